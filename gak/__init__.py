@@ -1,0 +1,1 @@
+"""Global alignment kernels for time series."""
