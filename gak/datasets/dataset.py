@@ -1,0 +1,140 @@
+"""A set of time series, and what can be done to one."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from gak.datasets import limits, writing
+from gak.datasets.errors import DataError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Time series of any lengths, each a float64 array (length, channels), with a label each or none.
+
+    The first `n_train` series are the source's training split; it is None where there is no split.
+    """
+
+    series: list[np.ndarray]
+    labels: np.ndarray | None = None
+    name: str = "data"
+    n_train: int | None = None
+
+    def __post_init__(self) -> None:
+        arrays = (np.asarray(x, dtype=np.float64) for x in self.series)
+        series = [x[:, None] if x.ndim == 1 else x for x in arrays]
+        labels = None if self.labels is None else np.asarray(self.labels, dtype=str)
+        if not series:
+            raise DataError("There are no series.")
+        for i, x in enumerate(series):
+            if x.ndim != 2 or not x.size or x.shape[1] != series[0].shape[1]:
+                raise DataError(
+                    f"Series {i} has shape {x.shape}. Each must be (length, channels), "
+                    "not empty, and with as many channels as the first."
+                )
+        if labels is not None and labels.shape != (len(series),):
+            raise DataError(f"There are {len(series)} series, but the labels have shape {labels.shape}.")
+        if self.n_train is not None and self.n_train not in range(1, len(series)):
+            raise DataError(f"n_train is {self.n_train}, which does not split {len(series)} series in two.")
+        object.__setattr__(self, "series", series)
+        object.__setattr__(self, "labels", labels)
+
+    def __repr__(self) -> str:
+        lengths = [len(x) for x in self.series]
+        classes = None if self.labels is None else len(set(self.labels))
+        return (
+            f"<Dataset {self.name!r}: series={len(lengths)}, lengths={min(lengths)}..{max(lengths)}, "
+            f"channels={self.series[0].shape[1]}, classes={classes}, n_train={self.n_train}>"
+        )
+
+    def save(self, path: str | Path) -> None:
+        """Write a ragged .npz, which keeps everything, or a long .csv, which keeps series and labels."""
+        writing.write_whole(path, to_bytes(self, Path(path).suffix))
+
+    def z_normalise(self) -> "Dataset":
+        """Give each channel of each series mean 0 and variance 1. A constant channel becomes 0."""
+        return replace(self, series=[_z_normalise(x) for x in self.series])
+
+    def resample(self, length: int) -> "Dataset":
+        """Bring every series to `length` evenly spaced points by linear interpolation."""
+        check_count("length", length, least=1)
+        limits.check_counts(values=int(length) * len(self.series) * self.series[0].shape[1])
+        return replace(self, series=[_resample(x, length) for x in self.series])
+
+    def sample(self, n: int, *, seed: int = 0) -> "Dataset":
+        """Keep `n` series in their order, with the classes and the split in proportion."""
+        kept = sample_indices(self, n, seed)
+        if len(kept) == len(self.series):
+            return self
+        n_train = int(np.sum(kept < (self.n_train or 0)))
+        labels = None if self.labels is None else self.labels[kept]
+        return Dataset(
+            [self.series[i] for i in kept], labels, self.name, n_train if 0 < n_train < n else None
+        )
+
+
+def check_count(name: str, value: object, *, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def _z_normalise(x: np.ndarray) -> np.ndarray:
+    # From the first point, so that a constant channel is exactly 0; to unit range, so that no square overflows.
+    x = x - x[0]
+    reach = np.abs(x).max(axis=0)
+    x = x / np.where(reach > 0, reach, 1)
+    return (x - x.mean(axis=0)) / np.where(reach > 0, x.std(axis=0), 1)
+
+
+def _resample(x: np.ndarray, length: int) -> np.ndarray:
+    times = np.linspace(0, len(x) - 1, length)
+    before = times.astype(int)
+    after = np.minimum(before + 1, len(x) - 1)
+    return x[before] + (times - before)[:, None] * (x[after] - x[before])
+
+
+def sample_indices(dataset: Dataset, n: int, seed: int = 0) -> np.ndarray:
+    """The positions that `dataset.sample(n, seed=seed)` keeps, in rising order."""
+    check_count("n", n, least=1)
+    size = len(dataset.series)
+    labels = [""] * size if dataset.labels is None else dataset.labels.tolist()
+    order = np.random.default_rng(seed).permutation(size)
+    strata: dict[tuple[str, bool], list[int]] = {}
+    for i in order.tolist():
+        strata.setdefault((labels[i], i >= (dataset.n_train or size)), []).append(i)
+    # Each stratum spreads its members evenly over a queue, so that any head of the queue is in proportion.
+    turn = np.empty(size)
+    for (label, is_test), members in strata.items():
+        turn[members] = (np.arange(len(members)) + 0.5) / len(members)
+        # But first comes one series of every class, and then one from its other side of the split.
+        turn[members[0]] = -1 if is_test and (label, False) in strata else -2
+    return np.sort(order[np.argsort(turn[order], kind="stable")[:n]])
+
+
+def digest(dataset: Dataset) -> str:
+    """A fingerprint of the values, shapes, labels and split. The name is no part of it."""
+    labels = None if dataset.labels is None else dataset.labels.tolist()
+    outline = [x.shape for x in dataset.series], labels, int(dataset.n_train or 0)
+    fingerprint = hashlib.sha256(repr(outline).encode())
+    for x in dataset.series:
+        fingerprint.update(x.tobytes())
+    return fingerprint.hexdigest()
+
+
+def duplicate_count(dataset: Dataset) -> int:
+    """How many series repeat an earlier one exactly."""
+    distinct = {hashlib.sha256((x + 0.0).tobytes()).digest() for x in dataset.series}  # −0 + 0 is 0
+    return len(dataset.series) - len(distinct)
+
+
+def to_bytes(dataset: Dataset, suffix: str) -> bytes:
+    """The content of the ".npz" or ".csv" file that `dataset.save` writes."""
+    if suffix.lower() == ".npz":
+        return writing.npz_bytes(
+            dataset.series, labels=dataset.labels, name=dataset.name, n_train=dataset.n_train
+        )
+    if suffix.lower() == ".csv":
+        return writing.csv_bytes(writing.long_frame(dataset.series, dataset.labels))
+    raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

@@ -1,0 +1,80 @@
+"""The cells of a file as numbers."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from gak.datasets.errors import DataError, quote
+
+_MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
+# A mark that cannot be a thousands separator: not after 1 to 3 digits, or not before exactly 3.
+_DECIMAL_MARK = re.compile(r"[.,](?!\d{3}\s)|(?<![\d.,])0?[.,]|\d{4}[.,]")
+
+
+def cell_text(value: object) -> str:
+    """A value from a spreadsheet, a DataFrame or an array, as a CSV file would have it."""
+    if isinstance(value, float) and value == value:
+        return repr(float(value)).removesuffix(".0")
+    return "" if pd.isna(value) is True else str(value)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
+
+
+def as_number(cell: str) -> float | None:
+    """The cell's value with either decimal mark, or None if it is missing or is text."""
+    if is_missing(cell) or "_" in cell:  # Python reads 1_2 as 12
+        return None
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and as_number(cell) is None
+
+
+class Numbers:
+    """Converts the numbers of one file, and watches that a comma or a point means one thing throughout."""
+
+    def __init__(self, usual_mark: str = ".") -> None:
+        self.usual_mark = usual_mark
+        self.examples: dict[str, str] = {}  # for each mark, the first number that has it, and where
+        self.is_decimal = False
+
+    def convert(self, cells: Sequence[str], place: Callable[[int], str]) -> np.ndarray:
+        """The cells as floats, with NaN for the missing. `place` names the cell at a position."""
+        text = "\n".join(cells) + "\n"
+        try:
+            if "_" in text:
+                raise ValueError
+            values = np.array(
+                [cell.replace(",", ".") for cell in cells] if "," in text else cells, dtype=float
+            )
+        except ValueError:
+            values = np.array([as_number(cell) for cell in cells], dtype=float)
+            for i in np.flatnonzero(np.isnan(values)).tolist():
+                if is_word(cells[i]):
+                    raise DataError(f"{quote(cells[i])} in {place(i)} is not a plain number.") from None
+        for mark in ".,":
+            if mark not in self.examples and mark in text:
+                i = next(i for i, cell in enumerate(cells) if mark in cell)
+                self.examples[mark] = f"{quote(cells[i])} in {place(i)}"
+        self.is_decimal = self.is_decimal or bool(_DECIMAL_MARK.search(text))
+        return values
+
+    def check_marks(self) -> None:
+        """Call after the last cell: a mark that could separate thousands is refused, not guessed."""
+        advice = "Save the numbers with one decimal mark and no thousands separators."
+        if len(self.examples) == 2:
+            raise DataError(f"{self.examples[',']} has a comma, but {self.examples['.']} a point. {advice}")
+        for mark, example in self.examples.items():
+            if mark != self.usual_mark and not self.is_decimal:
+                raise DataError(
+                    f"The mark in {example} could be decimal or separate thousands. {advice} "
+                    "Decimal points go with commas between the columns, and decimal commas with semicolons."
+                )

@@ -1,0 +1,80 @@
+"""What a reader is given: an open file and the caller's options."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from typing import IO
+
+from gak.datasets import limits
+from gak.datasets.errors import DataError, ask, damaged
+
+Progress = Callable[[float], None]
+Column = str | int | bool | None  # a name, a position, False for "there is none", None for "find it"
+
+ENCODINGS = ("cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `load` that only some formats take."""
+
+    layout: str | None = None
+    label: Column = None
+    id: Column = None
+    time: Column = None
+    channels_first: bool | None = None
+    encoding: str | None = None
+
+    def allow(self, kind: str, *allowed: str) -> None:
+        """Refuse every other option that is set, as it would be ignored."""
+        for option in fields(self):
+            if option.name not in allowed and getattr(self, option.name) is not None:
+                raise DataError(f"The option {option.name} does not apply to {kind}.")
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for one stage of a longer job."""
+    return lambda done: progress(start + (end - start) * done)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    stream: IO[bytes]
+    size: int
+    options: Options
+    progress: Progress
+
+    def lines(self) -> Iterator[str]:
+        """The file's lines with their endings. This is the one place where bytes become text."""
+        encoding = self.options.encoding or "utf-8-sig"
+        try:
+            text = io.TextIOWrapper(self.stream, encoding, newline="")
+        except (LookupError, ValueError):
+            raise ask(f"There is no text encoding {encoding!r}.", "encoding", ENCODINGS) from None
+        read = reported = 0
+        while line := _read_line(text):
+            yield line if read else line.removeprefix("\ufeff")
+            read += len(line)
+            if read - reported > self.size / 100:
+                reported = read
+                self.progress(min(read / self.size, 1.0))
+
+
+def _read_line(text: io.TextIOWrapper) -> str:
+    try:
+        line = text.readline(limits.MAX_LINE_CHARACTERS + 1)
+    except UnicodeError:
+        line = "\0"
+    except Exception:
+        with damaged("file"):  # such as a member of an archive that fails its checksum
+            raise
+    if "\0" in line:
+        cause = (
+            f"This is not {text.encoding.removesuffix('-sig').upper()} text. "
+            "Save it as UTF-8 (in Excel, as “CSV UTF-8”), or name its encoding."
+        )
+        raise ask(cause, "encoding", ENCODINGS)
+    if len(line) > limits.MAX_LINE_CHARACTERS:
+        raise DataError(f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters.")
+    return line
