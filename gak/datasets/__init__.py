@@ -2,24 +2,30 @@
 
 from gak.datasets.catalogue import BUNDLED, DOWNLOADABLE
 from gak.datasets.dataset import Dataset, digest, duplicate_count, sample_indices, to_bytes
+from gak.datasets.download import is_downloaded
 from gak.datasets.errors import DataError
+from gak.datasets.examples import EXAMPLES
 from gak.datasets.limits import MAX_UPLOAD_BYTES
-from gak.datasets.loading import load
+from gak.datasets.loading import SUFFIXES, load, read_bytes
 from gak.datasets.synthetic import SHAPES, generate
 from gak.datasets.writing import csv_bytes, write_whole
 
 __all__ = [
     "BUNDLED",
     "DOWNLOADABLE",
+    "EXAMPLES",
     "MAX_UPLOAD_BYTES",
     "SHAPES",
+    "SUFFIXES",
     "DataError",
     "Dataset",
     "csv_bytes",
     "digest",
     "duplicate_count",
     "generate",
+    "is_downloaded",
     "load",
+    "read_bytes",
     "sample_indices",
     "to_bytes",
     "write_whole",

@@ -18,7 +18,7 @@ class Entry:
 
 BUNDLED = {
     "JapaneseVowels": Entry(
-        "Nine speakers say the same two vowels, as 12 speech coefficients over time; the class is the speaker.",
+        "Twelve speech coefficients as nine people say the same two vowels; the class is the speaker.",
         f"M. Kudo, J. Toyama and M. Shimbo; UCI, doi:10.24432/C5NS47; this copy is from {_UEA}",
     ),
     "Libras": Entry(
@@ -30,7 +30,7 @@ BUNDLED = {
         f"From {_UCR}",
     ),
     "ItalyPowerDemand": Entry(
-        "A day of Italy's demand for electricity, hour by hour; the class is the cold or warm half of the year.",
+        "A day of Italy's demand for electricity; the class is the cold or the warm half of the year.",
         f"From {_UCR}",
     ),
     "ArrowHead": Entry(

@@ -81,10 +81,9 @@ def check_count(name: str, value: object, *, least: int) -> None:
 
 
 def _z_normalise(x: np.ndarray) -> np.ndarray:
-    # From the first point, so that a constant channel is exactly 0; to unit range, so that no square overflows.
-    x = x - x[0]
+    x = x - x[0]  # so that a constant channel is exactly 0
     reach = np.abs(x).max(axis=0)
-    x = x / np.where(reach > 0, reach, 1)
+    x = x / np.where(reach > 0, reach, 1)  # so that no square overflows
     return (x - x.mean(axis=0)) / np.where(reach > 0, x.std(axis=0), 1)
 
 

@@ -9,6 +9,7 @@ MAX_UNPACKED_BYTES = 2048 * MB
 MAX_SERIES = 200_000
 MAX_VALUES = 250_000_000  # points × channels, over all series
 MAX_LINE_CHARACTERS = 20_000_000
+MAX_SHEET_ROWS = 1_048_576
 MAX_LABEL_CHARACTERS = 200  # NumPy gives every label the room of the longest
 
 

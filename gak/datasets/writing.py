@@ -50,10 +50,10 @@ def long_frame(series: list[np.ndarray], labels: np.ndarray | None) -> pd.DataFr
     return frame
 
 
-def npz_bytes(series: list[np.ndarray], **known: Any) -> bytes:
+def npz_bytes(series: list[np.ndarray], *, compress: bool = True, **known: Any) -> bytes:
     """The ragged layout, with those of `labels`, `name` and `n_train` that are not None."""
     buffer = io.BytesIO()
-    np.savez_compressed(
+    (np.savez_compressed if compress else np.savez)(
         buffer,
         format_version=FORMAT_VERSION,
         values=np.concatenate(series),

@@ -46,8 +46,12 @@ class Numbers:
         self.examples: dict[str, str] = {}  # for each mark, the first number that has it, and where
         self.is_decimal = False
 
-    def convert(self, cells: Sequence[str], place: Callable[[int], str]) -> np.ndarray:
-        """The cells as floats, with NaN for the missing. `place` names the cell at a position."""
+    def convert(self, cells: Sequence[str], place: str | Callable[[int], str]) -> np.ndarray:
+        """The cells as floats, with NaN for the missing. `place` names them all, or one by its position."""
+
+        def describe(i: int) -> str:
+            return f"{quote(cells[i])} in {place if isinstance(place, str) else place(i)}"
+
         text = "\n".join(cells) + "\n"
         try:
             if "_" in text:
@@ -59,12 +63,11 @@ class Numbers:
             values = np.array([as_number(cell) for cell in cells], dtype=float)
             for i in np.flatnonzero(np.isnan(values)).tolist():
                 if is_word(cells[i]):
-                    raise DataError(f"{quote(cells[i])} in {place(i)} is not a plain number.") from None
+                    raise DataError(f"{describe(i)} is not a plain number.") from None
         for mark in ".,":
             if mark not in self.examples and mark in text:
-                i = next(i for i, cell in enumerate(cells) if mark in cell)
-                self.examples[mark] = f"{quote(cells[i])} in {place(i)}"
-        self.is_decimal = self.is_decimal or bool(_DECIMAL_MARK.search(text))
+                self.examples[mark] = describe(next(i for i, cell in enumerate(cells) if mark in cell))
+        self.is_decimal = self.is_decimal or bool(self.examples and _DECIMAL_MARK.search(text))
         return values
 
     def check_marks(self) -> None:

@@ -47,6 +47,13 @@ class Draft:
         return Dataset(series, np.array(self.labels) if labelled else None, self.name or name, self.n_train)
 
 
+def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:
+    lengths = sorted({len(channel) for channel in channels})
+    if len(lengths) > 1:
+        raise DataError(f"The channels of {place} differ in length, from {lengths[0]} to {lengths[-1]}.")
+    return np.stack(channels, axis=1)
+
+
 def _complete(x: np.ndarray, place: str, interpolate: bool) -> np.ndarray:
     """Cut the padding off the end of a series, and report or fill its gaps."""
     if x.size and np.isfinite(x).all():

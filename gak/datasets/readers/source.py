@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import IO
 
 from gak.datasets import limits
@@ -11,6 +13,7 @@ from gak.datasets.errors import DataError, ask, damaged
 Progress = Callable[[float], None]
 Column = str | int | bool | None  # a name, a position, False for "there is none", None for "find it"
 
+LAYOUTS = ("wide", "long", "wide-header", "wide-no-header")
 ENCODINGS = ("cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 
 
@@ -25,6 +28,10 @@ class Options:
     channels_first: bool | None = None
     encoding: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.layout is not None and self.layout not in LAYOUTS:
+            raise ask(f"There is no layout {self.layout!r}.", "layout", LAYOUTS)
+
     def allow(self, kind: str, *allowed: str) -> None:
         """Refuse every other option that is set, as it would be ignored."""
         for option in fields(self):
@@ -32,9 +39,13 @@ class Options:
                 raise DataError(f"The option {option.name} does not apply to {kind}.")
 
 
+def quiet(done: float) -> None:
+    """The callback of a caller who gave none."""
+
+
 def part(progress: Progress, start: float, end: float) -> Progress:
     """The callback for one stage of a longer job."""
-    return lambda done: progress(start + (end - start) * done)
+    return quiet if progress is quiet else lambda done: progress(start + (end - start) * done)
 
 
 @dataclass(frozen=True)
@@ -53,12 +64,25 @@ class Source:
         except (LookupError, ValueError):
             raise ask(f"There is no text encoding {encoding!r}.", "encoding", ENCODINGS) from None
         read = reported = 0
-        while line := _read_line(text):
-            yield line if read else line.removeprefix("\ufeff")
-            read += len(line)
-            if read - reported > self.size / 100:
-                reported = read
-                self.progress(min(read / self.size, 1.0))
+        with text:
+            while line := _read_line(text):
+                yield line if read else line.removeprefix("\ufeff")
+                read += len(line)
+                if read - reported > self.size / 100:
+                    reported = read
+                    self.progress(min(read / self.size, 1.0))
+
+
+@contextmanager
+def open_source(path: Path, options: Options, progress: Progress) -> Iterator[Source]:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise DataError(f"The file cannot be opened ({error.strerror}).") from error
+    with stream:
+        size = path.stat().st_size
+        limits.check_bytes(size, limits.MAX_FILE_BYTES, "The file")
+        yield Source(path.name, stream, size, options, progress)
 
 
 def _read_line(text: io.TextIOWrapper) -> str:

@@ -1,0 +1,92 @@
+"""Weka's ARFF: an attribute to a time step, or one relational attribute with a row to a channel."""
+
+import re
+from collections.abc import Iterator
+
+from gak.datasets.errors import DataError, ask, located
+from gak.datasets.readers.cells import Numbers
+from gak.datasets.readers.draft import Draft, stack_channels
+from gak.datasets.readers.header import LABEL_NAMES, plain
+from gak.datasets.readers.source import Source
+
+_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{|\w+)""", re.IGNORECASE)
+_CELL = re.compile(r"""\s*+(?:'((?:[^'\\]++|\\.)*+)'\s*|"((?:[^"\\]++|\\.)*+)"\s*|([^,]*)),""")
+_ESCAPE = re.compile(r"\\(.)")
+_NUMERIC = {"numeric", "real", "integer"}
+
+
+def read_arff(source: Source) -> Draft:
+    source.options.allow("an ARFF file", "encoding", "label")
+    numbered = ((f"line {number}", line.strip()) for number, line in enumerate(source.lines(), 1))
+    lines = ((place, line) for place, line in numbered if line and not line.startswith("%"))
+    attributes, steps = _read_header(lines)
+    labelled = _has_label(attributes, source.options.label)
+    kinds = [kind for _, kind in attributes[: len(attributes) - labelled]]
+    if not kinds or not (kinds == ["relational"] or set(kinds) <= _NUMERIC):
+        raise DataError(
+            "Before the label, the attributes must all be numeric, or be one relational attribute."
+        )
+    draft, numbers = Draft(), Numbers()
+    for place, line in lines:
+        with located(place):
+            cells = _split(line)
+            _check_count(cells, len(attributes))
+            label = cells.pop().strip() if labelled else ""
+            channels = [row.split(",") for row in cells[0].split("\n")] if steps else [cells]
+            for channel in channels:
+                _check_count(channel, steps or len(cells))
+        series = stack_channels([numbers.convert(channel, place) for channel in channels], place)
+        draft.add(series, "" if label == "?" else label, place)
+    numbers.check_marks()
+    return draft
+
+
+def _read_header(lines: Iterator[tuple[str, str]]) -> tuple[list[tuple[str, str]], int]:
+    """The (name, type) of each attribute, and the number of attributes inside a relational one."""
+    attributes: list[tuple[str, str]] = []
+    steps, inside = 0, False
+    for _, line in lines:
+        if line.lower() == "@data":
+            return attributes, steps
+        if line.lower().startswith("@end"):
+            inside = False
+        elif match := _ATTRIBUTE.match(line):
+            steps += inside
+            if not inside:
+                attributes.append((match[1].strip("'\""), match[2].lower()))
+                inside = match[2].lower() == "relational"
+    raise DataError("There is no @data line, so this is not an ARFF file.")
+
+
+def _has_label(attributes: list[tuple[str, str]], option: object) -> bool:
+    if not attributes:
+        raise DataError("There is no @attribute line.")
+    name, kind = attributes[-1]
+    if option is False:
+        return False
+    if option is not None:
+        if plain(str(option)) not in (plain(name), "-1"):
+            raise ask("In an ARFF file only the last attribute can be the label.", "label", [name, False])
+        return True
+    if kind not in _NUMERIC:
+        return kind != "relational"
+    if plain(name) in LABEL_NAMES or attributes[0][1] == "relational":
+        return True
+    raise ask(f"The last attribute, {name!r}, could be a label or a value.", "label", [name, False])
+
+
+def _split(line: str) -> list[str]:
+    """The cells of a data line. The csv module will not do: a relational cell is beyond its size limit."""
+    if line.startswith("{"):
+        raise DataError("Sparse ARFF is not read. Save the file with every value written out.")
+    cells = _CELL.findall(line + ",")
+    return [_ESCAPE.sub(_unescape, single or double) or bare for single, double, bare in cells]
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return "\n" if escape[1] == "n" else escape[1]
+
+
+def _check_count(cells: list[str], declared: int) -> None:
+    if len(cells) != declared:
+        raise DataError(f"There are {len(cells)} values where the header declares {declared}.")

@@ -1,0 +1,57 @@
+"""The .ts files of aeon and sktime: a series to a line, colons between its channels, the label last."""
+
+import re
+
+from gak.datasets.errors import DataError, located
+from gak.datasets.readers.cells import Numbers, is_word
+from gak.datasets.readers.draft import Draft, stack_channels
+from gak.datasets.readers.source import Source
+from gak.datasets.readers.times import time_ranks
+
+_LABEL_TAG = re.compile(r"@(class|target)label\s+true", re.IGNORECASE)
+_PAIR = re.compile(r"\(([^(),]*),([^(),]*)\)")
+_AFTER_PAIR = re.compile(r"(?<=\))\s*:")  # a time stamp's own colons lie inside the brackets
+
+
+def read_ts(source: Source) -> Draft:
+    """Tags are often absent or wrong, so the data decides everything that it can."""
+    source.options.allow("a .ts file", "encoding")
+    draft, numbers, tagged = Draft(), Numbers(), False
+    for number, line in enumerate(map(str.strip, source.lines()), 1):
+        if line.startswith("@") and draft.series:
+            raise DataError(f"There is a tag in line {number}, after the data has begun.")
+        if not line or line.startswith(("#", "%", "@")):
+            tagged = tagged or bool(_LABEL_TAG.match(line))
+            continue
+        place, stamped = f"line {number}", line.startswith("(")
+        fields = _AFTER_PAIR.split(line) if stamped else line.split(":")
+        label = fields.pop().strip() if _ends_in_label(fields, tagged) else ""
+        with located(place):
+            channels = _in_time_order(fields) if stamped else [field.split(",") for field in fields]
+        draft.add(stack_channels([numbers.convert(cells, place) for cells in channels], place), label, place)
+    return draft
+
+
+def _ends_in_label(fields: list[str], tagged: bool) -> bool:
+    if len(fields) == 1 or "," in fields[-1]:
+        return False
+    # Only for a series of one point, such as 1:2, is the tag all there is to go by.
+    return tagged or "," in fields[0] or is_word(fields[-1])
+
+
+def _in_time_order(fields: list[str]) -> list[list[str]]:
+    """The values of channels that are written as (time,value) pairs."""
+    if any(_PAIR.sub("", field).strip(", ") for field in fields):
+        raise DataError("Each point must be a pair, (time,value).")
+    channels = [[(time.strip(), value) for time, value in _PAIR.findall(field)] for field in fields]
+    stamps = list({time: None for pairs in channels for time, _ in pairs})
+    rank = dict(zip(stamps, time_ranks(stamps).tolist(), strict=True))
+    ordered = []
+    for pairs in channels:
+        by_rank = {rank[time]: value for time, value in pairs}
+        if len(by_rank) < len(pairs):
+            raise DataError("A channel has two values for one time.")
+        ordered.append(by_rank)
+    if any(by_rank.keys() != ordered[0].keys() for by_rank in ordered):
+        raise DataError("The channels have different times. Write (time,?) where one has no value.")
+    return [[by_rank[time] for time in sorted(by_rank)] for by_rank in ordered]
