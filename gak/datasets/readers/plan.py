@@ -10,6 +10,10 @@ from gak.datasets.readers.cells import as_number, is_missing, is_word
 from gak.datasets.readers.header import ID_NAMES, INDEX_NAMES, LABEL_NAMES, TIME_NAMES, Table, plain
 from gak.datasets.readers.source import Column, Options
 
+# The three left out are also names of measurements.
+_NEVER_VALUES = (LABEL_NAMES | ID_NAMES | TIME_NAMES) - {"t", "step", "target"}
+_NUMBER = re.compile(r"-?\d[\d.,]*")
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -66,10 +70,19 @@ class Columns:
             self.free.remove(found[0])
         return found[0] if found else None
 
+    def drop(self, columns: list[int]) -> None:
+        self.free = sorted(set(self.free) - set(columns))
+
+    def has_numbers(self, column: int) -> bool:
+        """Also such as $12, (3.4) or 1,200.5: values to report as unreadable, not remarks to pass over."""
+        return any(re.fullmatch(r"\W*+\d[\d.,'\s]*+\D{0,4}", cell) for cell in self.cells(column)[:200])
+
     def is_text(self, column: int) -> bool:
         """Mostly words. A column of numbers with a typing error is not a column of labels."""
         cells = [cell for cell in self.cells(column)[:200] if not is_missing(cell)]
-        return sum(map(is_word, cells)) > len(cells) / 2
+        codes = sum(bool(re.match(r"0\d|[^\W\d]", cell)) for cell in cells)  # as among 01, 2 and B
+        is_coded = codes > max(1, len(cells) / 4) and self.is_whole(column)
+        return is_coded or sum(map(is_word, cells)) > len(cells) / 2
 
     def is_whole(self, column: int) -> bool:
         """No cell is a fraction or is empty, as with classes and ids."""
@@ -83,12 +96,16 @@ class Columns:
         return Counter(self.stem(column) for column in self.free)
 
     def stem(self, column: int) -> str:
-        return re.sub(r"-?\d[\d.,]*", "#", self.names[column]) if self.names else "#"
+        return _NUMBER.sub("#", self.names[column]) if self.names else "#"
 
     def step_stem(self) -> str | None:
         """What most names share, as in t1, t2, t3."""
         stem, count = (self.stems().most_common(1) or [("", 0)])[0]
         return stem if "#" in stem and count > len(self.free) / 2 else None
+
+    def odd_names(self) -> list[int]:
+        stem = self.step_stem()
+        return [column for column in self.free if stem and self.stem(column) != stem]
 
 
 def make_plan(table: Table, options: Options) -> Plan:
@@ -103,29 +120,26 @@ def make_plan(table: Table, options: Options) -> Plan:
     label, id, time = found.values()
     is_long = _is_long(columns, options, id, time)
     if is_long:
-        id, time = _long_keys(columns, options, id, time)
+        _check_keys(columns, options, id, time)
     elif options.time is not None:
         raise DataError("The option time does not apply to a wide table.")
-    for column in columns.named(INDEX_NAMES):
-        if column == 0 or not any(columns.cells(column)):
-            columns.free.remove(column)
-    # An id that is a word would pass for a label, so only one that never repeats is taken for an id.
+    elif time is not None:
+        columns.free = sorted([*columns.free, time])  # as in t, t+1, t+2
+    columns.drop(columns.named(_NEVER_VALUES))
+    columns.drop([c for c in columns.named(INDEX_NAMES) if c == 0 or not any(columns.cells(c))])
+
+    # Of two columns of text, the one that repeats is the label.
     texts = [column for column in columns.free if columns.is_text(column)]
     if label is None and options.label is None:
         label = columns.take("label", [column for column in texts if columns.repeats(column)] or texts)
+    columns.drop([column for column in texts if not columns.has_numbers(column)])
+    if not columns.free:
+        raise DataError("There is no column of values. If the label's column holds them, set label to False.")
     if not is_long:
-        if id is None and options.id is None:
-            id = columns.take("id", [c for c in texts if c != label and not columns.repeats(c)])
         if label is None and options.label is None:
             label = _numeric_label(columns)
-        _check_steps(columns, options, id)
-    for column in set(texts) & set(columns.free):
-        raise DataError(
-            f"There is text in {columns.title(column)}, which is not the label or the id. "
-            "Remove it, or name it with one of the options label and id."
-        )
-    if not columns.free:
-        raise DataError("There is no column of values.")
+        _check_steps(columns, options, has_id=id is not None)
+        _check_shape(columns, options, has_label=label is not None)
     return Plan(is_long, columns.free, label, id, time)
 
 
@@ -151,37 +165,32 @@ def _is_long(columns: Columns, options: Options, id: int | None, time: int | Non
     raise ask("A row could be a whole series (wide) or one time point (long).", "layout", ["wide", "long"])
 
 
-def _long_keys(
-    columns: Columns, options: Options, id: int | None, time: int | None
-) -> tuple[int | None, int | None]:
+def _check_keys(columns: Columns, options: Options, id: int | None, time: int | None) -> None:
     if id is None and options.id is None:
         cause = "No column is named id. Say which tells the series apart, or that all rows are one series."
         raise ask(cause, "id", columns.choices(columns.free))
     if time is None and options.time is None:
         cause = "No column is named time. Say which orders the points, or that the rows are in order."
         raise ask(cause, "time", columns.choices(columns.free))
-    return id, time
 
 
 def _numeric_label(columns: Columns) -> int | None:
     """The label of a wide table in which no column is text or is named as the label."""
-    if not columns.free:
-        return None
     first, last = columns.free[0], columns.free[-1]
-    if not columns.names and first == 0:
+    if first == last:
+        return None
+    if not columns.names and first == 0 and columns.is_whole(0):
         path = PurePosixPath(columns.table.file_name.lower())
-        is_from_archive = path.stem.endswith(("_train", "_test")) and path.suffix != ".csv"
-        is_like_archive = path.suffix in (".tsv", ".txt") and columns.repeats(0) and _stands_out(columns, 0)
-        if is_from_archive or is_like_archive:
+        is_like_ucr = path.stem.endswith(("_train", "_test")) or (
+            columns.repeats(0) and _stands_out(columns, 0)
+        )
+        if is_like_ucr and path.suffix in (".tsv", ".txt"):
             return columns.take("label", [0])
-    stem = columns.step_stem()
-    suspects = [column for column in columns.free if stem and columns.stem(column) != stem]
-    for column in dict.fromkeys([first, last]):
-        # Counts without a header give no sign of a label, so any column of whole numbers may be one.
+    suspects = columns.odd_names()
+    for column in (first, last):
+        # Without a header nothing else marks a label, so any column of whole numbers may be one.
         if _stands_out(columns, column) if columns.names else columns.is_whole(column):
             suspects.append(column)
-    if not suspects and not columns.names and PurePosixPath(columns.table.file_name).suffix == ".tsv":
-        suspects = [first]
     if suspects:
         cause = f"It is unclear whether {columns.title(suspects[0])} holds labels or values."
         raise ask(cause, "label", columns.choices(list(dict.fromkeys(suspects))))
@@ -189,27 +198,39 @@ def _numeric_label(columns: Columns) -> int | None:
 
 
 def _stands_out(columns: Columns, column: int) -> bool:
-    """Whole numbers that vary, beside values that are not whole or that take many more values."""
+    """Whole numbers that vary, beside values that are not whole or that vary far more."""
     kinds = set(columns.cells(column))
     if len(kinds) < 2 or not columns.is_whole(column):
         return False
-    middle = columns.free[len(columns.free) // 2]
-    is_fraction = (number % 1 for cell in columns.cells(middle) if (number := as_number(cell)))
-    return any(is_fraction) or len(set(columns.cells(middle))) > 4 * len(kinds)
+    middle = columns.cells(columns.free[len(columns.free) // 2])
+    return any((as_number(cell) or 0) % 1 for cell in middle) or len(set(middle)) > 4 * len(kinds)
 
 
-def _check_steps(columns: Columns, options: Options, id: int | None) -> None:
+def _check_steps(columns: Columns, options: Options, *, has_id: bool) -> None:
     """Refuse to read an id, or any other column that is unlike the rest, as a time step."""
-    stem = columns.step_stem()
-    odd = [c for c in columns.free if stem and columns.stem(c) != stem and not columns.is_text(c)]
-    if not odd and columns.free and id is None and stem in (None, "#"):
-        first = columns.free[0]
+    odd, first = columns.odd_names(), columns.free[0]
+    if odd and has_id:
+        raise DataError(f"The {columns.title(odd[0])} is unlike the time steps. Remove or rename it.")
+    if not has_id and columns.step_stem() in (None, "#"):
         numbers = [as_number(cell) for cell in columns.cells(first)]
-        is_count = len(numbers) > 2 and numbers[:50] in ([*range(n, n + len(numbers[:50]))] for n in (0, 1))
-        odd = [first] if is_count or (len(numbers) > 3 and _stands_out(columns, first)) else []
+        is_count = any(numbers == [*range(start, start + len(numbers))] for start in (0, 1))
+        if (is_count and len(numbers) > 2) or (_stands_out(columns, first) and len(numbers) > 3):
+            odd.append(first)
     if odd and options.id is not False:
         cause = f"The {columns.title(odd[0])} is unlike the time steps. Is it an id, or values?"
-        if id is not None:
-            cause = f"The {columns.title(odd[0])} is unlike the time steps. Remove or rename it."
-            raise DataError(cause)
         raise ask(cause, "id", columns.choices(odd))
+
+
+def _check_shape(columns: Columns, options: Options, *, has_label: bool) -> None:
+    """Refuse time steps that are too few to be meant, or are out of order, as in t1, t10, t2."""
+    steps = len(columns.free)
+    if options.layout is None and steps < min(3 if has_label else 8, len(columns.table.head)):
+        cause = f"Each row would be a series of length {steps} (wide). Or is it one time point (long)?"
+        raise ask(cause, "layout", ["wide", "long"])
+    stem = columns.step_stem() or ""
+    if columns.names and stem.count("#") == 1 and options.layout != "wide-header":
+        found = [_NUMBER.search(columns.names[column]) for column in columns.free]
+        numbers = [as_number(match[0]) or 0 for match in found if match]
+        if numbers != sorted(numbers) and numbers != sorted(numbers, key=abs):  # t-1 may be step 1 or −1
+            cause = "The time steps' numbers do not rise. Sort the columns, or have them read as they stand."
+            raise ask(cause, "layout", ["wide-header"])

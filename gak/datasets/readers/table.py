@@ -1,7 +1,6 @@
 """Delimited text, workbooks and DataFrames, each as the same rows of text cells."""
 
 import csv
-import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -31,15 +30,13 @@ def read_text_table(source: Source) -> Draft:
 
 
 def _separator(head: list[str]) -> str:
-    """The first separator that most lines have. The comma comes late, as it may be a decimal mark."""
-    lines = [re.sub(r'"[^"]*"', "x", line).strip(" \r\n") for line in head if not line.startswith("#")]
-    lines = [line for line in lines if line]
-    for separator in "\t;|, ":
-        if sum(separator in line for line in lines) > len(lines) / 2:
-            # In `a 1,5 2,5` the commas are decimal; in `a, 1, 5` and `one peak,1,5` they are not.
-            spaced = separator == "," and re.search(r"(^| )-?\d+,\d+ +-?\d+,\d+( |$)", lines[-1])
-            return " " if spaced else separator
-    return ","
+    """The separator that gives the most numbers. On a tie, as in 1,5;2,5, the comma is a decimal mark."""
+
+    def count_numbers(separator: str) -> int:
+        rows = (next(csv.reader([line[:2000].strip()], delimiter=separator)) for line in head)
+        return sum(as_number(cell) is not None for cells in rows for cell in cells)
+
+    return max("\t;|, ", key=count_numbers)
 
 
 def _text_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
