@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PEERS := .peers/python/bin
+
+.PHONY: run test lint bench bench-app
+
+run: .venv/run.ready
+	$(BIN)/gak app
+
+test: .venv/test.ready
+	$(BIN)/pytest -n 2
+
+lint: .venv/lint.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# Extra sets, each with an optional number of series to sample: make bench SETS="a.npz:200 b.npz"
+bench: .peers/ready
+	$(PEERS)/python -m benchmarks.engine $(SETS)
+	$(PEERS)/python -m benchmarks.scaling
+	$(PEERS)/python -m benchmarks.experiment
+	$(PEERS)/python -m benchmarks.files
+
+bench-app: .venv/test.ready
+	$(BIN)/python -m benchmarks.sliders
+	$(BIN)/python -m benchmarks.classroom
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run.ready: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/%.ready: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+# The peers get an environment of their own. One that does not install is reported as missing.
+.peers/ready: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .peers/python
+	$(PEERS)/python -m pip install --quiet --editable .
+	-$(PEERS)/python -m pip install --quiet tslearn
+	-$(PEERS)/python -m pip install --quiet dtaidistance
+	-micromamba create --yes --quiet --prefix "$(CURDIR)/.peers/r" -c conda-forge r-dtwclust "r-rcppparallel<5.1.10"
+	touch $@

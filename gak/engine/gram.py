@@ -1,0 +1,82 @@
+"""Cut a Gram matrix into blocks, the unit of parallel work, progress and memory, and put it together."""
+
+import math
+from concurrent.futures import Executor
+from itertools import starmap
+
+import numpy as np
+
+from gak.engine.block import Series, Spec, lengths_of, log_block, log_self
+from gak.engine.compiling import compiled
+from gak.engine.tasks import Progress, Task, run_tasks
+from gak.engine.vector import LANES
+
+_BLOCK_CELLS = 3e7  # about a hundredth of a second
+_MOST_BLOCK_CELLS = 3e8  # long series get fewer rows, so that cancelling stays quick
+_MOST_BLOCK_SERIES = 256
+
+
+def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
+    """The work for one pair, in cells of one channel. Twelve more channels cost about one more cell."""
+    return min(n, m) * min(max(n, m), 2 * T if T else math.inf) * (1 + channels / 12)
+
+
+def _block_shape(spec: Spec, n: np.ndarray, m: np.ndarray, channels: int) -> tuple[int, int]:
+    typical = n.sum() / len(n), m.sum() / len(m)
+    side = math.sqrt(_BLOCK_CELLS / pair_cost(*typical, channels, spec.T))
+    width = min(math.ceil(side / LANES) * LANES, _MOST_BLOCK_SERIES)
+    return min(width, math.ceil(_MOST_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
+
+
+def log_gram(
+    spec: Spec, X: Series, Y: Series | None, executor: Executor | None, progress: Progress | None
+) -> np.ndarray:
+    """log k between X and Y. With Y=None it is X against itself, and each pair is computed once."""
+    symmetric, Y = Y is None, X if Y is None else Y
+    out = np.full((len(X), len(Y)), -np.inf)
+    swapped = len(X) > len(Y)
+    if swapped:  # the larger side fills the lanes
+        X, Y = Y, X
+    n, m = lengths_of(X), lengths_of(Y)
+    # Series of like length share a vector. The longest come first, so the last blocks are the quick ones.
+    x_order, y_order = np.argsort(-n, kind="stable"), np.argsort(-m, kind="stable")
+    height, width = _block_shape(spec, n, m, X[0].shape[1])
+    corners = [
+        (top, left)
+        for left in range(0, len(Y), width)
+        for top in range(left if symmetric else 0, len(X), height)
+    ]
+
+    def task(top: int, left: int) -> Task:
+        rows, columns = x_order[top : top + height], y_order[left : left + width]
+        series = [X[r] for r in rows.tolist()], [Y[c] for c in columns.tolist()]
+        return (rows, columns), log_block, (spec, *series, top - left if symmetric else width)
+
+    def collect(place: tuple[np.ndarray, np.ndarray], block: np.ndarray) -> None:
+        _scatter(block, *place, out, swapped, symmetric)
+
+    run_tasks(starmap(task, corners), len(corners), collect, executor, progress)
+    return out
+
+
+@compiled
+def _scatter(
+    block: np.ndarray, rows: np.ndarray, columns: np.ndarray, out: np.ndarray, swapped: bool, symmetric: bool
+) -> None:
+    for r in range(len(rows)):
+        for c in range(len(columns)):
+            if block[r, c] > -np.inf:
+                if symmetric or not swapped:
+                    out[rows[r], columns[c]] = block[r, c]
+                if symmetric or swapped:
+                    out[columns[c], rows[r]] = block[r, c]
+
+
+def log_diagonal(spec: Spec, X: Series, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+    """log k(x, x) for each series."""
+    out, length = np.empty(len(X)), lengths_of(X).mean()
+    size = min(math.ceil(_BLOCK_CELLS / 4 / pair_cost(length, length, X[0].shape[1], spec.T)), 1024)
+    parts = [slice(start, start + size) for start in range(0, len(X), size)]
+    tasks = ((part, log_self, (spec, X[part])) for part in parts)
+    run_tasks(tasks, len(parts), out.__setitem__, executor, progress)
+    return out

@@ -1,0 +1,50 @@
+"""Check what callers pass as series, and bring it to one form."""
+
+from typing import Any
+
+import numpy as np
+
+
+def as_series(values: Any, name: str) -> np.ndarray:
+    """A float64 array (length, channels), without its padding of trailing NaN."""
+    try:
+        series = np.asarray(values)
+        if series.dtype.kind in "cmM":
+            raise TypeError(f"its type is {series.dtype}")
+        series = series.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} is not an array of real numbers: {error}") from None
+    if isinstance(values, np.ma.MaskedArray):
+        series = np.where(values.mask, np.nan, series)
+    if series.ndim == 1:
+        series = series[:, None]
+    if series.ndim != 2:
+        hint = " To pass a single series, put it in a list." if series.ndim == 0 else ""
+        raise ValueError(f"{name} has shape {series.shape}, not (length,) or (length, channels).{hint}")
+    if not np.isfinite(series).all():
+        points = np.flatnonzero(~np.isnan(series).all(axis=1))
+        series = series[: points[-1] + 1 if len(points) else 0]
+        for fault, found in (("a NaN", np.isnan(series)), ("an infinity", np.isinf(series))):
+            if found.any():
+                raise ValueError(f"{name} has {fault} at point {found.any(axis=1).argmax()}.")
+    if series.size == 0:
+        raise ValueError(f"{name} is empty.")
+    return series
+
+
+def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:
+    """A list of series that all have the same number of channels, `channels` if that is given."""
+    if hasattr(X, "columns"):  # a DataFrame iterates over its column names
+        X = np.asarray(X)
+    if isinstance(X, str | dict) or not np.iterable(X) or hasattr(X, "toarray"):
+        raise ValueError(f"{name} must be a list of series or a dense array, not a {type(X).__name__}.")
+    collection = [as_series(values, f"Series {index} of {name}") for index, values in enumerate(X)]
+    if not collection:
+        raise ValueError(f"{name} holds no series.")
+    channels = channels or collection[0].shape[1]
+    for index, series in enumerate(collection):
+        if series.shape[1] != channels:
+            raise ValueError(
+                f"Series {index} of {name} has {series.shape[1]} channels, but the others have {channels}."
+            )
+    return collection

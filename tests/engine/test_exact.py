@@ -1,0 +1,116 @@
+"""The engine stays within 1e-9 of the oracle on every path that it can take."""
+
+import math
+
+import numpy as np
+import pytest
+
+import gak
+from gak import DTAK, DTW, GA
+from gak.engine import block, plain, wide
+from gak.engine.elementary import LN2, NEAR
+from tests import oracle
+
+
+def walks(rng, count, longest, channels=1):
+    return [rng.normal(size=(n, channels)).cumsum(axis=0) for n in rng.integers(1, longest + 1, count)]
+
+
+def check(kernel, X, Y):
+    oracle.assert_exact(kernel.log(X, Y), oracle.log_gram(kernel, X, Y))
+
+
+@pytest.fixture
+def row_sweeps(monkeypatch):
+    """The arithmetic of each row sweep that runs, and whether its block was near."""
+    calls, real = [], block.row_sweep
+
+    def spy(kind, number):
+        return lambda *arguments: (calls.append((number, arguments[4].near)), real(kind, number)(*arguments))
+
+    monkeypatch.setattr(block, "row_sweep", spy)
+    return calls
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_sets(seed):
+    rng = np.random.default_rng(seed)
+    offset, channels = rng.choice([0, 1e6, -1e12]), rng.choice([1, 2, 5, 40])
+    X, Y = ([x + offset for x in walks(rng, rng.choice([1, 3, 7, 19]), 50, channels)] for _ in "XY")
+    sigma, T = gak.heuristic_sigma(X) * 10 ** rng.uniform(-3, 3), rng.choice([None, None, 1, 2, 9, 30, 10**6])
+    lam = 10 ** rng.uniform(-3, 3)
+    for kernel in (
+        GA(sigma, T=T),
+        GA(sigma, T=T, lam=lam),
+        GA(sigma, T=T, local="laplace", temperature=3),
+        GA(sigma, T=T, local="laplace", lam=lam),
+        DTW(T=T, temperature=0.5),
+        DTAK(sigma),
+    ):
+        check(kernel, X, Y)
+
+
+@pytest.mark.parametrize("count", [1, block.FEWEST_IN_LANES - 1, block.FEWEST_IN_LANES, 17])
+def test_every_band_in_both_sweeps(count):
+    X = walks(np.random.default_rng(count), count, 22)
+    for T in range(1, 25):
+        for kernel in (GA(0.05, T=T), GA(2, T=T), GA(100, T=T), DTW(T=T)):
+            oracle.assert_exact(kernel.log(X), oracle.log_gram(kernel, X, X))
+
+
+@pytest.mark.parametrize(("factor", "T"), [(1e-3, None), (0.03, 300), (1, None), (1e3, 4000)])
+def test_five_thousand_points(factor, T):
+    rng = np.random.default_rng(0)
+    x, *Y = (rng.normal(size=n).cumsum() + 1e8 for n in (5000, 4900, 1, 2, 40))
+    kernel = GA(factor * gak.heuristic_sigma([x]), T=T)
+    expected = oracle.log_gram(kernel, [x], Y)
+    oracle.assert_exact(kernel.log([x], Y), expected)
+    oracle.assert_exact(kernel.log([x], Y[:1]), expected[:, :1])
+
+
+@pytest.mark.parametrize(("lam", "T"), [(1, None), (1, 2), (1e6, None)])
+def test_errors_that_add_up_along_a_path_where_log_k_is_near_zero(lam, T):
+    """Constant series repeat one rounding error in every cell, and the bound is absolute."""
+    x, low, high = np.zeros(5000), 0.0, 5.0
+    for _ in range(20 if T else 16):
+        gap = (low + high) / 2
+        above = GA(1, lam=lam, T=T).log([x], [x + gap / lam**0.5])[0, 0] > 0
+        low, high = (gap, high) if above else (low, gap)
+    kernel, y = GA(1, lam=lam, T=T), x + gap / lam**0.5
+    expected = oracle.log_k(kernel, x, y)
+    assert abs(expected) < 2
+    oracle.assert_exact([kernel.log([x], [y])[0, 0], kernel.log([x], [y] * 4)[0, 0]], expected)
+
+
+@pytest.mark.parametrize("local", ["gaussian", "laplace"])
+@pytest.mark.parametrize(("share", "near"), [(0.3, True), (0.999, True), (1.001, False)])
+def test_both_sides_of_near(row_sweeps, local, share, near):
+    exponent = share * NEAR * LN2
+    gap = exponent if local == "laplace" else math.sqrt(2 * exponent)
+    kernel, x, y = GA(1, local=local), np.zeros(300), np.full(300, gap)
+    assert abs(kernel.log([x], [y] * 4)[0, 0] - oracle.log_k(kernel, x, y)) < 300 * 1e-13
+    assert row_sweeps == [(plain, near)]
+
+
+@pytest.mark.parametrize("family", [GA, DTAK])
+@pytest.mark.parametrize(("margin", "numbers"), [(3, [plain]), (-3, [plain, wide]), (-900, [plain, wide])])
+def test_both_sides_of_the_proof_for_plain_arithmetic(row_sweeps, family, margin, numbers):
+    gap = math.sqrt(-2 * (math.log(plain.PROVEN) + margin))
+    check(family(1), [[0.0]], [[gap]] * 4)
+    assert [number for number, _ in row_sweeps] == numbers
+
+
+@pytest.mark.parametrize("scale", [1e-250, 1e250])
+def test_the_unit_of_the_data_does_not_matter(scale):
+    X = walks(np.random.default_rng(0), 5, 20)
+    scaled = [x * scale for x in X]
+    assert gak.heuristic_sigma(scaled) == pytest.approx(scale * gak.heuristic_sigma(X), rel=1e-12, abs=0)
+    oracle.assert_exact(GA(scale).log(scaled), oracle.log_gram(GA(1), X, X))
+
+
+@pytest.mark.parametrize("sigma", [1e-90, 1e-9, 1e200])
+def test_extreme_sigma(sigma):
+    X = walks(np.random.default_rng(0), 5, 20)
+    for kernel in (GA(sigma), GA(sigma, lam=1e6), DTAK(sigma)):
+        check(kernel, X, X)
+        check(kernel, X[:1], X[1:2])
