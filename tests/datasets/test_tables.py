@@ -59,6 +59,7 @@ def test_without_a_header_the_label_is_first_or_last(separator):
     data = random_set(1)
     rows = wide_rows(data)[1:]
     assert_same(read(text(rows, separator)), data)
+    assert_same(read(text([["Gestures", "March"], *rows], separator)), data)
     assert_same(read(text(([*row[1:], row[0]] for row in rows), separator)), data)
     assert_same(read(text((row[1:] for row in rows), separator)), Dataset(data.series))
 
@@ -117,6 +118,7 @@ def test_data_frames():
         wide.assign(Class=data.labels),
     ):
         assert_same(load(frame), data)
+    assert_same(load(long.assign(time=long.time - long.time.min())), data)
     assert_same(load(wide), Dataset(data.series))
     wide.insert(0, "kind", [1.0, 2.0] * 6)
     assert labels_of(load(wide, label="kind")) == ["1", "2"] * 6
@@ -168,6 +170,9 @@ def test_the_examples_hold_one_set():
         ("id,step,time,x|a,1,2,.5|a,2,1,.2", "time", "step", [[0.5, 0.2]], None),
         ("kind,0,1,2|a,.5,.2,.9", "layout", "wide-header", [[0.5, 0.2, 0.9]], ["a"]),
         ("b,0,1,2|a,.5,.2,.9", "layout", "wide-no-header", [[0, 1, 2], [0.5, 0.2, 0.9]], ["b", "a"]),
+        ("kind,0,5,60|a,1,2,7", "layout", "wide-header", [[1, 2, 7]], ["a"]),
+        ("101,a,5,2,7|205,a,4,8,3", "id", 0, [[5, 2, 7], [4, 8, 3]], ["a", "a"]),
+        ("id,time,target|a,1,.5", "label", False, [[0.5]], None),
         ("mon,tue,wed|.5,.2,.9", "layout", "wide", [[0.5, 0.2, 0.9]], None),
         ("x1,y1,x2,y2|.5,.2,.9,.1", "layout", "wide", [[0.5, 0.2, 0.9, 0.1]], None),
         ("t1,t10,t2|.5,.2,.9", "layout", "wide-header", [[0.5, 0.2, 0.9]], None),
@@ -217,7 +222,8 @@ def test_a_label_that_is_turned_off_is_not_a_channel():
         ("a;1,5;1.200;3|b;2;5;1", "has a comma, but '1.200' in line 1 a point"),
         ("a;987;1.200;3|b;2;5;1", "decimal or separate thousands"),
         ("a\t987\t1,200\t3|b\t2\t5\t1", "decimal or separate thousands"),
-        ("label,t1,t2", "no series"),
+        ("label,t1,t2,t3|a,.5,x,.1|b,.2,y,.3", "'x' in line 2"),
+        ("label,t1,t2", "no rows of numbers"),
     ],
 )
 def test_errors_name_the_place_and_the_cause(table, message):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ _DECIMAL_MARK = re.compile(r"[.,](?!\d{3}\s)|(?<![\d.,])0?[.,]|\d{4}[.,]")
 
 def cell_text(value: object) -> str:
     """A value from a spreadsheet, a DataFrame or an array, as a CSV file would have it."""
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
     if isinstance(value, float) and value == value:
         return repr(float(value)).removesuffix(".0")
     return "" if pd.isna(value) is True else str(value)
@@ -36,6 +39,20 @@ def as_number(cell: str) -> float | None:
 
 def is_word(cell: str) -> bool:
     return not is_missing(cell) and as_number(cell) is None
+
+
+def are_whole(cells: list[str]) -> bool:
+    """No cell is a fraction or is empty, as with classes and ids."""
+    return all(cell and (as_number(cell) or 0.0).is_integer() for cell in cells)
+
+
+def are_text(cells: list[str]) -> bool:
+    """Mostly words, or codes such as 01, 2 and B. Numbers with a typing error among them are not text."""
+    filled = [cell for cell in cells if not is_missing(cell)]
+    codes = sum(bool(re.match(r"0\d|[^\W\d]", cell)) for cell in filled)
+    return sum(map(is_word, filled)) > len(filled) / 2 or (
+        codes > max(1, len(filled) / 4) and are_whole(cells)
+    )
 
 
 class Numbers:

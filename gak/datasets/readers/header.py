@@ -15,7 +15,9 @@ from gak.datasets.readers.source import Options
 LABEL_NAMES = {"label", "labels", "class", "classlabel", "classval", "target", "category"}
 ID_NAMES = {"id", "series", "seriesid", "uniqueid", "itemid", "sampleid", "caseid", "instance", "instanceid"}
 TIME_NAMES = {"time", "t", "timestamp", "timestep", "timepoint", "step", "date", "datetime", "ds"}
+_NAMES = LABEL_NAMES | ID_NAMES | TIME_NAMES
 INDEX_NAMES = {"", "index", "unnamed0"}  # the row numbers that pandas and R write
+UCR_FILE = r"_(train|test)\.(tsv|txt)$"
 
 
 class Row(NamedTuple):
@@ -43,20 +45,23 @@ class Table:
     file_name: str = ""
     usual_mark: str = "."
 
+    def is_named_like(self, pattern: str) -> bool:
+        return re.search(pattern, self.file_name, re.IGNORECASE) is not None
+
 
 def plain(name: str) -> str:
     """A column's name without case, spaces or a unit: `Time (s)` is `time`."""
-    return re.sub(r"[\s_:]|(?<=.)[(\[][^()\[\]]*[)\]]$", "", name.strip().casefold())
+    return re.sub(r"[\s_:#]|(?<=.)[(\[][^()\[\]]*[)\]]$", "", name.strip().casefold())
 
 
 def take(rows: Iterator[Row]) -> list[Row]:
-    """The next block of rows that are not blank: about 100,000 cells, or 20 rows if that is more."""
+    """The next block of rows that are not blank: from 20 to 2,000, by how wide they are."""
     block, cells = [], 0
     for row in rows:
         if any(map(str.strip, row.cells)):
             block.append(row)
             cells += len(row.cells)
-            if cells > 100_000 and (len(block) >= 20 or cells > 5_000_000):
+            if len(block) == 2000 or cells > (100_000 if len(block) >= 20 else 5_000_000):
                 break
     return block
 
@@ -81,21 +86,26 @@ def find_header(rows: Iterator[Row], options: Options) -> Table:
 
 
 def _title_rows(head: list[Row], options: Options) -> int:
-    """How many rows stand above the table: comments, lone texts, and anything short above a sure header."""
+    """How many rows stand above the table: titles, and anything short above a sure header."""
     titles = 0
-    for i, row in enumerate(head[:30]):
+    for i, row in enumerate(head[:-1][:30]):
         below = head[i + 1 :]
-        is_comment = row.cell(0).startswith("#") and (not below or row.width() != below[0].width())
-        is_lone = sum(map(bool, map(str.strip, row.cells))) == 1 and any(map(is_word, row.cells))
-        if titles == i and (is_comment or is_lone) and sum(as_number(c) is not None for c in row.cells) < 2:
-            titles += 1
-            continue
         is_widest = all(other.width() < row.width() for other in head[titles:i])
-        if is_widest and below and row.width() >= below[0].width() and _is_header(row, below, options):
+        if titles == i and _is_title(row, below[0]):
+            titles += 1
+        elif is_widest and row.width() >= below[0].width() and _is_header(row, below, options):
             return i
-        if sum(as_number(cell) is not None for cell in row.cells) > 1:
+        elif len(_numbers(row)) > 1:
             break
     return titles
+
+
+def _is_title(row: Row, next_row: Row) -> bool:
+    filled = [cell for cell in row.cells if cell.strip()]
+    if _numbers(row).size:
+        return row.cell(0) == "#"
+    is_short = row.width() < next_row.width() - 1 and not any(plain(cell) in _NAMES for cell in filled)
+    return all(map(is_word, filled)) and (len(filled) == 1 or is_short)
 
 
 def _is_header(row: Row, below: list[Row], options: Options) -> bool | None:
@@ -104,21 +114,21 @@ def _is_header(row: Row, below: list[Row], options: Options) -> bool | None:
     numbers = _numbers(row)
     if not numbers.size:
         return bool(words)
-    if any(other.cell(column) == word for column, word in words.items() for other in below):
+    if any(words.get(column) == cell.strip() for other in below for column, cell in enumerate(other.cells)):
         return False  # a label, since it comes again
+    # Numbers in a header count the time steps, so they rise or fall.
+    is_steps = _is_monotonic(numbers)
     chosen = {plain(name) for name in (options.label, options.id, options.time) if isinstance(name, str)}
-    is_named = any(plain(word) in LABEL_NAMES | ID_NAMES | TIME_NAMES | chosen for word in words.values())
-    if is_named:
-        return True if _is_monotonic(numbers) else None
-    if len(words) > max(len(numbers), 2):
-        return None
-    # Bare numbers head a table when they count the time steps.
-    if len(numbers) < 3 or not _is_monotonic(numbers):
+    if any(plain(word) in _NAMES | chosen for word in words.values()):
+        return is_steps or None
+    if words:
+        return None if is_steps or len(words) > len(numbers) else False
+    if len(numbers) < 3 or not is_steps:
         return False
     if not row.cell(0) and below and below[0].cell(0):
         return True  # above a column of row numbers
     is_even = np.allclose(np.diff(numbers), numbers[1] - numbers[0], rtol=0.01, atol=0)
-    is_unlike_rest = len(numbers) > 4 and not any(_is_monotonic(_numbers(other)) for other in below[:5])
+    is_unlike_rest = len(numbers) > 3 and not any(_is_monotonic(_numbers(other)) for other in below[:5])
     return None if is_even or is_unlike_rest else False
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, quote
-from gak.datasets.readers.cells import Numbers, as_number, is_word
+from gak.datasets.readers.cells import Numbers, are_text, are_whole, as_number
+from gak.datasets.readers.columns import Columns
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.header import Row, Table, take
-from gak.datasets.readers.plan import Columns, Plan, make_plan
+from gak.datasets.readers.header import UCR_FILE, Row, Table, take
+from gak.datasets.readers.plan import Plan, make_plan
 from gak.datasets.readers.source import Options
 from gak.datasets.readers.times import time_ranks
 from gak.datasets.writing import unguard
@@ -33,18 +34,17 @@ def _label_to_front(table: Table, options: Options) -> tuple[Table, Options]:
     """In rows of unequal length a label that comes last has no column of its own, so give it one."""
     if table.header or options.id not in (None, False) or len({len(row.cells) for row in table.head}) < 2:
         return table, options
-    ends_in_words = sum(is_word(row.cells[-1]) for row in table.head) > len(table.head) / 2
-    if options.label in (-1, "-1") or (options.label is None and ends_in_words):
-        head, rest = (
-            (Row(row.place, row.cells[-1:] + row.cells[:-1]) for row in rows)
-            for rows in (table.head, table.rest)
-        )
+    starts, ends = ([row.cells[side].strip() for row in table.head] for side in (0, -1))
+    if options.label in (-1, "-1") or (options.label is None and are_text(ends)):
+        head, rest = (map(_last_to_front, rows) for rows in (table.head, table.rest))
         return replace(table, head=list(head), rest=rest), replace(options, label=0)
-    if options.label is None and not any(is_word(row.cell(0)) for row in table.head):
-        ends = {row.cells[-1].strip() for row in table.head}
-        if all(end.isdigit() for end in ends):
-            raise ask("The rows end in whole numbers, which could be labels.", "label", [0, -1, False])
+    if options.label is None and are_whole(ends) and not (are_text(starts) or table.is_named_like(UCR_FILE)):
+        raise ask("The rows end in whole numbers, which could be labels.", "label", [-1, 0, False])
     return table, options
+
+
+def _last_to_front(row: Row) -> Row:
+    return Row(row.place, row.cells[-1:] + row.cells[:-1])
 
 
 def _check_width(row: Row, width: int) -> None:
@@ -110,6 +110,7 @@ def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
 def _blocks(table: Table) -> Iterator[list[Row]]:
     width, block = Columns(table).width, table.head
     while block:
+        limits.check_counts(values=width * len(block))
         for row in block:
             _check_width(row, width)
             if len(row.cells) < width:

@@ -1,18 +1,15 @@
 """Which layout a table has, and what each column is. Where the table leaves a doubt, this asks."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
-from gak.datasets.errors import DataError, ask, quote
-from gak.datasets.readers.cells import as_number, is_missing, is_word
-from gak.datasets.readers.header import ID_NAMES, INDEX_NAMES, LABEL_NAMES, TIME_NAMES, Table, plain
-from gak.datasets.readers.source import Column, Options
+from gak.datasets.errors import DataError, ask
+from gak.datasets.readers.cells import are_whole, as_number
+from gak.datasets.readers.columns import STEP_NUMBER, Columns
+from gak.datasets.readers.header import ID_NAMES, INDEX_NAMES, LABEL_NAMES, TIME_NAMES, UCR_FILE, Table
+from gak.datasets.readers.source import Options
 
 # The three left out are also names of measurements.
 _NEVER_VALUES = (LABEL_NAMES | ID_NAMES | TIME_NAMES) - {"t", "step", "target"}
-_NUMBER = re.compile(r"-?\d[\d.,]*")
 
 
 @dataclass(frozen=True)
@@ -22,90 +19,6 @@ class Plan:
     label: int | None
     id: int | None
     time: int | None
-
-
-class Columns:
-    """The columns of a table's head, which are handed out to their roles. What stays free is values."""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.width = len(table.header) if table.header else max(row.width() for row in table.head)
-        self.names = [plain(name) for name in table.header or []]
-        self.free = list(range(self.width))
-
-    def cells(self, column: int) -> list[str]:
-        return [row.cell(column) for row in self.table.head]
-
-    def title(self, column: int) -> str:
-        name = self.table.header[column] if self.table.header else ""
-        return f"column {quote(name) if name else column + 1}"
-
-    def choices(self, columns: list[int]) -> list[Column]:
-        """The values of an option that pick these columns, or none of them."""
-        header = self.table.header or [""] * self.width
-        unique = {name for name, count in Counter(header).items() if name and count == 1}
-        return [*(header[c] if header[c] in unique else c for c in columns[:50]), False]
-
-    def choose(self, role: str, option: Column) -> int | None:
-        """Take the column that an option names."""
-        if option is None or option is False:
-            return None
-        found = [c for c, name in enumerate(self.table.header or []) if name == option]
-        found = found or [c for c, name in enumerate(self.names) if name == plain(str(option))]
-        if type(option) is int or (not found and re.fullmatch(r"-?\d{1,9}", str(option))):
-            found = [int(option) % self.width] if -self.width <= int(option) < self.width else []
-        if len(found) != 1 or found[0] not in self.free:
-            cause = f"{role}={option!r} does not pick out one column that has no other role."
-            raise ask(cause, role, self.choices(self.free))
-        return self.take(role, found)
-
-    def named(self, names: set[str]) -> list[int]:
-        return [column for column in self.free if self.names and self.names[column] in names]
-
-    def take(self, role: str, found: list[int]) -> int | None:
-        if len(found) > 1:
-            cause = f"The {role} could be {self.title(found[0])} or {self.title(found[1])}."
-            raise ask(cause, role, self.choices(found)[:-1])
-        if found:
-            self.free.remove(found[0])
-        return found[0] if found else None
-
-    def drop(self, columns: list[int]) -> None:
-        self.free = sorted(set(self.free) - set(columns))
-
-    def has_numbers(self, column: int) -> bool:
-        """Also such as $12, (3.4) or 1,200.5: values to report as unreadable, not remarks to pass over."""
-        return any(re.fullmatch(r"\W*+\d[\d.,'\s]*+\D{0,4}", cell) for cell in self.cells(column)[:200])
-
-    def is_text(self, column: int) -> bool:
-        """Mostly words. A column of numbers with a typing error is not a column of labels."""
-        cells = [cell for cell in self.cells(column)[:200] if not is_missing(cell)]
-        codes = sum(bool(re.match(r"0\d|[^\W\d]", cell)) for cell in cells)  # as among 01, 2 and B
-        is_coded = codes > max(1, len(cells) / 4) and self.is_whole(column)
-        return is_coded or sum(map(is_word, cells)) > len(cells) / 2
-
-    def is_whole(self, column: int) -> bool:
-        """No cell is a fraction or is empty, as with classes and ids."""
-        return all(cell and (as_number(cell) or 0.0).is_integer() for cell in self.cells(column))
-
-    def repeats(self, column: int) -> bool:
-        return len(set(self.cells(column))) < len(self.table.head)
-
-    def stems(self) -> Counter[str]:
-        """How many of the free columns have each name, once its digits are taken out."""
-        return Counter(self.stem(column) for column in self.free)
-
-    def stem(self, column: int) -> str:
-        return _NUMBER.sub("#", self.names[column]) if self.names else "#"
-
-    def step_stem(self) -> str | None:
-        """What most names share, as in t1, t2, t3."""
-        stem, count = (self.stems().most_common(1) or [("", 0)])[0]
-        return stem if "#" in stem and count > len(self.free) / 2 else None
-
-    def odd_names(self) -> list[int]:
-        stem = self.step_stem()
-        return [column for column in self.free if stem and self.stem(column) != stem]
 
 
 def make_plan(table: Table, options: Options) -> Plan:
@@ -129,12 +42,14 @@ def make_plan(table: Table, options: Options) -> Plan:
     columns.drop([c for c in columns.named(INDEX_NAMES) if c == 0 or not any(columns.cells(c))])
 
     # Of two columns of text, the one that repeats is the label.
-    texts = [column for column in columns.free if columns.is_text(column)]
+    texts = columns.texts()
     if label is None and options.label is None:
         label = columns.take("label", [column for column in texts if columns.repeats(column)] or texts)
-    columns.drop([column for column in texts if not columns.has_numbers(column)])
+    columns.drop(columns.remarks(texts))
+    if not columns.free and label is not None and options.label is None:
+        raise ask(f"There are no values, unless {columns.title(label)} holds them.", "label", [False])
     if not columns.free:
-        raise DataError("There is no column of values. If the label's column holds them, set label to False.")
+        raise DataError("There is no column of values.")
     if not is_long:
         if label is None and options.label is None:
             label = _numeric_label(columns)
@@ -179,17 +94,14 @@ def _numeric_label(columns: Columns) -> int | None:
     first, last = columns.free[0], columns.free[-1]
     if first == last:
         return None
-    if not columns.names and first == 0 and columns.is_whole(0):
-        path = PurePosixPath(columns.table.file_name.lower())
-        is_like_ucr = path.stem.endswith(("_train", "_test")) or (
-            columns.repeats(0) and _stands_out(columns, 0)
-        )
-        if is_like_ucr and path.suffix in (".tsv", ".txt"):
+    if not columns.names and first == 0 and are_whole(columns.cells(0)):
+        looks_like_classes = columns.repeats(0) and _stands_out(columns, 0)
+        if columns.table.is_named_like(r"\.(tsv|txt)$" if looks_like_classes else UCR_FILE):
             return columns.take("label", [0])
     suspects = columns.odd_names()
     for column in (first, last):
         # Without a header nothing else marks a label, so any column of whole numbers may be one.
-        if _stands_out(columns, column) if columns.names else columns.is_whole(column):
+        if _stands_out(columns, column) if columns.names else are_whole(columns.cells(column)):
             suspects.append(column)
     if suspects:
         cause = f"It is unclear whether {columns.title(suspects[0])} holds labels or values."
@@ -200,7 +112,7 @@ def _numeric_label(columns: Columns) -> int | None:
 def _stands_out(columns: Columns, column: int) -> bool:
     """Whole numbers that vary, beside values that are not whole or that vary far more."""
     kinds = set(columns.cells(column))
-    if len(kinds) < 2 or not columns.is_whole(column):
+    if len(kinds) < 2 or not are_whole(columns.cells(column)):
         return False
     middle = columns.cells(columns.free[len(columns.free) // 2])
     return any((as_number(cell) or 0) % 1 for cell in middle) or len(set(middle)) > 4 * len(kinds)
@@ -214,7 +126,8 @@ def _check_steps(columns: Columns, options: Options, *, has_id: bool) -> None:
     if not has_id and columns.step_stem() in (None, "#"):
         numbers = [as_number(cell) for cell in columns.cells(first)]
         is_count = any(numbers == [*range(start, start + len(numbers))] for start in (0, 1))
-        if (is_count and len(numbers) > 2) or (_stands_out(columns, first) and len(numbers) > 3):
+        is_apart = len(columns.free) > 1 and columns.free[1] > first + 1  # such as before the label
+        if is_apart or (is_count and len(numbers) > 2) or (_stands_out(columns, first) and len(numbers) > 3):
             odd.append(first)
     if odd and options.id is not False:
         cause = f"The {columns.title(odd[0])} is unlike the time steps. Is it an id, or values?"
@@ -229,7 +142,7 @@ def _check_shape(columns: Columns, options: Options, *, has_label: bool) -> None
         raise ask(cause, "layout", ["wide", "long"])
     stem = columns.step_stem() or ""
     if columns.names and stem.count("#") == 1 and options.layout != "wide-header":
-        found = [_NUMBER.search(columns.names[column]) for column in columns.free]
+        found = [STEP_NUMBER.search(columns.names[column]) for column in columns.free]
         numbers = [as_number(match[0]) or 0 for match in found if match]
         if numbers != sorted(numbers) and numbers != sorted(numbers, key=abs):  # t-1 may be step 1 or −1
             cause = "The time steps' numbers do not rise. Sort the columns, or have them read as they stand."
