@@ -82,7 +82,7 @@ def measure(name: str, shape: tuple[int, int, int], repeats: int) -> tuple[float
 def main() -> None:
     print("1,000 and 10,000 series of 100 points")
     for name in WRITERS:
-        small, large = (measure(name, (n, 100, 1), repeats=2) for n in (1_000, 10_000))
+        small, large = (measure(name, (n, 100, 1), repeats=3) for n in (1_000, 10_000))
         print(
             f"{name:10} {large[0]:6.1f} MB {large[1]:6.2f} s {large[2]:6.0f} MB peak   "
             f"time ×{large[1] / small[1]:.1f}   memory ×{large[2] / small[2]:.1f}",
