@@ -44,9 +44,7 @@ def race(name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer) -> tupl
     for rival in rivals:
         if result := rival(kernel, X):
             ratios.append(result[0] / seconds)
-            notes.append(
-                f"{rival.__name__} {ratios[-1]:.1f}×, differs by {agreement(kernel, X, ours, result[1])}"
-            )
+            notes.append(f"{rival.__name__} {ratios[-1]:.1f}×, differs by {agreement(kernel, X, ours, result[1])}")
         else:
             notes.append(f"{rival.__name__} is missing")
     per_cell = seconds * 1e9 / cell_count(X, getattr(kernel, "T", None))
@@ -87,9 +85,7 @@ def main(extra_sets: list[str]) -> None:
         "Geometric mean",
     )
     for work, results in summary.items():
-        cells = [
-            f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})" for seconds, ratio in results
-        ]
+        cells = [f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})" for seconds, ratio in results]
         ratios = [ratio for _, ratio in results if ratio]
         row(work, *cells, f"{geometric_mean(ratios):.1f}×" if ratios else "")
 

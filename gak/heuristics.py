@@ -7,7 +7,7 @@ import numpy as np
 
 from gak.engine.block import lengths_of
 from gak.engine.tasks import Progress
-from gak.kernels import DTW, Kernel, log_normalised
+from gak.kernels import DTW, Kernel, checked_kernel, log_normalised
 from gak.series import as_collection
 
 _DRAWS = 10_000
@@ -55,6 +55,4 @@ def heuristic_temperature(
 
     For DTW that is the median DTW. It is 1 if no pair is left.
     """
-    if not isinstance(kernel, Kernel):
-        raise ValueError(f"kernel must be a GA, DTW or DTAK, not {kernel!r}.")
-    return median_log(kernel, log_normalised(kernel, X, executor=executor, progress=progress))
+    return median_log(kernel, log_normalised(checked_kernel(kernel), X, executor=executor, progress=progress))

@@ -60,6 +60,11 @@ class Kernel:
     def _spec(self) -> Spec:
         raise NotImplementedError
 
+    @property
+    def _is_positive_definite(self) -> bool:
+        """Whether theory guarantees it."""
+        return False
+
     def __call__(
         self, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
     ) -> np.ndarray:
@@ -94,6 +99,10 @@ class GA(Kernel):
     def _spec(self) -> Spec:
         return Spec("ga", self.sigma, self.T, self.lam, self.local == "laplace")
 
+    @property
+    def _is_positive_definite(self) -> bool:
+        return self.lam == self.temperature == 1
+
 
 @dataclass(frozen=True, repr=False)
 class DTW(Kernel):
@@ -116,6 +125,12 @@ class DTAK(Kernel):
     @property
     def _spec(self) -> Spec:
         return Spec("dtak", self.sigma)
+
+
+def checked_kernel(kernel: object) -> Kernel:
+    if not isinstance(kernel, Kernel):
+        raise ValueError(f"kernel must be a gak.GA, gak.DTW or gak.DTAK, not {kernel!r}.")
+    return kernel
 
 
 def _collections(X: Any, Y: Any) -> tuple[list[np.ndarray], list[np.ndarray] | None]:

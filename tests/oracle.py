@@ -100,9 +100,7 @@ def error(found, expected):
     finite = np.isfinite(expected)
     if not np.array_equal(found[~finite], expected[~finite]) or not np.isfinite(found[finite]).all():
         return math.inf
-    return np.max(
-        np.abs(found[finite] - expected[finite]) / np.maximum(1, np.abs(expected[finite])), initial=0
-    )
+    return np.max(np.abs(found[finite] - expected[finite]) / np.maximum(1, np.abs(expected[finite])), initial=0)
 
 
 def assert_exact(found, expected):

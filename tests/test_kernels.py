@@ -55,9 +55,7 @@ class TestContract:
 @pytest.mark.parametrize("seed", range(20))
 def test_ga_and_tga_are_positive_definite(seed):
     rng = np.random.default_rng(seed)
-    kernel = GA(
-        10 ** rng.uniform(-1, 2), T=rng.choice([None, 1, 3, 8]), local=["gaussian", "laplace"][seed % 2]
-    )
+    kernel = GA(10 ** rng.uniform(-1, 2), T=rng.choice([None, 1, 3, 8]), local=["gaussian", "laplace"][seed % 2])
     assert np.linalg.eigvalsh(kernel(ragged(seed, 40)))[0] > -1e-11
 
 

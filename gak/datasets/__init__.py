@@ -1,7 +1,7 @@
 """Sets of time series: bundled, downloaded, generated or read from the user's own files."""
 
 from gak.datasets.catalogue import BUNDLED, DOWNLOADABLE
-from gak.datasets.dataset import Dataset, digest, duplicate_count, sample_indices, to_bytes
+from gak.datasets.dataset import Dataset, describe, digest, duplicate_count, sample_indices, to_bytes
 from gak.datasets.download import is_downloaded
 from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
@@ -20,6 +20,7 @@ __all__ = [
     "DataError",
     "Dataset",
     "csv_bytes",
+    "describe",
     "digest",
     "duplicate_count",
     "generate",

@@ -42,12 +42,7 @@ class Dataset:
         object.__setattr__(self, "labels", labels)
 
     def __repr__(self) -> str:
-        lengths = [len(x) for x in self.series]
-        classes = None if self.labels is None else len(set(self.labels))
-        return (
-            f"<Dataset {self.name!r}: series={len(lengths)}, lengths={min(lengths)}..{max(lengths)}, "
-            f"channels={self.series[0].shape[1]}, classes={classes}, n_train={self.n_train}>"
-        )
+        return f"<Dataset {self.name!r}: {'; '.join(f'{fact} {value}' for fact, value in describe(self).items())}>"
 
     def save(self, path: str | Path) -> None:
         """Write a ragged .npz, which keeps everything, or a long .csv, which keeps series and labels."""
@@ -65,14 +60,39 @@ class Dataset:
 
     def sample(self, n: int, *, seed: int = 0) -> "Dataset":
         """Keep `n` series in their order, with the classes and the split in proportion."""
-        kept = sample_indices(self, n, seed)
-        if len(kept) == len(self.series):
-            return self
-        n_train = int(np.sum(kept < (self.n_train or 0)))
-        labels = None if self.labels is None else self.labels[kept]
-        return Dataset(
-            [self.series[i] for i in kept], labels, self.name, n_train if 0 < n_train < n else None
-        )
+        return _subset(self, sample_indices(self, n, seed))
+
+    def deduplicate(self) -> "Dataset":
+        """Drop each series that repeats an earlier one exactly."""
+        return _subset(self, _first_copies(self))
+
+
+def _subset(dataset: Dataset, kept: np.ndarray) -> Dataset:
+    if len(kept) == len(dataset.series):
+        return dataset
+    n_train = int(np.sum(kept < (dataset.n_train or 0)))
+    labels = None if dataset.labels is None else dataset.labels[kept]
+    series = [dataset.series[i] for i in kept]
+    return Dataset(series, labels, dataset.name, n_train if 0 < n_train < len(kept) else None)
+
+
+def _first_copies(dataset: Dataset) -> np.ndarray:
+    first: dict[bytes, int] = {}
+    for index, x in enumerate(dataset.series):
+        first.setdefault(hashlib.sha256((x + 0.0).tobytes()).digest(), index)  # −0 + 0 is 0
+    return np.array(list(first.values()))
+
+
+def describe(dataset: Dataset) -> dict[str, str]:
+    """A set's sizes, in words."""
+    count, lengths = len(dataset.series), sorted({len(x) for x in dataset.series})
+    return {
+        "series": f"{count}",
+        "length": f"{lengths[0]}" if len(lengths) == 1 else f"{lengths[0]} to {lengths[-1]}",
+        "channels": f"{dataset.series[0].shape[1]}",
+        "classes": "none" if dataset.labels is None else f"{len(set(dataset.labels))}",
+        "split": f"{dataset.n_train} train, {count - dataset.n_train} test" if dataset.n_train else "none",
+    }
 
 
 def check_count(name: str, value: object, *, least: int) -> None:
@@ -124,16 +144,13 @@ def digest(dataset: Dataset) -> str:
 
 def duplicate_count(dataset: Dataset) -> int:
     """How many series repeat an earlier one exactly."""
-    distinct = {hashlib.sha256((x + 0.0).tobytes()).digest() for x in dataset.series}  # −0 + 0 is 0
-    return len(dataset.series) - len(distinct)
+    return len(dataset.series) - len(_first_copies(dataset))
 
 
 def to_bytes(dataset: Dataset, suffix: str) -> bytes:
     """The content of the ".npz" or ".csv" file that `dataset.save` writes."""
     if suffix.lower() == ".npz":
-        return writing.npz_bytes(
-            dataset.series, labels=dataset.labels, name=dataset.name, n_train=dataset.n_train
-        )
+        return writing.npz_bytes(dataset.series, labels=dataset.labels, name=dataset.name, n_train=dataset.n_train)
     if suffix.lower() == ".csv":
         return writing.csv_bytes(writing.long_frame(dataset.series, dataset.labels))
     raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

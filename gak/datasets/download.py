@@ -49,17 +49,13 @@ def download(name: str, progress: Progress) -> Draft:
             draft = join_splits(drafts)
     if not all(draft.labels):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
-    content = writing.npz_bytes(
-        draft.series, labels=np.array(draft.labels), n_train=draft.n_train, compress=False
-    )
+    content = writing.npz_bytes(draft.series, labels=np.array(draft.labels), n_train=draft.n_train, compress=False)
     target = cache_path(name)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         writing.write_whole(target, content)
     except OSError as error:
-        raise DataError(
-            f"The cache cannot be written ({error.strerror}). Set GAK_CACHE to a folder."
-        ) from error
+        raise DataError(f"The cache cannot be written ({error.strerror}). Set GAK_CACHE to a folder.") from error
     return draft
 
 

@@ -88,9 +88,7 @@ def by_channel(points: np.ndarray) -> np.ndarray:
 def log_pairs(spec: Spec, xs: Series, ys: Series, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """log k(xs[r], ys[c]) for each r, c of rows and columns. The band must reach the end of each pair."""
     n, m = lengths_of(xs), lengths_of(ys)
-    pairs = np.array(
-        [n.cumsum()[rows] - n[rows], n[rows], m.sum() - m.cumsum()[columns], m[columns]]
-    ).T.copy()
+    pairs = np.array([n.cumsum()[rows] - n[rows], n[rows], m.sum() - m.cumsum()[columns], m[columns]]).T.copy()
     longest = int(max(n.max(), m.max()))
     table, cells = np.zeros((2, 3 * (longest + 1 + LANES))), np.empty((2, len(pairs)))
     diagonal_sweep(spec.kind)(

@@ -16,7 +16,8 @@ def compiled(function: Any, *variant: str) -> Callable[..., None]:
     # numba names a cache file after the function, and would miss an edit to a file that the function calls.
     function.__qualname__ = "_".join((function.__name__, *variant, _VERSION))
     # Threads come from a pool and not from parallel=True, whose fallback layer aborts on concurrent calls.
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(**options)(function)
     with suppress(RuntimeError):  # no writable folder anywhere: compile in each process
         dispatcher.enable_caching()
     return dispatcher

@@ -42,9 +42,7 @@ def log_gram(
     x_order, y_order = np.argsort(-n, kind="stable"), np.argsort(-m, kind="stable")
     height, width = _block_shape(spec, n, m, X[0].shape[1])
     corners = [
-        (top, left)
-        for left in range(0, len(Y), width)
-        for top in range(left if symmetric else 0, len(X), height)
+        (top, left) for left in range(0, len(Y), width) for top in range(left if symmetric else 0, len(X), height)
     ]
 
     def task(top: int, left: int) -> Task:

@@ -79,9 +79,7 @@ class Recurrence(NamedTuple):
 
 
 RECURRENCES = {
-    "ga": Recurrence(
-        _ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)
-    ),
+    "ga": Recurrence(_ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)),
     "dtak": Recurrence(_dtak_step, 0.0, 0.0, wide, _log),
     # The cells hold -DTW, which is log k already.
     "dtw": Recurrence(_dtw_step, 0.0, -math.inf, plain, lambda cells, steps: cells[0]),

@@ -34,9 +34,7 @@ def _interleave(ys: np.ndarray, starts: np.ndarray, first: int, lanes: np.ndarra
 
 
 @inline
-def _strip_distances(
-    xs: np.ndarray, point: int, lanes: np.ndarray, first: int, last: int, squared: np.ndarray
-) -> None:
+def _strip_distances(xs: np.ndarray, point: int, lanes: np.ndarray, first: int, last: int, squared: np.ndarray) -> None:
     """Squared distances from STRIP points of xs to columns first..last, into squared[row, column, lane].
 
     Differences are taken directly: ‖x‖² + ‖y‖² - 2x·y would cancel far from the origin.

@@ -15,6 +15,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_jitable, 
 LANES = 16
 
 Vector = Any  # exists only inside compiled code
+_intrinsic: Any = intrinsic  # its stub does not know that the first argument is left out of calls
 inline = register_jitable(forceinline=True)
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
@@ -90,9 +91,7 @@ _low_bits_to_exponent = _lanewise(lambda code, a: _on_bits(code, code.shl, a, 52
 _exponent_to_low_bits = _lanewise(
     lambda code, a: _on_bits(code, code.or_, _on_bits(code, code.lshr, a, 52), (1023 + 52) << 52)
 )
-mantissa_of = _lanewise(
-    lambda code, a: _on_bits(code, code.or_, _on_bits(code, code.and_, a, 2**52 - 1), 1023 << 52)
-)
+mantissa_of = _lanewise(lambda code, a: _on_bits(code, code.or_, _on_bits(code, code.and_, a, 2**52 - 1), 1023 << 52))
 # Adding this to a small whole number leaves the number, with the exponent's bias, in the low bits.
 _BIAS_IN_LOW_BITS = 2.0**52 + 1023
 
@@ -113,7 +112,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(builder.gep(data, [arguments[1]]), _DOUBLES.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def load(typing_context: Any, array: Any, at: Any) -> Any:
     """The LANES values from flat position `at` of a C-ordered array. Bounds are not checked."""
 
@@ -123,7 +122,7 @@ def load(typing_context: Any, array: Any, at: Any) -> Any:
     return _VECTOR(array, types.intp), lower
 
 
-@intrinsic
+@_intrinsic
 def store(typing_context: Any, array: Any, at: Any, value: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)

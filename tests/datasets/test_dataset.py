@@ -63,8 +63,7 @@ def test_saved_sets_open_again(tmp_path, seed, suffix):
     rng = np.random.default_rng(seed)
     n, channels, longest = rng.choice([1, 2, 15]), rng.choice([1, 2, 12]), rng.choice([1, 2, 9])
     series = [
-        rng.normal(size=(rng.integers(longest) + 1, channels)) * 10.0 ** rng.integers(-300, 300)
-        for _ in range(n)
+        rng.normal(size=(rng.integers(longest) + 1, channels)) * 10.0 ** rng.integers(-300, 300) for _ in range(n)
     ]
     labels = rng.choice(rng.choice(AWKWARD_LABELS, 2), n) if seed % 4 else None
     data = Dataset(series, labels)
@@ -147,9 +146,7 @@ def test_generated_classes_take_turns_and_differ(shape):
     assert data.labels.tolist() == (classes * 61)[:61]
     assert (data.n_train, {x.shape for x in data.series}) == (30, {(50, 1)})
     # Each class has its own total variation, energy or lean, whatever the shift or warp.
-    features = np.array(
-        [[abs(np.diff(x, axis=0)).sum(), (x**2).sum(), np.diff(x, axis=0).max()] for x in data.series]
-    )
+    features = np.array([[abs(np.diff(x, axis=0)).sum(), (x**2).sum(), np.diff(x, axis=0).max()] for x in data.series])
     means = np.array([features[data.labels == label].mean(axis=0) for label in classes])
     assert all((abs(means[i] / means[i - 1] - 1) > 0.2).any() for i in range(len(classes)))
     assert digest(generate(shape)) == digest(generate(shape)) != digest(generate(shape, seed=1))

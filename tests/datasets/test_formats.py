@@ -90,9 +90,7 @@ def test_arrays_with_channels_first_or_padding():
 
 
 def test_a_ragged_file_without_a_version():
-    data = read_bytes(
-        "a.npz", npz_bytes(values=np.float32([[1], [2], [3]]), lengths=[2, 1], labels=[b"a", b"b"])
-    )
+    data = read_bytes("a.npz", npz_bytes(values=np.float32([[1], [2], [3]]), lengths=[2, 1], labels=[b"a", b"b"]))
     assert (values_of(data), labels_of(data), data.series[0].dtype) == ([[1, 2], [3]], ["a", "b"], np.float64)
 
 
@@ -243,9 +241,7 @@ def test_damaged_files_give_a_set_or_our_own_error():
         damaged = bytearray(content)
         for _ in range(3):
             start = rng.randrange(len(damaged))
-            damaged[start : start + rng.randrange(9)] = bytes(
-                rng.choices(b",:;'\"\n?@(e-9", k=rng.randrange(3))
-            )
+            damaged[start : start + rng.randrange(9)] = bytes(rng.choices(b",:;'\"\n?@(e-9", k=rng.randrange(3)))
         try:
             found = read_bytes(name, bytes(damaged), interpolate=True)
         except DataError as error:

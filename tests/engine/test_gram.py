@@ -58,6 +58,4 @@ first, *others = ThreadPoolExecutor(4).map(gak.GA(1), [X] * 4)
 assert all((other == first).all() for other in others)
 assert not {"streamlit", "plotly"} & set(sys.modules)
 """
-    subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}, check=True
-    )
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}, check=True)

@@ -33,9 +33,7 @@ def read_zip(source: Source, readers: dict[str, Reader]) -> Draft:
         with damaged(".zip file"):
             stream = archive.open(member)
         with located(path.name), stream:
-            drafts[path.name] = readers[path.suffix.lower()](
-                Source(path.name, stream, size, source.options, progress)
-            )
+            drafts[path.name] = readers[path.suffix.lower()](Source(path.name, stream, size, source.options, progress))
         done += size
     return join_splits(drafts)
 
@@ -46,18 +44,12 @@ def _choose_members(members: list[zipfile.ZipInfo], suffixes: list[str]) -> list
     paths = {
         member: path
         for member, path in paths.items()
-        if path.suffix in suffixes
-        and "__macosx" not in path.parts
-        and not path.name.startswith((".", "readme"))
+        if path.suffix in suffixes and "__macosx" not in path.parts and not path.name.startswith((".", "readme"))
     }
     paths = {member: path for member, path in paths.items() if not _DERIVED.search(path.stem)} or paths
     for suffix in suffixes:
         train, test = (
-            [
-                m
-                for m, path in paths.items()
-                if path.suffix == suffix and re.search(rf"(^|[_-]){split}$", path.stem)
-            ]
+            [m for m, path in paths.items() if path.suffix == suffix and re.search(rf"(^|[_-]){split}$", path.stem)]
             for split in ("train", "test")
         )
         if len(train) == len(test) == 1 and paths[train[0]].stem[:-5] == paths[test[0]].stem[:-4]:
@@ -93,7 +85,5 @@ def read_auslan(path: Path) -> Draft:
         raise DataError("There are no .tsd files in it.")
     draft = Draft()
     for name, (series, label) in sorted(recordings.items()):
-        draft.add(
-            series, "his_hers" if label == "her" else label, name
-        )  # one folder names this sign otherwise
+        draft.add(series, "his_hers" if label == "her" else label, name)  # one folder names this sign otherwise
     return draft

@@ -23,9 +23,7 @@ def read_arff(source: Source) -> Draft:
     labelled = _has_label(attributes, source.options.label)
     kinds = [kind for _, kind in attributes[: len(attributes) - labelled]]
     if not kinds or not (kinds == ["relational"] or set(kinds) <= _NUMERIC):
-        raise DataError(
-            "Before the label, the attributes must all be numeric, or be one relational attribute."
-        )
+        raise DataError("Before the label, the attributes must all be numeric, or be one relational attribute.")
     draft, numbers = Draft(), Numbers()
     for place, line in lines:
         with located(place):

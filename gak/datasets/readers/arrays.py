@@ -50,9 +50,7 @@ def _read_array(stream: IO[bytes], size: int) -> np.ndarray:
     """Read an array once its header has proved honest, as NumPy allocates whatever a header claims."""
     with damaged("NumPy array"):
         is_first_version = npy.read_magic(stream) == (1, 0)
-        shape, _, dtype = (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(
-            stream
-        )
+        shape, _, dtype = (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(stream)
         if dtype.hasobject:
             raise DataError(
                 "It holds Python objects, which are not safe to open. "
@@ -105,9 +103,7 @@ def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:
     options.allow("an array", "channels_first")
     _, length, channels = values.shape
     if options.channels_first is None and channels > length:
-        cause = (
-            f"The shape {values.shape} gives {channels} channels of length {length}. Do channels come first?"
-        )
+        cause = f"The shape {values.shape} gives {channels} channels of length {length}. Do channels come first?"
         raise ask(cause, "channels_first", [True, False])
     return list(values.transpose(0, 2, 1) if options.channels_first else values)
 

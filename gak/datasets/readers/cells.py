@@ -50,9 +50,7 @@ def are_text(cells: list[str]) -> bool:
     """Mostly words, or codes such as 01, 2 and B. Numbers with a typing error among them are not text."""
     filled = [cell for cell in cells if not is_missing(cell)]
     codes = sum(bool(re.match(r"0\d|[^\W\d]", cell)) for cell in filled)
-    return sum(map(is_word, filled)) > len(filled) / 2 or (
-        codes > max(1, len(filled) / 4) and are_whole(cells)
-    )
+    return sum(map(is_word, filled)) > len(filled) / 2 or (codes > max(1, len(filled) / 4) and are_whole(cells))
 
 
 class Numbers:
@@ -73,9 +71,7 @@ class Numbers:
         try:
             if "_" in text:
                 raise ValueError
-            values = np.array(
-                [cell.replace(",", ".") for cell in cells] if "," in text else cells, dtype=float
-            )
+            values = np.array([cell.replace(",", ".") for cell in cells] if "," in text else cells, dtype=float)
         except ValueError:
             values = np.array([as_number(cell) for cell in cells], dtype=float)
             for i in np.flatnonzero(np.isnan(values)).tolist():

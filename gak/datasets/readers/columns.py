@@ -62,9 +62,7 @@ class Columns:
         self.free = sorted(set(self.free) - set(columns))
 
     def texts(self) -> list[int]:
-        return [
-            column for column in self.free if are_text([row.cell(column) for row in self.table.head[:200]])
-        ]
+        return [column for column in self.free if are_text([row.cell(column) for row in self.table.head[:200]])]
 
     def remarks(self, texts: list[int]) -> list[int]:
         """The columns of text that can be passed over. The others are values that cannot be read."""

@@ -40,9 +40,7 @@ class Draft:
     def finish(self, name: str, interpolate: bool) -> Dataset:
         labelled = any(self.labels)
         if labelled and not all(self.labels):
-            raise DataError(
-                f"There is no label for {self.places[self.labels.index('')]}, but others have one."
-            )
+            raise DataError(f"There is no label for {self.places[self.labels.index('')]}, but others have one.")
         series = [_complete(x, place, interpolate) for x, place in zip(self.series, self.places, strict=True)]
         return Dataset(series, np.array(self.labels) if labelled else None, self.name or name, self.n_train)
 

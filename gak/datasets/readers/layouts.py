@@ -92,9 +92,7 @@ def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
         count += values[-1].size
         limits.check_counts(series=len(ids), values=count)
     owner, stamp_code = np.concatenate(keys).T
-    time = (
-        np.arange(len(owner)) if plan.time is None else time_ranks(list(stamps), table.usual_mark)[stamp_code]
-    )
+    time = np.arange(len(owner)) if plan.time is None else time_ranks(list(stamps), table.usual_mark)[stamp_code]
     order = np.lexsort((time, owner))
     for row_index in order[1:][(np.diff(owner[order]) == 0) & (np.diff(time[order]) == 0)][:1]:
         id, stamp = list(ids)[owner[row_index]], list(stamps)[stamp_code[row_index]]
@@ -139,7 +137,5 @@ def _check_for_label(draft: Draft, columns: Columns, plan: Plan) -> None:
     differs = np.any([x[0] != draft.series[0][0] for x in draft.series], axis=0)
     suspects = [plan.values[c] for c in np.flatnonzero(is_flat & differs)]
     if suspects := [column for column in suspects if columns.stem(column) != "channel#"]:
-        cause = (
-            f"The {columns.title(suspects[0])} never changes within a series. Is it the label, or a channel?"
-        )
+        cause = f"The {columns.title(suspects[0])} never changes within a series. Is it the label, or a channel?"
         raise ask(cause, "label", columns.choices(suspects))

@@ -91,9 +91,7 @@ def _sheet_rows(rows: Iterator[tuple[object, ...]]) -> Iterator[Row]:
 def read_frame(frame: pd.DataFrame, options: Options, progress: Progress) -> Draft:
     options.allow("a DataFrame", *_TABLE_OPTIONS)
     if options.layout == "wide-no-header":
-        raise DataError(
-            "The layout 'wide-no-header' does not apply to a DataFrame: its columns are its header."
-        )
+        raise DataError("The layout 'wide-no-header' does not apply to a DataFrame: its columns are its header.")
     limits.check_counts(values=frame.size)
     if isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex) and frame.index.name is None:
         frame = frame.rename_axis("time")

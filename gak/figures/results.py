@@ -1,0 +1,59 @@
+"""Figures of classifiers' results."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gak.figures.style import Figure, axis, colour, figure, heat, line, short, square
+
+
+def _named(names: Any) -> dict[str, Any]:
+    if len(names) > 20:
+        return {"showticklabels": False}
+    return {"tickvals": list(range(len(names))), "ticktext": [short(name, 16) for name in names]}
+
+
+def confusion(counts: np.ndarray, classes: np.ndarray) -> Figure:
+    written = np.where(counts > 0, counts.astype(str), "").tolist() if len(classes) <= 20 else None
+    cells = heat(counts / counts.sum(axis=1, keepdims=True).clip(1), "share of the true class", xgap=1, ygap=1)
+    cells |= {
+        "text": written,
+        "texttemplate": written and "%{text}",
+        "hovertemplate": "%{z:.0%}<extra></extra>",
+    }
+    sides = (
+        axis("predicted class", **_named(classes)),
+        axis("true class", autorange="reversed", **_named(classes)),
+    )
+    return figure([cells], **square(*sides))
+
+
+def error_map(errors: np.ndarray, across: tuple[str, list[str]], up: tuple[str, list[str]]) -> Figure:
+    """Errors over a grid. Each side is a title and its ticks."""
+    cells = heat(100 * errors, "cross-validated error, %", zmax=None, reversescale=True, xgap=1, ygap=1)
+    cells |= {"texttemplate": "%{z:.1f}", "hovertemplate": "%{z:.1f}%<extra></extra>"}
+    xaxis, yaxis = (axis(title, showgrid=False, **_named(ticks)) for title, ticks in (across, up))
+    return figure([cells], 380, xaxis=xaxis, yaxis=yaxis)
+
+
+def errors_by_kernel(summary: pd.DataFrame) -> Figure:
+    """Figure 3."""
+    sets = summary["set"].unique().tolist()
+    traces = [
+        {"type": "bar", "name": name, "x": [sets.index(one) for one in rows["set"]], "y": rows["error %"]}
+        | {"error_y": {"array": rows["± SD"].fillna(0), "color": "#8a8f98"}, "marker": {"color": colour(k)}}
+        | {"hovertemplate": "%{y:.1f}%"}
+        for k, (name, rows) in enumerate(summary.groupby("kernel", sort=False))
+    ]
+    errors = axis("test error, % (mean ± SD)", rangemode="nonnegative")
+    return figure(traces, 360, xaxis=axis(**_named(sets)), yaxis=errors, showlegend=True)
+
+
+def against_band(table: pd.DataFrame, column: str, title: str) -> Figure:
+    """One half of Figure 4."""
+    traces = [
+        line(rows["T"], rows[column], colour(k), short(name), mode="lines+markers")
+        for k, (name, rows) in enumerate(table.groupby("set", sort=False))
+    ]
+    return figure(traces, 300, xaxis=axis("T, in points"), yaxis=axis(title, rangemode="tozero"))

@@ -1,0 +1,158 @@
+"""Figures of a whole set: its series, its Gram matrix and that matrix's spectrum."""
+
+import math
+
+import numpy as np
+
+from gak.figures.style import (
+    ALERT,
+    GREY,
+    SYMBOLS,
+    X_COLOUR,
+    Figure,
+    Trace,
+    axis,
+    class_name,
+    colour,
+    dots,
+    figure,
+    heat,
+    joined,
+    line,
+    log_axis,
+    short,
+    square,
+    thinned,
+)  # fmt: skip
+from gak.theory.spectra import is_negative
+
+MOST_PANELS = 16
+MOST_PIXELS = 700
+_MOST_NAMES = 20
+
+
+def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
+    """The positions of each class's series, in the order that the classes first appear."""
+    if labels is None:
+        return {"no labels": np.arange(count)}
+    return {label: np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())}
+
+
+def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel: int | None) -> Figure:
+    """A panel for each class, on common scales. With no channel, the first two are drawn as a path."""
+    classes = list(classes_of(labels, len(series)).items())[:MOST_PANELS]
+    columns = math.ceil(math.sqrt(len(classes)))
+    rows = math.ceil(len(classes) / columns)
+    titles = ("channel 1", "channel 2") if channel is None else ("point", f"channel {channel + 1}")
+    traces, names, layout = [], [], {}
+    for k, (label, members) in enumerate(classes):
+        suffix, (row, column) = str(k + 1) if k else "", divmod(k, columns)
+        drawn = [(series[member], thinned(len(series[member]))) for member in members]
+        across = joined(x[at, 0] if channel is None else at + 1 for x, at in drawn)
+        up = joined(x[at, 1 if channel is None else channel] for x, at in drawn)
+        mode = "markers" if min(len(x) for x, _ in drawn) == 1 else "lines"
+        on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+        traces.append(line(across, up, colour(k), width=1, opacity=0.75, mode=mode, **on))
+        lowest, top = k + columns >= len(classes), 1 - row / rows - 0.05
+        layout[f"xaxis{suffix}"] = axis(
+            titles[0] if lowest else "", showticklabels=lowest, matches="x" if k else None,
+            domain=[column / columns, (column + 0.92) / columns], anchor=f"y{suffix}",
+        )  # fmt: skip
+        layout[f"yaxis{suffix}"] = axis(
+            "" if column else titles[1], showticklabels=not column, matches="y" if k else None,
+            domain=[max(0, 1 - (row + 1) / rows + 0.02), top], anchor=f"x{suffix}",
+        )  # fmt: skip
+        place = {
+            "x": (column + 0.46) / columns,
+            "y": top,
+            "xref": "paper",
+            "yref": "paper",
+            "showarrow": False,
+        }
+        names.append(
+            {"text": class_name(label), "xanchor": "center", "yanchor": "bottom", "font": {"size": 11}, **place}
+        )
+    return figure(traces, annotations=names, **layout)
+
+
+def length_counts(lengths: np.ndarray, counts: np.ndarray) -> Figure:
+    bars = {
+        "type": "bar",
+        "x": lengths,
+        "y": counts,
+        "marker": {"color": X_COLOUR, "line": {"color": X_COLOUR, "width": 1}},
+    }
+    return figure([bars], xaxis=axis("length, in points", range=[0, lengths[-1] * 1.05 + 1]), yaxis=axis("series"))
+
+
+def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, np.ndarray]:
+    """The heat map with each class together, and the series at each position along it."""
+    classes = classes_of(labels, len(gram))
+    order, block = np.concatenate(list(classes.values())), math.ceil(len(gram) / MOST_PIXELS)
+    shown = gram[np.ix_(order, order)]
+    if block > 1:
+        starts = np.arange(0, len(gram), block)
+        sizes = np.diff(starts, append=len(gram))
+        shown = np.add.reduceat(np.add.reduceat(shown, starts), starts, axis=1) / np.outer(sizes, sizes)
+    cells = heat(shown, "normalised kernel", hovertemplate="%{z:.4~g}<extra></extra>")
+    cells |= {"x0": (block - 1) / 2, "dx": block, "y0": (block - 1) / 2, "dy": block}
+    counts = np.array([len(members) for members in classes.values()])
+    ticks = {
+        "tickvals": counts.cumsum() - (counts + 1) / 2,
+        "ticktext": [short(name, 16) for name in classes],
+    }
+    across, down = (ticks, ticks) if 1 < len(classes) <= _MOST_NAMES else ({}, {})
+    if across and sum(map(len, classes)) > 40:  # long names would take the picture's room
+        across = {"showticklabels": False}
+    title = "series" if labels is None else "series, by class"
+    return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down))), order
+
+
+def eigenvalues(spectra: dict[str, np.ndarray], height: int = 440) -> Figure:
+    """Each spectrum's sizes on a log scale, with its negative eigenvalues crossed."""
+    traces = []
+    for k, (name, values) in enumerate(spectra.items()):
+        ranks, sizes, negative = (
+            np.arange(1, len(values) + 1),
+            np.abs(values).clip(1e-12),
+            is_negative(values),
+        )
+        hover: Trace = {"hovertemplate": "%{y:.3g}<extra>" + name + "</extra>"}
+        mode = "lines+markers" if len(values) <= 40 else "lines"
+        traces.append(line(ranks[~negative], sizes[~negative], colour(k), name, mode=mode, **hover))
+        hover["hovertemplate"] = "−" + hover["hovertemplate"]
+        traces.append(dots(ranks[negative], sizes[negative], colour(k), size=9, symbol="x", **hover))
+    traces.append(dots([None], [None], GREY, "negative", size=9, symbol="x"))
+    scale = log_axis("size of the eigenvalue", range=[-12.3, 3], dtick=3)
+    return figure(traces, height, xaxis=axis("rank, from the largest eigenvalue"), yaxis=scale)
+
+
+def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
+    classes = classes_of(labels, len(places))
+    traces = [
+        dots(
+            places[members, 0],
+            places[members, 1],
+            colour(k),
+            class_name(label),
+            symbol=SYMBOLS[k // 8 % len(SYMBOLS)],
+            hoverinfo="name",
+        )
+        for k, (label, members) in enumerate(classes.items())
+    ]
+    axes = {"xaxis": axis("first principal axis"), "yaxis": axis("second principal axis")}
+    return figure(traces, showlegend=len(classes) <= _MOST_NAMES, **axes)
+
+
+def among_classes(series: np.ndarray, examples: dict[str, list[np.ndarray]]) -> Figure:
+    """The first channel of one series, over examples of some classes."""
+    traces = [
+        line(
+            joined(thinned(len(x)) + 1 for x in group), joined(x[thinned(len(x)), 0] for x in group),
+            colour(k), short(name, 40), width=1, opacity=0.6,
+        )
+        for k, (name, group) in enumerate(examples.items())
+    ]  # fmt: skip
+    at = thinned(len(series))
+    traces.append(line(at + 1, series[at, 0], ALERT, "this series", width=3, mode="lines" if at.any() else "markers"))
+    return figure(traces, xaxis=axis("point"), yaxis=axis("channel 1"))

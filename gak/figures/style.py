@@ -1,0 +1,87 @@
+"""Colours, and the few shapes that every figure is made of. All read in the light and the dark theme."""
+
+import html
+from typing import Any, TypeAlias
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.colors import sequential
+
+Figure: TypeAlias = go.Figure
+Trace = dict[str, Any]
+
+X_COLOUR, Y_COLOUR, ALERT, GREY = "#2b8fd6", "#e08214", "#f0436a", "#8a8f98"
+# Okabe and Ito's colour-blind-safe palette, with grey for black.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ab1a", GREY)
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
+MAGNITUDE = [(step / 9, shade) for step, shade in enumerate(sequential.Viridis)]
+
+_MOST_POINTS = 2000
+
+
+def text(label: object) -> str:
+    """Users' text, kept as text: plotly reads HTML in titles, ticks, legends and hovers."""
+    return html.escape(str(label), quote=False)
+
+
+def short(label: object, most: int = 24) -> str:
+    return text(label if len(str(label)) <= most else str(label)[: most - 1] + "…")
+
+
+def class_name(label: str) -> str:
+    return f"class {label}" if label.isdecimal() else short(label)
+
+
+def colour(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def thinned(length: int) -> np.ndarray:
+    """The points of a series that are drawn: all, or more than a screen can tell apart."""
+    return np.linspace(0, length - 1, min(length, _MOST_POINTS)).round().astype(np.int32)
+
+
+def joined(pieces: Any) -> np.ndarray:
+    """Many lines as one, with gaps between them. One trace draws far faster than many."""
+    return np.concatenate([np.append(piece, np.nan) for piece in pieces] or [np.empty(0)])
+
+
+def line(x: Any, y: Any, shade: str, name: str = "", *, width: float = 2, dash: str = "solid", **more: Any) -> Trace:
+    look = {"mode": "lines", "line": {"color": shade, "width": width, "dash": dash}, "showlegend": bool(name)}
+    return {"type": "scatter", "x": x, "y": y, "name": name, **look, **more}
+
+
+def dots(x: Any, y: Any, shade: str, name: str = "", *, size: int = 7, symbol: str = "circle", **more: Any) -> Trace:
+    return line(x, y, shade, name, mode="markers", marker={"color": shade, "size": size, "symbol": symbol}, **more)
+
+
+def heat(z: np.ndarray, title: str, **more: Any) -> Trace:
+    """A heat map, by default on a scale from 0 to 1 that stays put while a slider moves."""
+    return {
+        "type": "heatmap", "z": z.astype(np.float32), "zmin": 0, "zmax": 1, "colorscale": MAGNITUDE,
+        "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0, "xpad": 4},
+        "hovertemplate": "(%{x}, %{y}): %{z:.4~g}<extra></extra>", "hoverongaps": False, **more,
+    }  # fmt: skip
+
+
+def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "standoff": 8}, "zeroline": False, "automargin": True, **more}
+
+
+def log_axis(title: str, **more: Any) -> dict[str, Any]:
+    return axis(title, type="log", exponentformat="power", **more)
+
+
+def square(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
+    """Two axes on one scale."""
+    tight = {"constrain": "domain", "showgrid": False}
+    return {"xaxis": x | tight, "yaxis": y | tight | {"scaleanchor": "x"}}
+
+
+def figure(traces: list[Trace], height: int = 440, /, **layout: Any) -> Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
+    margin = {"l": 8, "r": 8, "t": 8, "b": 8}
+    # No dragging, so that a finger on a figure scrolls the page. The figure's toolbar still zooms.
+    base = {"height": height, "margin": margin, "legend": legend, "dragmode": False, "hovermode": "closest"}
+    # Validating costs more than drawing; the tests validate instead.
+    return go.Figure({"data": traces, "layout": base | layout}, _validate=False)

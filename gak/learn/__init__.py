@@ -1,0 +1,1 @@
+"""Support vector machines on the kernels, and the paper's experiment."""

@@ -1,0 +1,58 @@
+"""Counting alignments: the Delannoy numbers (§3.1)."""
+
+import math
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln, softmax
+
+Path = tuple[tuple[int, int], ...]  # cells (i, j), from 1
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
+
+
+def all_paths(n: int, m: int) -> list[Path]:
+    """A(n, m): the paths from (1, 1) to (n, m)."""
+    if min(n, m) < 1:
+        return []
+    heads = [()] if n == m == 1 else all_paths(n - 1, m - 1) + all_paths(n - 1, m) + all_paths(n, m - 1)
+    return [(*head, (n, m)) for head in heads]
+
+
+def delannoy(i: int, j: int) -> int:
+    """D(i, j) = Σₖ 2ᵏ·C(i, k)·C(j, k), exactly. Series of lengths n and m have D(n-1, m-1) alignments."""
+    check_whole("i", i, 0)
+    check_whole("j", j, 0)
+    i, j, term, total = int(i), int(j), 1, 1
+    for k in range(min(i, j)):
+        term = term * 2 * (i - k) * (j - k) // (k + 1) ** 2
+        total += term
+    return total
+
+
+def normalised_delannoy(indices: Any) -> np.ndarray:
+    """The matrix D(i, j) / √(D(i, i)·D(j, j)) over these indices: GA's limit as σ → ∞, at lengths i + 1."""
+    for index in indices:
+        check_whole("Each index", index, 0)
+    i, k = np.array(indices)[:, None], np.arange(max(indices) + 1)
+    # The sum for D is an inner product of the features √2ᵏ·C(i, k). Scaled to length 1, they cannot overflow.
+    log_binomials = np.where(k <= i, -gammaln(k + 1) - gammaln(np.abs(i - k) + 1), -np.inf)
+    features = np.sqrt(softmax(k * math.log(2) + 2 * log_binomials, axis=1))
+    return features @ features.T
+
+
+def lemma_1(n: int) -> pd.DataFrame:
+    """For each size up to n: the off-diagonal sum of [D(i, j)] over its trace, and the lemma's lower bound."""
+    check_whole("n", n, 1)
+    rows, off_diagonal, trace = [], 0, 0
+    for size in range(1, n + 1):
+        off_diagonal += 2 * sum(delannoy(size, j) for j in range(1, size))
+        trace += delannoy(size, size)
+        rows.append((size, float(Fraction(off_diagonal, trace)), 1 - size / (9 * size - 1)))
+    return pd.DataFrame(rows, columns=["n", "ratio", "bound"])

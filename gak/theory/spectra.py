@@ -1,0 +1,39 @@
+"""What a Gram matrix looks like to a learner."""
+
+from typing import Any
+
+import numpy as np
+
+
+def _checked(gram: Any) -> np.ndarray:
+    gram = np.asarray(gram, dtype=float)
+    square = gram.ndim == 2 and gram.shape[0] == gram.shape[1] > 0
+    if not (square and np.isfinite(gram).all() and np.allclose(gram, gram.T)):
+        raise ValueError("gram must be a finite, symmetric matrix, such as kernel(X).")
+    return gram
+
+
+def spectrum(gram: Any) -> np.ndarray:
+    """The eigenvalues, largest first."""
+    return np.linalg.eigvalsh(_checked(gram))[::-1]
+
+
+def is_negative(eigenvalues: np.ndarray) -> np.ndarray:
+    """Which eigenvalues are below 0 by more than rounding explains."""
+    return eigenvalues < -max(1e-10, 1e-12 * np.abs(eigenvalues).max())
+
+
+def dominance(gram: Any) -> float:
+    """The off-diagonal sum over the trace. Far below 1, every series looks unlike every other."""
+    gram = _checked(gram)
+    return float(gram[~np.eye(len(gram), dtype=bool)].sum() / gram.trace())
+
+
+def kernel_pca(gram: Any) -> np.ndarray:
+    """Each series' place on the two leading principal axes of the kernel's feature space."""
+    gram = _checked(gram)
+    values, vectors = np.linalg.eigh(gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean())
+    places = np.zeros((len(gram), 2))
+    places[:, : len(gram)] = (vectors * np.sqrt(np.maximum(values, 0)))[:, :-3:-1]
+    # An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping as σ moves.
+    return places * np.where(places[0] < 0, -1, 1)

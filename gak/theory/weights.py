@@ -1,0 +1,132 @@
+"""What the global alignment kernel sums for one pair: its cells, its paths and their weights."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from gak.engine.block import Spec
+from gak.engine.table import Table
+from gak.engine.tasks import Progress
+from gak.kernels import DTW, GA
+from gak.series import as_collection
+from gak.theory.counting import Path, all_paths, check_whole, delannoy
+
+MOST_PATHS = 10_000
+_ARROWS = {(1, 0): "→", (0, 1): "↑", (1, 1): "↗"}
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Matrices indexed [point of x, point of y]. An entry is the greatest of a block of `block` cells."""
+
+    log_local: np.ndarray  # log κ; -inf beyond the band
+    log_cumulative: np.ndarray  # log M
+    weights: np.ndarray  # P, the share of k that passes through the cell; all 0 if no alignment is allowed
+    path: np.ndarray  # a cheapest DTW path within the band, as (i, j) from 0
+    block: tuple[int, int]
+
+
+def _checked_pair(kernel: GA, x: Any, y: Any) -> list[np.ndarray]:
+    if not isinstance(kernel, GA):
+        raise ValueError(f"kernel must be a gak.GA, not {kernel!r}.")
+    return as_collection([x, y], "(x, y)")
+
+
+def log_local(kernel: GA, x: np.ndarray, y: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+    """log κ at cells (i, j) of the band, from 0."""
+    squared = sum(((a[i] - b[j]) / kernel.sigma) ** 2 for a, b in zip(x.T, y.T, strict=True))
+    log_g = -np.sqrt(squared) if kernel.local == "laplace" else -0.5 * squared
+    if kernel.T:
+        log_g = log_g + np.log1p(-np.abs(i - j) / float(kernel.T))
+    return kernel.lam * (log_g - np.log1p(-np.expm1(log_g)))
+
+
+def _dtw_path(x: np.ndarray, y: np.ndarray, T: int | None) -> np.ndarray:
+    unit = max(np.abs(x).max(), np.abs(y).max(), 1e-300)  # keeps the squares in range, and moves no path
+    table, path = Table(Spec("dtw", float(unit), T), x, y), [(len(x), len(y))]
+    for run in table.backwards():
+        while sum(path[-1]) in run and path[-1] != (1, 1):
+            i, j = path[-1]
+            rows, columns = (i - 1, i - 1, i), (j - 1, j, j - 1)
+            best = table.log(rows, columns).argmax()
+            path.append((rows[best], columns[best]))
+    return np.array(path[::-1]) - 1
+
+
+def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Progress | None = None) -> Alignment:
+    """The matrices behind k(x, y), with at most `resolution` entries a side. Temperature plays no part."""
+    x, y = _checked_pair(kernel, x, y)
+    check_whole("resolution", resolution, 1)
+    block = math.ceil(len(x) / resolution), math.ceil(len(y) / resolution)
+    shape = math.ceil(len(x) / block[0]), math.ceil(len(y) / block[1])
+    matrices = np.full((3, math.prod(shape)), -np.inf)
+
+    reach = min(len(x), len(y)) + (kernel.T or len(x) + len(y)) - 1
+    aligned = max(len(x), len(y)) <= reach
+    x, y = x[:reach], y[:reach]
+    n, m = len(x), len(y)
+    # The sum over paths from a cell to the end is the same recurrence on the reversed series.
+    forward, backward = Table(kernel._spec, x, y), Table(kernel._spec, x[::-1], y[::-1], shift=n - m)
+    for run in forward.backwards():
+        if n + m in run:
+            log_k = forward.log([n], [m])[0]
+        backward.fill(range(n + m + 2 - run[-1], n + m + 3 - run[0]))
+        i, j = forward.cells(run)
+        local, cumulative = log_local(kernel, x, y, i - 1, j - 1), forward.log(i, j)
+        weight = cumulative + backward.log(n + 1 - i, m + 1 - j) - local - log_k
+        at = (i - 1) // block[0] * shape[1] + (j - 1) // block[1]
+        for matrix, values in zip(matrices, (local, cumulative, weight), strict=True):
+            np.maximum.at(matrix, at, values)
+        if progress:
+            progress(1 - (run[0] - 2) / (n + m))
+
+    local, cumulative, weight = matrices.reshape(3, *shape)
+    if not aligned:
+        return Alignment(local, cumulative, np.zeros(shape), np.empty((0, 2), int), block)
+    return Alignment(local, cumulative, np.exp(np.minimum(weight, 0)), _dtw_path(x, y, kernel.T), block)
+
+
+def _arrows(path: Path) -> str:
+    return "".join(_ARROWS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(path))
+
+
+def paths(kernel: GA, x: Any, y: Any) -> pd.DataFrame:
+    """Every alignment of two tiny series within the band, heaviest first. → moves on in x, and ↑ in y.
+
+    `cost` is DTW's sum of squared distances, `log_weight` the sum of log κ, and `share` its part of k.
+    """
+    x, y = _checked_pair(kernel, x, y)
+    if max(len(x), len(y)) > 100 or delannoy(len(x) - 1, len(y) - 1) > MOST_PATHS:
+        raise ValueError(f"Series of {len(x)} and {len(y)} points are too long to list their alignments.")
+    rows = []
+    for path in all_paths(len(x), len(y)):
+        i, j = np.transpose(path) - 1
+        if np.abs(i - j).max() < (kernel.T or np.inf):
+            rows.append((_arrows(path), ((x[i] - y[j]) ** 2).sum(), log_local(kernel, x, y, i, j).sum()))
+    table = pd.DataFrame(rows, columns=["steps", "cost", "log_weight"])
+    table["share"] = softmax(table["log_weight"]) if rows else []
+    return table.sort_values("log_weight", ascending=False, kind="stable", ignore_index=True)
+
+
+def band_cells(n: int, m: int, T: int | None) -> int:
+    """How many of the n·m cells have |i - j| < T."""
+    i, band = np.arange(n), min(T or n + m, n + m)
+    return int(np.maximum(0, np.minimum(m, i + band) - np.maximum(0, i - band + 1)).sum())
+
+
+def shift_sweep(kernel: GA, x: Any) -> pd.DataFrame:
+    """How alike x is to itself moved in time, with its end values held, under three kernels of one σ."""
+    x, _ = _checked_pair(kernel, x, x)
+    shifts = np.unique(np.linspace(-(len(x) // 2), len(x) // 2, 41).round().astype(int))
+    moved = [x[np.clip(np.arange(len(x)) - shift, 0, len(x) - 1)] for shift in shifts]
+    rivals = {
+        "all alignments (GA)": kernel,
+        "the best one (DTW)": DTW(T=kernel.T, temperature=kernel.sigma**2),
+        "no warping (T = 1)": GA(kernel.sigma, T=1, lam=kernel.lam, local=kernel.local),
+    }
+    return pd.DataFrame({"shift": shifts} | {name: rival([x], moved)[0] for name, rival in rivals.items()})

@@ -1,0 +1,1 @@
+"""The shared shell, controls and caches of the Streamlit app."""

@@ -1,0 +1,70 @@
+"""The two things that Streamlit's own widgets cannot do: report a drag, and report a click on a heat map."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from gak.ui import controls, state
+
+_SLIDER_STYLE = """
+label { display: flex; flex-wrap: wrap; margin-bottom: 0.4rem; font-size: 0.9rem; column-gap: 0.5rem; }
+span { flex: 1 0 auto; }
+output { color: var(--st-primary-color); font-weight: 600; }
+input { width: 100%; height: 1.6rem; margin: 0; accent-color: var(--st-primary-color); cursor: pointer; }
+"""
+_SCRIPTS = {name: Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in ("live", "clicks")}
+
+
+def _component(name: str, **parts: str) -> Callable[..., Any]:
+    # Declared at each use, as the registry belongs to the running server and not to this module.
+    return st.components.v2.component(f"gak_{name}", js=_SCRIPTS[name], **parts)  # type: ignore[arg-type]
+
+
+def _moved() -> None:
+    move = st.session_state["live"]["move"]
+    st.session_state["answered"], st.session_state["dragging"] = move["number"], move["dragging"]
+    parameter = state.PARAMETERS[move["name"]]
+    state.change(**{move["name"]: parameter.parse(str(move["value"])) if move["value"] else parameter.default})
+
+
+def _slider(name: str, label: str, usual: list[Any], words: Callable[[Any], str]) -> dict[str, Any]:
+    # The stops must not shift under the thumb, so a link's odd value stays among them.
+    odd = st.session_state.setdefault(f"odd_{name}", state.get(name))
+    stops = controls.stops(name, [*usual, odd])
+    return {"name": name, "label": label, "stops": stops, "words": list(map(words, stops))} | {
+        "position": stops.index(state.get(name))
+    }
+
+
+@contextmanager
+def live_sliders(place: Any, heuristic: float, longest: int) -> Iterator[None]:
+    """σ and T, drawn into `place` after the block. That tells the browser that the picture is on its way."""
+    slot = place.container()
+    try:
+        yield
+    finally:
+        sliders = [
+            _slider("sigma", controls.SIGMA_LABEL, controls.SIGMAS, lambda f: f"{f * heuristic:.3g} ({f:g}×)"),
+            _slider("T", controls.BAND_LABEL, controls.bands(longest), controls.band_words),
+        ]
+        with slot:
+            _component("live", html='<div class="sliders"></div>', css=_SLIDER_STYLE)(
+                key="live",
+                data={"sliders": sliders, "answered": st.session_state.get("answered")},
+                on_move_change=_moved,
+            )
+
+
+def on_click(chart: str, handle: Callable[[int, int], None]) -> None:
+    """Call `handle(x, y)`, before the next run, when a cell of the chart with this key is clicked."""
+    key = f"{chart}_clicks"
+
+    def clicked() -> None:
+        if cell := st.session_state[key]["cell"]:
+            with suppress(IndexError):  # the click landed on an older picture
+                handle(*map(int, cell))
+
+    _component("clicks")(key=key, data={"chart": chart}, on_cell_change=clicked)

@@ -1,0 +1,118 @@
+"""Widgets that show and change the parameters in `state`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gak.datasets import SHAPES
+from gak.ui import state
+from gak.ui.lab import Lab
+
+SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [1000.0]
+SIGMA_LABEL, BAND_LABEL = "σ, how far apart values may be", "T, how far time may stretch"
+_KERNEL_NAMES = {"GA": "GA, or with a band TGA", "DTW": "DTW, or with a band SC", "DTAK": "DTAK"}
+_OFF = float("inf")  # a slider's stop for None
+
+
+def bound(
+    widget: Callable[..., Any], name: str, label: str, *arguments: Any,
+    shown: Any = None, read: Callable[[Any], Any] = lambda value: value, **options: Any,
+) -> Any:  # fmt: skip
+    """Draw a widget for a parameter. `shown` and `read` convert where the widget's values differ."""
+    key, shown = f"{name}_widget", state.get(name) if shown is None else shown
+    if key not in st.session_state or st.session_state[key] != shown:
+        st.session_state[key] = shown
+    widget(
+        label,
+        *arguments,
+        key=key,
+        on_change=lambda: state.change(**{name: read(st.session_state[key])}),
+        **options,
+    )
+    return read(shown)
+
+
+def number(name: str, label: str, widget: Callable[..., Any] = st.number_input, **options: Any) -> Any:
+    return bound(widget, name, label, *state.PARAMETERS[name].bounds, **options)
+
+
+def up_to(name: str, label: str, most: int, **options: Any) -> int:
+    least = state.PARAMETERS[name].bounds[0]
+    return bound(st.number_input, name, label, least, most, shown=state.at_most(name, most), **options)
+
+
+def choice(name: str, label: str, names: dict[str, str], **options: Any) -> str:
+    return bound(st.segmented_control, name, label, list(names), format_func=names.get, required=True, **options)
+
+
+def stops(name: str, usual: Iterable[Any]) -> list[Any]:
+    """A slider's stops. They take in the current value, as a link may hold any."""
+    return sorted({*usual, state.get(name)}, key=lambda value: value or _OFF)
+
+
+def slider(
+    name: str, label: str, usual: Iterable[Any], words: Callable[[Any], str] = "{:g}".format, **options: Any
+) -> Any:
+    def read(value: Any) -> Any:
+        return None if value == _OFF else value
+
+    return bound(
+        st.select_slider, name, label, [value or _OFF for value in stops(name, usual)],
+        shown=state.get(name) or _OFF, read=read, format_func=lambda value: words(read(value)), **options,
+    )  # fmt: skip
+
+
+def bands(longest: int) -> list[int | None]:
+    return [*np.geomspace(1, longest, 40).round().astype(int).tolist(), None]
+
+
+def band_words(T: int | None) -> str:
+    return "no band" if T is None else str(T)
+
+
+def set_picker() -> None:
+    def words(name: str) -> str:
+        if name == state.UPLOAD:
+            return f"Uploaded: {st.session_state[state.UPLOAD].data.name}"
+        return f"Generated: {name}" if name in SHAPES else name
+
+    bound(st.selectbox, "set", "Data set", state.set_names(), format_func=words)
+
+
+def kernel_controls(lab: Lab, *, any_kernel: bool, sliders: bool) -> None:
+    """The sidebar's kernel. A control that would do nothing for it is left out."""
+    kind = "GA"
+    if any_kernel:
+        kind = bound(st.selectbox, "kernel", "Kernel", list(_KERNEL_NAMES), format_func=_KERNEL_NAMES.get)
+    if sliders and kind != "DTW":
+        label = f"{SIGMA_LABEL}: **{state.get('sigma') * lab.sigma(kind):.3g}**"
+        unit = "G, the median distance between two points" + ("" if kind == "DTAK" else ", times √(median length)")
+        slider(
+            "sigma",
+            label,
+            SIGMAS,
+            "{:g} × heuristic".format,
+            help=f"The heuristic is {unit}: {lab.sigma(kind):.3g}.",
+        )
+    if sliders and kind != "DTAK":
+        explained = "Point i may be matched with point j only if |i − j| < T."
+        slider("T", BAND_LABEL, bands(lab.lengths.max()), band_words, help=explained)
+    with st.expander("More parameters"):
+        if kind == "GA":
+            slider(
+                "lam",
+                "λ, the power of the local kernel",
+                [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0],
+            )
+            choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"})
+        if any_kernel:
+            unset = "none (t = 1)" if kind == "GA" else "default (1 × median)"
+            slider(
+                "temperature", "Temperature t", [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None],
+                lambda factor: f"{factor:g} × median" if factor else unset,
+                help="The kernel is raised to the power 1/t. The median is that of |log k̃| over the pairs.",
+            )  # fmt: skip
+        if kind == "GA" and (state.get("lam") != 1 or (any_kernel and state.get("temperature"))):
+            st.caption("GA is guaranteed positive definite only at λ = 1 and t = 1.")

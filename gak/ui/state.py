@@ -1,0 +1,168 @@
+"""The view's state: every parameter that a link can hold, and its mirror in the URL."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, is_downloaded
+from gak.learn.search import FAMILIES
+
+UPLOAD = "upload"
+MOST_TYPED = 100
+
+
+class Parameter(NamedTuple):
+    default: Any
+    parse: Callable[[str], Any]  # raises ValueError on a wrong value
+    bounds: tuple[Any, ...] = ()  # the choices, or the least and the greatest value
+
+
+def _checked(default: Any, convert: Callable[[str], Any], allowed: Callable[[Any], bool], *bounds: Any) -> Parameter:
+    def parse(text: str) -> Any:
+        if not allowed(value := convert(text)):
+            raise ValueError(text)
+        return value
+
+    return Parameter(default, parse, bounds)
+
+
+def _number(kind: type, default: Any, low: float, high: float) -> Parameter:
+    return _checked(default, kind, lambda value: low <= value <= high, low, high)
+
+
+def _choice(*choices: str) -> Parameter:
+    return _checked(choices[0], str, choices.__contains__, *choices)
+
+
+def typed_series(text: str) -> tuple[float, ...]:
+    values = tuple(map(float, text.strip(" ()[]").replace("−", "-").replace(",", " ").replace(";", " ").split()))
+    if not 1 <= len(values) <= MOST_TYPED or not all(abs(value) <= 1e12 for value in values):
+        raise ValueError(text)
+    return values
+
+
+def set_names() -> list[str]:
+    uploaded = [UPLOAD] if UPLOAD in st.session_state else []
+    return [*uploaded, *BUNDLED, *SHAPES, *filter(is_downloaded, DOWNLOADABLE)]
+
+
+_FLAG = Parameter(False, lambda text: bool(["0", "1"].index(text)))
+
+# The names are public: docs/links.md lists them. Those of the set come first.
+OF_THE_SET = {
+    "set": _checked("GunPoint", str, lambda name: name in set_names()),
+    "n": _number(int, 60, 2, 1000),
+    "length": _number(int, 64, 2, 10_000),
+    "noise": _number(float, 0.1, 0.0, 2.0),
+    "seed": _number(int, 0, 0, 10**6),
+    "distinct": _FLAG,
+    "keep": _number(int, None, 2, 200_000),
+    "resample": _number(int, None, 1, 2000),
+    "znorm": _FLAG,
+}
+PARAMETERS = OF_THE_SET | {
+    "kernel": _choice("GA", "DTW", "DTAK"),
+    "sigma": _number(float, 1.0, 1e-3, 1e3),
+    "T": _number(int, None, 1, 10**6),
+    "lam": _number(float, 1.0, 0.01, 10),
+    "local": _choice("gaussian", "laplace"),
+    "temperature": _number(float, None, 0.01, 100),
+    "C": _number(float, 100.0, 0.01, 10_000),
+    "view": Parameter(None, str),  # each page checks it against its own
+    "channel": _number(int, 1, 1, 10**6),
+    "pair": _choice("set", "typed"),
+    "i": _number(int, 0, 0, 200_000),
+    "j": _number(int, 1, 0, 200_000),
+    "x": Parameter((1.0, 2.0, 3.0, 2.0), typed_series),
+    "y": Parameter((1.0, 3.0, 3.0, 1.0, 0.0), typed_series),
+    "matrix": _choice("weights", "local", "cumulative"),
+    "cell_i": _number(int, 3, 1, MOST_TYPED),
+    "cell_j": _number(int, 3, 1, MOST_TYPED),
+    "size": _number(int, 50, 5, 150),
+    "len_x": _number(int, 10, 1, 1000),
+    "len_y": _number(int, 20, 1, 1000),
+    "middle": _number(int, 3, 2, 4),
+    "example": _number(int, 1, 1, 1000),
+    "power": _number(float, 2.0, 0.5, 2.0),
+    "search": _number(int, 0, 0, 10**6),
+    "whole": _FLAG,
+    "family": _choice(*reversed(FAMILIES)),
+    "mode": _choice("quick", "full"),
+    "also": _checked((), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)),
+}
+_RESET_BY_A_NEW_SET = ("distinct", "keep", "resample", "znorm", "i", "j", "channel", "whole", "example")
+
+
+def get(name: str) -> Any:
+    return st.session_state["values"].get(name, PARAMETERS[name].default)
+
+
+def change(**values: Any) -> None:
+    """Set parameters, from a callback or before a rerun."""
+    if values.get("set", get("set")) != get("set"):
+        values = {name: PARAMETERS[name].default for name in _RESET_BY_A_NEW_SET} | values
+    st.session_state["values"].update(values)
+    st.session_state["url_is_behind"] = True
+
+
+def start_from(preset: dict[str, Any]) -> None:
+    """Go to a preset. It keeps the visitor's set unless it names another."""
+    kept = () if "set" in preset else (*OF_THE_SET, "i", "j")
+    change(**{name: known.default for name, known in PARAMETERS.items() if name not in kept} | preset)
+
+
+def fall_back(name: str, reason: str) -> Any:
+    """Return a parameter to its default, with a notice."""
+    st.session_state["values"].pop(name, None)
+    st.session_state["notices"].append(f"{reason} The default is shown.")
+    return get(name)
+
+
+def at_most(name: str, most: int) -> int:
+    """A parameter whose range depends on what is shown."""
+    if get(name) > max(most, PARAMETERS[name].default):
+        fall_back(name, f"{name}={get(name)} is too large here.")
+    return min(get(name), most)
+
+
+def as_text(value: Any, separator: str = ",") -> str:
+    if isinstance(value, tuple):
+        return separator.join(map(as_text, value))
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(+value if value is True else value)
+
+
+def query(*without: str) -> dict[str, str]:
+    changed = (name for name, known in PARAMETERS.items() if get(name) != known.default)
+    return {name: as_text(get(name)) for name in changed if name not in without}
+
+
+def read_url(page: str) -> None:
+    """Follow the URL where it has moved by itself: on opening a link, or on going back."""
+    session, url = st.session_state, st.query_params.to_dict()
+    session["notices"] = []
+    session.setdefault("values", {})
+    moved_here = session.get("page", page) != page
+    session["page"] = page
+    if session.get("url_is_behind") or (url == session.get("url") and not moved_here):
+        return
+    if moved_here and not url:
+        session["values"].pop("view", None)
+        return
+    session["values"] = {}
+    for name in url.keys() & PARAMETERS.keys():
+        try:
+            session["values"][name] = PARAMETERS[name].parse(url[name])
+        except ValueError:
+            if name == "set" and url[name] in (UPLOAD, *DOWNLOADABLE):
+                fall_back(name, "This link's set must first be uploaded or downloaded, on the Data page.")
+            else:
+                fall_back(name, f"The link's {name}={url[name][:40]} is not allowed.")
+
+
+def write_url() -> None:
+    # Each write is an entry in the browser's history, so a drag writes once, at its end.
+    if not st.session_state.pop("dragging", False):
+        st.session_state["url"], st.session_state["url_is_behind"] = query(), False
+        if st.query_params.to_dict() != query():
+            st.query_params.from_dict(query())

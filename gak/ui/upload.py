@@ -1,0 +1,86 @@
+"""The uploader, with a control for each question that an ambiguous file raises."""
+
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from gak.datasets import SUFFIXES, DataError, Dataset, digest, read_bytes
+from gak.datasets.readers.source import LAYOUTS
+from gak.ui.cache import progress_in
+from gak.ui.show import plain
+
+_QUESTIONS = {
+    "layout": "Layout: is a row a whole series (wide) or one time point (long)?",
+    "label": "The column of the labels",
+    "id": "The column that names the series",
+    "time": "The column of the times",
+    "channels_first": "Is the array (series, channel, time)?",
+    "interpolate": "Fill the gaps by linear interpolation?",
+    "encoding": "The text encoding",
+}
+# These can be misread with no sign of it, so they are offered before any error.
+_ALWAYS_ASKED = {
+    "channels_first": ((".npy", ".npz"), (True, False)),
+    "layout": ((".csv", ".tsv", ".txt", ".xlsx"), LAYOUTS),
+}
+
+
+class Upload(NamedTuple):
+    data: Dataset
+    digest: str
+    source: str  # the call that reads it
+
+
+def _words(option: str, choice: Any) -> str:
+    if isinstance(choice, bool):
+        return "yes" if choice else "no" if option == "channels_first" else "there is none"
+    return choice if isinstance(choice, str) else "the last column" if choice == -1 else f"column {choice + 1}"
+
+
+def _answer(file: Any, option: str, choices: list[Any]) -> dict[str, Any]:
+    # By position, because the choices 0 and False are equal.
+    words = [_words(option, choice) for choice in choices]
+    position = st.selectbox(
+        _QUESTIONS[option],
+        range(len(choices)),
+        None,
+        words.__getitem__,
+        f"{file.file_id}_{option}",
+        placeholder="Not set",
+    )
+    return {} if position is None else {option: choices[position]}
+
+
+def uploader(label: str, key: str) -> Upload | None:
+    """The uploaded set, once it reads without error. It is kept in this visitor's session alone."""
+    file = st.file_uploader(label, SUFFIXES, key=key)
+    if file is None:
+        st.session_state.pop(f"{key}_reading", None)
+        return None
+    reading = st.session_state.get(f"{key}_reading", {})
+    if reading.get("file") != file.file_id:
+        suffix = PurePath(file.name).suffix.lower()
+        asked = {option: choices for option, (suffixes, choices) in _ALWAYS_ASKED.items() if suffix in suffixes}
+        reading = st.session_state[f"{key}_reading"] = {"file": file.file_id, "asked": asked, "options": None}
+
+    message = st.empty()
+    options: dict[str, Any] = {}
+    for option, choices in reading["asked"].items():
+        options |= _answer(file, option, choices)
+    arguments = "".join(f", {option}={value!r}" for option, value in options.items())
+    if reading["options"] != arguments:
+        try:
+            data = read_bytes(file.name, file.getvalue(), progress=progress_in(message, "Reading"), **options)
+            reading["outcome"] = Upload(data, digest(data), f"gak.load({file.name!r}{arguments})")
+        except DataError as error:
+            reading["outcome"] = str(error)
+            if error.option and error.option not in reading["asked"]:
+                reading["asked"][error.option] = error.choices
+                _answer(file, error.option, error.choices)
+        reading["options"] = arguments
+    if isinstance(reading["outcome"], str):
+        message.error(plain(reading["outcome"]))
+        return None
+    message.empty()
+    return reading["outcome"]

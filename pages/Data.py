@@ -1,0 +1,188 @@
+"""Pick, upload, generate or download a set, and look at it."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gak
+from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, describe, is_downloaded, to_bytes
+from gak.datasets.writing import long_frame
+from gak.figures import sets as figures
+from gak.ui import controls, shell, show, state
+from gak.ui.cache import progress_in
+from gak.ui.lab import Lab
+from gak.ui.upload import uploader
+
+MOST_DRAWN = 80
+TRUTHS = {
+    "shifted": "One peak or two, anywhere in the series. Only a kernel that forgives shifts can tell them apart.",
+    "warped": "Two cycles or three, on a clock whose speed wanders.",
+    "noisy": "Three waves in step, so that warping has nothing to gain.",
+    "cbf": "Saito's cylinder, bell and funnel, each with a random start and length.",
+}
+PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PEMS-SF")
+
+
+def facts(lab: Lab) -> None:
+    st.markdown("  \n".join(f":gray[{fact.capitalize()}] **{value}**" for fact, value in describe(lab.data).items()))
+
+
+def draw(lab: Lab, channel: int | None) -> None:
+    sample = lab.sample(MOST_DRAWN)
+    figure = figures.series_by_class(sample.data.series, sample.data.labels, channel)
+    show.picture(figure, "series", "The series, with a panel for each class")
+    show.sample_label(sample, lab)
+    if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MOST_PANELS:
+        st.caption(f"Only the first {figures.MOST_PANELS} classes are drawn.")
+    drawn = ":2" if channel is None else f"{channel}:{channel + 1}"
+    values = np.concatenate([x[:, :2] if channel is None else x[:, [channel]] for x in sample.data.series])
+    show.numbers("series", values, f"{sample.code}\nnumbers = np.concatenate([x[:, {drawn}] for x in data.series])")
+
+
+def about(lab: Lab) -> None:
+    name = state.get("set")
+    if name in BUNDLED:
+        st.markdown(BUNDLED[name].about)
+    elif name in TRUTHS:
+        st.markdown(TRUTHS[name])
+    facts(lab)
+
+
+def prepare(lab: Lab) -> None:
+    controls.bound(st.toggle, "znorm", "z-normalise", help="Gives each channel of each series mean 0 and variance 1.")
+    controls.bound(st.toggle, "distinct", "Drop exact copies")
+    for place, name, label in zip(
+        st.columns(2, wrap=False), ("resample", "keep"), ("Resample to", "Subsample to"), strict=True
+    ):
+        with place:
+            controls.number(name, label, value=None, placeholder="points" if name == "resample" else "series")
+    show.faults(lab, gak.GA(1))
+
+
+def heuristic(lab: Lab) -> None:
+    st.markdown(
+        "The set gives σ its scale. G is the median distance between two points drawn at random, and L the "
+        "median length. The σ slider on the other pages is a multiple of this **heuristic**:"
+    )
+    G, L, sigma = (show.tex(np.log(value)) for value in (lab.distance, lab.length, lab.sigma()))
+    show.formula(rf"\sigma=G\sqrt L={G}\cdot\sqrt{{{L}}}={sigma}")
+    with st.expander("Credit, and saving this set"):
+        if state.get("set") in BUNDLED:
+            st.caption(BUNDLED[state.get("set")].credit)
+        show.download("Ragged NPZ, which keeps the split", "set.npz", lambda: to_bytes(lab.data, ".npz"))
+        show.download("Long CSV", "set.csv", lambda: to_bytes(lab.data, ".csv"))
+
+
+def series(lab: Lab) -> None:
+    picture, side = show.columns()
+    with side:
+        about(lab)
+        channel = controls.up_to("channel", "Channel", lab.channels) if lab.channels > 1 else 1
+        prepare(lab)
+    with picture:
+        draw(lab, channel - 1)
+    heuristic(lab)
+
+
+def plane(lab: Lab) -> None:
+    if lab.channels < 2:
+        st.button("Open Libras", on_click=state.change, kwargs={"set": "Libras"})
+        show.halt("A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand.")
+    picture, side = show.columns()
+    with side:
+        about(lab)
+        st.markdown("The first two channels are drawn against each other, so time runs along each line.")
+    with picture:
+        draw(lab, None)
+
+
+def lengths(lab: Lab) -> None:
+    values, counts = np.unique(lab.lengths, return_counts=True)
+    picture, side = show.columns()
+    with picture:
+        show.picture(figures.length_counts(values, counts), "lengths", "How many series have each length")
+    with side:
+        facts(lab)
+        st.markdown("GA accepts any lengths, but it scores two series lower the more their lengths differ.")
+        prepare(lab)
+    code = f"{lab.code}\nnumbers = np.transpose(np.unique([len(x) for x in data.series], return_counts=True))"
+    show.numbers("lengths", pd.DataFrame({"length": values, "series": counts}), code)
+
+
+def upload(lab: Lab) -> None:
+    picture, side = show.columns()
+    with side:
+        uploaded = uploader("Your file. Only you see it, until you close this tab.", "file")
+        if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
+            st.session_state[state.UPLOAD] = uploaded
+            state.start_from({"set": state.UPLOAD, "view": "upload"})
+            st.rerun()
+        st.markdown("A table may be *wide*, with a series to a row, or *long*, with a time point to a row.")
+        for name, content in EXAMPLES.items():
+            show.download(f"Example: {name}", name, content)
+    with picture:
+        if state.get("set") != state.UPLOAD:
+            show.halt("Once a file is read, this shows how it was understood, and every page can use it.")
+        st.success(f"{show.plain(lab.data.name)} is now the set on every page. Check that it was read as you meant.")
+        facts(lab)
+        labels = None if lab.data.labels is None else lab.data.labels[:3]
+        st.dataframe(long_frame([x[:3, :8] for x in lab.data.series[:3]], labels), hide_index=True, height=215)
+        st.caption("The first three points of the first three series, in at most eight channels.")
+        draw(lab, 0)
+
+
+def generate(lab: Lab) -> None:
+    picture, side = show.columns()
+    with side:
+        for shape, button in zip(SHAPES, [st.container(horizontal=True, gap="xsmall")] * 4, strict=True):
+            kind = "primary" if shape == state.get("set") else "secondary"
+            button.button(shape, on_click=state.change, kwargs={"set": shape}, type=kind)  # type: ignore[arg-type]
+        if state.get("set") not in SHAPES:
+            with picture:
+                show.halt("Choose a shape. In a generated set, you know exactly what tells the classes apart.")
+        about(lab)
+        controls.number("noise", "Noise, where a shape is 1 high", st.slider, step=0.05)
+        for place, name, label in zip(
+            st.columns(3, wrap=False), ("n", "length", "seed"), ("Series", "Length", "Seed"), strict=True
+        ):
+            with place:
+                controls.number(name, label)
+    with picture:
+        draw(lab, 0)
+
+
+def archives(lab: Lab) -> None:
+    listing, side = show.columns()
+    status = [
+        "bundled" if name in BUNDLED else "downloaded" if is_downloaded(name) else "needs a download"
+        for name in PAPER_SETS
+    ]
+    listing.table(pd.DataFrame({"The paper's five sets": PAPER_SETS, "Here": status}), hide_index=True)
+    with side:
+        name = st.selectbox("A set of the UCR or UEA archive, or AUSLAN", DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN"))
+        if st.button("Open" if is_downloaded(name) else "Download and open", type="primary") and name in DOWNLOADABLE:
+            gak.load(name, progress=progress_in(st.empty(), "Downloading"))
+            state.change(set=name, view=None)
+            st.rerun()
+        st.caption("The server fetches the set once and keeps it. The archives ask to be cited.")
+
+
+shell.page(
+    "Data",
+    "What is in my set?",
+    "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring your own.",
+    {
+        "Series": series,
+        "In the plane": plane,
+        "Lengths": lengths,
+        "Upload": upload,
+        "Generate": generate,
+        "Archives": archives,
+    },
+    presets={
+        "Hand signs in the plane": {"set": "Libras", "view": "plane"},
+        "Very unequal lengths": {"set": "PickupGestureWiimoteZ", "view": "lengths"},
+        "Cylinder, bell and funnel": {"set": "cbf", "view": "generate"},
+    },
+    sidebar="set",
+)

@@ -1,0 +1,176 @@
+"""Why DTW is no kernel, and the lemmas that make GA one."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gak
+from gak import theory
+from gak.datasets import sample_indices
+from gak.figures import lemmas, pair, sets
+from gak.theory import definiteness
+from gak.theory.spectra import is_negative
+from gak.ui import controls, shell, show, state
+from gak.ui.cache import compute
+from gak.ui.lab import Lab
+
+TINY_TRIANGLE = [[0.0], [1.0], [1.0, 1.0, 1.0, 1.0]]
+
+
+def verdicts(spectra: dict[str, np.ndarray]) -> None:
+    for name, values in spectra.items():
+        count = is_negative(values).sum()
+        verdict = f":red[**{count} negative**], down to {values[-1]:.2g}" if count else ":green[**none negative**]"
+        st.markdown(f"Eigenvalues of {name}: {verdict}.")
+
+
+def dtw(lab: Lab) -> None:
+    sample = lab.live_sample(4, most=100)
+    picture, side = show.columns()
+    with picture:
+        kernels = {"the GA kernel": lab.ga(), "the DTW kernel": sample.tempered(gak.DTW(T=state.get("T")))}
+        spectra = {name: sample.spectrum(kernel) for name, kernel in kernels.items()}
+        show.picture(sets.eigenvalues(spectra), "dtw", "The eigenvalues of GA and of the DTW kernel")
+    with side:
+        st.markdown("The obvious way to make DTW a similarity is")
+        show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{show.tex(np.log(kernels['the DTW kernel'].temperature))})")
+        st.markdown("A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite.")
+        verdicts(spectra)
+        show.sample_label(sample, lab)
+    show.spectra_numbers(sample, kernels)
+
+
+def triangle(lab: Lab) -> None:
+    sample = lab.live_sample(4, most=100)
+    triple, distances = compute(
+        "Searching", sample.key, lambda _: definiteness.tightest_triangle(sample.data.series), sample.cost()
+    )
+    if distances[2] > (distances[0] + distances[1]) * (1 + 1e-9):
+        found = sample_indices(lab.data, sample.count)[triple].tolist()
+        three, code = (
+            [lab.data.series[index] for index in found],
+            f"{lab.code}\nx, y, z = (data.series[i] for i in {found})",
+        )
+        origin = "A search of {} series of this set found series {}, {} and {}.".format(sample.count, *found)
+    else:
+        three, code = [np.array(x)[:, None] for x in TINY_TRIANGLE], f"x, y, z = {TINY_TRIANGLE}"
+        distances = definiteness.tightest_triangle(three)[1]
+        origin = f"A search of {sample.count} series of this set found no such three, so these are made up."
+    picture, side = show.columns()
+    with picture:
+        show.picture(lemmas.triangle(three), "triangle", "Three series that break the triangle inequality")
+    with side:
+        st.markdown(
+            f"In any geometry, a detour through y cannot shorten the way from x to z. With d = √DTW it can. {origin}"
+        )
+        show.formula(f"d(x,z)={distances[2]:.4g}", f">d(x,y)+d(y,z)={distances[0] + distances[1]:.4g}")
+        st.markdown(
+            "The cause: warping may repeat a point for free in one pair, and must pay for each repeat in another."
+        )
+    show.numbers("distances", distances, f"{code}\nnumbers = np.sqrt(-gak.DTW().log([x, y, z])[[0, 1, 0], [1, 2, 2]])")
+
+
+def lemma_2(lab: Lab) -> None:
+    st.markdown(
+        "A general theorem would make GA positive definite for any such local kernel, if aligning x with y and y "
+        "with z always gave an alignment of x with z. **Lemma 2**: it does not. Steps are numbered along each path."
+    )
+    picture, (left, right) = st.container(), st.columns(2, gap="medium")
+    with left:
+        found = definiteness.compositions(2, controls.number("middle", "Length of y", st.slider))
+        one = found[
+            controls.up_to("example", f"Pair of alignments, of {len(found)} that can be chained", len(found)) - 1
+        ]
+    with picture:
+        show.picture(pair.composition(one), "lemma_2", "Two alignments and their composition")
+    with right:
+        if one.is_alignment:
+            st.success("This chain, on the right, happens to be an alignment.")
+        else:
+            st.warning("The chain, on the right, visits a cell twice. No alignment does that.")
+        st.markdown(
+            f"{sum(not each.is_alignment for each in found)} of the {len(found)} fail, so κ must meet a condition."
+        )
+    code = f"xy = {one.first}\nyz = {one.second}\nnumbers = [(i, k) for (i, _), (_, k) in zip(xy, yz)]"
+    show.numbers("composition", np.array(one.composed), code)
+
+
+def lemma_3(lab: Lab) -> None:
+    picture, side = show.columns()
+    with side:
+        st.markdown(
+            "GA is positive definite if τ(κ) = κ / (1 + κ) is. The plain Gaussian g fails that test. **Lemma 3** "
+            "mends it: for κ = g / (2 − g), τ(κ) is just g / 2."
+        )
+        power = controls.number("power", "The power a in g (2 is the Gaussian)", st.slider, step=0.1)
+        seed, lam = controls.number("search", "Seed of the search"), state.get("lam")
+        points = compute("Searching", (power, seed), lambda _: theory.counterexample(power=power, seed=seed))
+        spectra = definiteness.divisibility_spectra(points, power, lam)
+        verdicts(spectra)
+    with picture:
+        show.picture(sets.eigenvalues(spectra), "lemma_3", "The eigenvalues of τ(g) and τ(κ) on ten points")
+    show.formula(
+        rf"g=\exp(-\lVert p-q\rVert^{{{power:g}}})",
+        rf"\kappa=\Big(\frac g{{2-g}}\Big)^{{{lam:g}}}",
+        r"\tau(\kappa)=\frac\kappa{1+\kappa}",
+    )
+    show.erratum(
+        "It conjectures that g fails for every a between 0 and 2, but g passes for a ≤ 1. It also tunes the power λ "
+        "freely, but the guarantee holds only at λ = 1: try λ = 2, under More parameters."
+    )
+    with st.expander(f"The ten points: the worst of {definiteness.SEARCHED_SETS:,} random sets"):
+        show.picture(lemmas.unit_square(points), "points", "Ten points in the unit square")
+        st.markdown("One negative eigenvalue is a proof of failure. Finding none proves nothing.")
+    code = (
+        f"points = gak.theory.counterexample(power={power}, seed={seed})\n"
+        f"g = np.exp(-np.linalg.norm(points[:, None] - points, axis=2) ** {power})\nkappa = (g / (2 - g)) ** {lam}\n"
+        "spectra = [gak.theory.spectrum(k / (1 + k)) for k in (g, kappa)]\n"
+        "numbers = np.column_stack([points, *spectra])"
+    )
+    show.numbers(
+        "divisibility",
+        pd.DataFrame({"coordinate 1": points[:, 0], "coordinate 2": points[:, 1], **spectra}),
+        code,
+    )
+
+
+def band(lab: Lab) -> None:
+    T = min(state.get("T") or 5, 150)
+    size = max(40, 2 * T)
+    spectra = definiteness.band_spectra(T, size)
+    picture, side = show.columns()
+    with picture:
+        show.picture(sets.eigenvalues(spectra), "band", "The eigenvalues of the triangle and of the box")
+    with side:
+        st.markdown(
+            "A band multiplies the local kernel by a weight, which must be positive definite too. The triangle is, "
+            f"which gives **Theorem 1**. The hard box is not. Here T = {T}, on {size} positions: move T in the sidebar."
+        )
+        show.picture(lemmas.bands(T), "bands", "A triangle inside a box")
+        verdicts({f"the {name}": values for name, values in spectra.items()})
+    show.formula(rf"\omega(i,j)=\max\Big(0,\,1-\frac{{|i-j|}}{{{T}}}\Big)")
+    code = (
+        f"gaps = abs(np.arange({size})[:, None] - np.arange({size}))\n"
+        f"numbers = np.transpose([gak.theory.spectrum(w) for w in (np.maximum(0, 1 - gaps / {T}), gaps < {T})])"
+    )
+    show.numbers("bands", pd.DataFrame(spectra), code)
+
+
+shell.page(
+    "Positive definiteness",
+    "Why this odd local kernel?",
+    "An SVM needs a kernel that is **positive definite**: one that acts as a dot product in some geometry, so that "
+    "no Gram matrix has a negative eigenvalue. DTW fails. GA passes, thanks to κ = g / (2 − g).",
+    {
+        "DTW fails": dtw,
+        "A broken triangle": triangle,
+        "Lemma 2": lemma_2,
+        "Lemma 3": lemma_3,
+        "Triangle or box": band,
+    },
+    presets={
+        "A counter-example for the Gaussian": {"view": "lemma_3"},
+        "λ = 2 loses the guarantee": {"view": "lemma_3", "lam": 2.0},
+        "A hard band of width 3": {"view": "band", "T": 3},
+    },
+)

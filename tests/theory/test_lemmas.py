@@ -1,0 +1,90 @@
+import math
+
+import numpy as np
+import pytest
+from sklearn.decomposition import KernelPCA
+
+import gak
+from gak import DTW, GA, theory
+from gak.datasets import Dataset
+from gak.theory import definiteness
+from gak.theory.regimes import faults_of_gram, faults_of_set
+from tests import oracle
+
+
+def test_delannoy_numbers_count_alignments():
+    assert all(theory.delannoy(n - 1, m - 1) == len(oracle.paths(n, m)) for n in range(1, 7) for m in range(1, 7))
+    D, big = theory.delannoy, np.int64(90)
+    assert D(big, 70) == D(89, 70) + D(90, 69) + D(89, 69)
+    assert math.log(D(2999, 2999)) == pytest.approx(5281.91829337048, rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("n", "m", "rounded"), [(5, 10, 0.26), (25, 50, 0.0023), (50, 100, 5.9e-6), (3000, 3100, 0.31)]
+)
+def test_the_normalised_count_is_exact_and_is_ga_on_equal_values(n, m, rounded):
+    logs = [math.log(theory.delannoy(a - 1, b - 1)) for a, b in ((n, m), (n, n), (m, m))]
+    found = theory.normalised_delannoy([n - 1, m - 1])[0, 1]
+    assert found == pytest.approx(math.exp(logs[0] - (logs[1] + logs[2]) / 2), rel=1e-9)
+    assert found == pytest.approx(GA(1)([[0] * n], [[0] * m])[0, 0], rel=1e-9)
+    assert float(f"{found:.2g}") == rounded
+
+
+def test_lemma_1_holds_from_three_on():
+    table = theory.lemma_1(100).set_index("n")
+    assert table["ratio"][[3, 10, 50, 100]].round(4).tolist() == [0.9367, 1.2784, 1.3855, 1.3998]
+    assert table.index[table["ratio"] <= table["bound"]].tolist() == [1, 2]
+
+
+def test_lemma_2():
+    found = definiteness.compositions(2, 3)
+    assert found[0] == (((1, 1), (1, 2), (2, 3)), ((1, 1), (2, 1), (3, 2)), ((1, 1), (1, 1), (2, 2)))
+    for one in found:
+        assert one.is_alignment == ([(i - 1, j - 1) for i, j in one.composed] in oracle.paths(2, 2))
+
+
+def test_the_gaussian_is_not_divisible_but_lemma_3_mends_it():
+    def least(power, lam):
+        spectra = definiteness.divisibility_spectra(theory.counterexample(power=power), power, lam)
+        return [values[-1] for values in spectra.values()]
+
+    assert least(2, 1)[0] < -1e-6 < 0 < least(2, 1)[1]
+    assert least(2, 2)[1] < -1e-6
+    assert least(1, 1)[0] > 0
+
+
+def test_the_triangle_is_positive_definite_and_the_box_is_not():
+    for T in range(2, 20):
+        spectra = definiteness.band_spectra(T, 40)
+        assert spectra["triangle"][-1] > 0 > spectra["box"][-1]
+
+
+def test_dtw_breaks_the_triangle_inequality():
+    triple, distances = definiteness.tightest_triangle([[0], [1, 1, 1, 1], [1]])
+    assert (triple, distances.tolist()) == ([0, 2, 1], [1, 0, 2])
+
+
+def test_spectra():
+    gram = GA(5)(gak.load("GunPoint").series[:30])
+    expected = KernelPCA(2, kernel="precomputed").fit_transform(gram)
+    np.testing.assert_allclose(np.abs(theory.kernel_pca(gram)), np.abs(expected), atol=1e-9)
+    assert theory.spectrum([[1, 2], [2, 1]]).tolist() == pytest.approx([3, -1])
+    assert theory.dominance([[1, 1e-30], [1e-30, 1]]) == 1e-30
+    with pytest.raises(ValueError, match="symmetric"):
+        theory.spectrum(gram[:5])
+
+
+@pytest.mark.parametrize(
+    ("kernel", "faults"),
+    [(GA(12), []), (GA(0.01), ["identity"]), (GA(1e4), ["ones"]), (DTW(temperature=9), ["negative"])],
+)
+def test_ruined_gram_matrices_are_noticed(kernel, faults):
+    assert list(faults_of_gram(kernel(gak.load("GunPoint").series[:50]), kernel)) == faults
+
+
+def test_ruined_sets_are_noticed():
+    data = Dataset([np.arange(n) for n in (20, 20, 25, 60)])
+    faults = faults_of_set(data, GA(1, T=5))
+    assert list(faults) == ["band", "lengths", "duplicates"]
+    assert f"0 for {(GA(100, T=5)(data.series) == 0).sum() // 2} of the 6 pairs" in faults["band"]
+    assert faults_of_set(gak.load("GunPoint"), GA(1, T=1)) == {}

@@ -1,0 +1,83 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from gak import DTW, GA, theory
+from gak.engine import table
+from gak.theory.weights import band_cells, shift_sweep
+from tests import oracle
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_matrices_and_paths_agree_with_enumeration(seed, monkeypatch):
+    monkeypatch.setattr(table, "run_length", lambda n, m: 1 + seed % 7)
+    rng = np.random.default_rng(seed)
+    x, y = (rng.normal(size=(rng.integers(1, 7), 2)) for _ in "xy")
+    T, local = rng.choice([None, 1, 2, 3, 5]), ["gaussian", "laplace"][seed % 2]
+    kernel = GA(10 ** rng.uniform(-2, 2), T=T, lam=rng.choice([1, 0.4]), local=local)
+    found, listed = theory.alignment(kernel, x, y), theory.paths(kernel, x, y)
+
+    weighted = oracle.path_values(kernel, x, y)
+    total, weights = sum(weight for _, weight in weighted), np.zeros((len(x), len(y)))
+    for path, weight in weighted:
+        weights[tuple(np.transpose(path))] += float(weight / total)
+    np.testing.assert_allclose(found.weights, weights, atol=1e-9)
+    shares = sorted((float(weight / total) for _, weight in weighted), reverse=True)
+    np.testing.assert_allclose(listed["share"], shares, atol=1e-9)
+
+    heads = [[series[: end + 1] for end in range(len(series))] for series in (x, y)]
+    oracle.assert_exact(found.log_cumulative, oracle.log_gram(kernel, *heads))
+    oracle.assert_exact(found.log_local.diagonal(), oracle.log_gram(kernel, x[:, None], y[:, None]).diagonal())
+    assert np.isfinite(found.log_local).sum() == band_cells(len(x), len(y), T)
+    if weighted:
+        assert list(map(tuple, found.path)) in [path for path, _ in weighted]
+        cost = ((x[found.path[:, 0]] - y[found.path[:, 1]]) ** 2).sum()
+        assert [cost, listed["cost"].min()] == pytest.approx([-oracle.log_k(DTW(T=T), x, y)] * 2)
+
+
+def test_a_tiny_sigma_leaves_only_the_dtw_path():
+    x, y = np.random.default_rng(0).normal(size=(2, 700, 3))
+    found = theory.alignment(GA(1e-3), x, y[:650], resolution=700)
+    np.testing.assert_array_equal(np.argwhere(found.weights > 0.5), found.path)
+
+
+def test_a_reduced_entry_is_the_greatest_of_its_block():
+    x, y = np.random.default_rng(0).normal(size=(2, 60))
+    whole, reduced = (theory.alignment(GA(1, T=30), x, y[:40], resolution=size) for size in (60, 20))
+    assert reduced.block == (3, 2)
+    for name in ("log_local", "log_cumulative", "weights"):
+        np.testing.assert_array_equal(getattr(reduced, name), getattr(whole, name).reshape(20, 3, 20, 2).max((1, 3)))
+
+
+def test_long_series_are_never_held_whole():
+    x, y = np.random.default_rng(0).normal(size=(2, 4000))
+    theory.alignment(GA(1), x[:2], y[:2])
+    tracemalloc.start()
+    found = theory.alignment(GA(1), x, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 4000**2 / 2
+    assert found.weights[0, 0] == pytest.approx(1)
+
+
+def test_the_band_of_figure_2_has_44_cells():
+    assert band_cells(10, 10, 3) == 44
+
+
+def test_arrows_follow_x_to_the_right():
+    assert theory.paths(GA(1), [0, 0, 5], [0, 5])["steps"][0] == "→↗"
+
+
+def test_warping_forgives_a_shift():
+    bump = np.exp(-(np.linspace(-9, 9, 41) ** 2))[:, None]
+    _, every, best, none = shift_sweep(GA(0.2), bump).set_index("shift", drop=False).loc[5]
+    assert best == pytest.approx(1)
+    assert none < 1e-6 < 0.1 < every < 1
+
+
+def test_bad_input():
+    with pytest.raises(ValueError, match="too long to list"):
+        theory.paths(GA(1), range(9), range(9))
+    with pytest.raises(ValueError, match=r"must be a gak\.GA"):
+        theory.alignment(DTW(), [1], [1])
