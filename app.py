@@ -38,8 +38,8 @@ def soft_alignment(lab: Lab) -> None:
     )
     log_k, log_similarity = two.logs(kernel)
     show.formula(
-        rf"k(\X,\Y)=\sum_\text{{paths}}\ \prod_\text{{cells}}\kappa(i,j)={show.tex(log_k)}",
-        rf"\tilde k=\frac{{k(\X,\Y)}}{{\sqrt{{k(\X,\X)\,k(\Y,\Y)}}}}={show.tex(log_similarity)}",
+        rf"k(\X,\Y)=\sum_\text{{paths}}\ \prod_\text{{cells}}\kappa(i,j)={show.tex_of_log(log_k)}",
+        rf"\tilde k=\frac{{k(\X,\Y)}}{{\sqrt{{k(\X,\X)\,k(\Y,\Y)}}}}={show.tex_of_log(log_similarity)}",
         *show.local_kernel_formula(kernel),
     )
     with st.expander("Why sum, when DTW picks the best?"):

@@ -10,7 +10,7 @@ def as_series(values: Any, name: str) -> np.ndarray:
     try:
         series = np.asarray(values)
         if series.dtype.kind in "cmM":
-            raise TypeError(f"its type is {series.dtype}")
+            raise TypeError(f"{'Complex' if series.dtype.kind == 'c' else 'Date'} data not supported.")
         series = series.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} is not an array of real numbers: {error}") from None
@@ -19,7 +19,7 @@ def as_series(values: Any, name: str) -> np.ndarray:
     if series.ndim == 1:
         series = series[:, None]
     if series.ndim != 2:
-        hint = " To pass a single series, put it in a list." if series.ndim == 0 else ""
+        hint = " Reshape your data: to pass a single series, put it in a list." if series.ndim == 0 else ""
         raise ValueError(f"{name} has shape {series.shape}, not (length,) or (length, channels).{hint}")
     if not np.isfinite(series).all():
         points = np.flatnonzero(~np.isnan(series).all(axis=1))
@@ -34,10 +34,12 @@ def as_series(values: Any, name: str) -> np.ndarray:
 
 def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:
     """A list of series that all have the same number of channels, `channels` if that is given."""
-    if hasattr(X, "columns"):  # a DataFrame iterates over its column names
-        X = np.asarray(X)
-    if isinstance(X, str | dict) or not np.iterable(X) or hasattr(X, "toarray"):
-        raise ValueError(f"{name} must be a list of series or a dense array, not a {type(X).__name__}.")
+    if hasattr(X, "toarray"):
+        raise ValueError(f"{name} is sparse. Pass {name}.toarray().")
+    if hasattr(X, "__array__"):  # a DataFrame, for one, would iterate over its column names
+        X = np.asanyarray(X)
+    if isinstance(X, str | dict) or not np.iterable(X):
+        raise ValueError(f"{name} must be a list of series or an array, not a {type(X).__name__}.")
     collection = [as_series(values, f"Series {index} of {name}") for index, values in enumerate(X)]
     if not collection:
         raise ValueError(f"{name} holds no series.")

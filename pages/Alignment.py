@@ -50,7 +50,7 @@ def matrices(lab: Lab) -> None:
 
     show.formula(
         r"M_{i,j}=\kappa(i,j)\,(M_{i-1,j-1}+M_{i-1,j}+M_{i,j-1})",
-        rf"k(\X,\Y)=M_{{{n},{m}}}={show.tex(two.logs(kernel)[0])}",
+        rf"k(\X,\Y)=M_{{{n},{m}}}={show.tex_of_log(two.logs(kernel)[0])}",
         *show.local_kernel_formula(kernel),
     )
     st.markdown(
@@ -106,13 +106,14 @@ def paths(lab: Lab) -> None:
             on_click("step", lambda i, j: state.change(cell_i=max(i, 1), cell_j=max(j, 1)))
             bordered = np.pad(found.log_cumulative, (1, 0), constant_values=-np.inf)
             bordered[0, 0] = 0
-            before = "+".join(show.tex(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
+            before = "+".join(show.tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
             st.markdown("**Click a cell.** Its number M is its own score κ, times the sum of the three before it.")
-            show.formula(
-                rf"M_{{{i},{j}}}={show.tex(found.log_local[i - 1, j - 1])}\cdot({before})={show.tex(bordered[i, j])}"
-            )
+            kappa, total = show.tex_of_log(found.log_local[i - 1, j - 1]), show.tex_of_log(bordered[i, j])
+            show.formula(rf"M_{{{i},{j}}}={kappa}\cdot({before})={total}")
         with side:
-            st.markdown(f"These **{len(table):,}** paths add up to the last cell, k = ${show.tex(bordered[n, m])}$.")
+            st.markdown(
+                f"These **{len(table):,}** paths add up to the last cell, k = ${show.tex_of_log(bordered[n, m])}$."
+            )
             listed = {"Path": table["steps"], "Cost": table["cost"], "Share of k": table["share"]}
             share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
             st.dataframe(pd.DataFrame(listed), height=250, hide_index=True, column_config={"Share of k": share})

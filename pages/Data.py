@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, describe, is_downloaded, to_bytes
+from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, SUFFIXES, describe, is_downloaded, to_bytes
 from gak.datasets.writing import long_frame
 from gak.figures import sets as figures
 from gak.ui import controls, shell, show, state
@@ -64,7 +64,7 @@ def heuristic(lab: Lab) -> None:
         "The set gives σ its scale. G is the median distance between two points drawn at random, and L the "
         "median length. The σ slider on the other pages is a multiple of this **heuristic**:"
     )
-    G, L, sigma = (show.tex(np.log(value)) for value in (lab.distance, lab.length, lab.sigma()))
+    G, L, sigma = (show.tex(value) for value in (lab.distance, lab.length, lab.sigma()))
     show.formula(rf"\sigma=G\sqrt L={G}\cdot\sqrt{{{L}}}={sigma}")
     with st.expander("Credit, and saving this set"):
         if state.get("set") in BUNDLED:
@@ -110,14 +110,17 @@ def lengths(lab: Lab) -> None:
 
 
 def upload(lab: Lab) -> None:
-    picture, side = show.columns()
+    side, picture = st.columns([8, 12], gap="medium")
     with side:
         uploaded = uploader("Your file. Only you see it, until you close this tab.", "file")
         if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
             st.session_state[state.UPLOAD] = uploaded
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
-        st.markdown("A table may be *wide*, with a series to a row, or *long*, with a time point to a row.")
+        st.markdown(
+            f"It can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, "
+            "or *long*, with a time point to a row."
+        )
         for name, content in EXAMPLES.items():
             show.download(f"Example: {name}", name, content)
     with picture:
@@ -134,19 +137,18 @@ def upload(lab: Lab) -> None:
 def generate(lab: Lab) -> None:
     picture, side = show.columns()
     with side:
-        for shape, button in zip(SHAPES, [st.container(horizontal=True, gap="xsmall")] * 4, strict=True):
-            kind = "primary" if shape == state.get("set") else "secondary"
-            button.button(shape, on_click=state.change, kwargs={"set": shape}, type=kind)  # type: ignore[arg-type]
+        with st.container(horizontal=True, gap="xsmall"):
+            for shape in SHAPES:
+                is_on = shape == state.get("set")
+                st.button(shape, on_click=state.change, kwargs={"set": shape}, type="primary" if is_on else "secondary")
         if state.get("set") not in SHAPES:
             with picture:
                 show.halt("Choose a shape. In a generated set, you know exactly what tells the classes apart.")
         about(lab)
         controls.number("noise", "Noise, where a shape is 1 high", st.slider, step=0.05)
-        for place, name, label in zip(
-            st.columns(3, wrap=False), ("n", "length", "seed"), ("Series", "Length", "Seed"), strict=True
-        ):
-            with place:
-                controls.number(name, label)
+        with st.container(horizontal=True):
+            for name, label in (("n", "Series"), ("length", "Length"), ("seed", "Seed")):
+                controls.number(name, label, width=85)
     with picture:
         draw(lab, 0)
 

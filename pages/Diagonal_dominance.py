@@ -1,13 +1,13 @@
 """Delannoy numbers, Figure 1, Lemma 1, and the dominance of a real Gram matrix."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gak import theory
+from gak import GA, theory
+from gak.engine.tasks import Progress, part_of
 from gak.figures import lemmas as figures
 from gak.ui import controls, shell, show, state
 from gak.ui.cache import compute
@@ -19,7 +19,7 @@ LAMBDAS = (0.01, 0.1, 0.3, 1, 3, 10)
 
 def count_formula(n: int, m: int) -> None:
     ratio = theory.normalised_delannoy([n - 1, m - 1])[0, 1]
-    value = f"={show.tex(np.log(ratio))}" if ratio > 1e-140 else "<10^{-140}"
+    value = f"={show.tex(ratio)}" if ratio > 1e-140 else "<10^{-140}"
     show.formula(rf"\frac{{D_{{{n - 1},{m - 1}}}}}{{\sqrt{{D_{{{n - 1},{n - 1}}}\,D_{{{m - 1},{m - 1}}}}}}}{value}")
 
 
@@ -28,7 +28,7 @@ def counting(lab: Lab) -> None:
     with side:
         st.markdown(
             "If all their values are equal, every path weighs 1, and k just counts the paths: a **Delannoy "
-            "number** D. Even so, unequal lengths score almost 0 (Figure 1)."
+            "number** D. Even so, unequal lengths score almost 0 (Figure 1), whatever σ is."
         )
         size = controls.number("size", "Size of the figure", st.slider)
         left, right = st.columns(2, wrap=False)
@@ -71,19 +71,33 @@ def lemma_1(lab: Lab) -> None:
     show.numbers("lemma_1", table, f"numbers = gak.theory.lemma_1({n})")
 
 
+def dominance_sweeps(lab: Lab, kernel: GA, progress: Progress) -> dict[str, list[float]]:
+    kernels = [replace(kernel, sigma=factor * lab.sigma()) for factor in SIGMAS]
+    kernels += [replace(kernel, lam=lam) for lam in LAMBDAS]
+    ratios = []
+    for done, varied in enumerate(kernels):
+        part = part_of(progress, done / len(kernels), (done + 1) / len(kernels))
+        ratios.append(theory.dominance(varied(lab.data.series, progress=part)))
+    return {"sigma": ratios[: len(SIGMAS)], "lam": ratios[len(SIGMAS) :]}
+
+
 def gram(lab: Lab) -> None:
     sample, kernel = lab.live_sample(2 * len(SIGMAS + LAMBDAS), most=40), lab.ga()
     st.markdown(
         "The **Gram matrix** holds k̃ for every pair of series. At 0 on these scales it is the identity, and each "
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
+    curves = compute(
+        "Sweeping σ and λ",
+        (sample.key, kernel),
+        lambda progress: dominance_sweeps(sample, kernel, progress),
+        2 * len(SIGMAS + LAMBDAS) * sample.cost(kernel.T),
+    )
     now = theory.dominance(sample.gram(kernel))
     sweeps = (("sigma", "σ, as a multiple of the heuristic", SIGMAS, lab.sigma()), ("lam", "λ", LAMBDAS, 1))
     for place, (name, title, factors, unit) in zip(st.columns(2, gap="medium"), sweeps, strict=True):
         with place:
-            changes: list[dict[str, Any]] = [{name: factor * unit} for factor in factors]
-            ratios = [theory.dominance(sample.gram(replace(kernel, **change))) for change in changes]
-            table = pd.DataFrame({name: factors, "dominance": ratios})
+            table = pd.DataFrame({name: factors, "dominance": curves[name]})
             figure = figures.dominance_curve(table, title, (state.get(name), now), sample.count)
             show.picture(figure, f"dominance_{name}", f"Dominance against {title}")
             code = (
@@ -93,7 +107,7 @@ def gram(lab: Lab) -> None:
             )
             show.numbers(f"dominance_{name}", table, code)
     show.formula(
-        rf"\frac{{\sum_{{a\ne b}}\tilde k(x_a,x_b)}}{{\sum_a\tilde k(x_a,x_a)}}={now:.3g}",
+        rf"\frac{{\sum_{{a\ne b}}\tilde k(x_a,x_b)}}{{\sum_a\tilde k(x_a,x_a)}}={show.tex(now)}",
         *show.local_kernel_formula(kernel),
     )
     show.sample_label(sample, lab)

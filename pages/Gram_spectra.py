@@ -1,6 +1,5 @@
 """The Gram matrix, its eigenvalues, and kernel PCA."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -13,12 +12,12 @@ from gak.theory.spectra import is_negative
 from gak.ui import controls, shell, show, state
 from gak.ui.browser import on_click
 from gak.ui.cache import compute
-from gak.ui.lab import MOST_WHOLE, Lab
+from gak.ui.lab import MOST_LIVE, MOST_WHOLE, Lab
 
 
-def shown(lab: Lab, matrices: int = 1) -> Lab:
+def shown(lab: Lab, matrices: int = 1, most: int = MOST_LIVE) -> Lab:
     """A sample that keeps up with the sliders, unless the visitor asks for the whole."""
-    live = lab.live_sample(matrices, most=700 // matrices)
+    live = lab.live_sample(matrices, most)
     sample = lab.sample(MOST_WHOLE) if state.get("whole") else live
     show.sample_label(sample, lab)
     if live is not lab:
@@ -28,13 +27,13 @@ def shown(lab: Lab, matrices: int = 1) -> Lab:
 
 
 def kernel_formula(kernel: Kernel) -> None:
-    t = show.tex(np.log(kernel.temperature))
+    t = show.tex(kernel.temperature)
     power = "" if kernel.temperature == 1 else f"^{{1/{t}}}"
     parts = [rf"K_{{a,b}}=\Big(\frac{{k(x_a,x_b)}}{{\sqrt{{k(x_a,x_a)\,k(x_b,x_b)}}}}\Big){power}"]
     if isinstance(kernel, gak.GA):
         parts += [r"k=\sum_\text{paths}\ \prod_\text{cells}\kappa(i,j)", *show.local_kernel_formula(kernel)]
     elif isinstance(kernel, gak.DTAK):
-        sigma = show.tex(np.log(kernel.sigma))
+        sigma = show.tex(kernel.sigma)
         parts.append(
             r"k=\max_\text{paths}\sum_\text{cells}"
             rf"\exp\Big(-\frac{{\lVert \X_i-\Y_j\rVert^2}}{{2\,({sigma})^2}}\Big)"
@@ -89,7 +88,7 @@ def eigenvalues(lab: Lab) -> None:
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
             "means no structure. A **negative** one, marked ✕, means that no geometry fits."
         )
-        sample = shown(lab, 4)
+        sample = shown(lab, 4, most=150)
     sigma, T = lab.ga().sigma, state.get("T") or max(1, round(lab.length / 2))
     with picture:
         five: dict[str, Kernel] = {
@@ -106,7 +105,7 @@ def eigenvalues(lab: Lab) -> None:
         st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Negative", "Least"]), border="horizontal")
     st.caption(
         f"TGA and SC have T = {T}. All five are as in the paper: λ = 1, the Gaussian local kernel, and the median "
-        "temperature for the three that need one. Sizes under 10⁻¹² are rounding, and are drawn at 10⁻¹²."
+        "temperature for the three that need one. Sizes under 10⁻¹⁰ may be rounding, and are drawn at 0."
     )
     show.spectra_numbers(sample, five)
 
@@ -118,7 +117,7 @@ def pca(lab: Lab) -> None:
             "The kernel places each series at a point of a large space, and this is the flat view of it that shows "
             "the most spread. Classes that lie apart here are easy for an SVM."
         )
-        sample = shown(lab, 2)
+        sample = shown(lab, 2, most=400)
     with picture:
         kernel = sample.kernel()
         gram = sample.gram(kernel)

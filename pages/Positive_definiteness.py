@@ -33,7 +33,7 @@ def dtw(lab: Lab) -> None:
         show.picture(sets.eigenvalues(spectra), "dtw", "The eigenvalues of GA and of the DTW kernel")
     with side:
         st.markdown("The obvious way to make DTW a similarity is")
-        show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{show.tex(np.log(kernels['the DTW kernel'].temperature))})")
+        show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{show.tex(kernels['the DTW kernel'].temperature)})")
         st.markdown("A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite.")
         verdicts(spectra)
         show.sample_label(sample, lab)
@@ -72,25 +72,21 @@ def triangle(lab: Lab) -> None:
 
 def lemma_2(lab: Lab) -> None:
     st.markdown(
-        "A general theorem would make GA positive definite for any such local kernel, if aligning x with y and y "
+        "A general theorem would make GA positive definite for any positive definite κ, if aligning x with y and y "
         "with z always gave an alignment of x with z. **Lemma 2**: it does not. Steps are numbered along each path."
     )
-    picture, (left, right) = st.container(), st.columns(2, gap="medium")
-    with left:
+    lengths, examples, verdict = st.columns([1, 1, 2], gap="medium", vertical_alignment="center")
+    with lengths:
         found = definiteness.compositions(2, controls.number("middle", "Length of y", st.slider))
-        one = found[
-            controls.up_to("example", f"Pair of alignments, of {len(found)} that can be chained", len(found)) - 1
-        ]
-    with picture:
-        show.picture(pair.composition(one), "lemma_2", "Two alignments and their composition")
-    with right:
-        if one.is_alignment:
-            st.success("This chain, on the right, happens to be an alignment.")
-        else:
-            st.warning("The chain, on the right, visits a cell twice. No alignment does that.")
-        st.markdown(
-            f"{sum(not each.is_alignment for each in found)} of the {len(found)} fail, so κ must meet a condition."
-        )
+    with examples:
+        one = found[controls.up_to("example", f"Chain, of {len(found)}", len(found)) - 1]
+    if one.is_alignment:
+        verdict.success("This chain, in the third grid, happens to be an alignment.")
+    else:
+        verdict.warning("The chain, in the third grid, visits a cell twice. No alignment does.")
+    show.picture(pair.composition(one), "lemma_2", "Two alignments and their composition")
+    failures = sum(not each.is_alignment for each in found)
+    st.markdown(f"{failures} of the {len(found)} chains fail, so κ must meet a condition of its own: see Lemma 3.")
     code = f"xy = {one.first}\nyz = {one.second}\nnumbers = [(i, k) for (i, _), (_, k) in zip(xy, yz)]"
     show.numbers("composition", np.array(one.composed), code)
 

@@ -37,8 +37,8 @@ def _mode(series: np.ndarray) -> str:
     return "lines+markers" if len(series) <= 12 else "lines"
 
 
-def three_way(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str, T: int | None) -> Figure:
-    """A matrix with x along its foot and y up its side, the DTW path and the band: the paper's Figure 2."""
+def three_way(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str) -> Figure:
+    """A matrix with x along its foot and y up its side, under the DTW path: the paper's Figure 2."""
     inside = np.where(np.isfinite(found.log_local), 1, np.nan)
     if matrix == "weights":
         # Weights thin out over many cells, so the low end gets more of the colours.
@@ -58,10 +58,6 @@ def three_way(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str, T: in
         line(*_outline(x), X_COLOUR, yaxis="y2", mode=_mode(x)),
         line(*_outline(y)[::-1], Y_COLOUR, xaxis="x2", mode=_mode(y)),
     ]
-    if T and max(len(x), len(y)) > T:
-        ends = np.array([0, len(x) + len(y)])
-        edges = joined([ends, ends + T - 0.5]), joined([ends + T - 0.5, ends])
-        traces.append(line(*edges, GREY, "the band's edge", width=1, dash="dash", hoverinfo="skip"))
     ticks = {"showgrid": False, "dtick": 1 if max(len(x), len(y)) <= 12 else None}
     return figure(
         traces,
@@ -97,7 +93,11 @@ def recurrence_step(x: np.ndarray, y: np.ndarray, found: Alignment, i: int, j: i
     logs = found.log_cumulative.T
     numbers = [[from_log(log, 2) for log in row] for row in logs]
     cells = heat(found.weights.T, "share of the weight, P", x0=1, y0=1, xgap=2, ygap=2, text=numbers)
-    cells |= {"texttemplate": "%{text}", "hovertemplate": "M[%{x}, %{y}] = %{text}<extra></extra>"}
+    cells |= {
+        "texttemplate": "%{text}",
+        "textfont": {"size": 15},
+        "hovertemplate": "M[%{x}, %{y}] = %{text}<extra></extra>",
+    }
     frame = line(i + 0.48 * np.array([-1, 1, 1, -1, -1]), j + 0.48 * np.array([-1, -1, 1, 1, -1]), ALERT, width=3)
     arrows = [
         {
@@ -153,4 +153,4 @@ def composition(paths: tuple[tuple[tuple[int, int], ...], ...]) -> Figure:
             f"point of {names[0]}", domain=[k * 0.38, k * 0.38 + 0.24], anchor=f"y{suffix}", **grid[0]
         )
         layout[f"yaxis{suffix}"] = axis(f"point of {names[1]}", anchor=f"x{suffix}", **grid[1])
-    return figure(traces, 300, **layout)
+    return figure(traces, 270, **layout)

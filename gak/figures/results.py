@@ -32,7 +32,7 @@ def confusion(counts: np.ndarray, classes: np.ndarray) -> Figure:
 def error_map(errors: np.ndarray, across: tuple[str, list[str]], up: tuple[str, list[str]]) -> Figure:
     """Errors over a grid. Each side is a title and its ticks."""
     cells = heat(100 * errors, "cross-validated error, %", zmax=None, reversescale=True, xgap=1, ygap=1)
-    cells |= {"texttemplate": "%{z:.1f}", "hovertemplate": "%{z:.1f}%<extra></extra>"}
+    cells |= {"texttemplate": "%{z:.1f}", "textfont": {"size": 14}, "hovertemplate": "%{z:.1f}%<extra></extra>"}
     xaxis, yaxis = (axis(title, showgrid=False, **_named(ticks)) for title, ticks in (across, up))
     return figure([cells], 380, xaxis=xaxis, yaxis=yaxis)
 

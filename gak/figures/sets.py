@@ -19,7 +19,6 @@ from gak.figures.style import (
     heat,
     joined,
     line,
-    log_axis,
     short,
     square,
     thinned,
@@ -41,7 +40,7 @@ def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
 def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel: int | None) -> Figure:
     """A panel for each class, on common scales. With no channel, the first two are drawn as a path."""
     classes = list(classes_of(labels, len(series)).items())[:MOST_PANELS]
-    columns = math.ceil(math.sqrt(len(classes)))
+    columns = math.ceil(math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1)))
     rows = math.ceil(len(classes) / columns)
     titles = ("channel 1", "channel 2") if channel is None else ("point", f"channel {channel + 1}")
     traces, names, layout = [], [], {}
@@ -70,7 +69,13 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
             "showarrow": False,
         }
         names.append(
-            {"text": class_name(label), "xanchor": "center", "yanchor": "bottom", "font": {"size": 11}, **place}
+            {
+                "text": class_name(label),
+                "xanchor": "center",
+                "yanchor": "bottom",
+                "font": {"size": 11 if columns < 5 else 10},
+                **place,
+            }
         )
     return figure(traces, annotations=names, **layout)
 
@@ -82,7 +87,11 @@ def length_counts(lengths: np.ndarray, counts: np.ndarray) -> Figure:
         "y": counts,
         "marker": {"color": X_COLOUR, "line": {"color": X_COLOUR, "width": 1}},
     }
-    return figure([bars], xaxis=axis("length, in points", range=[0, lengths[-1] * 1.05 + 1]), yaxis=axis("series"))
+    return figure(
+        [bars],
+        xaxis=axis("length, in points", range=[0, lengths[-1] * 1.05 + 1]),
+        yaxis=axis("series", dtick=1 if counts.max() < 8 else None),
+    )
 
 
 def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, np.ndarray]:
@@ -108,23 +117,28 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down))), order
 
 
-def eigenvalues(spectra: dict[str, np.ndarray], height: int = 440) -> Figure:
-    """Each spectrum's sizes on a log scale, with its negative eigenvalues crossed."""
+def eigenvalues(spectra: dict[str, np.ndarray]) -> Figure:
+    """Each spectrum on a scale that is logarithmic on both sides of 0, with negative eigenvalues crossed."""
     traces = []
     for k, (name, values) in enumerate(spectra.items()):
-        ranks, sizes, negative = (
-            np.arange(1, len(values) + 1),
-            np.abs(values).clip(1e-12),
-            is_negative(values),
+        ranks, negative = np.arange(1, len(values) + 1), is_negative(values)
+        heights = np.sign(values) * (np.log10(np.abs(values).clip(1e-10)) + 10)
+        hover: Trace = {"customdata": values, "hovertemplate": "%{customdata:.3g}<extra>" + name + "</extra>"}
+        few = len(values) <= 40
+        traces.append(line(ranks, heights, colour(k), name, mode="lines+markers" if few else "lines", **hover))
+        traces.append(
+            dots(ranks[negative], heights[negative], colour(k), size=11 if few else 6, symbol="x", hoverinfo="skip")
         )
-        hover: Trace = {"hovertemplate": "%{y:.3g}<extra>" + name + "</extra>"}
-        mode = "lines+markers" if len(values) <= 40 else "lines"
-        traces.append(line(ranks[~negative], sizes[~negative], colour(k), name, mode=mode, **hover))
-        hover["hovertemplate"] = "−" + hover["hovertemplate"]
-        traces.append(dots(ranks[negative], sizes[negative], colour(k), size=9, symbol="x", **hover))
     traces.append(dots([None], [None], GREY, "negative", size=9, symbol="x"))
-    scale = log_axis("size of the eigenvalue", range=[-12.3, 3], dtick=3)
-    return figure(traces, height, xaxis=axis("rank, from the largest eigenvalue"), yaxis=scale)
+    ticks = {0: "0"} | {
+        side * (power + 10): f"{sign}10<sup>{power}</sup>" if power else f"{sign}1"
+        for side, sign in ((1, ""), (-1, "−"))
+        for power in (-6, -3, 0, 3)
+    }
+    scale = axis("eigenvalue, on a log scale", range=[-12, 13.5], tickvals=list(ticks), ticktext=list(ticks.values()))
+    below_zero = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -12, "y1": 0, "layer": "below"}
+    shade = below_zero | {"fillcolor": ALERT, "opacity": 0.08, "line": {"width": 0}}
+    return figure(traces, xaxis=axis("rank, from the largest eigenvalue"), yaxis=scale, shapes=[shade])
 
 
 def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:

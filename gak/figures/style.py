@@ -65,7 +65,7 @@ def heat(z: np.ndarray, title: str, **more: Any) -> Trace:
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 8}, "zeroline": False, "automargin": True, **more}
+    return {"title": {"text": title, "standoff": 14}, "zeroline": False, "automargin": True, **more}
 
 
 def log_axis(title: str, **more: Any) -> dict[str, Any]:

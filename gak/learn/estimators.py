@@ -50,7 +50,7 @@ def checked_labels(y: Any, count: int) -> np.ndarray:
     labels = column_or_1d(y, warn=True)
     if len(labels) != count:
         raise ValueError(f"There are {count} series but {len(labels)} labels.")
-    check_classification_targets(np.unique(labels))
+    check_classification_targets(labels)
     if len(np.unique(labels)) < 2:
         raise ValueError("The training series are all of one class. Add series of a second class.")
     return labels

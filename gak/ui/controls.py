@@ -22,15 +22,17 @@ def bound(
 ) -> Any:  # fmt: skip
     """Draw a widget for a parameter. `shown` and `read` convert where the widget's values differ."""
     key, shown = f"{name}_widget", state.get(name) if shown is None else shown
-    if key not in st.session_state or st.session_state[key] != shown:
+
+    def changed() -> None:
+        st.session_state["just_moved"] = key, st.session_state[key]
+        state.change(**{name: read(st.session_state[key])})
+
+    # Setting the widget that the visitor has just moved could undo their next move.
+    if st.session_state.get("just_moved") == (key, shown):
+        del st.session_state["just_moved"]
+    else:
         st.session_state[key] = shown
-    widget(
-        label,
-        *arguments,
-        key=key,
-        on_change=lambda: state.change(**{name: read(st.session_state[key])}),
-        **options,
-    )
+    widget(label, *arguments, key=key, on_change=changed, **options)
     return read(shown)
 
 
@@ -73,12 +75,10 @@ def band_words(T: int | None) -> str:
 
 
 def set_picker() -> None:
-    def words(name: str) -> str:
-        if name == state.UPLOAD:
-            return f"Uploaded: {st.session_state[state.UPLOAD].data.name}"
-        return f"Generated: {name}" if name in SHAPES else name
-
-    bound(st.selectbox, "set", "Data set", state.set_names(), format_func=words)
+    words = {name: f"Generated: {name}" if name in SHAPES else name for name in state.set_names()}
+    if state.UPLOAD in words:
+        words[state.UPLOAD] = f"Uploaded: {st.session_state[state.UPLOAD].data.name}"
+    bound(st.selectbox, "set", "Data set", list(words), format_func=words.get)
 
 
 def kernel_controls(lab: Lab, *, any_kernel: bool, sliders: bool) -> None:

@@ -88,16 +88,18 @@ def typing_boxes() -> None:
         key = f"typed_{name}"
         mistyped = st.session_state.get(f"mistyped_{name}") == (st.session_state.get(key), state.get(name))
         if not mistyped:
-            st.session_state[key] = state.as_text(state.get(name), " ")
+            st.session_state[key] = state.as_text(state.get(name), ", ")
         place.text_input(f"Values of :{shade}[**{name}**]", key=key, on_change=_accept, args=(name,))
         if mistyped:
-            st.error(f"Type {name} as 1 to {state.MOST_TYPED} numbers below 10¹² in size, such as 1 2.5 3.")
+            st.error(f"Type {name} as 1 to {state.MOST_TYPED} numbers below 10¹² in size, such as 1, 2.5, 3.")
 
 
 def three_way(pair: Pair, kernel: GA, matrix: str) -> None:
     found = pair.alignment(kernel)
-    figure = figures.three_way(*pair.series, found, matrix, kernel.T)
+    figure = figures.three_way(*pair.series, found, matrix)
     show.picture(figure, "three_way", "A matrix of every point of x against every point of y")
+    if np.isinf(found.log_local).any():
+        st.caption("The blank cells lie beyond the band.")
     if found.block != (1, 1):
         st.caption("Each pixel shows the greatest of {} × {} cells. The values are exact.".format(*found.block))
     if pair.lab.channels > 3:

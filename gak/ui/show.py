@@ -71,7 +71,11 @@ def download(label: str, file_name: str, content: Any) -> None:
     st.download_button(label, content, file_name, key=file_name, on_click="ignore", icon=":material/download:")
 
 
-def tex(log: float) -> str:
+def tex(value: float) -> str:
+    return tex_of_log(np.log(value)) if value else "0"
+
+
+def tex_of_log(log: float) -> str:
     """A number, given by its logarithm, for a formula."""
     return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", from_log(log)).replace("exp", r"\exp")
 
@@ -85,7 +89,7 @@ def formula(*parts: str) -> None:
 
 
 def local_kernel_formula(kernel: GA) -> list[str]:
-    sigma, gap = tex(np.log(kernel.sigma)), r"\lVert \X_i-\Y_j\rVert"
+    sigma, gap = tex(kernel.sigma), r"\lVert \X_i-\Y_j\rVert"
     exponent = rf"\frac{{{gap}}}{{{sigma}}}" if kernel.local == "laplace" else rf"\frac{{{gap}^2}}{{2\,({sigma})^2}}"
     g = "g" if kernel.T is None else r"\omega g"
     kappa = rf"\frac{{{g}}}{{2-{g}}}"

@@ -1,5 +1,6 @@
 """The view's state: every parameter that a link can hold, and its mirror in the URL."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -37,7 +38,8 @@ def _choice(*choices: str) -> Parameter:
 
 def typed_series(text: str) -> tuple[float, ...]:
     values = tuple(map(float, text.strip(" ()[]").replace("−", "-").replace(",", " ").replace(";", " ").split()))
-    if not 1 <= len(values) <= MOST_TYPED or not all(abs(value) <= 1e12 for value in values):
+    decimal_commas = re.search(r"\d,\d", text) and re.search(r"\d[ ;]+[-−\d]", text)  # as in "1,5 2,5"
+    if decimal_commas or not 1 <= len(values) <= MOST_TYPED or not all(abs(value) <= 1e12 for value in values):
         raise ValueError(text)
     return values
 

@@ -1,0 +1,138 @@
+import os
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import gak
+from gak.datasets import Dataset, to_bytes
+from gak.ui.shell import PAGES
+from tests.browser import harness
+
+expect.set_options(timeout=25_000)
+
+
+@pytest.fixture(scope="module")
+def context():
+    if not harness.CHROMIUM:
+        (pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip)("There is no chromium on the PATH.")
+    with harness.browser() as context:
+        yield context
+
+
+@pytest.fixture(scope="module")
+def address(context):
+    with harness.server() as (address, _):
+        yield address
+
+
+@pytest.fixture
+def page(context):
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: re.match("https?://(?!127.0.0.1)", request.url) and faults.append(request.url))
+    yield page
+    assert not page.locator("[data-testid=stException], .katex-error").count()
+    assert not faults
+    page.close()
+
+
+def open_link(page, link):
+    page.goto(link)
+    harness.settle(page)
+
+
+def cells(page, chart):
+    return page.locator(f".st-key-{chart} .hm image")
+
+
+def click_cell(page, chart, across, down):
+    box = cells(page, chart).bounding_box()
+    page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"], delay=50)
+
+
+def grab(page, slider):
+    box = slider.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    return x, y
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_deep_link_into_a_cold_server(page, name):
+    with harness.server() as (address, _):
+        open_link(page, f"{address}/{name.replace('Start', '').replace(' ', '_')}?set=Libras&sigma=0.5")
+        expect(page).to_have_title(f"{name} · GAK Lab")
+        expect(page.get_by_role("combobox", name="Data set")).to_have_value("Libras")
+        expect(page.locator("button:has-text('Run')" if name == "Compare" else ".js-plotly-plot").first).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["", "Alignment"])
+def test_the_picture_follows_a_drag_before_the_release(page, address, path):
+    open_link(page, f"{address}/{path}")
+    x, y = grab(page, page.get_by_role("slider", name="σ"))
+    for distance in (50, 100, 400):
+        before = cells(page, "three_way").get_attribute("href")
+        page.mouse.move(x - distance, y, steps=4)
+        expect(cells(page, "three_way")).not_to_have_attribute("href", before)
+    assert "sigma" not in page.url
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("sigma=0.001$"))
+    page.get_by_role("slider", name="σ").press("ArrowRight")
+    expect(page).to_have_url(re.compile("sigma=0.0015$"))
+    page.go_back()
+    expect(page.locator("output").first).to_contain_text("(0.001×)")
+
+
+def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
+    open_link(page, f"{address}/Gram_spectra?set=cbf&n=6")
+    before = cells(page, "gram").get_attribute("href")
+    x, y = grab(page, page.get_by_role("slider", name="σ"))
+    page.mouse.move(x - 20, y, steps=4)
+    page.mouse.up()
+    expect(cells(page, "gram")).not_to_have_attribute("href", before)
+    harness.settle(page)
+    factor = re.search(r"sigma=([\d.]+)", page.url)[1]
+
+    page.get_by_text("Numbers and code").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the numbers").click()
+    X = gak.generate("cbf", n=6).series
+    np.testing.assert_allclose(pd.read_csv(download.value.path()), gak.GA(float(factor) * gak.heuristic_sigma(X))(X))
+
+    cells(page, "gram").scroll_into_view_if_needed()
+    click_cell(page, "gram", 4.5 / 6, 1.5 / 6)  # the series are drawn by class: 0, 3, 1, 4, 2, 5
+    expect(page).to_have_url(re.compile(rf"/Alignment\?.*sigma={factor}&i=3&j=2"))
+    page.get_by_role("link", name="Classify").click()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(f"{factor} × heuristic")
+
+
+def test_a_click_shows_one_step_of_the_recurrence(page, address):
+    open_link(page, f"{address}/Alignment?view=paths")
+    for i, j in ((2, 5), (4, 1)):
+        click_cell(page, "step", (i - 0.5) / 4, 1 - (j - 0.5) / 5)
+        expect(page.locator(".katex annotation", has_text=f"M_{{{i},{j}}}=")).to_be_attached()
+        harness.settle(page)
+
+
+def test_a_click_on_the_error_map_sets_the_sliders(page, address):
+    open_link(page, f"{address}/Classify?view=error_map&set=cbf&length=20")
+    click_cell(page, "map", 1.5 / 6, 0.5)
+    expect(page).to_have_url(re.compile("sigma=0.1&T=5"))
+
+
+def test_uploaded_labels_stay_text(page, address):
+    label = "<i>a</i> **b** $c$ :smile: :red[d] www.example.org a@example.org -> `e`"
+    data = Dataset(np.arange(12.0).reshape(4, 3) ** 2, [label, label, "b", "b"])
+    open_link(page, f"{address}/Data?view=upload")
+    file = {"name": "**mine**.npz", "mimeType": "application/zip", "buffer": to_bytes(data, ".npz")}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".annotation-text").first).to_contain_text("<i>a</i> **b** $c$")
+    harness.settle(page)
+    page.get_by_role("link", name="Alignment").click()
+    caption = page.get_by_test_id("stCaptionContainer").filter(has_text="of class").first
+    assert caption.inner_text().replace("\u2060", "") == f"of class {label}"
+    assert not caption.locator("p *").count()

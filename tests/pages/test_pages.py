@@ -1,0 +1,177 @@
+"""What the pages show, and that their code reproduces it."""
+
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gak
+from gak.datasets import EXAMPLES
+from tests import oracle
+from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, visit
+
+WITHOUT_FIGURES = ("upload", "archives", "new", "experiment")
+SETTINGS = [
+    {"set": "cbf", "n": 24, "length": 20, "noise": 0.6},
+    {"set": "Libras", "distinct": 1, "keep": 100, "resample": 12, "znorm": 1, "sigma": 0.37, "T": 5, "lam": 0.5}
+    | {"local": "laplace", "kernel": "DTAK", "temperature": 2, "matrix": "cumulative", "i": 7, "family": "GA"},
+]
+
+
+def assert_code_reproduces(app, offered):
+    snippets = [block.value for block in app.code if "numbers = " in block.value]
+    assert len(snippets) == len(offered)
+    for snippet, shown in zip(snippets, offered.values(), strict=True):
+        exec(snippet, scope := {})
+        found, shown = (pd.DataFrame(np.asarray(values)).infer_objects() for values in (scope["numbers"], shown))
+        pd.testing.assert_frame_equal(found, shown, check_dtype=False, rtol=1e-9, atol=1e-11)
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=["generated", "prepared"])
+@pytest.mark.parametrize(("page", "view"), [(page, view) for page, view in EVERY_VIEW if view not in WITHOUT_FIGURES])
+def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
+    app = visit(page, view=view, **settings)
+    if view == "tune":
+        press(app, "Tune")
+    assert not app.error
+    assert offered or (view, settings["set"]) in [("plane", "cbf"), ("generate", "Libras")]
+    assert_code_reproduces(app, offered)
+
+
+@pytest.mark.parametrize("page", list(VIEWS)[:-1])
+def test_presets_lead_to_a_picture(page):
+    presets = [button.label for button in visit(page).button][:3]
+    assert len(presets) == 3
+    for label in presets:
+        app = press(visit(page), label)
+        assert app.query_params and app.get("plotly_chart") and not app.error
+
+
+def test_the_similarity_is_the_oracles():
+    app = visit("Alignment", pair="typed", x="1,2,3,2", y="1,3,3,1,0", sigma=0.5, T=3)
+    pair = [1, 2, 3, 2], [1, 3, 3, 1, 0]
+    logs = oracle.log_gram(gak.GA(0.5 * gak.heuristic_sigma(pair), T=3), pair, pair)
+    assert app.metric[0].value == f"{np.exp(logs[0, 1] - logs.trace() / 2):.3g}"
+
+
+@pytest.mark.parametrize("text", ["1 two", "", "1,5 2,5", "nan"])
+def test_a_mistyped_series_is_explained_and_kept(text):
+    app = visit("Alignment", view="paths")
+    app.text_input(key="typed_x").set_value(text)
+    assert "Type x as" in texts(run(app).error)
+    assert app.text_input(key="typed_x").value == text
+    app.text_input(key="typed_x").set_value("4; −1.5")
+    assert not run(app).error
+    assert "These **9** paths" in texts(app.markdown)
+
+
+def test_the_sliders_move_the_gram_matrix_and_hold_on_the_next_page(offered):
+    app, X = visit("Gram spectra", set="JapaneseVowels"), gak.load("JapaneseVowels").series
+    app.select_slider(key="sigma_widget").set_value(0.5)
+    run(app).select_slider(key="T_widget").set_value(8)
+    run(app)
+    np.testing.assert_array_equal(offered["gram"], gak.GA(0.5 * gak.heuristic_sigma(X), T=8)(X))
+    assert visit("Classify", app).select_slider(key="T_widget").value == 8
+
+
+def test_classify_on_japanese_vowels():
+    assert visit("Classify", set="JapaneseVowels").metric[0].value == "96.8%"
+
+
+@pytest.mark.parametrize(
+    "query", [{"sigma": "nan"}, {"T": 0}, {"set": "../x.csv"}, {"i": 999}, {"view": "x"}, {"set": "upload"}]
+)
+def test_a_wrong_link_falls_back_with_a_notice(query):
+    app = visit("Alignment", **query)
+    assert "The default is shown" in texts(app.warning)
+    assert app.metric[0].value == visit("Alignment").metric[0].value
+    assert not app.query_params
+
+
+@pytest.mark.parametrize(
+    ("query", "sentence", "cure"),
+    [
+        ({"sigma": 0.001}, "close to the identity", "Return to the heuristic"),
+        ({"sigma": 100}, "close to all ones", "Return to the heuristic"),
+        ({"set": "JapaneseVowels", "T": 3}, "The kernel is 0 for", "Remove the band"),
+        ({"set": "PickupGestureWiimoteZ"}, "too unequal", "Resample"),
+        ({"kernel": "DTW"}, "negative eigenvalues", "Use plain GA"),
+        ({"set": "Libras"}, "30 of the 360", "Drop the copies"),
+    ],
+)
+def test_ruinous_regimes_are_noticed_and_cured(query, sentence, cure):
+    app = visit("Gram spectra", **query)
+    assert sentence in texts(app.warning)
+    assert sentence not in texts(press(app, cure).warning)
+
+
+def test_a_large_set_is_sampled_until_the_whole_is_asked_for(offered):
+    app = visit("Gram spectra", set="ItalyPowerDemand")
+    assert "stratified sample: 700 of the 1,096" in texts(app.caption)
+    app.toggle[0].set_value(True)
+    run(app)
+    assert offered["gram"].shape == (1096, 1096)
+
+
+def upload(app, name, content):
+    app.file_uploader[0].set_value((name, content, "text/plain"))
+    return run(app)
+
+
+def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
+    app = upload(visit("Data", view="upload"), "mine.csv", EXAMPLES["long.csv"])
+    assert "mine is now the set" in texts(app.success)
+    upload(app, "bad.ts", b"@data\n1,x:a")
+    assert "bad.ts" in texts(app.error)
+    assert "mine is now the set" in texts(app.success)
+    assert visit("Gram spectra", app).selectbox(key="set_widget").value == "upload"
+    assert not any("mine" in name for name in visit("Data", set="upload").selectbox(key="set_widget").options)
+
+
+def test_an_ambiguous_upload_is_settled_by_a_control(offered, tmp_path, monkeypatch):
+    content = "label,t1,t2,t3\nGröße,0.5,,1.5\nb,1.5,2.5,3.5\n".encode("cp1252")
+    app = visit("Data", view="upload")
+    upload(app, "it's.csv", content)
+    for question in ("encoding", "gaps"):
+        assert app.error
+        next(box for box in app.selectbox if question in box.label).set_value(0)
+        run(app)
+    assert app.dataframe[0].value.iloc[1].tolist() == [0, 1, 1.0, "Größe"]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "it's.csv").write_bytes(content)
+    assert_code_reproduces(app, offered)
+
+
+def test_labelling_new_series():
+    fresh = gak.generate("warped", n=8, length=40, seed=5)
+    app = visit("Classify", view="new", set="warped", n=20, resample=30, znorm=1)
+    press(upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz")), "Tune")
+    assert app.dataframe[0].value["predicted"].tolist() == fresh.labels.tolist()
+
+
+def wait_for(app, condition):
+    deadline = time.monotonic() + 170
+    while not condition(next(iter(app.session_state["watches"].values()))):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_compare_goes_on_across_a_page_switch(offered):
+    app = press(visit("Compare", set="cbf", n=18, length=8), "Run")
+    visit("Alignment", app)
+    wait_for(app, lambda watch: not watch.running)
+    offered.clear()
+    assert visit("Compare", app).dataframe[0].value["runs"].tolist() == [3] * 7
+    assert (offered.pop("figure_4_time")["microseconds"] > 0).all()
+    assert_code_reproduces(app, offered)
+
+
+def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
+    app = press(visit("Compare", set="Libras", mode="full"), "Run")
+    wait_for(app, lambda watch: watch.rows)
+    process = next(iter(app.session_state["watches"].values()))._job.run.process
+    press(app, "Cancel")
+    assert process.wait(30) != 0
+    assert "was cancelled after" in texts(app.caption)
+    assert app.dataframe[0].value["kernel"][0] == "DTW"
