@@ -68,7 +68,7 @@ def page(
     sidebar: Literal["set", "live", "ga", "any kernel"] = "ga",
 ) -> None:
     """Draw a page. `views` are its tabs by label; a view's name in the URL is its function's."""
-    st.set_page_config(f"{name} · GAK Lab", f":material/{PAGES[name]}:", "wide", 290)
+    st.set_page_config(f"{name} · GAK Lab", "📈", "wide", 290)
     st.html(_STYLE)
     state.read_url(name)
     by_name = {view.__name__: label for label, view in views.items()}

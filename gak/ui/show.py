@@ -68,7 +68,8 @@ def spectra_numbers(sample: Lab, kernels: dict[str, Kernel]) -> None:
 
 
 def download(label: str, file_name: str, content: Any) -> None:
-    st.download_button(label, content, file_name, key=file_name, on_click="ignore", icon=":material/download:")
+    mime = "text/csv" if file_name.endswith(".csv") else None
+    st.download_button(label, content, file_name, mime, key=file_name, on_click="ignore", icon=":material/download:")
 
 
 def tex(value: float) -> str:

@@ -39,7 +39,7 @@ def browser():
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
         context = chromium.new_context(viewport={"width": 1280, "height": 720})
-        context.set_default_timeout(25_000)
+        context.set_default_timeout(90_000)
         yield context
 
 

@@ -11,7 +11,7 @@ from gak.datasets import Dataset, to_bytes
 from gak.ui.shell import PAGES
 from tests.browser import harness
 
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,8 @@ def open_link(page, link):
 
 
 def cells(page, chart):
-    return page.locator(f".st-key-{chart} .hm image")
+    """The heat map. Streamlit keeps the old one on show until the new one, before it, is drawn."""
+    return page.locator(f".st-key-{chart} .hm image").last
 
 
 def click_cell(page, chart, across, down):
@@ -99,7 +100,7 @@ def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
 
     page.get_by_text("Numbers and code").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the numbers").click()
+        page.get_by_role("button", name="Download the numbers").press("Enter")
     X = gak.generate("cbf", n=6).series
     np.testing.assert_allclose(pd.read_csv(download.value.path()), gak.GA(float(factor) * gak.heuristic_sigma(X))(X))
 

@@ -1,0 +1,67 @@
+"""From releasing a slider to the new picture, in a browser, beside a bare page: python -m benchmarks.sliders"""
+
+import statistics
+import sys
+from typing import Any
+
+import gak
+from benchmarks.timing import row, table
+from tests.browser import harness
+
+BARE = [sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py", "--server.port"]
+VIEWS = (
+    "Gram_spectra?view=matrix",
+    "Gram_spectra?view=eigenvalues",
+    "Gram_spectra?view=pca",
+    "Diagonal_dominance?view=gram",
+    "Positive_definiteness?view=dtw",
+)
+PLACES = (0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.45)  # along the slider; none is in the cache
+
+# Times from the release to the frame after the one in which a new first chart is on show.
+STOPWATCH = """() => {
+  const old = document.querySelector(".js-plotly-plot");
+  window.lap = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
+    const look = () => {
+      const plot = document.querySelector(".js-plotly-plot");
+      const shown = plot && !old.isConnected && plot.querySelector(".main-svg") && plot.style.visibility !== "hidden";
+      requestAnimationFrame(shown ? () => done(performance.now() - timeStamp) : look);
+    };
+    look();
+  }, { once: true, capture: true }));
+}"""
+
+
+def milliseconds(context: Any, link: str, name: str) -> list[float]:
+    page, laps = context.new_page(), []
+    page.goto(link)
+    page.wait_for_selector(".js-plotly-plot .main-svg")
+    for place in PLACES:
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.wait_for_timeout(400)
+        slider = page.get_by_test_id("stSlider").filter(has=page.get_by_role("slider", name=name))
+        track, thumb = slider.bounding_box(), slider.get_by_role("slider").bounding_box()
+        page.evaluate(STOPWATCH)
+        page.mouse.click(track["x"] + place * track["width"], thumb["y"] + thumb["height"] / 2)
+        laps.append(page.evaluate("window.lap"))
+    page.close()
+    return laps
+
+
+def main() -> None:
+    table("Set", "View", "Bare page, ms", "σ: median, slowest", "T: median, slowest")
+    with harness.browser() as context, harness.server(BARE) as (bare, _):
+        for name in ("Libras", "GunPoint"):
+            for view in VIEWS:
+                with harness.server() as (app, _):
+                    link = f"{bare}/?size={len(gak.load(name).series)}"
+                    yardstick = statistics.median(milliseconds(context, link, "σ"))
+                    laps = [
+                        milliseconds(context, f"{app}/{view}&set={name}", slider) for slider in ("σ, how", "T, how")
+                    ]
+                ratios = (f"{statistics.median(lap) / yardstick:.2f}×, {max(lap) / yardstick:.2f}×" for lap in laps)
+                row(name, f"`{view}`", f"{yardstick:.0f}", *ratios)
+
+
+if __name__ == "__main__":
+    main()
