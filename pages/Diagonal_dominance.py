@@ -71,28 +71,26 @@ def lemma_1(lab: Lab) -> None:
     show.numbers("lemma_1", table, f"numbers = gak.theory.lemma_1({n})")
 
 
-def dominance_sweeps(lab: Lab, kernel: GA, progress: Progress) -> dict[str, list[float]]:
-    kernels = [replace(kernel, sigma=factor * lab.sigma()) for factor in SIGMAS]
-    kernels += [replace(kernel, lam=lam) for lam in LAMBDAS]
-    ratios = []
-    for done, varied in enumerate(kernels):
-        part = part_of(progress, done / len(kernels), (done + 1) / len(kernels))
-        ratios.append(theory.dominance(varied(lab.data.series, progress=part)))
-    return {"sigma": ratios[: len(SIGMAS)], "lam": ratios[len(SIGMAS) :]}
+def dominances(lab: Lab, kernels: list[GA]) -> list[float]:
+    def work(progress: Progress) -> list[float]:
+        parts = (part_of(progress, k / len(kernels), (k + 1) / len(kernels)) for k in range(len(kernels)))
+        grams = (kernel(lab.data.series, progress=part) for kernel, part in zip(kernels, parts, strict=True))
+        return list(map(theory.dominance, grams))
+
+    cost = 2 * len(SIGMAS + LAMBDAS) * lab.cost(kernels[0].T)  # of the whole view
+    return compute("Sweeping a parameter", (lab.key, *kernels), work, cost)
 
 
 def gram(lab: Lab) -> None:
-    sample, kernel = lab.live_sample(2 * len(SIGMAS + LAMBDAS), most=40), lab.ga()
+    sample, kernel = lab.live_sample(5 * len(SIGMAS + LAMBDAS), most=40), lab.ga()
     st.markdown(
         "The **Gram matrix** holds k̃ for every pair of series. At 0 on these scales it is the identity, and each "
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
-    curves = compute(
-        "Sweeping σ and λ",
-        (sample.key, kernel),
-        lambda progress: dominance_sweeps(sample, kernel, progress),
-        2 * len(SIGMAS + LAMBDAS) * sample.cost(kernel.T),
-    )
+    curves = {
+        "sigma": dominances(sample, [replace(kernel, sigma=factor * lab.sigma()) for factor in SIGMAS]),
+        "lam": dominances(sample, [replace(kernel, lam=lam) for lam in LAMBDAS]),
+    }
     now = theory.dominance(sample.gram(kernel))
     sweeps = (("sigma", "σ, as a multiple of the heuristic", SIGMAS, lab.sigma()), ("lam", "λ", LAMBDAS, 1))
     for place, (name, title, factors, unit) in zip(st.columns(2, gap="medium"), sweeps, strict=True):

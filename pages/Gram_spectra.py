@@ -88,7 +88,7 @@ def eigenvalues(lab: Lab) -> None:
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
             "means no structure. A **negative** one, marked ✕, means that no geometry fits."
         )
-        sample = shown(lab, 4, most=150)
+        sample = shown(lab, 8, most=150)
     sigma, T = lab.ga().sigma, state.get("T") or max(1, round(lab.length / 2))
     with picture:
         five: dict[str, Kernel] = {

@@ -25,7 +25,7 @@ def verdicts(spectra: dict[str, np.ndarray]) -> None:
 
 
 def dtw(lab: Lab) -> None:
-    sample = lab.live_sample(4, most=100)
+    sample = lab.live_sample(6, most=100)
     picture, side = show.columns()
     with picture:
         kernels = {"the GA kernel": lab.ga(), "the DTW kernel": sample.tempered(gak.DTW(T=state.get("T")))}

@@ -2,7 +2,7 @@
 
 from gak.datasets.catalogue import BUNDLED, DOWNLOADABLE
 from gak.datasets.dataset import Dataset, describe, digest, duplicate_count, sample_indices, to_bytes
-from gak.datasets.download import is_downloaded
+from gak.datasets.download import downloaded, is_downloaded
 from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
 from gak.datasets.limits import MAX_UPLOAD_BYTES
@@ -22,6 +22,7 @@ __all__ = [
     "csv_bytes",
     "describe",
     "digest",
+    "downloaded",
     "duplicate_count",
     "generate",
     "is_downloaded",

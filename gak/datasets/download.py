@@ -27,8 +27,14 @@ def cache_path(name: str) -> Path:
     return Path(os.environ.get("GAK_CACHE") or pooch.os_cache("gak-lab")).expanduser() / f"{name}.npz"
 
 
+def downloaded() -> list[str]:
+    """The names of the sets in the cache."""
+    present = {path.name for path in cache_path("AUSLAN").parent.glob("*.npz")}
+    return [name for name in DOWNLOADABLE if f"{name}.npz" in present]
+
+
 def is_downloaded(name: str) -> bool:
-    return name in DOWNLOADABLE and cache_path(name).is_file()
+    return name in downloaded()
 
 
 def download(name: str, progress: Progress) -> Draft:

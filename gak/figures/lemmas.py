@@ -17,6 +17,7 @@ from gak.figures.style import (
     heat,
     line,
     log_axis,
+    margins,
     square,
     thinned,
 )  # fmt: skip
@@ -56,7 +57,7 @@ def dominance_curve(table: pd.DataFrame, title: str, now: tuple[float, float], c
         dots([now[0]], [now[1]], ALERT, "now", size=12),
     ]
     scale = axis("off-diagonal sum ÷ trace", range=[-0.04 * count, 1.04 * count])
-    return figure(traces, 340, xaxis=log_axis(title, dtick=1), yaxis=scale)
+    return figure(traces, 340, xaxis=log_axis(title, dtick=1), yaxis=scale, **margins(bottom=60))
 
 
 def triangle(series: list[np.ndarray]) -> Figure:

@@ -19,6 +19,7 @@ from gak.figures.style import (
     heat,
     joined,
     line,
+    margins,
     short,
     square,
     thinned,
@@ -114,7 +115,8 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     if across and sum(map(len, classes)) > 40:  # long names would take the picture's room
         across = {"showticklabels": False}
     title = "series" if labels is None else "series, by class"
-    return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down))), order
+    room = margins(50 + 6 * min(16, max(map(len, classes)) if down else 3), 70, 8)
+    return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down)), **room), order
 
 
 def eigenvalues(spectra: dict[str, np.ndarray]) -> Figure:
@@ -138,7 +140,7 @@ def eigenvalues(spectra: dict[str, np.ndarray]) -> Figure:
     scale = axis("eigenvalue, on a log scale", range=[-12, 13.5], tickvals=list(ticks), ticktext=list(ticks.values()))
     below_zero = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -12, "y1": 0, "layer": "below"}
     shade = below_zero | {"fillcolor": ALERT, "opacity": 0.08, "line": {"width": 0}}
-    return figure(traces, xaxis=axis("rank, from the largest eigenvalue"), yaxis=scale, shapes=[shade])
+    return figure(traces, xaxis=axis("rank, from the largest eigenvalue"), yaxis=scale, shapes=[shade], **margins(70))
 
 
 def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:

@@ -78,6 +78,11 @@ def square(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
     return {"xaxis": x | tight, "yaxis": y | tight | {"scaleanchor": "x"}}
 
 
+def margins(left: int = 60, right: int = 10, top: int = 30, bottom: int = 50) -> dict[str, Any]:
+    """Fixed margins, for figures that follow a slider: to find its own, plotly draws a figure several times."""
+    return {"margin": {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False}}
+
+
 def figure(traces: list[Trace], height: int = 440, /, **layout: Any) -> Figure:
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
     margin = {"l": 8, "r": 8, "t": 8, "b": 8}

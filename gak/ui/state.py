@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, is_downloaded
+from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, downloaded
 from gak.learn.search import FAMILIES
 
 UPLOAD = "upload"
@@ -46,7 +46,7 @@ def typed_series(text: str) -> tuple[float, ...]:
 
 def set_names() -> list[str]:
     uploaded = [UPLOAD] if UPLOAD in st.session_state else []
-    return [*uploaded, *BUNDLED, *SHAPES, *filter(is_downloaded, DOWNLOADABLE)]
+    return [*uploaded, *BUNDLED, *SHAPES, *downloaded()]
 
 
 _FLAG = Parameter(False, lambda text: bool(["0", "1"].index(text)))
@@ -135,8 +135,9 @@ def as_text(value: Any, separator: str = ",") -> str:
 
 
 def query(*without: str) -> dict[str, str]:
-    changed = (name for name, known in PARAMETERS.items() if get(name) != known.default)
-    return {name: as_text(get(name)) for name in changed if name not in without}
+    values = st.session_state["values"]
+    changed = (name for name, known in PARAMETERS.items() if values.get(name, known.default) != known.default)
+    return {name: as_text(values[name]) for name in changed if name not in without}
 
 
 def read_url(page: str) -> None:
