@@ -160,14 +160,14 @@ def main() -> None:
             computed = Counter(Path(log.name).read_text().split())
         assert [number for number, visitor in enumerate(visitors) if visitor.saw_secret] == [1]
         slowest.append(np.mean(sorted(laps)[-len(laps) // 20 :]))
+        peaks = ", ".join(f"{max(part):.0f}" for part in np.array_split(memory, 4))
         row(
             "running" if comparing else "idle", len(laps), f"{np.median(laps):.2f}", f"{slowest[-1]:.2f}",
-            sum(visitor.errors for visitor in visitors), ", ".join(f"{max(part):.0f}" for part in np.array_split(memory, 4)),
+            sum(visitor.errors for visitor in visitors), peaks,
             f"{computed.total() - len(computed)} of {len(computed)}",
         )  # fmt: skip
-    print(
-        f"\nWith Compare, the slowest twentieth takes {slowest[1] / slowest[0]:.2f}× as long. No upload was seen by another."
-    )
+    print(f"\nWith Compare, the slowest twentieth takes {slowest[1] / slowest[0]:.2f}× as long.")
+    print("Nobody saw another's upload.")
 
 
 if __name__ == "__main__":

@@ -79,11 +79,7 @@ def main(extra_sets: list[str]) -> None:
     pems = list(np.random.default_rng(0).random((60, 144, 963)))
     race("PEMS's shape", "GA", gak.GA(gak.heuristic_sigma(pems)), pems, peers.tslearn)
 
-    table(
-        "Times the faster peer (our ms)",
-        *(f"{data.name} ({len(data.series)})" for data in sets),
-        "Geometric mean",
-    )
+    table("Times the faster peer (our ms)", *(f"{data.name} ({len(data.series)})" for data in sets), "Geometric mean")
     for work, results in summary.items():
         cells = [f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})" for seconds, ratio in results]
         ratios = [ratio for _, ratio in results if ratio]

@@ -58,4 +58,7 @@ def dtaidistance(kernel: DTW, X: list[np.ndarray]) -> Result:
 
     module, series = (dtw, [x[:, 0].copy() for x in X]) if X[0].shape[1] == 1 else (dtw_ndim, X)
     seconds, roots = timed(lambda: module.distance_matrix_fast(series, window=kernel.T, parallel=False))
+    if kernel.T:  # it widens the band by the difference of the lengths, so only equal lengths can be compared
+        lengths = np.array([len(x) for x in X])
+        return seconds, np.where(lengths[:, None] == lengths, np.exp(-(roots**2) / kernel.temperature), kernel(X))
     return seconds, np.exp(-(roots**2) / kernel.temperature)

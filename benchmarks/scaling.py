@@ -44,10 +44,7 @@ def peak_megabytes(count: int, length: int) -> float:
 
 def start_up(statement: str) -> str:
     with tempfile.TemporaryDirectory() as cache:
-        command, fresh = (
-            [sys.executable, "-c", f"import gak; {statement}"],
-            os.environ | {"NUMBA_CACHE_DIR": cache},
-        )
+        command, fresh = ([sys.executable, "-c", f"import gak; {statement}"], os.environ | {"NUMBA_CACHE_DIR": cache})
         first, later = (timed(lambda: subprocess.run(command, env=fresh, check=True), 0)[0] for _ in range(2))
     return f"{first:.1f} s, then {later:.1f} s"
 

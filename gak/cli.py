@@ -173,12 +173,7 @@ def _parser() -> argparse.ArgumentParser:
     add = reading.add_argument_group("options that settle an ambiguous file").add_argument
     add("--layout", choices=LAYOUTS, help="a row is a series (wide) or a time point (long)")
     for role in ("label", "id", "time"):
-        add(
-            f"--{role}",
-            type=_column,
-            metavar="COLUMN",
-            help=f"the {role} column: a name, a position from 0, or false",
-        )
+        add(f"--{role}", type=_column, metavar="COLUMN", help=f"the {role} column: a name, a position from 0, or false")
     add("--channels-first", action=argparse.BooleanOptionalAction, help="an array is (series, channel, time)")
     add("--interpolate", action="store_true", default=None, help="fill gaps linearly")
     add("--encoding", help="that of a text file which is not UTF-8")
@@ -201,13 +196,7 @@ def _parser() -> argparse.ArgumentParser:
     command(_info, "count a set's series, lengths, channels and classes", "data")
 
     add = command(_gram, "write a set's normalised Gram matrix", "data")
-    add(
-        "--kernel",
-        type=str.upper,
-        choices=("GA", "TGA", "DTW", "SC", "DTAK"),
-        default="GA",
-        help="default: GA",
-    )
+    add("--kernel", type=str.upper, choices=("GA", "TGA", "DTW", "SC", "DTAK"), default="GA", help="default: GA")
     add("--sigma", type=float, help="default: the heuristic")
     add("--T", type=int, help="the band; default: none")
     add("--temperature", type=float, default=1.0, help="default: 1")
@@ -215,19 +204,8 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", type=_output(".npy", ".csv"), required=True, metavar="FILE", help=".npy or .csv")
 
     add = command(_classify, "tune a classifier on TRAIN, then label NEW", "train", "new")
-    add(
-        "--new-label",
-        type=_column,
-        metavar="COLUMN",
-        help="NEW's label column, where it differs from TRAIN's",
-    )
-    add(
-        "-o",
-        "--output",
-        type=_output(".csv"),
-        metavar="FILE",
-        help="the labels, as .csv; default: print them",
-    )
+    add("--new-label", type=_column, metavar="COLUMN", help="NEW's label column, where it differs from TRAIN's")
+    add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the labels, as .csv; default: print them")
 
     add = command(_compare, "run the paper's experiment", "data")
     add("--repeats", type=int, default=3, help="of the three folds; default: 3")

@@ -139,12 +139,7 @@ def _collections(X: Any, Y: Any) -> tuple[list[np.ndarray], list[np.ndarray] | N
 
 
 def log_normalised(
-    kernel: Kernel,
-    X: Any,
-    Y: Any = None,
-    *,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
+    kernel: Kernel, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
 ) -> np.ndarray:
     """The logarithm of the normalised Gram matrix at temperature 1. `temper` gives any other from it."""
     X, Y = _collections(X, Y)

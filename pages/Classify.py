@@ -73,9 +73,7 @@ def mistakes(lab: Lab) -> None:
     }
     with picture:
         show.picture(
-            sets.among_classes(task.test.series[at], examples),
-            "mistake",
-            "A mistaken series over both classes",
+            sets.among_classes(task.test.series[at], examples), "mistake", "A mistaken series over both classes"
         )
     show.numbers("mistakes", wrong, f"{code}numbers = np.flatnonzero(model.predict(X_test) != y_test)")
 
@@ -93,9 +91,7 @@ def error_map(lab: Lab) -> None:
         errors = task.error_map([[gak.GA(sigma, T=T) for sigma in sigmas] for T in bands], C)
         across = "σ, as a multiple of the heuristic", [f"{factor:g}" for factor in MAP_SIGMAS]
         show.picture(
-            results.error_map(errors, across, ("T", list(map(controls.band_words, bands)))),
-            "map",
-            "Error by σ and T",
+            results.error_map(errors, across, ("T", list(map(controls.band_words, bands)))), "map", "Error by σ and T"
         )
     plain_ga = {"kernel": "GA", "lam": 1.0, "local": "gaussian", "temperature": None}
     on_click("map", lambda column, row: state.change(sigma=MAP_SIGMAS[column], T=bands[row], **plain_ga))
@@ -127,9 +123,7 @@ def tune(lab: Lab) -> None:
         accuracy(task, predicted)
         data = task.whole.data
         rival = compute(
-            "Running 1-NN",
-            task.whole.key,
-            lambda progress: evaluate(NEAREST, data, *split(data), progress=progress),
+            "Running 1-NN", task.whole.key, lambda progress: evaluate(NEAREST, data, *split(data), progress=progress)
         )
         st.markdown(
             f"The usual yardstick, the nearest neighbour under DTW, gets {1 - rival['error']:.1%}. Tuning chose:"

@@ -140,12 +140,7 @@ shell.page(
     "Why can all series look unlike?",
     "A series can match itself far better than it matches any other, and then nothing can be learnt. "
     "There are two causes: unequal lengths, and a small σ.",
-    {
-        "Counting paths": counting,
-        "Lemma 1": lemma_1,
-        "This set's lengths": lengths,
-        "This set against σ and λ": gram,
-    },
+    {"Counting paths": counting, "Lemma 1": lemma_1, "This set's lengths": lengths, "This set against σ and λ": gram},
     presets={
         "Twice as long: 50 and 100 points": {"len_x": 50, "len_y": 100, "size": 110},
         "A set whose lengths are too unequal": {"set": "PickupGestureWiimoteZ", "view": "lengths"},

@@ -66,10 +66,7 @@ def matrix(lab: Lab) -> None:
     on_click("gram", open_pair)
     with side:
         if sample.count > 1:
-            st.metric(
-                "Mean similarity of two different series",
-                f"{theory.dominance(gram) / (sample.count - 1):.3g}",
-            )
+            st.metric("Mean similarity of two different series", f"{theory.dominance(gram) / (sample.count - 1):.3g}")
         show.faults(lab, kernel, sample)
     kernel_formula(kernel)
     with st.expander("The five kernels"):

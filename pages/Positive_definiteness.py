@@ -124,9 +124,7 @@ def lemma_3(lab: Lab) -> None:
         "numbers = np.column_stack([points, *spectra])"
     )
     show.numbers(
-        "divisibility",
-        pd.DataFrame({"coordinate 1": points[:, 0], "coordinate 2": points[:, 1], **spectra}),
-        code,
+        "divisibility", pd.DataFrame({"coordinate 1": points[:, 0], "coordinate 2": points[:, 1], **spectra}), code
     )
 
 
@@ -157,13 +155,7 @@ shell.page(
     "Why this odd local kernel?",
     "An SVM needs a kernel that is **positive definite**: one that acts as a dot product in some geometry, so that "
     "no Gram matrix has a negative eigenvalue. DTW fails. GA passes, thanks to κ = g / (2 − g).",
-    {
-        "DTW fails": dtw,
-        "A broken triangle": triangle,
-        "Lemma 2": lemma_2,
-        "Lemma 3": lemma_3,
-        "Triangle or box": band,
-    },
+    {"DTW fails": dtw, "A broken triangle": triangle, "Lemma 2": lemma_2, "Lemma 3": lemma_3, "Triangle or box": band},
     presets={
         "A counter-example for the Gaussian": {"view": "lemma_3"},
         "λ = 2 loses the guarantee": {"view": "lemma_3", "lam": 2.0},

@@ -31,11 +31,7 @@ _READERS: dict[str, Reader] = {
     ".npz": read_npz,
     ".npy": read_npy,
 }
-_ALL_READERS: dict[str, Reader] = {
-    **_READERS,
-    ".xlsx": read_xlsx,
-    ".zip": lambda file: read_zip(file, _READERS),
-}
+_ALL_READERS: dict[str, Reader] = {**_READERS, ".xlsx": read_xlsx, ".zip": lambda file: read_zip(file, _READERS)}
 SUFFIXES = tuple(_ALL_READERS)
 
 
@@ -86,12 +82,7 @@ def load(
 
 
 def read_bytes(
-    file_name: str,
-    content: bytes,
-    *,
-    interpolate: bool = False,
-    progress: Progress | None = None,
-    **options: Any,
+    file_name: str, content: bytes, *, interpolate: bool = False, progress: Progress | None = None, **options: Any
 ) -> Dataset:
     """Read an upload as `load` would read the file. The name gives the format, and is never opened."""
     file = Source(file_name, io.BytesIO(content), len(content), Options(**options), progress or quiet)

@@ -20,7 +20,7 @@ from gak.figures.style import (
     margins,
     square,
     thinned,
-)  # fmt: skip
+)
 
 
 def delannoy_map(ticks: np.ndarray, matrix: np.ndarray, names: tuple[str, str], xs: Any, ys: Any) -> Figure:
@@ -41,9 +41,7 @@ def lemma_1_curves(table: pd.DataFrame) -> Figure:
         dots(failing["n"], failing["ratio"], ALERT, "the lemma fails", size=9, symbol="x"),
     ]
     return figure(
-        traces,
-        xaxis=axis("n, the size of the table"),
-        yaxis=axis("off-diagonal sum ÷ trace", range=[-0.05, 1.5]),
+        traces, xaxis=axis("n, the size of the table"), yaxis=axis("off-diagonal sum ÷ trace", range=[-0.05, 1.5])
     )
 
 

@@ -21,7 +21,7 @@ from gak.figures.style import (
     line,
     margins,
     thinned,
-)  # fmt: skip
+)
 from gak.theory.weights import Alignment
 
 _MOST_CHANNELS = 3
@@ -76,13 +76,7 @@ def matched_points(x: np.ndarray, y: np.ndarray, path: np.ndarray) -> Figure:
     top = top + 0.3 * (max(np.ptp(top), np.ptp(bottom)) or 1)
     links, at_x, at_y = path[:: len(path) // 150 + 1], thinned(len(x)), thinned(len(y))
     traces = [
-        line(
-            joined(links + 1),
-            joined((top[i], bottom[j]) for i, j in links),
-            GREY,
-            "matched points",
-            width=0.7,
-        ),
+        line(joined(links + 1), joined((top[i], bottom[j]) for i, j in links), GREY, "matched points", width=0.7),
         line(at_x + 1, top[at_x], X_COLOUR, "x", mode=_mode(x)),
         line(at_y + 1, bottom[at_y], Y_COLOUR, "y", mode=_mode(y)),
     ]
@@ -102,14 +96,7 @@ def recurrence_step(x: np.ndarray, y: np.ndarray, found: Alignment, i: int, j: i
     }
     frame = line(i + 0.48 * np.array([-1, 1, 1, -1, -1]), j + 0.48 * np.array([-1, -1, 1, 1, -1]), ALERT, width=3)
     arrows = [
-        {
-            "x": i - 0.3 * a,
-            "y": j - 0.3 * b,
-            "ax": i - 0.72 * a,
-            "ay": j - 0.72 * b,
-            "axref": "x",
-            "ayref": "y",
-        }
+        {"x": i - 0.3 * a, "y": j - 0.3 * b, "ax": i - 0.72 * a, "ay": j - 0.72 * b, "axref": "x", "ayref": "y"}
         | {"arrowcolor": ALERT, "arrowwidth": 2, "arrowhead": 2, "text": ""}
         for a, b in ((1, 0), (0, 1), (1, 1))
         if a < i and b < j
@@ -129,7 +116,8 @@ def from_log(log: float, digits: int = 3) -> str:
     if abs(log) > 1e9:  # the logarithm no longer pins down the leading digits
         return f"exp({log:.{digits}g})"
     exponent, rest = divmod(log / np.log(10), 1)
-    return f"{10**rest:.{digits}g}e{exponent:+.0f}"
+    mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")  # 9.999 rounds up to the next power
+    return f"{float(mantissa):g}e{exponent + int(carry):+.0f}"
 
 
 def shift_curves(table: pd.DataFrame) -> Figure:

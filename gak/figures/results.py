@@ -17,15 +17,8 @@ def _named(names: Any) -> dict[str, Any]:
 def confusion(counts: np.ndarray, classes: np.ndarray) -> Figure:
     written = np.where(counts > 0, counts.astype(str), "").tolist() if len(classes) <= 20 else None
     cells = heat(counts / counts.sum(axis=1, keepdims=True).clip(1), "share of the true class", xgap=1, ygap=1)
-    cells |= {
-        "text": written,
-        "texttemplate": written and "%{text}",
-        "hovertemplate": "%{z:.0%}<extra></extra>",
-    }
-    sides = (
-        axis("predicted class", **_named(classes)),
-        axis("true class", autorange="reversed", **_named(classes)),
-    )
+    cells |= {"text": written, "texttemplate": written and "%{text}", "hovertemplate": "%{z:.0%}<extra></extra>"}
+    sides = (axis("predicted class", **_named(classes)), axis("true class", autorange="reversed", **_named(classes)))
     return figure([cells], **square(*sides))
 
 

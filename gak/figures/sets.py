@@ -23,7 +23,7 @@ from gak.figures.style import (
     short,
     square,
     thinned,
-)  # fmt: skip
+)
 from gak.theory.spectra import is_negative
 
 MOST_PANELS = 16
@@ -62,13 +62,7 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
             "" if column else titles[1], showticklabels=not column, matches="y" if k else None,
             domain=[max(0, 1 - (row + 1) / rows + 0.02), top], anchor=f"x{suffix}",
         )  # fmt: skip
-        place = {
-            "x": (column + 0.46) / columns,
-            "y": top,
-            "xref": "paper",
-            "yref": "paper",
-            "showarrow": False,
-        }
+        place = {"x": (column + 0.46) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
         names.append(
             {
                 "text": class_name(label),
@@ -107,10 +101,7 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     cells = heat(shown, "normalised kernel", hovertemplate="%{z:.4~g}<extra></extra>")
     cells |= {"x0": (block - 1) / 2, "dx": block, "y0": (block - 1) / 2, "dy": block}
     counts = np.array([len(members) for members in classes.values()])
-    ticks = {
-        "tickvals": counts.cumsum() - (counts + 1) / 2,
-        "ticktext": [short(name, 16) for name in classes],
-    }
+    ticks = {"tickvals": counts.cumsum() - (counts + 1) / 2, "ticktext": [short(name, 16) for name in classes]}
     across, down = (ticks, ticks) if 1 < len(classes) <= _MOST_NAMES else ({}, {})
     if across and sum(map(len, classes)) > 40:  # long names would take the picture's room
         across = {"showticklabels": False}

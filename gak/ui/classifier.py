@@ -76,14 +76,7 @@ def task_of(lab: Lab) -> Task:
         code = f"X, X_test, y, y_test = train_test_split(\n    data.series, data.labels, {options}\n)"
     code = f"{whole.code}\n{code}\n"
     known, unknown = (Dataset([data.series[at] for at in part], labels[part]) for part in (train, test))
-    return Task(
-        whole,
-        replace(whole, data=known, key=(whole.key, "train")),
-        unknown,
-        labels[train],
-        labels[test],
-        code,
-    )
+    return Task(whole, replace(whole, data=known, key=(whole.key, "train")), unknown, labels[train], labels[test], code)
 
 
 def tuning_button(lab: Lab, family: str) -> bool:

@@ -90,22 +90,14 @@ def kernel_controls(lab: Lab, *, any_kernel: bool, sliders: bool) -> None:
         label = f"{SIGMA_LABEL}: **{state.get('sigma') * lab.sigma(kind):.3g}**"
         unit = "G, the median distance between two points" + ("" if kind == "DTAK" else ", times √(median length)")
         slider(
-            "sigma",
-            label,
-            SIGMAS,
-            "{:g} × heuristic".format,
-            help=f"The heuristic is {unit}: {lab.sigma(kind):.3g}.",
+            "sigma", label, SIGMAS, "{:g} × heuristic".format, help=f"The heuristic is {unit}: {lab.sigma(kind):.3g}."
         )
     if sliders and kind != "DTAK":
         explained = "Point i may be matched with point j only if |i − j| < T."
         slider("T", BAND_LABEL, bands(lab.lengths.max()), band_words, help=explained)
     with st.expander("More parameters"):
         if kind == "GA":
-            slider(
-                "lam",
-                "λ, the power of the local kernel",
-                [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0],
-            )
+            slider("lam", "λ, the power of the local kernel", [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0])
             choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"})
         if any_kernel:
             unset = "none (t = 1)" if kind == "GA" else "default (1 × median)"

@@ -29,7 +29,7 @@ class _Run:
         threading.Thread(target=self._work, args=(data, repeats), daemon=True).start()
 
     def _work(self, data: Dataset, repeats: int) -> None:
-        command = [sys.executable, "-m", "gak.ui.worker"]
+        command = [sys.executable, "-P", "-m", "gak.ui.worker"]  # -P: import nothing from the working folder
         with (
             _TURNS,
             suppress(BrokenPipeError),

@@ -29,20 +29,7 @@ FACTS = {
     "BasicMotions": (80, 6, 4, 40, "b5b64f984c54"),
     "PickupGestureWiimoteZ": (100, 1, 10, 50, "16e5d108b19c"),
 }
-AWKWARD_LABELS = [
-    "=1+1",
-    "'=a",
-    "-1",
-    "@x",
-    "a,b",
-    "a;b;c",
-    'say "hi"',
-    "two\nlines",
-    "1.0",
-    "nan",
-    "#",
-    "it's",
-]
+AWKWARD_LABELS = ["=1+1", "'=a", "-1", "@x", "a,b", "a;b;c", 'say "hi"', "two\nlines", "1.0", "nan", "#", "it's"]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
@@ -173,3 +160,8 @@ def test_generated_classes_take_turns_and_differ(shape):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_deduplicate_keeps_the_first_copy_and_the_split():
+    data = Dataset([[0.0, 1], [-0.0, 1], [2, 3], [0, 1, 1], [2, 3]], list("abcde"), n_train=3).deduplicate()
+    assert (data.labels.tolist(), data.n_train) == (["a", "c", "d"], 2)

@@ -127,11 +127,7 @@ BAD_FILES = [
     ("a.ts", "(0,1),2:a", "must be a pair"),
     ("a.ts", "@data", "no series"),
     ("a.ts", "", "empty"),
-    (
-        "a.arff",
-        ARFF.format("class {x}") + "1,2,3,x",
-        "line 6: There are 4 values where the header declares 3",
-    ),
+    ("a.arff", ARFF.format("class {x}") + "1,2,3,x", "line 6: There are 4 values where the header declares 3"),
     ("a.arff", ARFF.format("class {x}") + "{0 1}", "Sparse"),
     ("a.arff", ARFF.format("d numeric") + "1,2,3", "could be a label or a value"),
     ("a.arff", "1,2,3", "no @data"),

@@ -7,16 +7,7 @@ import pandas as pd
 import pytest
 
 from gak.datasets import EXAMPLES, DataError, Dataset, load, read_bytes
-from tests.datasets.samples import (
-    assert_same,
-    labels_of,
-    long_rows,
-    random_set,
-    text,
-    values_of,
-    wide_rows,
-    xlsx_bytes,
-)
+from tests.datasets.samples import assert_same, labels_of, long_rows, random_set, text, values_of, wide_rows, xlsx_bytes
 
 
 def read(content, name="file.csv", **options):
@@ -65,8 +56,7 @@ def test_without_a_header_the_label_is_first_or_last(separator):
 
 
 @pytest.mark.parametrize(
-    "spelling",
-    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M", "%b %d %Y", "%Y-%m-%dT%H:%M+01:00", "%Y%m%d"],
+    "spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M", "%b %d %Y", "%Y-%m-%dT%H:%M+01:00", "%Y%m%d"]
 )
 def test_shuffled_rows_are_ordered_by_their_dates(spelling):
     data = random_set(2, 2)
@@ -77,13 +67,7 @@ def test_shuffled_rows_are_ordered_by_their_dates(spelling):
 
 
 @pytest.mark.parametrize(
-    "times",
-    [
-        ("9:59", "10:00"),
-        ("9,5", "10"),
-        ("1700000000000000001", "1700000000000000002"),
-        ("11:00 AM", "1:00 PM"),
-    ],
+    "times", [("9:59", "10:00"), ("9,5", "10"), ("1700000000000000001", "1700000000000000002"), ("11:00 AM", "1:00 PM")]
 )
 def test_times_are_not_ordered_as_text(times):
     assert values_of(read(f"id;time;x\na;{times[1]};2\na;{times[0]};1\n")) == [[1, 2]]
@@ -111,12 +95,7 @@ def test_data_frames():
     header, *rows = long_rows(data, lambda t: pd.Timestamp(2024, 1, 1 + t))
     long = pd.DataFrame(rows, columns=header).sample(frac=1, random_state=0)
     wide = wide_frame(data)
-    for frame in (
-        long,
-        long.convert_dtypes(),
-        long.set_index(["id", "time"]),
-        wide.assign(Class=data.labels),
-    ):
+    for frame in (long, long.convert_dtypes(), long.set_index(["id", "time"]), wide.assign(Class=data.labels)):
         assert_same(load(frame), data)
     assert_same(load(long.assign(time=long.time - long.time.min())), data)
     assert_same(load(wide), Dataset(data.series))

@@ -1,0 +1,109 @@
+"""The figures put the right numbers in the right places. No Streamlit is involved."""
+
+import math
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+import gak
+from gak import theory
+from gak.figures import lemmas, pair, results, sets
+from gak.theory.definiteness import compositions
+
+X, Y = np.array([[1.0], [2], [3], [2]]), np.array([[1.0], [3], [3], [1], [0]])
+
+
+def checked(figure):
+    """Figures are built without plotly's validation, so it is done here."""
+    return go.Figure(figure.to_dict()) and figure
+
+
+@pytest.mark.parametrize("matrix", ["weights", "local", "cumulative"])
+def test_three_way_has_x_across_and_leaves_the_outside_of_the_band_blank(matrix):
+    found = theory.alignment(gak.GA(1, T=2), X, Y)
+    cells, path, x, y = checked(pair.three_way(X, Y, found, matrix)).data
+    values = {"weights": found.weights, "local": np.exp(found.log_local), "cumulative": found.log_cumulative}[matrix]
+    inside = np.abs(np.arange(4)[:, None] - np.arange(5)) < 2
+    np.testing.assert_allclose(cells.z.T, np.where(inside, values, np.nan), rtol=1e-6)
+    assert (cells.x0, cells.y0, path.x[-1], path.y[-1]) == (1, 1, 4, 5)
+    assert (x.y[:-1].tolist(), y.x[:-1].tolist()) == (X[:, 0].tolist(), Y[:, 0].tolist())
+
+
+def test_a_reduced_matrix_still_spans_the_series():
+    x = np.sin(np.arange(100.0))[:, None]
+    cells = checked(pair.three_way(x, x, theory.alignment(gak.GA(1), x, x, resolution=10), "weights")).data[0]
+    assert (cells.z.shape, cells.x0, cells.dx) == ((10, 10), 5.5, 10)
+
+
+def test_matched_points_join_the_cells_of_the_path():
+    path = theory.alignment(gak.GA(1), X, Y).path
+    links, top, bottom = checked(pair.matched_points(X, Y, path)).data
+    np.testing.assert_array_equal(links.x.reshape(-1, 3)[:, :2], path + 1)
+    np.testing.assert_array_equal(links.y.reshape(-1, 3)[:, :2].T, [top.y[path[:, 0]], bottom.y[path[:, 1]]])
+    assert top.y.min() > bottom.y.max()
+
+
+@pytest.mark.parametrize(("i", "j", "arrows"), [(1, 1, 0), (1, 3, 1), (3, 3, 3)])
+def test_a_step_has_an_arrow_from_each_cell_that_feeds_it(i, j, arrows):
+    figure = checked(pair.recurrence_step(X, Y, theory.alignment(gak.GA(1), X, Y), i, j))
+    assert len(figure.layout.annotations) == arrows
+    assert figure.data[0].text[-1][-1] == f"{math.exp(-1.98687987408089):.2g}"
+
+
+@pytest.mark.parametrize("log", [-30000.98, -701, -3, 0, 699, 5281.918, math.log(10) * 1000 - 1e-6])
+def test_numbers_beyond_a_double_are_written_out(log):
+    assert Decimal(pair.from_log(log)) == Decimal(f"{Decimal(log).exp():.2e}")
+    assert not pair.from_log(log).startswith("10e")
+
+
+def test_the_gram_matrix_is_drawn_by_class():
+    gram = np.random.default_rng(0).random((5, 5))
+    figure, order = sets.gram_by_class(gram, np.array(list("babab")))
+    assert order.tolist() == [0, 2, 4, 1, 3]
+    np.testing.assert_allclose(checked(figure).data[0].z, gram[order][:, order], rtol=1e-6)
+    assert (figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals.tolist()) == (("b", "a"), [1, 3.5])
+
+
+def test_a_large_gram_matrix_is_drawn_as_means_of_blocks():
+    gram = np.random.default_rng(0).random((sets.MOST_PIXELS + 1,) * 2)
+    z = sets.gram_by_class(gram, None)[0].data[0].z
+    np.testing.assert_allclose([z[1, 0], z[-1, 0]], [gram[2:4, :2].mean(), gram[-1, :2].mean()], rtol=1e-6)
+
+
+def test_only_truly_negative_eigenvalues_are_crossed():
+    figure = checked(sets.eigenvalues({"k": np.array([1, 1e-3, -1e-14, -1e-3])}))
+    ticks = dict(zip(figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals, strict=True))
+    heights = [ticks[text] for text in ("1", "10<sup>-3</sup>", "0", "−10<sup>-3</sup>")]
+    np.testing.assert_allclose(figure.data[0].y, heights)
+    assert figure.data[1].x.tolist() == [4]
+
+
+def test_the_lemmas_failures_are_marked():
+    assert checked(lemmas.lemma_1_curves(theory.lemma_1(10))).data[2].x.tolist() == [1, 2]
+    repeated = checked(pair.composition(compositions(2, 3)[0])).data[1::2]
+    assert [len(marks.x) for marks in repeated] == [0, 0, 2]
+
+
+def test_confusion_shows_counts_on_shares_of_the_true_class():
+    cells = checked(results.confusion(np.array([[3, 1], [0, 0]]), np.array(["a", "b"]))).data[0]
+    assert cells.z.tolist() == [[0.75, 0.25], [0, 0]]
+    assert list(map(list, cells.text)) == [["3", "1"], ["", ""]]
+
+
+def test_labels_are_not_read_as_html():
+    labels = np.array(["<b>a</b>", "b"])
+    summary = pd.DataFrame({"set": labels, "kernel": "GA", "error %": 1.0, "± SD": np.nan, "T": 1})
+    for figure in (
+        sets.series_by_class([X, Y], labels, 0),
+        sets.gram_by_class(np.eye(2), labels)[0],
+        sets.principal_plane(np.eye(2), labels),
+        sets.among_classes(X, {labels[0]: [Y]}),
+        results.confusion(np.eye(2, dtype=int), labels),
+        results.errors_by_kernel(summary),
+        results.against_band(summary, "error %", "error"),
+    ):
+        drawn = str(checked(figure).to_dict())
+        assert "&lt;b&gt;a" in drawn and "<b>a" not in drawn
