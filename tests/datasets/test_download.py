@@ -8,6 +8,7 @@ import pytest
 
 from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, digest, download, is_downloaded, limits, load
 from tests.datasets.samples import labels_of, values_of
+from tests.pages.driver import press, run, texts, visit
 
 TRAIN, TEST = "/11206252/files/PEMS-SF_TRAIN.ts", "/11206252/files/PEMS-SF_TEST.ts"
 
@@ -54,6 +55,15 @@ def test_a_set_is_downloaded_once(server):
     assert is_downloaded("PEMS-SF")
     assert digest(load("PEMS-SF")) == digest(data)
     assert server.asked == [TRAIN, TEST]
+
+
+def test_the_data_page_downloads_by_name(server):
+    app = visit("Data", view="archives")
+    assert app.table[0].value["Here"].tolist() == ["bundled"] * 2 + ["needs a download"] * 3
+    assert "refused the download" in texts(press(app, "Download and open").error)
+    app.main.selectbox[0].set_value("PEMS-SF")
+    assert press(run(app), "Download and open").selectbox(key="set_widget").value == "PEMS-SF"
+    assert visit("Data", view="archives").table[0].value["Here"].tolist()[-1] == "downloaded"
 
 
 def test_a_damaged_cache_is_replaced(server, tmp_path):

@@ -1,0 +1,98 @@
+"""The manual's examples run, its links lead somewhere, and it lists the public surface."""
+
+import inspect
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+import gak
+from gak.cli import main
+from gak.ui.state import PARAMETERS
+from tests.pages.driver import VIEWS, texts, visit
+
+ROOT = Path(__file__).parents[1]
+PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))}
+PAGES |= {name: (ROOT / name).read_text("utf-8") for name in ("README.md", "data/README.md")}
+PUBLIC = {
+    gak: "DTAK DTW GA KernelSVC KernelTransformer TunedSVC compare generate heuristic_sigma heuristic_temperature "
+    "load theory",
+    gak.theory: "alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths shift_sweep "
+    "spectrum",
+}
+
+
+def blocks(page, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL))
+
+
+def first_column(page):
+    return " ".join(re.findall(r"^\|(.*?)\|", page, re.MULTILINE))
+
+
+@pytest.fixture
+def users_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("trials.csv").write_text("grade,t1,t2,t3\na,1,2,3\nb,3,2,1\n")
+    for seed, name in enumerate(("train.csv", "new.csv")):
+        gak.generate("cbf", n=12, length=20, seed=seed).save(name)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+def test_python_examples_run_and_print_what_they_say(page, users_files):
+    Path("example.py").write_text(code := blocks(page, "python"), "utf-8")
+    result = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.splitlines() == re.findall(r"print\(.*  # (.*)", code)
+
+
+@pytest.mark.parametrize("command", blocks("docs/api.md", "sh").splitlines())
+def test_commands_run(command, users_files):
+    assert main(shlex.split(command)[1:]) == 0
+
+
+@pytest.mark.parametrize(
+    "link", re.findall(r"http://localhost:8501[^\s)]*", PAGES["docs/lesson.md"] + PAGES["docs/links.md"])
+)
+def test_links_into_the_app_open_as_written(link):
+    address = urlsplit(link)
+    app = visit(address.path[1:].replace("_", " ") or "Start", **(query := dict(parse_qsl(address.query))))
+    assert query.keys() <= PARAMETERS.keys()
+    assert not app.error and "The default is shown" not in texts(app.warning)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_between_pages_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (ROOT / page).parent / file if file else ROOT / page
+        assert target.exists()
+        if heading:
+            assert re.search(rf"^#+ {heading.replace('-', '[ -]')}$", target.read_text("utf-8"), re.I | re.M), heading
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"({page})" in PAGES["README.md"] for page in PAGES if page.startswith("docs"))
+
+
+@pytest.mark.parametrize("module", PUBLIC, ids=lambda module: module.__name__)
+def test_the_public_names_are_pinned_and_documented(module):
+    listed = dict(
+        re.findall(rf"`{module.__name__}\.(\w+)(\(.*?\)|)`", first_column(PAGES["docs/api.md"].split("## From")[0]))
+    )
+    assert module.__all__ == PUBLIC[module].split() == sorted(listed)
+    for name, signature in listed.items():
+        if signature and not signature.endswith("...)"):
+            taken = inspect.signature(getattr(module, name)).parameters.keys() - {"executor", "progress"}
+            assert set(re.findall(r"(?:\(|, )(\w+)", signature)) == taken
+
+
+def test_the_addresses_and_parameters_are_documented():
+    addresses, parameters = PAGES["docs/links.md"].split("## Parameters")
+    assert set(re.findall(r"`(\w+)`", first_column(parameters))) == PARAMETERS.keys()
+    for page, views in VIEWS.items():
+        address = "" if page == "Start" else page.replace(" ", "_")
+        assert f"| `/{address}` | `{'`, `'.join(views)}` |" in addresses
