@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import numpy as np
 
@@ -66,6 +66,12 @@ def races(X: Series) -> dict[str, tuple]:
     }
 
 
+def time_share(X: Series, work: str, yardstick: str) -> str:
+    """Two of our own kernels, run in turns so that a busy moment of the machine falls on both."""
+    first, second = (races(X)[name][0] for name in (work, yardstick))
+    return f"{median(timed(lambda: first(X), 0)[0] / timed(lambda: second(X), 0)[0] for _ in range(7)):.2f}"
+
+
 def main(extra_sets: list[str]) -> None:
     sets = [gak.load(name) for name in ("JapaneseVowels", "Libras", "GunPoint")]
     for path, _, count in (argument.partition(":") for argument in extra_sets):
@@ -84,6 +90,10 @@ def main(extra_sets: list[str]) -> None:
         cells = [f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})" for seconds, ratio in results]
         ratios = [ratio for _, ratio in results if ratio]
         row(work, *cells, f"{geometric_mean(ratios):.1f}×" if ratios else "")
+
+    table("Share of the time", *(data.name for data in sets))
+    for work, yardstick in (("TGA, T = L/2", "GA"), ("DTAK", "GA, 0.1 σ")):
+        row(f"{work} of {yardstick}", *(time_share(data.series, work, yardstick) for data in sets))
 
     table("One normalised pair", "µs", "Times tslearn's gak")
     for data in sets:

@@ -9,7 +9,7 @@ import numpy as np
 from gak.engine import plain
 from gak.engine.elementary import LN2, NEAR
 from gak.engine.recurrences import RECURRENCES, Local
-from gak.engine.sweeps import STRIP, diagonal_sweep, row_sweep
+from gak.engine.sweeps import diagonal_sweep, row_sweep, strip_height
 from gak.engine.vector import LANES
 
 Series = Sequence[np.ndarray]
@@ -117,13 +117,13 @@ def log_block(spec: Spec, xs: Series, ys: Series, reach: int) -> np.ndarray:
         logs[wanted] = log_pairs(spec, xs, ys, *wanted.nonzero())
         return logs
 
-    recurrence, width = RECURRENCES[spec.kind], (int(m.max()) + 1) * LANES
+    recurrence, width, channels = RECURRENCES[spec.kind], (int(m.max()) + 1) * LANES, xs[0].shape[1]
     todo, cells = wanted.copy(), np.ones((2, *wanted.shape))
     x_points, y_points = spec.scaled(xs), spec.scaled(ys)
     local = spec.local(_reach(x_points, y_points) if spec.kind == "ga" else math.inf)
     arguments = (
         x_points, _starts(n), y_points, _starts(m), local, band, spec.triangles(longest, near=local.near),
-        _aligned(width * xs[0].shape[1]), _aligned(STRIP, width), _aligned(2, width), todo, cells,
+        _aligned(width * channels), _aligned(strip_height(channels), width), _aligned(2, width), todo, cells,
     )  # fmt: skip
     row_sweep(spec.kind, plain)(*arguments)
     if todo.any():

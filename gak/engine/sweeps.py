@@ -15,7 +15,12 @@ from gak.engine.compiling import compiled
 from gak.engine.recurrences import RECURRENCES, Local
 from gak.engine.vector import LANES, inline, load, splat, store
 
-STRIP = 4  # rows whose distances are computed together, so that each loaded point serves four
+_TILE_VECTORS = 160  # as many as stay in the fastest cache while a strip's rows pass over them
+
+
+def strip_height(channels: int) -> int:
+    """Rows whose distances are computed together. With many channels, fetching the points is most of the work."""
+    return 4 * min(1 + channels // 16, 12)
 
 
 @inline
@@ -34,23 +39,27 @@ def _interleave(ys: np.ndarray, starts: np.ndarray, first: int, lanes: np.ndarra
 
 
 @inline
-def _strip_distances(xs: np.ndarray, point: int, lanes: np.ndarray, first: int, last: int, squared: np.ndarray) -> None:
-    """Squared distances from STRIP points of xs to columns first..last, into squared[row, column, lane].
+def _strip_distances(x: np.ndarray, top: int, lanes: np.ndarray, longest: int, band: int, squared: np.ndarray) -> None:
+    """Squared distances from a strip of x's points, `top` on, to the band's columns, into squared[row, column, lane].
 
     Differences are taken directly: ‖x‖² + ‖y‖² - 2x·y would cancel far from the origin.
     """
-    channels, row, top = xs.shape[1], squared.shape[1], len(xs) - 1
-    x0, x1, x2, x3 = xs[point], xs[min(point + 1, top)], xs[min(point + 2, top)], xs[min(point + 3, top)]
-    for j in range(first - 1, last):
-        s0 = s1 = s2 = s3 = splat(0.0)
-        for c in range(channels):
-            y = load(lanes, (j * channels + c) * LANES)
-            d0, d1, d2, d3 = y - x0[c], y - x1[c], y - x2[c], y - x3[c]
-            s0, s1, s2, s3 = s0 + d0 * d0, s1 + d1 * d1, s2 + d2 * d2, s3 + d3 * d3
-        store(squared, j * LANES, s0)
-        store(squared, j * LANES + row, s1)
-        store(squared, j * LANES + 2 * row, s2)
-        store(squared, j * LANES + 3 * row, s3)
+    channels, row, bottom = x.shape[1], squared.shape[1], min(top + len(squared), len(x))
+    tile = max(1, _TILE_VECTORS // channels)
+    for left in range(max(0, top - band + 1), min(longest, bottom + band - 1), tile):
+        for i in range(top, bottom, 4):  # each loaded point serves four rows
+            x0, x1, x2, x3 = x[i], x[min(i + 1, bottom - 1)], x[min(i + 2, bottom - 1)], x[min(i + 3, bottom - 1)]
+            for j in range(max(left, i - band + 1), min(left + tile, longest, i + band + 3)):
+                s0 = s1 = s2 = s3 = splat(0.0)
+                for c in range(channels):
+                    y = load(lanes, (j * channels + c) * LANES)
+                    d0, d1, d2, d3 = y - x0[c], y - x1[c], y - x2[c], y - x3[c]
+                    s0, s1, s2, s3 = s0 + d0 * d0, s1 + d1 * d1, s2 + d2 * d2, s3 + d3 * d3
+                at = (i - top) * row + j * LANES
+                store(squared, at, s0)
+                store(squared, at + row, s1)
+                store(squared, at + 2 * row, s2)
+                store(squared, at + 3 * row, s3)
 
 
 @functools.cache
@@ -81,16 +90,15 @@ def row_sweep(kind: str, number: ModuleType) -> Callable[..., None]:
                 if longest == 0:
                     longest = _interleave(ys, y_starts, first, lanes)
 
-                n = x_starts[series + 1] - x_starts[series]
+                x = xs[x_starts[series] : x_starts[series + 1]]
                 for j in range(longest + 1):
                     number.store(table, j * LANES, nothing)
                 number.store(table, 0, number.constant(origin))
-                for i in range(1, n + 1):
+                for i in range(1, len(x) + 1):
                     low, high = max(1, i - band + 1), min(longest, i + band - 1)
-                    in_strip = (i - 1) % STRIP
+                    in_strip = (i - 1) % len(squared)
                     if in_strip == 0:
-                        point = x_starts[series] + i - 1
-                        _strip_distances(xs, point, lanes, low, min(longest, high + STRIP - 1), squared)
+                        _strip_distances(x, i - 1, lanes, longest, band, squared)
                     diagonal, left = number.load(table, (low - 1) * LANES), nothing
                     number.store(table, (low - 1) * LANES, nothing)
                     for j in range(low, high + 1):

@@ -58,6 +58,13 @@ def test_every_band_in_both_sweeps(count):
             oracle.assert_exact(kernel.log(X), oracle.log_gram(kernel, X, X))
 
 
+@pytest.mark.parametrize("channels", [15, 16, 50, 200])
+def test_strips_and_tiles_of_many_channels(channels):
+    X = walks(np.random.default_rng(channels), 5, 110, channels)
+    for T in (1, 2, 5, 47, 60, None):
+        oracle.assert_exact(DTW(T=T).log(X), oracle.log_gram(DTW(T=T), X, X))
+
+
 @pytest.mark.parametrize(("factor", "T"), [(1e-3, None), (0.03, 300), (1, None), (1e3, 4000)])
 def test_five_thousand_points(factor, T):
     rng = np.random.default_rng(0)
