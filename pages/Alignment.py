@@ -130,8 +130,9 @@ def shift(lab: Lab) -> None:
     with live_sliders(side, *two.scales):
         with side:
             st.markdown(
-                ":blue[**x**] slides past a copy of itself. Without warping, a small shift ruins the match. "
-                "DTW forgives almost any. GA lies between: a larger shift leaves fewer paths that fit."
+                ":blue[**x**] slides past a copy of itself. DTW needs one path that fits, and forgives most shifts. "
+                "GA counts such paths, and a larger shift leaves fewer. **Drag σ to the left**, until any shift "
+                "ruins the match without warping, and see how much GA still forgives."
             )
             pair_controls(lab)
         with picture:

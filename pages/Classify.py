@@ -66,7 +66,7 @@ def mistakes(lab: Lab) -> None:
     with side:
         at = wrong[controls.up_to("example", f"Mistake, of {len(wrong):,}", len(wrong)) - 1]
         table = pd.DataFrame({"Test series": wrong, "True": task.test_labels[wrong], "Predicted": predicted[wrong]})
-        st.dataframe(table, hide_index=True, height=320)
+        st.dataframe(table, hide_index=True, height=320 if len(table) > 8 else "content")
     examples = {
         f"{role}: {label}": [task.train.data.series[k] for k in np.flatnonzero(task.train_labels == label)[:8]]
         for role, label in (("its class", task.test_labels[at]), ("taken for", predicted[at]))
@@ -142,9 +142,9 @@ def new(lab: Lab) -> None:
         )
     with listing:
         if upload is None:
-            show.halt(f"Upload series with {lab.channels} channel(s), in any format that the Data page reads.")
+            show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
         if (channels := upload.data.series[0].shape[1]) != lab.channels:
-            show.halt(f"These series have {channels} channel(s), but the set's have {lab.channels}.")
+            show.halt(f"The number of channels is {channels} in these series, but {lab.channels} in the set.")
         if tuned and not tuning_button(whole, "tempered"):
             return
         model = gak.TunedSVC() if tuned else gak.KernelSVC(whole.kernel(), C=state.get("C"))

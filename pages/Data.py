@@ -86,8 +86,9 @@ def series(lab: Lab) -> None:
 
 def plane(lab: Lab) -> None:
     if lab.channels < 2:
+        st.info("A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand.")
         st.button("Open Libras", on_click=state.change, kwargs={"set": "Libras"})
-        show.halt("A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand.")
+        return
     picture, side = show.columns()
     with side:
         about(lab)
@@ -142,8 +143,9 @@ def generate(lab: Lab) -> None:
                 is_on = shape == state.get("set")
                 st.button(shape, on_click=state.change, kwargs={"set": shape}, type="primary" if is_on else "secondary")
         if state.get("set") not in SHAPES:
-            with picture:
-                show.halt("Choose a shape. In a generated set, you know exactly what tells the classes apart.")
+            picture.info("Choose a shape. In a generated set, you know exactly what tells the classes apart.")
+            picture.markdown("\n".join(f"- **{shape}**: {truth}" for shape, truth in TRUTHS.items()))
+            return
         about(lab)
         controls.number("noise", "Noise, where a shape is 1 high", st.slider, step=0.05)
         with st.container(horizontal=True):

@@ -87,6 +87,7 @@ def gram(lab: Lab) -> None:
         "The **Gram matrix** holds k̃ for every pair of series. At 0 on these scales it is the identity, and each "
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
+    show.sample_label(sample, lab)
     curves = {
         "sigma": dominances(sample, [replace(kernel, sigma=factor * lab.sigma()) for factor in SIGMAS]),
         "lam": dominances(sample, [replace(kernel, lam=lam) for lam in LAMBDAS]),
@@ -108,7 +109,6 @@ def gram(lab: Lab) -> None:
         rf"\frac{{\sum_{{a\ne b}}\tilde k(x_a,x_b)}}{{\sum_a\tilde k(x_a,x_a)}}={show.tex(now)}",
         *show.local_kernel_formula(kernel),
     )
-    show.sample_label(sample, lab)
     show.faults(lab, kernel, sample)
 
 

@@ -66,7 +66,7 @@ def three_way(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str) -> Fi
         yaxis=axis(_Y_TITLE, domain=[0.17, 1], range=[0.5, len(y) + 0.5], anchor="x2", **ticks),
         xaxis2=axis(domain=[0, 0.14], autorange="reversed", visible=False),
         yaxis2=axis(domain=[0, 0.15], visible=False),
-        **margins(right=75),
+        **margins(right=80),
     )
 
 

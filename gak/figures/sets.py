@@ -32,10 +32,11 @@ _MOST_NAMES = 20
 
 
 def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
-    """The positions of each class's series, in the order that the classes first appear."""
+    """The positions of each class's series, numbered classes in order and named ones as they first appear."""
     if labels is None:
         return {"no labels": np.arange(count)}
-    return {label: np.flatnonzero(labels == label) for label in dict.fromkeys(labels.tolist())}
+    names = sorted(dict.fromkeys(labels.tolist()), key=lambda label: int(label) if label.isdecimal() else math.inf)
+    return {label: np.flatnonzero(labels == label) for label in names}
 
 
 def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel: int | None) -> Figure:
@@ -106,7 +107,7 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     if across and sum(map(len, classes)) > 40:  # long names would take the picture's room
         across = {"showticklabels": False}
     title = "series" if labels is None else "series, by class"
-    room = margins(50 + 6 * min(16, max(map(len, classes)) if down else 3), 70, 8)
+    room = margins(50 + 6 * min(16, max(map(len, classes)) if down else 3), 78, 8)
     return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down)), **room), order
 
 
@@ -131,7 +132,9 @@ def eigenvalues(spectra: dict[str, np.ndarray]) -> Figure:
     scale = axis("eigenvalue, on a log scale", range=[-12, 13.5], tickvals=list(ticks), ticktext=list(ticks.values()))
     below_zero = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -12, "y1": 0, "layer": "below"}
     shade = below_zero | {"fillcolor": ALERT, "opacity": 0.08, "line": {"width": 0}}
-    return figure(traces, xaxis=axis("rank, from the largest eigenvalue"), yaxis=scale, shapes=[shade], **margins(70))
+    legend = {"x": 0.01, "y": 0.01, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}  # falling curves leave this corner
+    ranked = axis("rank, from the largest eigenvalue")
+    return figure(traces, xaxis=ranked, yaxis=scale, shapes=[shade], legend=legend, **margins(70, top=8))
 
 
 def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:

@@ -59,7 +59,8 @@ def heat(z: np.ndarray, title: str, **more: Any) -> Trace:
     """A heat map, by default on a scale from 0 to 1 that stays put while a slider moves."""
     return {
         "type": "heatmap", "z": z.astype(np.float32), "zmin": 0, "zmax": 1, "colorscale": MAGNITUDE,
-        "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0, "xpad": 4},
+        "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0, "xpad": 4}
+        | {"ticksuffix": "\u00a0\u00a0"},  # keeps the title off the numbers
         "hovertemplate": "(%{x}, %{y}): %{z:.4~g}<extra></extra>", "hoverongaps": False, **more,
     }  # fmt: skip
 
