@@ -28,7 +28,8 @@ def soft_alignment(lab: Lab) -> None:
             st.markdown(
                 "A path from corner to corner matches the points of :blue[**x**] with those of :orange[**y**]. "
                 "Bright cells are where the heavy paths run. **Drag σ to the left**, and they close in on the "
-                "one path that dynamic time warping (DTW) would pick."
+                "cheapest path, the one that dynamic time warping (DTW) picks."
+                + (" With the Laplace kernel that may not be the one drawn." if kernel.local == "laplace" else "")
             )
             pair.pickers(lab)
 
@@ -62,7 +63,7 @@ shell.page(
     "The **global alignment kernel** (GA) tries every way of lining them up, and adds up how well each one fits.",
     {"Soft alignment": soft_alignment},
     presets={
-        "σ so small that only the DTW path is left": {"sigma": 0.001},
+        "σ so small that only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
         "A soft bundle of paths": {"sigma": 0.02},
         "A band too narrow for these lengths": {"set": "JapaneseVowels", "sigma": 0.1, "T": 4},
     },

@@ -10,7 +10,7 @@ import numpy as np
 import gak
 from benchmarks import peers
 from benchmarks.timing import cores, row, table, timed
-from gak.heuristics import median_distance, median_length
+from gak.heuristics import band_at, median_distance, median_length
 from gak.kernels import Kernel
 from tests import oracle
 
@@ -53,7 +53,7 @@ def race(name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer) -> tupl
 
 
 def races(X: Series) -> dict[str, tuple]:
-    sigma, T = gak.heuristic_sigma(X), max(1, round(median_length(X) / 2))
+    sigma, T = gak.heuristic_sigma(X), band_at(0.5, median_length(X))
     temperature = gak.heuristic_temperature(gak.DTW(), X)
     return {
         "GA": (gak.GA(sigma), peers.tslearn, peers.dtwclust),

@@ -8,21 +8,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from tqdm import tqdm
 
 import gak
-from gak.datasets import BUNDLED, DOWNLOADABLE, Dataset, csv_bytes, describe, write_whole
+from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, csv_bytes, describe, write_whole
 from gak.datasets.readers.source import LAYOUTS
 from gak.engine.tasks import Progress
-from gak.kernels import Kernel
+from gak.heuristics import median_distance, median_log
+from gak.kernels import Kernel, log_normalised, temper
+from gak.learn.labelling import agreement, predictions, with_channels_of
 from gak.paths import SITE
 
-_READING_OPTIONS = ("layout", "label", "id", "time", "channels_first", "interpolate", "encoding")
+_ROLES = ("label", "id", "time")
+_READING_OPTIONS = ("layout", *_ROLES, "channels_first", "interpolate", "encoding")
 _DATA_HELP = "a set's name, such as GunPoint, or a file"
 
 
@@ -77,25 +80,28 @@ def _info(arguments: argparse.Namespace) -> None:
 
 def _kernel(arguments: argparse.Namespace, data: Dataset) -> Kernel:
     name, sigma, T = arguments.kernel, arguments.sigma, arguments.T
+    temperature = 1.0 if arguments.temperature is None else arguments.temperature
     if T is None and name in ("TGA", "SC"):
         raise ValueError(f"{name} needs a band. Give --T.")
     if name in ("DTW", "SC"):
         if sigma is not None:
             raise ValueError(f"{name} has no σ. Leave out --sigma.")
-        return gak.DTW(T=T, temperature=arguments.temperature)
-    sigma = gak.heuristic_sigma(data.series) if sigma is None else sigma
+        return gak.DTW(T=T, temperature=temperature)
     if name != "DTAK":
-        return gak.GA(sigma, T=T, temperature=arguments.temperature)
+        return gak.GA(gak.heuristic_sigma(data.series) if sigma is None else sigma, T=T, temperature=temperature)
     if T is not None:
         raise ValueError("DTAK has no band. Leave out --T.")
-    return gak.DTAK(sigma, temperature=arguments.temperature)
+    return gak.DTAK(median_distance(data.series) if sigma is None else sigma, temperature=temperature)
 
 
 def _gram(arguments: argparse.Namespace) -> None:
     data = _load(arguments.data, _options(arguments))
     kernel, content = _kernel(arguments, data), io.BytesIO()
     with _cluster(arguments.scheduler) as executor, _bar("Gram matrix") as progress:
-        gram = kernel(data.series, executor=executor, progress=progress)
+        logs = log_normalised(kernel, data.series, executor=executor, progress=progress)
+    if arguments.temperature is None and not isinstance(kernel, gak.GA):
+        kernel = replace(kernel, temperature=median_log(kernel, logs))
+    gram = temper(logs, kernel.temperature)
     if arguments.output.suffix.lower() == ".npy":
         np.save(content, gram)
     else:
@@ -109,37 +115,39 @@ def _classify(arguments: argparse.Namespace) -> None:
     # The options describe files. With a named set and a file, they are for the file.
     named = [source in (*BUNDLED, *DOWNLOADABLE) for source in (arguments.train, arguments.new)]
     for_train, for_new = ({} if is_named and not all(named) else dict(options) for is_named in named)
-    if arguments.new_label is not None:
-        for_new["label"] = arguments.new_label
-    train, new = _load(arguments.train, for_train), _load(arguments.new, for_new)
+    for_new |= {role: column for role in _ROLES if (column := getattr(arguments, f"new_{role}")) is not None}
+    train = _load(arguments.train, for_train)
+    try:
+        new = _load(arguments.new, for_new)
+    except DataError as error:
+        if error.option in _ROLES:
+            raise ValueError(f"{error} For this file alone, the flag is --new-{error.option}.") from error
+        raise
     if train.labels is None:
         raise ValueError(f"{arguments.train} has no labels to learn from. Add them, or name their column with --label.")
-    if (channels := train.series[0].shape[1]) != new.series[0].shape[1]:
-        raise ValueError(
-            f"{arguments.new} has {new.series[0].shape[1]} channels, but {arguments.train} has {channels}."
-        )
+    new = with_channels_of(train, new)
     with _bar("Tuning") as progress:
         model = gak.TunedSVC().fit(train.series, train.labels, progress=progress)
     with _bar("Labelling") as progress:
         predicted = model.predict(new.series, progress=progress)
 
-    content = csv_bytes(pd.DataFrame({"series": range(len(predicted)), "predicted": predicted}))
+    content = csv_bytes(predictions(new, predicted))
     if arguments.output:
         write_whole(arguments.output, content)
     else:
-        print("\n".join(content.decode("utf-8-sig").split("\r\n")), end="")
+        print(content.decode("utf-8-sig").replace("\r\n", "\n"), end="")
     report = sys.stdout if arguments.output else sys.stderr
     print(f"Chose {model.kernel_} with C={model.C_:g}", file=report)
     if new.labels is not None:
-        print(f"Accuracy: {np.mean(predicted == new.labels):.1%} of {len(predicted)} series", file=report)
+        print(agreement(new.labels, predicted, model.classes_), file=report)
 
 
 def _compare(arguments: argparse.Namespace) -> None:
-    from gak.learn.experiment import summarise
+    from gak.learn.experiment import PAPER_FAMILIES, summarise
 
-    data = _load(arguments.data, _options(arguments))
+    data, kernels = _load(arguments.data, _options(arguments)), arguments.kernels or PAPER_FAMILIES
     with _cluster(arguments.scheduler) as executor, _bar("Comparing") as progress:
-        rows = gak.compare(data, repeats=arguments.repeats, executor=executor, progress=progress)
+        rows = gak.compare(data, kernels=kernels, repeats=arguments.repeats, executor=executor, progress=progress)
     print(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))
     if arguments.output:
         write_whole(arguments.output, csv_bytes(rows))
@@ -171,8 +179,8 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     reading = _Parser(add_help=False)
     add = reading.add_argument_group("options that settle an ambiguous file").add_argument
-    add("--layout", choices=LAYOUTS, help="a row is a series (wide) or a time point (long)")
-    for role in ("label", "id", "time"):
+    add("--layout", choices=LAYOUTS, help="a series to a row (wide) or a column, or a point to a row (long)")
+    for role in _ROLES:
         add(f"--{role}", type=_column, metavar="COLUMN", help=f"the {role} column: a name, a position from 0, or false")
     add("--channels-first", action=argparse.BooleanOptionalAction, help="an array is (series, channel, time)")
     add("--interpolate", action="store_true", default=None, help="fill gaps linearly")
@@ -197,17 +205,19 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_gram, "write a set's normalised Gram matrix", "data")
     add("--kernel", type=str.upper, choices=("GA", "TGA", "DTW", "SC", "DTAK"), default="GA", help="default: GA")
-    add("--sigma", type=float, help="default: the heuristic")
+    add("--sigma", type=float, help="default: the heuristic; for DTAK, the median distance between points")
     add("--T", type=int, help="the band; default: none")
-    add("--temperature", type=float, default=1.0, help="default: 1")
+    add("--temperature", type=float, help="default: 1 for GA and TGA, and the heuristic for the others")
     add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
     add("-o", "--output", type=_output(".npy", ".csv"), required=True, metavar="FILE", help=".npy or .csv")
 
     add = command(_classify, "tune a classifier on TRAIN, then label NEW", "train", "new")
-    add("--new-label", type=_column, metavar="COLUMN", help="NEW's label column, where it differs from TRAIN's")
+    for role in _ROLES:
+        add(f"--new-{role}", type=_column, metavar="COLUMN", help=f"NEW's {role} column, where it is not TRAIN's")
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the labels, as .csv; default: print them")
 
     add = command(_compare, "run the paper's experiment", "data")
+    add("--kernels", nargs="+", metavar="NAME", help="of DTW SC DTAK GA TGA (the default), tempered and '1-NN DTW'")
     add("--repeats", type=int, default=3, help="of the three folds; default: 3")
     add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="every fold's result, as .csv")
@@ -218,6 +228,8 @@ def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
         arguments.run(arguments)
+    except BrokenPipeError:  # the reader, such as head, has had enough
+        return 141
     except (ValueError, OSError, MemoryError) as error:
         print("gak:", *str(error).splitlines(), file=sys.stderr)
         return 1

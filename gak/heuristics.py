@@ -18,6 +18,11 @@ def median_length(series: list[np.ndarray]) -> float:
     return float(np.median(lengths_of(series)))
 
 
+def band_at(share: float, length: float) -> int:
+    """T as a share of a length, with halves rounded up."""
+    return max(1, int(share * length + 0.5))
+
+
 def median_distance(series: list[np.ndarray]) -> float:
     """G: the median distance between two points, each drawn from a series drawn at random.
 

@@ -1,8 +1,14 @@
-"""Check what callers pass as series, and bring it to one form."""
+"""Check what callers pass as series and counts, and bring series to one form."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
 def as_series(values: Any, name: str) -> np.ndarray:

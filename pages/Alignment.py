@@ -149,7 +149,7 @@ shell.page(
     "One pass over the grid adds up all of them.",
     {"The matrices": matrices, "Matched points": matches, "Every path of a tiny pair": paths, "Shift": shift},
     presets={
-        "Only the DTW path is left": {"sigma": 0.001},
+        "Only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
         "Figure 2: a narrow band": {"pair": "typed", "x": (0.0,) * 10, "y": (0.0,) * 10, "T": 3, "matrix": "local"},
         "Warping forgives a shift": {"set": "shifted", "noise": 0.0, "sigma": 0.2, "view": "shift"},
     },

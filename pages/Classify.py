@@ -6,13 +6,16 @@ import streamlit as st
 from sklearn.metrics import confusion_matrix
 
 import gak
-from gak.datasets import csv_bytes
+from gak.datasets import csv_bytes, describe, digest
 from gak.figures import results, sets
+from gak.heuristics import band_at
 from gak.learn.experiment import NEAREST, evaluate, split
+from gak.learn.labelling import agreement, predictions, with_channels_of
 from gak.ui import controls, shell, show, state
 from gak.ui.browser import on_click
 from gak.ui.cache import compute
 from gak.ui.classifier import Task, task_of, tuning_button
+from gak.ui.faults import warn_of_faults
 from gak.ui.lab import Lab, preparation, prepared
 from gak.ui.upload import uploader
 
@@ -53,7 +56,7 @@ def result(lab: Lab) -> None:
             "Cells off the diagonal are mistakes. "
             f"The SVM kept {len(model.support_vectors_):,} series to compare new ones with.{ridge}"
         )
-        show.faults(lab, model.kernel_, task.train.live_sample())
+        warn_of_faults(lab, model.kernel_, task.train.live_sample())
 
 
 def mistakes(lab: Lab) -> None:
@@ -80,7 +83,7 @@ def mistakes(lab: Lab) -> None:
 
 def error_map(lab: Lab) -> None:
     task, C = task_of(lab), state.get("C")
-    bands = [*sorted({max(1, round(share * lab.length)) for share in (0, 0.1, 0.25, 0.5)}), None]
+    bands = [*sorted({band_at(share, lab.length) for share in (0, 0.1, 0.25, 0.5)}), None]
     sigmas = [factor * lab.sigma() for factor in MAP_SIGMAS]
     picture, side = show.columns()
     side.markdown(
@@ -111,8 +114,9 @@ def tune(lab: Lab) -> None:
     with side:
         family = controls.bound(st.selectbox, "family", "Family", state.PARAMETERS["family"].bounds)
         st.markdown(
-            "Tuning ignores the sliders, and cross-validates a grid on the training series. *Tempered* GA is a small "
-            "σ raised to a power 1/t. It is often the most accurate, but is not guaranteed positive definite."
+            "Tuning ignores the sliders, and cross-validates a grid on the training series. *Tempered* GA is the "
+            "kernel at a small σ, raised to a power 1/t. It is often the most accurate, but is not guaranteed "
+            "positive definite."
         )
     with picture:
         if not tuning_button(task.train, family):
@@ -143,8 +147,9 @@ def new(lab: Lab) -> None:
     with listing:
         if upload is None:
             show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
-        if (channels := upload.data.series[0].shape[1]) != lab.channels:
-            show.halt(f"The number of channels is {channels} in these series, but {lab.channels} in the set.")
+        fresh = with_channels_of(lab.data, upload.data)
+        read = (f"{fact} {value}" for fact, value in describe(fresh).items() if fact != "split")
+        st.caption(show.plain(f"Read as: {'; '.join(read)}."))
         if tuned and not tuning_button(whole, "tempered"):
             return
         model = gak.TunedSVC() if tuned else gak.KernelSVC(whole.kernel(), C=state.get("C"))
@@ -157,14 +162,14 @@ def new(lab: Lab) -> None:
         )
         steps = [step for step in preparation() if step[0] in ("resample", "z_normalise")]
         predicted = compute(
-            "Labelling", (key, upload.digest, *steps),
-            lambda progress: fitted.predict(prepared(upload.data, steps)[0].series, progress=progress),
-            2 * whole.cost() * sum(map(len, upload.data.series)) / whole.lengths.sum(),
+            "Labelling", (key, digest(fresh), *steps),
+            lambda progress: fitted.predict(prepared(fresh, steps)[0].series, progress=progress),
+            2 * whole.cost() * sum(map(len, fresh.series)) / whole.lengths.sum(),
         )  # fmt: skip
-        table = pd.DataFrame({"series": range(len(predicted)), "predicted": predicted})
-        if upload.data.labels is not None:
-            table["label in the file"] = upload.data.labels
-            side.metric("Agreement with the file's labels", f"{np.mean(predicted == upload.data.labels):.1%}")
+        table = predictions(fresh, predicted)
+        if fresh.labels is not None:
+            table["label in the file"] = fresh.labels
+            st.markdown(show.plain(agreement(fresh.labels, predicted, fitted.classes_)))
         st.dataframe(table, hide_index=True, height=330)
         show.download("Download the predictions", "predictions.csv", lambda: csv_bytes(table))
         if steps:
@@ -182,4 +187,5 @@ shell.page(
         "The same σ, tempered": {"set": "JapaneseVowels", "sigma": 0.03, "temperature": 1.0},
     },
     sidebar="any kernel",
+    sidebar_of={tune: "set"},
 )

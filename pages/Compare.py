@@ -68,12 +68,7 @@ def experiment(lab: Lab) -> None:
         mode = controls.choice("mode", "Mode", MODES, wrap=True)
     with right:
         also = controls.bound(
-            st.multiselect,
-            "also",
-            "Sets beside the sidebar's",
-            list(BUNDLED),
-            shown=list(state.get("also")),
-            read=tuple,
+            st.multiselect, "also", "More sets to run", list(BUNDLED), shown=list(state.get("also")), read=tuple
         )
     chosen = [lab, *(bundled(name) for name in also if name != lab.data.name)]
     repeats, most = (1, QUICK_SERIES) if mode == "quick" else (3, MOST_WHOLE)

@@ -5,11 +5,12 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, SUFFIXES, describe, is_downloaded, to_bytes
+from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, SUFFIXES, Dataset, describe, is_downloaded, to_bytes
 from gak.datasets.writing import long_frame
 from gak.figures import sets as figures
 from gak.ui import controls, shell, show, state
 from gak.ui.cache import progress_in
+from gak.ui.faults import warn_of_faults
 from gak.ui.lab import Lab
 from gak.ui.upload import uploader
 
@@ -24,7 +25,8 @@ PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PE
 
 
 def facts(lab: Lab) -> None:
-    st.markdown("  \n".join(f":gray[{fact.capitalize()}] **{value}**" for fact, value in describe(lab.data).items()))
+    lines = (f":gray[{fact.capitalize()}] **{show.plain(value)}**" for fact, value in describe(lab.data).items())
+    st.markdown("  \n".join(lines))
 
 
 def draw(lab: Lab, channel: int | None) -> None:
@@ -56,7 +58,7 @@ def prepare(lab: Lab) -> None:
     ):
         with place:
             controls.number(name, label, value=None, placeholder="points" if name == "resample" else "series")
-    show.faults(lab, gak.GA(1))
+    warn_of_faults(lab, gak.GA(1))
 
 
 def heuristic(lab: Lab) -> None:
@@ -110,12 +112,21 @@ def lengths(lab: Lab) -> None:
     show.numbers("lengths", pd.DataFrame({"length": values, "series": counts}), code)
 
 
+def first_rows(data: Dataset) -> pd.DataFrame:
+    rows = long_frame([x[:3, :8] for x in data.series[:3]], None if data.labels is None else data.labels[:3])
+    if data.ids is not None:
+        rows["id"] = data.ids[rows["id"]]
+    names = {f"channel_{number}": f"{number}: {name}" for number, name in enumerate(data._channel_names, 1)}
+    return rows.rename(columns=names)
+
+
 def upload(lab: Lab) -> None:
     side, picture = st.columns([8, 12], gap="medium")
     with side:
-        uploaded = uploader("Your file. Only you see it, until you close this tab.", "file")
+        uploaded = uploader("Your file. Only you can see it, and only in this tab.", "file")
         if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
             st.session_state[state.UPLOAD] = uploaded
+            st.session_state.pop("lab", None)  # the same values may have come under other names
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
         st.markdown(
@@ -127,10 +138,12 @@ def upload(lab: Lab) -> None:
     with picture:
         if state.get("set") != state.UPLOAD:
             show.halt("Once a file is read, this shows how it was understood, and every page can use it.")
-        st.success(f"{show.plain(lab.data.name)} is now the set on every page. Check that it was read as you meant.")
+        if uploaded:
+            st.success(f"{show.plain(lab.data.name)} is now the set on every page. Check that it was read as meant.")
+        else:
+            st.info(f"Your earlier upload, {show.plain(lab.data.name)}, is still the set.")
         facts(lab)
-        labels = None if lab.data.labels is None else lab.data.labels[:3]
-        st.dataframe(long_frame([x[:3, :8] for x in lab.data.series[:3]], labels), hide_index=True, height=215)
+        st.dataframe(first_rows(lab.data), hide_index=True, height=215)
         st.caption("The first three points of the first three series, in at most eight channels.")
         draw(lab, 0)
 
@@ -165,7 +178,8 @@ def archives(lab: Lab) -> None:
     with side:
         name = st.selectbox("A set of the UCR or UEA archive, or AUSLAN", DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN"))
         if st.button("Open" if is_downloaded(name) else "Download and open", type="primary") and name in DOWNLOADABLE:
-            gak.load(name, progress=progress_in(st.empty(), "Downloading"))
+            # Only to fetch it: the cache keeps any gaps, and opening the set asks about them.
+            gak.load(name, interpolate=True, progress=progress_in(st.empty(), "Downloading"))
             state.change(set=name, view=None)
             st.rerun()
         st.caption("The server fetches the set once and keeps it. The archives ask to be cited.")

@@ -11,6 +11,7 @@ from gak.engine.tasks import Progress, part_of
 from gak.figures import lemmas as figures
 from gak.ui import controls, shell, show, state
 from gak.ui.cache import compute
+from gak.ui.faults import warn_of_faults
 from gak.ui.lab import Lab
 
 SIGMAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100, 1000)
@@ -28,7 +29,7 @@ def counting(lab: Lab) -> None:
     with side:
         st.markdown(
             "If all their values are equal, every path weighs 1, and k just counts the paths: a **Delannoy "
-            "number** D. Even so, unequal lengths score almost 0 (Figure 1), whatever σ is."
+            "number** D. Even so, the score falls fast as the lengths part (Figure 1), at any σ."
         )
         size = controls.number("size", "Size of the figure", st.slider)
         left, right = st.columns(2, wrap=False)
@@ -109,7 +110,7 @@ def gram(lab: Lab) -> None:
         rf"\frac{{\sum_{{a\ne b}}\tilde k(x_a,x_b)}}{{\sum_a\tilde k(x_a,x_a)}}={show.tex(now)}",
         *show.local_kernel_formula(kernel),
     )
-    show.faults(lab, kernel, sample)
+    warn_of_faults(lab, kernel, sample)
 
 
 def lengths(lab: Lab) -> None:
@@ -130,7 +131,7 @@ def lengths(lab: Lab) -> None:
         )
         count_formula(shortest, longest)
         show.erratum("It says that lengths within a factor of two can be compared. That holds only for short series.")
-        show.faults(lab, lab.ga())
+        warn_of_faults(lab, lab.ga())
     code = f"lengths = np.unique(np.linspace(1, 1.15 * {longest} + 2, 100).astype(int))\n"
     show.numbers("counts", matrix, code + "numbers = gak.theory.normalised_delannoy(lengths - 1)")
 
@@ -146,4 +147,5 @@ shell.page(
         "A set whose lengths are too unequal": {"set": "PickupGestureWiimoteZ", "view": "lengths"},
         "σ so small that nothing is alike": {"sigma": 0.003, "view": "gram"},
     },
+    sidebar_of={counting: "set", lemma_1: "set"},
 )

@@ -1,5 +1,7 @@
 """The Gram matrix, its eigenvalues, and kernel PCA."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -7,11 +9,13 @@ import gak
 from gak import theory
 from gak.datasets import sample_indices
 from gak.figures import sets as figures
+from gak.heuristics import band_at
 from gak.kernels import Kernel
 from gak.theory.spectra import is_negative
 from gak.ui import controls, shell, show, state
 from gak.ui.browser import on_click
 from gak.ui.cache import compute
+from gak.ui.faults import warn_of_faults
 from gak.ui.lab import MOST_LIVE, MOST_WHOLE, Lab
 
 
@@ -58,6 +62,11 @@ def matrix(lab: Lab) -> None:
         show.picture(figure, "gram", "The Gram matrix, with each class together")
         if sample.count > figures.MOST_PIXELS:
             st.caption("Each pixel is the mean of a block of pairs. The download has every value.")
+        if gram.max() > 1.001:
+            st.caption(
+                f"Values go up to {gram.max():.4g}, but the colours stop at 1. A positive definite kernel never "
+                "finds a series more like another than like itself."
+            )
 
     def open_pair(column: int, row: int) -> None:
         i, j = sample_indices(lab.data, sample.count)[order[[row, column]]].tolist()
@@ -67,7 +76,7 @@ def matrix(lab: Lab) -> None:
     with side:
         if sample.count > 1:
             st.metric("Mean similarity of two different series", f"{theory.dominance(gram) / (sample.count - 1):.3g}")
-        show.faults(lab, kernel, sample)
+        warn_of_faults(lab, kernel, sample)
     kernel_formula(kernel)
     with st.expander("The five kernels"):
         st.markdown(
@@ -86,11 +95,11 @@ def eigenvalues(lab: Lab) -> None:
             "means no structure. A **negative** one, marked ✕, means that no geometry fits."
         )
         sample = shown(lab, 12, most=150)
-    sigma, T = lab.ga().sigma, state.get("T") or max(1, round(lab.length / 2))
+    T = state.get("T") or band_at(0.5, lab.length)
     with picture:
         five: dict[str, Kernel] = {
-            "GA": gak.GA(sigma),
-            "TGA": gak.GA(sigma, T=T),
+            "GA": replace(lab.ga(), T=None),
+            "TGA": replace(lab.ga(), T=T),
             "DTW": sample.tempered(gak.DTW()),
             "SC": sample.tempered(gak.DTW(T=T)),
             "DTAK": sample.tempered(gak.DTAK(state.get("sigma") * lab.sigma("DTAK"))),
@@ -101,8 +110,8 @@ def eigenvalues(lab: Lab) -> None:
         rows = {name: (is_negative(values).sum(), f"{values[-1]:.1e}") for name, values in spectra.items()}
         st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Negative", "Least"]), border="horizontal")
     st.caption(
-        f"TGA and SC have T = {T}. All five are as in the paper: λ = 1, the Gaussian local kernel, and the median "
-        "temperature for the three that need one. Sizes under 10⁻¹⁰ may be rounding, and are drawn at 0."
+        f"TGA and SC have T = {T}. DTW, SC and DTAK have their median temperature. "
+        "Sizes under 10⁻¹⁰ may be rounding, and are drawn at 0."
     )
     show.spectra_numbers(sample, five)
 
@@ -121,7 +130,7 @@ def pca(lab: Lab) -> None:
         places = compute("Projecting", (sample.key, kernel), lambda _: theory.kernel_pca(gram))
         show.picture(figures.principal_plane(places, sample.data.labels), "pca", "The series in the kernel's plane")
     with side:
-        show.faults(lab, kernel, sample)
+        warn_of_faults(lab, kernel, sample)
     kernel_formula(kernel)
     show.numbers("pca", places, f"{sample.code}\nnumbers = gak.theory.kernel_pca(gak.{kernel}(data.series))")
 
@@ -137,4 +146,5 @@ shell.page(
         "σ too large: all ones": {"set": "GunPoint", "sigma": 30.0},
     },
     sidebar="any kernel",
+    sidebar_of={eigenvalues: "ga"},
 )

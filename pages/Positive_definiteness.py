@@ -77,7 +77,7 @@ def lemma_2(lab: Lab) -> None:
     )
     lengths, examples, verdict = st.columns([1, 1, 2], gap="medium", vertical_alignment="center")
     with lengths:
-        found = definiteness.compositions(2, controls.number("middle", "Length of y", st.slider))
+        found = definiteness.compositions(controls.number("middle", "Length of y", st.slider))
     with examples:
         one = found[controls.up_to("example", f"Chain, of {len(found)}", len(found)) - 1]
     if one.is_alignment:
@@ -138,7 +138,8 @@ def band(lab: Lab) -> None:
     with side:
         st.markdown(
             "A band multiplies the local kernel by a weight, which must be positive definite too. The triangle is, "
-            f"which gives **Theorem 1**. The hard box is not. Here T = {T}, on {size} positions: move T in the sidebar."
+            f"which gives **Theorem 1**. The hard box is not, for any T above 1. Here T = {T}, on {size} positions: "
+            "move T in the sidebar."
         )
         show.picture(lemmas.bands(T), "bands", "A triangle inside a box")
         verdicts({f"the {name}": values for name, values in spectra.items()})
@@ -161,4 +162,5 @@ shell.page(
         "λ = 2 loses the guarantee": {"view": "lemma_3", "lam": 2.0},
         "A hard band of width 3": {"view": "band", "T": 3},
     },
+    sidebar_of={triangle: "set", lemma_2: "set"},
 )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,7 +29,7 @@ def test_info(capsys):
     [
         ("--kernel tga --sigma 2 --T 4", gak.GA(2, T=4)),
         ("--kernel SC --T 4 --temperature 9", gak.DTW(T=4, temperature=9)),
-        ("--kernel DTAK --sigma 1 --layout long --label label", gak.DTAK(1)),
+        ("--kernel DTAK --sigma 1 --temperature 1 --layout long --label label", gak.DTAK(1)),
     ],
 )
 def test_gram(flags, kernel):
@@ -44,6 +46,53 @@ def test_classify(capsys):
     assert capsys.readouterr().out.startswith("series,predicted\n0,'=1+1\n1,three\n")
 
 
+@pytest.mark.parametrize("name", ["DTW", "DTAK"])
+def test_gram_defaults_to_scales_that_give_neither_the_identity_nor_all_ones(name):
+    X = gak.load("BasicMotions").series
+    base = gak.DTW() if name == "DTW" else gak.DTAK(gak.heuristic_sigma(X) / 10)  # L is 100
+    assert main(["gram", "BasicMotions", "--kernel", name, "-o", "out.npy"]) == 0
+    np.testing.assert_allclose(np.load("out.npy"), replace(base, temperature=gak.heuristic_temperature(base, X))(X))
+
+
+def write_trials(name, header, labels):
+    """Channel x rises in a series whose id starts with x, and z in the others."""
+    points = [(id, label, t, t * (id[0] == "x"), t * (id[0] != "x")) for id, label in labels.items() for t in range(5)]
+    table = pd.DataFrame(points, columns=["id", "label", "time", "x", "z"])
+    table.assign(X=table["x"], w=table["z"])[["id", "time", *header.split()]].to_csv(name, index=False)
+
+
+@pytest.mark.parametrize(
+    ("header", "labels", "report"),
+    [
+        ("x z label", ("2", "1"), "Accuracy: 100.0% of 2 series\n"),
+        ("z X label", ("2", "1"), "Accuracy: 100.0% of 2 series\n"),
+        ("x w label", ("2", "3"), "Accuracy: 50.0% of 2 series. Counted as wrong: 1 with labels, such as '3'"),
+        ("x z label", ("2.0", "1.0"), "No accuracy"),
+    ],
+)
+def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys):
+    write_trials("known.csv", "x z label", {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)})
+    write_trials("new.csv", header, dict(zip(("zoe", "xena"), labels, strict=True)))
+    assert main(["classify", "known.csv", "new.csv"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == "series,predicted\nxena,1\nzoe,2\n"
+    assert report in printed.err
+
+
+def test_classify_refuses_a_known_channel_in_another_place(capsys):
+    write_trials("known.csv", "x z label", {"x1": "a", "z1": "b"})
+    write_trials("new.csv", "w x", {"x2": ""})
+    assert main(["classify", "known.csv", "new.csv"]) == 1
+    assert "have the channels w, x, but the training set has x, z" in capsys.readouterr().err
+    assert main(["classify", "known.csv", "new.csv", "--label", "label"]) == 1
+    assert "--new-label" in capsys.readouterr().err
+
+
+def test_compare_runs_the_kernels_that_are_named():
+    assert main(["compare", "train.csv", "--repeats", "1", "-o", "rows.csv", "--kernels", "GA", "1-NN DTW"]) == 0
+    assert pd.read_csv("rows.csv")["kernel"].tolist() == ["GA", "1-NN DTW"] * 3
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -56,7 +105,7 @@ def test_classify(capsys):
         ("gram train.csv -o out.txt", "must end in .npy or .csv"),
         ("gram train.csv -o nowhere/out.npy", "no folder"),
         ("classify bare.npz test.npz", "no labels"),
-        ("classify train.csv Libras", "2 channels"),
+        ("classify train.csv Libras", "channels is 2"),
         ("compare train.csv --repeats 0", "repeats must be"),
         ("", "required"),
     ],

@@ -5,7 +5,6 @@ from gak.datasets.dataset import Dataset, describe, digest, duplicate_count, sam
 from gak.datasets.download import downloaded, is_downloaded
 from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
-from gak.datasets.limits import MAX_UPLOAD_BYTES
 from gak.datasets.loading import SUFFIXES, load, read_bytes
 from gak.datasets.synthetic import SHAPES, generate
 from gak.datasets.writing import csv_bytes, write_whole
@@ -14,7 +13,6 @@ __all__ = [
     "BUNDLED",
     "DOWNLOADABLE",
     "EXAMPLES",
-    "MAX_UPLOAD_BYTES",
     "SHAPES",
     "SUFFIXES",
     "DataError",

@@ -8,6 +8,7 @@ import numpy as np
 
 from gak.datasets import limits, writing
 from gak.datasets.errors import DataError
+from gak.series import check_whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -15,12 +16,15 @@ class Dataset:
     """Time series of any lengths, each a float64 array (length, channels), with a label each or none.
 
     The first `n_train` series are the source's training split; it is None where there is no split.
+    `ids` are the series' names in a table's id column, or None.
     """
 
     series: list[np.ndarray]
     labels: np.ndarray | None = None
     name: str = "data"
     n_train: int | None = None
+    ids: np.ndarray | None = None
+    _channel_names: tuple[str, ...] = ()  # from a long table's header
 
     def __post_init__(self) -> None:
         arrays = (np.asarray(x, dtype=np.float64) for x in self.series)
@@ -45,7 +49,7 @@ class Dataset:
         return f"<Dataset {self.name!r}: {'; '.join(f'{fact} {value}' for fact, value in describe(self).items())}>"
 
     def save(self, path: str | Path) -> None:
-        """Write a ragged .npz, which keeps everything, or a long .csv, which keeps series and labels."""
+        """Write the series and labels as a long .csv, or as a ragged .npz with the name, split and ids too."""
         writing.write_whole(path, to_bytes(self, Path(path).suffix))
 
     def z_normalise(self) -> "Dataset":
@@ -54,7 +58,7 @@ class Dataset:
 
     def resample(self, length: int) -> "Dataset":
         """Bring every series to `length` evenly spaced points by linear interpolation."""
-        check_count("length", length, least=1)
+        check_whole("length", length, 1)
         limits.check_counts(values=int(length) * len(self.series) * self.series[0].shape[1])
         return replace(self, series=[_resample(x, length) for x in self.series])
 
@@ -71,9 +75,9 @@ def _subset(dataset: Dataset, kept: np.ndarray) -> Dataset:
     if len(kept) == len(dataset.series):
         return dataset
     n_train = int(np.sum(kept < (dataset.n_train or 0)))
-    labels = None if dataset.labels is None else dataset.labels[kept]
+    labels, ids = (None if texts is None else texts[kept] for texts in (dataset.labels, dataset.ids))
     series = [dataset.series[i] for i in kept]
-    return Dataset(series, labels, dataset.name, n_train if 0 < n_train < len(kept) else None)
+    return replace(dataset, series=series, labels=labels, ids=ids, n_train=n_train if 0 < n_train < len(kept) else None)
 
 
 def _first_copies(dataset: Dataset) -> np.ndarray:
@@ -86,18 +90,14 @@ def _first_copies(dataset: Dataset) -> np.ndarray:
 def describe(dataset: Dataset) -> dict[str, str]:
     """A set's sizes, in words."""
     count, lengths = len(dataset.series), sorted({len(x) for x in dataset.series})
+    names = dataset._channel_names
     return {
         "series": f"{count}",
         "length": f"{lengths[0]}" if len(lengths) == 1 else f"{lengths[0]} to {lengths[-1]}",
-        "channels": f"{dataset.series[0].shape[1]}",
+        "channels": f"{dataset.series[0].shape[1]}" + (f" ({', '.join(names)})" if 0 < len(names) <= 12 else ""),
         "classes": "none" if dataset.labels is None else f"{len(set(dataset.labels))}",
         "split": f"{dataset.n_train} train, {count - dataset.n_train} test" if dataset.n_train else "none",
     }
-
-
-def check_count(name: str, value: object, *, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
 def _z_normalise(x: np.ndarray) -> np.ndarray:
@@ -116,7 +116,7 @@ def _resample(x: np.ndarray, length: int) -> np.ndarray:
 
 def sample_indices(dataset: Dataset, n: int, seed: int = 0) -> np.ndarray:
     """The positions that `dataset.sample(n, seed=seed)` keeps, in rising order."""
-    check_count("n", n, least=1)
+    check_whole("n", n, 1)
     size = len(dataset.series)
     labels = [""] * size if dataset.labels is None else dataset.labels.tolist()
     order = np.random.default_rng(seed).permutation(size)
@@ -133,7 +133,7 @@ def sample_indices(dataset: Dataset, n: int, seed: int = 0) -> np.ndarray:
 
 
 def digest(dataset: Dataset) -> str:
-    """A fingerprint of the values, shapes, labels and split. The name is no part of it."""
+    """A fingerprint of the values, shapes, labels and split. Names and ids are no part of it."""
     labels = None if dataset.labels is None else dataset.labels.tolist()
     outline = [x.shape for x in dataset.series], labels, int(dataset.n_train or 0)
     fingerprint = hashlib.sha256(repr(outline).encode())
@@ -150,7 +150,8 @@ def duplicate_count(dataset: Dataset) -> int:
 def to_bytes(dataset: Dataset, suffix: str) -> bytes:
     """The content of the ".npz" or ".csv" file that `dataset.save` writes."""
     if suffix.lower() == ".npz":
-        return writing.npz_bytes(dataset.series, labels=dataset.labels, name=dataset.name, n_train=dataset.n_train)
+        known = {key: getattr(dataset, key) for key in ("labels", "name", "n_train", "ids")}
+        return writing.npz_bytes(dataset.series, **known)
     if suffix.lower() == ".csv":
         return writing.csv_bytes(writing.long_frame(dataset.series, dataset.labels))
     raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

@@ -16,7 +16,8 @@ class DataError(ValueError):
 def ask(cause: str, option: str, choices: Iterable[object]) -> DataError:
     """An error whose message ends with the option that settles it."""
     choices = list(choices)
-    shown = " or ".join(repr(choice) for choice in choices[:6]) + (" or …" if len(choices) > 6 else "")
+    words = [repr(choice) for choice in choices]
+    shown = " or ".join(words if len(words) <= 7 else [*words[:5], "…", words[-1]])
     return DataError(f"{cause} Set the option {option} to {shown}.", option, choices)
 
 

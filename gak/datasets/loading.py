@@ -52,8 +52,8 @@ def load(
     A `Path`, or a string with a suffix or a separator, is always a file. Where a file is ambiguous,
     the ValueError names the option that settles it:
 
-    layout: "wide" (a series to a row) or "long" (a time point to a row); "wide-header" or "wide-no-header"
-        also say what the first row is.
+    layout: "wide" (a series to a row), "long" (a time point to a row) or "columns" (a series to a column);
+        "wide-header" or "wide-no-header" also say what the first row is.
     label, id, time: a column's name, its position from 0, or False for "there is none".
     channels_first: whether an array is (series, channel, time).
     interpolate: fill gaps linearly rather than refuse them.

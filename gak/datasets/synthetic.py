@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from gak.datasets import limits
-from gak.datasets.dataset import Dataset, check_count
+from gak.datasets.dataset import Dataset
+from gak.series import check_whole
 
 # A curve takes the times (0 to 1), the class and the source of chance.
 Curve = Callable[[np.ndarray, str, np.random.Generator], np.ndarray]
@@ -58,8 +59,8 @@ def generate(shape: str, *, n: int = 60, length: int = 64, noise: float = 0.1, s
     """
     if shape not in SHAPES:
         raise ValueError(f"shape must be one of {', '.join(SHAPES)}, not {shape!r}.")
-    check_count("n", n, least=2)
-    check_count("length", length, least=2)
+    check_whole("n", n, 2)
+    check_whole("length", length, 2)
     if not 0 <= noise < np.inf:
         raise ValueError(f"noise must be a finite number of at least 0, not {noise!r}.")
     limits.check_counts(series=n, values=int(n) * int(length))

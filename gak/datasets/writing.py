@@ -51,7 +51,7 @@ def long_frame(series: list[np.ndarray], labels: np.ndarray | None) -> pd.DataFr
 
 
 def npz_bytes(series: list[np.ndarray], *, compress: bool = True, **known: Any) -> bytes:
-    """The ragged layout, with those of `labels`, `name` and `n_train` that are not None."""
+    """The ragged layout, with those of `labels`, `name`, `n_train` and `ids` that are not None."""
     buffer = io.BytesIO()
     (np.savez_compressed if compress else np.savez)(
         buffer,

@@ -121,7 +121,8 @@ def from_log(log: float, digits: int = 3) -> str:
 
 
 def shift_curves(table: pd.DataFrame) -> Figure:
-    traces = [line(table["shift"], table[name], colour(k), name) for k, name in enumerate(table.columns[1:])]
+    names = {"ga": "all alignments (GA)", "dtw": "the best one (DTW)", "no_warping": "no warping (T = 1)"}
+    traces = [line(table["shift"], table[column], colour(k), names[column]) for k, column in enumerate(names)]
     return figure(traces, xaxis=axis("shift, in points"), yaxis=axis("normalised kernel", range=[-0.02, 1.02]))
 
 

@@ -115,17 +115,22 @@ class KernelSVC(_Classifier):
 class TunedSVC(_Classifier):
     """An SVM that picks its kernel and C by cross-validation on the training set.
 
-    `family` is "tempered", or "DTW", "SC", "DTAK", "GA" or "TGA" for the paper's grids. `cv` is as in
-    scikit-learn; `None` is three stratified folds, twice, seeded by `random_state`. Fitting sets what
-    KernelSVC's does, and `C_` and `cv_results_`, a DataFrame of each candidate's kernel, C and error.
+    `family` is "tempered", or "DTW", "SC", "DTAK", "GA" or "TGA" for the paper's grids. `T` fixes the band.
+    `cv` is as in scikit-learn; `None` is three stratified folds, twice, seeded by `random_state`. Fitting sets
+    what KernelSVC's does, and `C_` and `cv_results_`, a DataFrame of each candidate's kernel, C and error.
     """
 
-    _fixed_band: int | None = None  # the experiment's sweep over T replaces the grid's bands
-
     def __init__(
-        self, family: str = "tempered", *, cv: Any = None, random_state: Any = 0, n_jobs: int | None = -1
+        self,
+        family: str = "tempered",
+        *,
+        T: int | None = None,
+        cv: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = -1,
     ) -> None:
         self.family = family
+        self.T = T
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -140,7 +145,7 @@ class TunedSVC(_Classifier):
             folds = list(check_cv(self.cv, codes, classifier=True).split(series, codes))
         # BLAS's own threads would spin beside ours, and triple the time.
         with self._pool(executor) as pool, threadpool_limits(1, user_api="blas"):
-            candidates, best, gram = search(self.family, self._fixed_band, series, codes, folds, pool, progress)
+            candidates, best, gram = search(self.family, self.T, series, codes, folds, pool, progress)
         self.cv_results_ = pd.DataFrame(candidates)
         self.kernel_, self.C_ = best.kernel, best.C
         return self._fit_gram(gram, series, labels, self.C_)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,12 @@ from sklearn.utils import check_random_state
 from gak.datasets import Dataset
 from gak.engine.block import Spec, log_block
 from gak.engine.tasks import Progress, part_of
-from gak.heuristics import heuristic_sigma, median_length
+from gak.heuristics import band_at, heuristic_sigma, median_length
 from gak.kernels import DTW
 from gak.learn.estimators import TunedSVC, checked_labels
 from gak.learn.search import FAMILIES, PAPER_FAMILIES
 from gak.learn.svm import stratified_folds
+from gak.series import check_whole
 
 NEAREST = "1-NN DTW"
 METHODS = (*FAMILIES, NEAREST)
@@ -50,8 +50,7 @@ def evaluate(
         nearest = DTW().log(unknown, known, executor=executor, progress=progress).argmax(axis=1)
         predicted = data.labels[train][nearest]
     else:
-        model = TunedSVC(method, random_state=seed)
-        model._fixed_band = T
+        model = TunedSVC(method, T=T, random_state=seed)
         model.fit(known, data.labels[train], executor=executor, progress=part_of(progress, 0, 0.8))
         predicted = model.predict(unknown, executor=executor, progress=part_of(progress, 0.8, 1))
         chosen |= {name: value for name, value in vars(model.kernel_).items() if name in chosen and value}
@@ -70,8 +69,7 @@ def runs(
         raise ValueError(f"kernels must be a list of some of {', '.join(METHODS)}, not {kernels!r}.")
     if DTW(T=T).T and not set(kernels) <= {"SC", "TGA"}:
         raise ValueError('T applies to the kernels with a band. Pass kernels=["SC"], ["TGA"] or both.')
-    if not isinstance(repeats, Integral) or repeats < 1:
-        raise ValueError(f"repeats must be a whole number from 1 up, not {repeats!r}.")
+    check_whole("repeats", repeats, 1)
     labels, rng = checked_labels(data.labels, len(data.series)), check_random_state(random_state)
     seed = rng.randint(2**31)
     folds = stratified_folds(labels, repeats, rng)
@@ -123,7 +121,7 @@ def summarise(rows: pd.DataFrame) -> pd.DataFrame:
 def figure_4_bands(data: Dataset) -> list[int]:
     """T from 1 to the median length L, then 1.5·L."""
     length = median_length(data.series)
-    return sorted({max(1, round(share * length)) for share in (0, 0.1, 0.25, 0.5, 0.75, 1, 1.5)})
+    return sorted({band_at(share, length) for share in (0, 0.1, 0.25, 0.5, 0.75, 1, 1.5)})
 
 
 def seconds_per_pair(data: Dataset, T: int) -> float:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.model_selection import StratifiedKFold
 
 from gak.engine.tasks import Progress, part_of, run_tasks
-from gak.heuristics import heuristic_sigma, median_distance, median_length, median_log
+from gak.heuristics import band_at, heuristic_sigma, median_distance, median_length, median_log
 from gak.kernels import DTAK, DTW, GA, Kernel, log_normalised, temper
 from gak.learn.svm import Folds, cross_validate
 
@@ -30,15 +31,28 @@ def base_kernels(family: str, series: list[np.ndarray], T: int | None) -> list[K
     if family not in FAMILIES:
         raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}.")
     shares = (0.25, 0.5) if family in ("SC", "TGA") else ()
-    bands: list[int | None] = [max(1, int(share * median_length(series) + 0.5)) for share in shares]
-    bands = [T] if T or not bands else list(dict.fromkeys(bands))
+    bands: list[int | None] = [band_at(share, median_length(series)) for share in shares]
+    bands = [T] if T is not None or not bands else list(dict.fromkeys(bands))
     if family in ("DTW", "SC"):
         return [DTW(T=band) for band in bands]
     if family == "DTAK":
+        if T is not None:
+            raise ValueError("DTAK has no band. Leave out T.")
         distance = median_distance(series)
         return [DTAK(factor * distance) for factor in (0.2, 0.5, 1, 2)]
     sigma, factors = heuristic_sigma(series), TEMPERED_SIGMAS if family == "tempered" else FACTORS
     return [GA(factor * sigma, T=band) for factor in factors for band in bands]
+
+
+def kernel_errors(
+    kernels: list[Kernel], C: float, series: list[np.ndarray], labels: np.ndarray, progress: Progress | None
+) -> np.ndarray:
+    """Each kernel's error in scikit-learn's usual three-fold cross-validation."""
+    folds, errors = list(StratifiedKFold(3).split(labels, labels)), np.empty(len(kernels))
+    for k, kernel in enumerate(kernels):
+        logs = log_normalised(kernel, series, progress=part_of(progress, k / len(kernels), (k + 1) / len(kernels)))
+        errors[k] = cross_validate(logs, kernel.temperature, labels, folds, [C])[0]
+    return errors
 
 
 def search(

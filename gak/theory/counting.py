@@ -2,19 +2,15 @@
 
 import math
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln, softmax
 
+from gak.series import check_whole
+
 Path = tuple[tuple[int, int], ...]  # cells (i, j), from 1
-
-
-def check_whole(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def all_paths(n: int, m: int) -> list[Path]:
@@ -38,6 +34,7 @@ def delannoy(i: int, j: int) -> int:
 
 def normalised_delannoy(indices: Any) -> np.ndarray:
     """The matrix D(i, j) / √(D(i, i)·D(j, j)) over these indices: GA's limit as σ → ∞, at lengths i + 1."""
+    check_whole("The number of indices", len(indices), 1)
     for index in indices:
         check_whole("Each index", index, 0)
     i, k = np.array(indices)[:, None], np.arange(max(indices) + 1)

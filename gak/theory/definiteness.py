@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gak.kernels import DTW
-from gak.theory.counting import Path, all_paths, check_whole
+from gak.series import check_whole
+from gak.theory.counting import Path, all_paths
 from gak.theory.spectra import spectrum
 
 SEARCHED_SETS = 2000
@@ -33,11 +34,11 @@ class Composition(NamedTuple):
         return all(a != b for a, b in pairwise(self.composed))
 
 
-def compositions(outer: int, middle: int) -> list[Composition]:
-    """Lemma 2: all alignments x–y and y–z that walk y alike, with y of length `middle`. Failures come first."""
+def compositions(middle: int) -> list[Composition]:
+    """Lemma 2: all alignments x–y and y–z that walk y alike, at lengths 2, `middle` and 2. Failures come first."""
     found = [
         Composition(first, second, tuple((a[0], b[1]) for a, b in zip(first, second, strict=True)))
-        for first, second in product(all_paths(outer, middle), all_paths(middle, outer))
+        for first, second in product(all_paths(2, middle), all_paths(middle, 2))
         if [j for _, j in first] == [i for i, _ in second]
     ]
     return sorted(found, key=lambda one: (one.is_alignment, len(one.first), one.first, one.second))

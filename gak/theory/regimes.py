@@ -17,10 +17,11 @@ def faults_of_set(data: Dataset, kernel: Kernel) -> dict[str, str]:
             f"The kernel is 0 for {cut:,} of the {pairs:,} pairs, because their lengths differ by T = {T} or more."
         )
     short, long = np.quantile(lengths, [0.1, 0.9], method="nearest")
-    if isinstance(kernel, GA) and short < long and (most := normalised_delannoy([short - 1, long - 1])[0, 1]) < 0.05:
+    is_untempered_ga = isinstance(kernel, GA) and kernel.temperature == 1
+    if is_untempered_ga and short < long and (most := normalised_delannoy([short - 1, long - 1])[0, 1]) < 0.05:
         faults["lengths"] = (
             f"The lengths are too unequal: series of {short:,} and {long:,} points, both common here, "
-            f"score only {most:.1g} even if all their values are the same."
+            f"score only {most:.1g} even with no band and all their values the same."
         )
     if copies := duplicate_count(data):
         faults["duplicates"] = (

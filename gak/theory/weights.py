@@ -1,7 +1,7 @@
 """What the global alignment kernel sums for one pair: its cells, its paths and their weights."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,8 +13,8 @@ from gak.engine.block import Spec
 from gak.engine.table import Table
 from gak.engine.tasks import Progress
 from gak.kernels import DTW, GA
-from gak.series import as_collection
-from gak.theory.counting import Path, all_paths, check_whole, delannoy
+from gak.series import as_collection, check_whole
+from gak.theory.counting import Path, all_paths, delannoy
 
 MOST_PATHS = 10_000
 _ARROWS = {(1, 0): "→", (0, 1): "↑", (1, 1): "↗"}
@@ -124,9 +124,7 @@ def shift_sweep(kernel: GA, x: Any) -> pd.DataFrame:
     x, _ = _checked_pair(kernel, x, x)
     shifts = np.unique(np.linspace(-(len(x) // 2), len(x) // 2, 41).round().astype(int))
     moved = [x[np.clip(np.arange(len(x)) - shift, 0, len(x) - 1)] for shift in shifts]
-    rivals = {
-        "all alignments (GA)": kernel,
-        "the best one (DTW)": DTW(T=kernel.T, temperature=kernel.sigma**2),
-        "no warping (T = 1)": GA(kernel.sigma, T=1, lam=kernel.lam, local=kernel.local),
-    }
+    # Between near points the Gaussian κ is about exp(-λ‖xᵢ - yⱼ‖² / σ²), which gives DTW its temperature.
+    dtw = DTW(T=kernel.T, temperature=kernel.temperature * kernel.sigma**2 / kernel.lam)
+    rivals = {"ga": kernel, "dtw": dtw, "no_warping": replace(kernel, T=1)}
     return pd.DataFrame({"shift": shifts} | {name: rival([x], moved)[0] for name, rival in rivals.items()})

@@ -75,11 +75,12 @@ def compute(task: str, key: Hashable, work: Callable[[Progress], Result], cost: 
     key, slot = (task, key), st.empty()
     if (result := peek(key, _MISSING)) is not _MISSING:
         return result
-    if cost > UNASKED_COST:
+    if cost > UNASKED_COST and not st.session_state.get("started"):
         with slot.container():
             st.info(f"This takes roughly {cost / 1e9:,.0f} seconds. Resampling on the Data page makes it quicker.")
             if not st.button(f"Start: {task.lower()}", type="primary"):
                 raise Halt
+        st.session_state["started"] = True  # for the rest of this run: a view may have several costly steps
     with _guard:
         lock = _in_work.setdefault(key, threading.Lock())
     progress = progress_in(slot, task)

@@ -2,17 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
-from sklearn.model_selection import StratifiedKFold
 
 import gak
 from gak.datasets import Dataset
 from gak.engine.tasks import Progress, part_of
 from gak.kernels import Kernel
 from gak.learn.experiment import can_stratify, split
+from gak.learn.search import kernel_errors
 from gak.ui import show
 from gak.ui.cache import compute
 from gak.ui.lab import MOST_WHOLE, Lab
@@ -44,17 +45,8 @@ class Task:
         if np.unique(labels, return_counts=True)[1].min() < 3:
             show.halt("Cross-validation here needs three training series in every class. Tune copes with fewer.")
         flat = [kernel for row in kernels for kernel in row]
-
-        def work(progress: Progress) -> np.ndarray:
-            errors = np.empty((len(flat), 3))
-            for k, kernel in enumerate(flat):
-                for fold, (known, held) in enumerate(StratifiedKFold(3).split(labels, labels)):
-                    model = gak.KernelSVC(kernel, C=C).fit([series[at] for at in known], labels[known])
-                    errors[k, fold] = 1 - model.score([series[at] for at in held], labels[held])
-                    progress((3 * k + fold + 1) / errors.size)
-            return errors.mean(axis=1).reshape(len(kernels), -1)
-
-        return compute("Mapping the error", (self.train.key, *flat, C), work, 2 * len(flat) * self.train.cost())
+        work, cost = partial(kernel_errors, flat, C, series, labels), len(flat) * self.train.cost()
+        return compute("Mapping the error", (self.train.key, *flat, C), work, cost).reshape(len(kernels), -1)
 
 
 def task_of(lab: Lab) -> Task:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -116,7 +116,8 @@ def _open(source: str, identity: str, make: Callable[[], Dataset], steps: list[A
         data, calls = prepared(make(), steps)
         return Lab.of(data, f"data = {source}{calls}")
 
-    return compute("Opening the set", (source, identity, tuple(steps)), work)
+    # An upload, with its name and ids, stays out of the cache that visitors share.
+    return work(None) if identity else compute("Opening the set", (source, tuple(steps)), work)
 
 
 def bundled(name: str) -> Lab:
@@ -133,11 +134,11 @@ def chosen() -> Lab:
     elif name in SHAPES:
         recipe = {option: state.get(option) for option in ("n", "length", "noise", "seed")}
         source = f"gak.generate({name!r}, {', '.join(f'{option}={value}' for option, value in recipe.items())})"
-        make = lambda: gak.generate(name, **recipe)  # noqa: E731
+        make = partial(gak.generate, name, **recipe)
     else:
-        source, make = f"gak.load({name!r})", lambda: gak.load(name)
-    if st.session_state.get("lab", [None])[0] != (source, identity, steps):
-        st.session_state["lab"] = (source, identity, steps), _open(source, identity, make, steps)
-    else:
-        st.empty()  # stands in for the progress bar, so that the figures below keep their places
+        source = f"gak.load({name!r}{', interpolate=True' if state.get('interpolate') else ''})"
+        make = partial(gak.load, name, interpolate=state.get("interpolate"))
+    with st.empty():  # with or without a progress bar, the figures below keep their places
+        if st.session_state.get("lab", [None])[0] != (source, identity, steps):
+            st.session_state["lab"] = (source, identity, steps), _open(source, identity, make, steps)
     return st.session_state["lab"][1]

@@ -11,6 +11,9 @@ from gak.ui import controls, lab, state
 from gak.ui.cache import Halt
 from gak.ui.show import plain
 
+View = Callable[[lab.Lab], None]
+Sidebar = Literal["set", "live", "ga", "any kernel"]
+
 PAGES = {
     "Start": "play_circle",
     "Data": "dataset",
@@ -62,19 +65,23 @@ def page(
     name: str,
     question: str,
     introduction: str,
-    views: dict[str, Callable[[lab.Lab], None]],
+    views: dict[str, View],
     *,
     presets: dict[str, dict[str, Any]] | None = None,
-    sidebar: Literal["set", "live", "ga", "any kernel"] = "ga",
+    sidebar: Sidebar = "ga",
+    sidebar_of: dict[View, Sidebar] | None = None,
 ) -> None:
     """Draw a page. `views` are its tabs by label; a view's name in the URL is its function's."""
     st.set_page_config(f"{name} · GAK Lab", "📈", "wide", 290)
     st.html(_STYLE)
     state.read_url(name)
+    st.session_state["started"] = False
     by_name = {view.__name__: label for label, view in views.items()}
     if state.get("view") not in (None, *by_name):
         state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
     current = state.get("view") or next(iter(by_name))
+    view = views[by_name[current]]
+    sidebar = (sidebar_of or {}).get(view, sidebar)
 
     with st.sidebar:
         navigation = st.container(gap="xsmall")
@@ -98,12 +105,15 @@ def page(
             if sidebar != "set":
                 with st.sidebar:
                     controls.kernel_controls(chosen, any_kernel=sidebar == "any kernel", sliders=sidebar != "live")
-            views[by_name[current]](chosen)
+            view(chosen)
         except Halt:
             pass
         except ValueError as error:  # the library's word on bad input
             st.error(plain(error))
-            st.button("Return to the defaults", on_click=state.start_from, args=({"set": state.get("set")},))
+            if getattr(error, "option", None) == "interpolate":
+                st.button("Fill the gaps", on_click=state.change, kwargs={"interpolate": True})
+            else:
+                st.button("Return to the defaults", on_click=state.start_from, args=({"set": state.get("set")},))
 
     if st.session_state["notices"]:
         notices.warning(plain(" ".join(st.session_state["notices"])))

@@ -1,4 +1,4 @@
-"""How pages show things: figures with their numbers and code, formulas, warnings, and users' text."""
+"""How pages show things: figures with their numbers and code, formulas, and users' text."""
 
 import re
 from typing import Any, NoReturn
@@ -11,9 +11,7 @@ from gak.datasets import csv_bytes
 from gak.figures.pair import from_log
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
 from gak.kernels import GA, Kernel
-from gak.theory.regimes import faults_of_gram, faults_of_set
-from gak.ui import state
-from gak.ui.cache import Halt, compute
+from gak.ui.cache import Halt
 from gak.ui.lab import Lab
 
 _IMPORTS = {
@@ -107,39 +105,3 @@ def sample_label(sample: Lab, lab: Lab) -> None:
     if sample is not lab:
         kind = "random" if lab.data.labels is None else "stratified"
         st.caption(f"Showing a {kind} sample: {sample.count:,} of the {lab.count:,} series.")
-
-
-def _cure(fault: str, lab: Lab) -> tuple[str, dict[str, Any]]:
-    resampled = min(round(lab.length), state.PARAMETERS["resample"].bounds[1])
-    if fault in ("identity", "ones"):
-        if state.query().keys() & {"sigma", "lam", "temperature"}:
-            return "Return to the heuristic", {"sigma": 1.0, "lam": 1.0, "temperature": None}
-        return ("Remove the band", {"T": None}) if state.get("T") else ("Temper the kernel", {"temperature": 1.0})
-    cures: dict[str, tuple[str, dict[str, Any]]] = {
-        "band": ("Remove the band", {"T": None}),
-        "lengths": (f"Resample to {resampled} points", {"resample": resampled}),
-        "duplicates": ("Drop the copies", {"distinct": True}),
-        "negative": ("Use plain GA", {"kernel": "GA", "lam": 1.0, "temperature": None}),
-    }
-    return cures[fault]
-
-
-def faults(lab: Lab, kernel: Kernel, sample: Lab | None = None) -> None:
-    """Say what ruins the kernel on this set, and on a sample's Gram matrix, and offer each cure."""
-    shape = type(kernel).__name__, getattr(kernel, "T", None)
-    found = compute("Checking the set", (lab.key, shape), lambda _: faults_of_set(lab.data, kernel))
-    if sample:
-        gram = sample.gram(kernel)
-        found = compute("Checking the matrix", (sample.key, kernel), lambda _: faults_of_gram(gram, kernel)) | found
-    for fault, sentence in found.items():
-        label, values = _cure(fault, lab)
-        with st.container(key=f"fault_{fault}", gap="xsmall"):
-            st.warning(sentence)
-            st.button(
-                label,
-                key=f"cure_{fault}",
-                on_click=state.change,
-                kwargs=values,
-                icon=":material/healing:",
-                type="tertiary",
-            )

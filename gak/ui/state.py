@@ -58,6 +58,7 @@ OF_THE_SET = {
     "length": _number(int, 64, 2, 10_000),
     "noise": _number(float, 0.1, 0.0, 2.0),
     "seed": _number(int, 0, 0, 10**6),
+    "interpolate": _FLAG,
     "distinct": _FLAG,
     "keep": _number(int, None, 2, 200_000),
     "resample": _number(int, None, 1, 2000),
@@ -93,7 +94,7 @@ PARAMETERS = OF_THE_SET | {
     "mode": _choice("quick", "full"),
     "also": _checked((), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)),
 }
-_RESET_BY_A_NEW_SET = ("distinct", "keep", "resample", "znorm", "i", "j", "channel", "whole", "example")
+_RESET_BY_A_NEW_SET = ("interpolate", "distinct", "keep", "resample", "znorm", "i", "j", "channel", "whole", "example")
 
 
 def get(name: str) -> Any:

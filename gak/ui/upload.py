@@ -11,13 +11,20 @@ from gak.ui.cache import progress_in
 from gak.ui.show import plain
 
 _QUESTIONS = {
-    "layout": "Layout: is a row a whole series (wide) or one time point (long)?",
+    "layout": "The layout, where the file leaves a doubt",
     "label": "The column of the labels",
     "id": "The column that names the series",
     "time": "The column of the times",
     "channels_first": "Is the array (series, channel, time)?",
     "interpolate": "Fill the gaps by linear interpolation?",
     "encoding": "The text encoding",
+}
+_LAYOUT_WORDS = {
+    "wide": "wide: a series to a row",
+    "long": "long: a time point to a row",
+    "columns": "columns: a series to a column",
+    "wide-header": "wide-header: the first row is a header",
+    "wide-no-header": "wide-no-header: the first row is a series",
 }
 # These can be misread with no sign of it, so they are offered before any error.
 _ALWAYS_ASKED = {
@@ -33,8 +40,10 @@ class Upload(NamedTuple):
 
 
 def _words(option: str, choice: Any) -> str:
+    if option == "layout":
+        return _LAYOUT_WORDS[choice]
     if isinstance(choice, bool):
-        return "yes" if choice else "no" if option == "channels_first" else "there is none"
+        return "yes" if choice else "no" if option == "channels_first" else "False: there is none"
     return choice if isinstance(choice, str) else "the last column" if choice == -1 else f"column {choice + 1}"
 
 

@@ -70,7 +70,7 @@ def test_shuffled_rows_are_ordered_by_their_dates(spelling):
     "times", [("9:59", "10:00"), ("9,5", "10"), ("1700000000000000001", "1700000000000000002"), ("11:00 AM", "1:00 PM")]
 )
 def test_times_are_not_ordered_as_text(times):
-    assert values_of(read(f"id;time;x\na;{times[1]};2\na;{times[0]};1\n")) == [[1, 2]]
+    assert values_of(read(f"id;time;x\na;{times[0]};1\na;{times[1]};2\n")) == [[1, 2]]
 
 
 def test_a_table_longer_than_one_block():
@@ -218,3 +218,56 @@ def test_other_encodings_need_the_option(encoding):
         read_bytes("file.csv", content)
     assert (raised.value.option, encoding in raised.value.choices) == ("encoding", True)
     assert_same(read_bytes("file.csv", content, encoding=encoding), data)
+
+
+def timed_rows(stamps):
+    return "id,time,x\n" + "".join(f"a,{stamp},{value}\n" for value, stamp in enumerate(stamps))
+
+
+@pytest.mark.parametrize(
+    "stamps",
+    [
+        ["23:58", "23:59", "00:00", "00:01"],
+        ["00:01", "00:00", "23:59", "23:58"],
+        ["11:59 PM", "12:00 AM"],
+        ["Dec 30", "Dec 31", "Jan 1", "Jan 2"],
+    ],
+)
+def test_times_that_wrap_around_are_not_reordered(stamps):
+    with pytest.raises(DataError, match=r"midnight or New Year|is not a time"):
+        read(timed_rows(stamps))
+    assert values_of(read(timed_rows(stamps), time=False)) == [list(range(len(stamps)))]
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]])
+def test_clock_times_of_one_day_are_sorted(order):
+    assert values_of(read(timed_rows(f"10:0{minute}" for minute in order))) == [np.argsort(order).tolist()]
+
+
+@pytest.mark.parametrize("options", [{}, {"time": "Time"}])
+@pytest.mark.parametrize("days", [("31.12.2024", "01.01.2025"), ("2024-12-31 00:00:00", "2025-01-01 00:00:00")])
+def test_a_date_beside_a_clock_time_is_joined_to_it(days, options):
+    content = "id,Date,Time,x\na,{1},00:01,3\na,{0},23:59,2\na,{0},00:01,1\n".format(*days)
+    assert values_of(read(content, **options)) == [[1, 2, 3]]
+
+
+def test_no_channel_is_dropped_in_silence():
+    assert read("id,time,dx,ds\na,0,1,2\na,1,3,4\n", time="time").series[0].tolist() == [[1, 2], [3, 4]]
+    with pytest.raises(DataError, match="'on' holds true and false"):
+        read("id,time,x,on,label\na,0,1.5,True,k\na,1,2.5,False,k\n")
+
+
+def test_a_series_to_a_column():
+    content = "Date,M1,M2,M3\n2024-01-02,2,5,\n2024-01-01,1,4,7\n2024-01-03,3,6,\n"
+    with pytest.raises(DataError, match="'columns'"):
+        read(content)
+    data = read(content, layout="columns")
+    assert values_of(data) == [[1, 2, 3], [4, 5, 6], [7]]
+    assert data.ids.tolist() == ["M1", "M2", "M3"]
+
+
+def test_ids_follow_their_series(tmp_path):
+    data = read("id,label,t1,t2,t3\nzoe,a,1,2,3\n07,a,1,2,3\namy,b,3,2,1\n").deduplicate()
+    data.save(tmp_path / "set.npz")
+    assert load(tmp_path / "set.npz").ids.tolist() == ["zoe", "amy"]
+    assert read("label,t1,t2,t3\na,1,2,3\n").ids is None

@@ -83,7 +83,7 @@ def test_only_truly_negative_eigenvalues_are_crossed():
 
 def test_the_lemmas_failures_are_marked():
     assert checked(lemmas.lemma_1_curves(theory.lemma_1(10))).data[2].x.tolist() == [1, 2]
-    repeated = checked(pair.composition(compositions(2, 3)[0])).data[1::2]
+    repeated = checked(pair.composition(compositions(3)[0])).data[1::2]
     assert [len(marks.x) for marks in repeated] == [0, 0, 2]
 
 

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import gak
-from gak.datasets import EXAMPLES
+from gak.datasets import EXAMPLES, Dataset
+from gak.datasets.download import cache_path
+from gak.ui import cache
 from tests import oracle
 from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, visit
 
@@ -94,6 +96,8 @@ def test_a_wrong_link_falls_back_with_a_notice(query):
     [
         ({"sigma": 0.001}, "close to the identity", "Return to the heuristic"),
         ({"sigma": 100}, "close to all ones", "Return to the heuristic"),
+        ({"set": "cbf", "lam": 10, "local": "laplace"}, "close to the identity", "Return to λ = 1"),
+        ({"set": "cbf", "n": 12, "noise": 2, "length": 600, "local": "laplace"}, "close to the identity", "Raise σ"),
         ({"set": "JapaneseVowels", "T": 3}, "The kernel is 0 for", "Remove the band"),
         ({"set": "PickupGestureWiimoteZ"}, "too unequal", "Resample"),
         ({"kernel": "DTW"}, "negative eigenvalues", "Use plain GA"),
@@ -104,6 +108,40 @@ def test_ruinous_regimes_are_noticed_and_cured(query, sentence, cure):
     app = visit("Gram spectra", **query)
     assert sentence in texts(app.warning)
     assert sentence not in texts(press(app, cure).warning)
+
+
+def test_a_tempered_kernel_is_not_blamed_for_the_untempered_count():
+    assert "too unequal" not in texts(visit("Gram spectra", set="PickupGestureWiimoteZ", temperature=1).warning)
+
+
+def test_values_beyond_the_colour_bar_are_named(offered):
+    app = visit("Gram spectra", set="PickupGestureWiimoteZ", kernel="DTAK")
+    assert f"Values go up to {offered['gram'].max():.4g}" in texts(app.caption)
+
+
+@pytest.mark.parametrize("page", ["Start", "Alignment"])
+def test_the_preset_for_dtw_leaves_one_path(page, offered):
+    app = visit(page)
+    press(app, app.button[0].label)
+    (weights,) = offered.values()
+    np.testing.assert_allclose(weights, np.round(weights), atol=1e-3)
+
+
+def test_one_click_starts_all_the_costly_steps_of_a_view(monkeypatch):
+    monkeypatch.setattr(cache, "UNASKED_COST", 1)
+    app = visit("Gram spectra", view="eigenvalues", set="cbf", n=9, seed=77)
+    assert not app.get("plotly_chart")
+    assert press(app, "Start").get("plotly_chart")
+    assert not visit("Gram spectra", app, view="eigenvalues", set="cbf", n=9, seed=78).get("plotly_chart")
+
+
+def test_the_gaps_of_a_downloaded_set_are_filled_on_request(offered, tmp_path, monkeypatch):
+    monkeypatch.setenv("GAK_CACHE", str(tmp_path))
+    Dataset([[1, np.nan, 3], [4, 5, 6]], ["a", "b"]).save(cache_path("DodgerLoopDay"))
+    app = visit("Data", set="DodgerLoopDay")
+    assert "There is a gap" in texts(app.error)
+    assert_code_reproduces(press(app, "Fill the gaps"), offered)
+    assert offered["series"].ravel().tolist() == [1, 2, 3, 4, 5, 6]
 
 
 def test_a_large_set_is_sampled_until_the_whole_is_asked_for(offered):
@@ -124,9 +162,17 @@ def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
     assert "mine is now the set" in texts(app.success)
     upload(app, "bad.ts", b"@data\n1,x:a")
     assert "bad.ts" in texts(app.error)
-    assert "mine is now the set" in texts(app.success)
+    assert "mine, is still the set" in texts(app.info)
     assert visit("Gram spectra", app).selectbox(key="set_widget").value == "upload"
     assert not any("mine" in name for name in visit("Data", set="upload").selectbox(key="set_widget").options)
+
+
+def test_the_same_values_keep_each_visitors_own_names():
+    for name in ("first", "second"):
+        content = gak.datasets.to_bytes(Dataset([[1, 2], [3, 5]], name=name, ids=np.array([name, "b"])), ".npz")
+        app = upload(visit("Data", view="upload"), "same.npz", content)
+        assert f"{name} is now the set" in texts(app.success)
+        assert app.dataframe[0].value["id"][0] == name
 
 
 def test_an_ambiguous_upload_is_settled_by_a_control(offered, tmp_path, monkeypatch):

@@ -37,7 +37,7 @@ def test_lemma_1_holds_from_three_on():
 
 
 def test_lemma_2():
-    found = definiteness.compositions(2, 3)
+    found = definiteness.compositions(3)
     assert found[0] == (((1, 1), (1, 2), (2, 3)), ((1, 1), (2, 1), (3, 2)), ((1, 1), (1, 1), (2, 2)))
     for one in found:
         assert one.is_alignment == ([(i - 1, j - 1) for i, j in one.composed] in oracle.paths(2, 2))

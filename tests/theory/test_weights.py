@@ -81,3 +81,8 @@ def test_bad_input():
         theory.paths(GA(1), range(9), range(9))
     with pytest.raises(ValueError, match=r"must be a gak\.GA"):
         theory.alignment(DTW(), [1], [1])
+
+
+def test_the_temperature_reaches_every_curve_of_a_shift_sweep():
+    cold, warm = (shift_sweep(GA(2, temperature=t), [0, 1, 3, 1, 0, 0]).set_index("shift") for t in (1, 4))
+    np.testing.assert_allclose(warm**4, cold)

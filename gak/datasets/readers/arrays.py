@@ -16,7 +16,7 @@ from gak.datasets.readers.source import Options, Source
 from gak.datasets.writing import FORMAT_VERSION
 
 _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
-_KEYS = {"values", "lengths", "labels", "name", "n_train", "format_version"}
+_KEYS = {"values", "lengths", "labels", "ids", "name", "n_train", "format_version"}
 
 
 def read_npy(source: Source) -> Draft:
@@ -69,16 +69,21 @@ def _draft(arrays: dict[str, np.ndarray], options: Options) -> Draft:
         raise DataError(f"The values must be real numbers, not {values.dtype}.")
     values = values.astype(np.float64, copy=False)
     series = _cut(values, arrays["lengths"], options) if "lengths" in arrays else _unstack(values, options)
-    labels = arrays.get("labels", np.full(len(series), ""))
-    if labels.shape not in ((len(series),), (len(series), 1)):
-        raise DataError(f"There are {len(series)} series, but the labels have shape {labels.shape}.")
-    with damaged("array of labels"):
-        texts = [cell_text(x.decode() if isinstance(x, bytes) else x) for x in labels.ravel().tolist()]
+    labels, ids = (_texts(arrays, key, len(series)) for key in ("labels", "ids"))
+    with damaged("name"):
         name = str(arrays["name"]) if "name" in arrays else None
     draft = Draft(name=name, n_train=_whole_number(arrays, "n_train"))
-    for i, (x, label) in enumerate(zip(series, texts, strict=True)):
-        draft.add(x, label, f"series {i}")
+    for i, x in enumerate(series):
+        draft.add(x, labels[i], f"series {i}", ids[i])
     return draft
+
+
+def _texts(arrays: dict[str, np.ndarray], key: str, count: int) -> list[str]:
+    texts = arrays.get(key, np.full(count, ""))
+    if texts.shape not in ((count,), (count, 1)):
+        raise DataError(f"There are {count} series, but the {key} have shape {texts.shape}.")
+    with damaged(f"array of {key}"):
+        return [cell_text(x.decode() if isinstance(x, bytes) else x) for x in texts.ravel().tolist()]
 
 
 def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.ndarray]:

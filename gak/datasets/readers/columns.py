@@ -32,7 +32,7 @@ class Columns:
         """The values of an option that pick these columns, or none of them."""
         header = self.table.header or [""] * self.width
         unique = {name for name, count in Counter(header).items() if name and count == 1}
-        return [*(header[c] if header[c] in unique else c for c in columns[:50]), False]
+        return [*(header[c] if header[c] in unique else c for c in dict.fromkeys(columns[:50])), False]
 
     def choose(self, role: str, option: Column) -> int | None:
         """Take the column that an option names."""

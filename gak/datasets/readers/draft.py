@@ -14,16 +14,19 @@ class Draft:
     series: list[np.ndarray] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)  # "" where there is none
     places: list[str] = field(default_factory=list)  # how a message names each series
+    ids: list[str] = field(default_factory=list)  # "" where there is none
+    channel_names: tuple[str, ...] = ()
     name: str | None = None
     n_train: int | None = None
     values: int = 0
 
-    def add(self, series: np.ndarray, label: str, place: str) -> None:
+    def add(self, series: np.ndarray, label: str, place: str, id: str = "") -> None:
         """Add a series of shape (length, channels)."""
         self.values += series.size
         limits.check_counts(series=len(self.series) + 1, values=self.values)
-        if len(label) > limits.MAX_LABEL_CHARACTERS:
-            raise DataError(f"The label of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
+        for role, text in (("label", label), ("id", id)):
+            if len(text) > limits.MAX_LABEL_CHARACTERS:
+                raise DataError(f"The {role} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
         if self.series and series.shape[1] != self.series[0].shape[1]:
             raise DataError(
                 f"The number of channels is {series.shape[1]} in {place}, "
@@ -32,17 +35,22 @@ class Draft:
         self.series.append(series)
         self.labels.append(label)
         self.places.append(place)
+        self.ids.append(id)
 
     def extend(self, other: "Draft", file_name: str) -> None:
-        for series, label, place in zip(other.series, other.labels, other.places, strict=True):
-            self.add(series, label, f"{place} of {file_name}")
+        ours, theirs = ([name.casefold() for name in draft.channel_names] for draft in (self, other))
+        if ours != theirs and sorted(ours) == sorted(theirs):
+            raise DataError(f"{file_name} has its channels in another order than the training file.")
+        self.channel_names = self.channel_names or other.channel_names
+        for series, label, place, id in zip(other.series, other.labels, other.places, other.ids, strict=True):
+            self.add(series, label, f"{place} of {file_name}", id)
 
     def finish(self, name: str, interpolate: bool) -> Dataset:
-        labelled = any(self.labels)
-        if labelled and not all(self.labels):
+        if any(self.labels) and not all(self.labels):
             raise DataError(f"There is no label for {self.places[self.labels.index('')]}, but others have one.")
         series = [_complete(x, place, interpolate) for x, place in zip(self.series, self.places, strict=True)]
-        return Dataset(series, np.array(self.labels) if labelled else None, self.name or name, self.n_train)
+        labels, ids = (np.array(texts) if any(texts) else None for texts in (self.labels, self.ids))
+        return Dataset(series, labels, self.name or name, self.n_train, ids, self.channel_names)
 
 
 def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:

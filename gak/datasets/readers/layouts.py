@@ -1,4 +1,4 @@
-"""The rows of a table as series: a series to a row (wide), or a time point to a row (long)."""
+"""The rows of a table as series: a series to a row (wide) or to a column, or a time point to a row (long)."""
 
 import re
 from collections.abc import Iterator
@@ -15,11 +15,13 @@ from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.header import UCR_FILE, Row, Table, take
 from gak.datasets.readers.plan import Plan, make_plan
 from gak.datasets.readers.source import Options
-from gak.datasets.readers.times import time_ranks
+from gak.datasets.readers.times import recurs, time_ranks, wraps_around
 from gak.datasets.writing import unguard
 
 
 def read_table(table: Table, options: Options) -> Draft:
+    if options.layout == "columns":
+        return _read_columns(table, options)
     table, options = _label_to_front(table, options)
     plan = make_plan(table, options)
     numbers = Numbers(table.usual_mark)
@@ -27,6 +29,16 @@ def read_table(table: Table, options: Options) -> Draft:
     numbers.check_marks()
     if plan.is_long and plan.label is None and options.label is None:
         _check_for_label(draft, Columns(table), plan)
+    return draft
+
+
+def _read_columns(table: Table, options: Options) -> Draft:
+    """A series to a column is one long series whose channels are taken apart."""
+    options.allow("a table with a series to a column", "layout", "time", "encoding")
+    whole, draft = read_table(table, replace(options, layout="long", id=False, label=False)), Draft()
+    for position, values in enumerate(whole.series[0].T):
+        name = whole.channel_names[position] if whole.channel_names else ""
+        draft.add(values[:, None], "", f"series {quote(name) if name else position}", name)
     return draft
 
 
@@ -65,7 +77,8 @@ def _read_wide(table: Table, plan: Plan, numbers: Numbers) -> Draft:
         # The UCR archive writes class 1 as 1.0000000e+00.
         if not table.header and re.fullmatch(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+", label):
             label = str(int(float(label))) if float(label).is_integer() else label
-        draft.add(numbers.convert(cells + row.cells[width:], row.place)[:, None], label, row.place)
+        id = "" if plan.id is None else row.cell(plan.id)
+        draft.add(numbers.convert(cells + row.cells[width:], row.place)[:, None], label, row.place, id)
     return draft
 
 
@@ -82,6 +95,8 @@ def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
             stamp = "0" if plan.time is None else row.cell(plan.time)
             if not id or not stamp:
                 raise DataError(f"There is no {'time' if id else 'id'} in {row.place}.")
+            if plan.day is not None:
+                stamp = f"{row.cell(plan.day).removesuffix(' 00:00:00')} {stamp}"  # a workbook's dates have a time
             # A label may be given once, or on every row.
             label = "" if plan.label is None else row.cell(plan.label)
             if label and labels.setdefault(id, label) != label:
@@ -96,12 +111,19 @@ def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
     order = np.lexsort((time, owner))
     for row_index in order[1:][(np.diff(owner[order]) == 0) & (np.diff(time[order]) == 0)][:1]:
         id, stamp = list(ids)[owner[row_index]], list(stamps)[stamp_code[row_index]]
-        raise DataError(f"Series {quote(id)} has two rows for the time {quote(stamp)}.")
+        raise DataError(f"Series {quote(id)} has two rows for the time {quote(stamp)}. Give each channel a column.")
     points, rows_of = np.concatenate(values), np.split(order, np.cumsum(np.bincount(owner))[:-1])
     del values
-    draft = Draft()
+    if all(map(recurs, stamps)) and wraps_around(rows_of):
+        cause = (
+            "The times seem to pass midnight or New Year, but do not say so. "
+            "Write them like 2024-01-31 14:05, or keep the rows' order."
+        )
+        raise ask(cause, "time", [False])
+    draft = Draft(channel_names=tuple(table.header[column].strip() for column in plan.values) if table.header else ())
     for id in sorted(ids, key=_natural):  # by id, so that the order of the rows does not matter
-        draft.add(points[rows_of[ids[id]]], unguard(labels.get(id, "")), f"series {quote(id)}")
+        label = unguard(labels.get(id, ""))
+        draft.add(points[rows_of[ids[id]]], label, f"series {quote(id)}", "" if plan.id is None else id)
     return draft
 
 

@@ -7,9 +7,10 @@ from gak.datasets.readers.cells import are_whole, as_number
 from gak.datasets.readers.columns import STEP_NUMBER, Columns
 from gak.datasets.readers.header import ID_NAMES, INDEX_NAMES, LABEL_NAMES, TIME_NAMES, UCR_FILE, Table
 from gak.datasets.readers.source import Options
+from gak.datasets.readers.times import recurs
 
-# The three left out are also names of measurements.
-_NEVER_VALUES = (LABEL_NAMES | ID_NAMES | TIME_NAMES) - {"t", "step", "target"}
+# Those left out are also names of measurements.
+_NEVER_VALUES = (LABEL_NAMES | ID_NAMES | TIME_NAMES) - {"t", "ds", "step", "target"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Plan:
     label: int | None
     id: int | None
     time: int | None
+    day: int | None  # a column of dates, beside one of clock times
 
 
 def make_plan(table: Table, options: Options) -> Plan:
@@ -27,6 +29,9 @@ def make_plan(table: Table, options: Options) -> Plan:
     columns = Columns(table)
     wanted = {"label": LABEL_NAMES, "id": ID_NAMES, "time": TIME_NAMES}
     found = {role: columns.choose(role, getattr(options, role)) for role in wanted}
+    clocks = [c for c in [*columns.named({"time"}), found["time"]] if c is not None and ":" in columns.cells(c)[0]]
+    is_clock = bool(clocks) and recurs(columns.cells(clocks[0])[0])
+    day = columns.take("time", columns.named({"date"})) if is_clock else None
     for role, names in wanted.items():
         if getattr(options, role) is None:
             found[role] = columns.take(role, columns.named(names))
@@ -45,6 +50,8 @@ def make_plan(table: Table, options: Options) -> Plan:
     texts = columns.texts()
     if label is None and options.label is None:
         label = columns.take("label", [column for column in texts if columns.repeats(column)] or texts)
+    if is_long:
+        _check_for_flags(columns, id)
     columns.drop(columns.remarks(texts))
     if not columns.free and label is not None and options.label is None:
         raise ask(f"There are no values, unless {columns.title(label)} holds them.", "label", [False])
@@ -55,7 +62,7 @@ def make_plan(table: Table, options: Options) -> Plan:
             label = _numeric_label(columns)
         _check_steps(columns, options, has_id=id is not None)
         _check_shape(columns, options, has_label=label is not None)
-    return Plan(is_long, columns.free, label, id, time)
+    return Plan(is_long, columns.free, label, id, time, day)
 
 
 def _is_long(columns: Columns, options: Options, id: int | None, time: int | None) -> bool:
@@ -77,7 +84,8 @@ def _is_long(columns: Columns, options: Options, id: int | None, time: int | Non
             "Save it in the long layout, or read each row as a single channel."
         )
         raise ask(cause, "layout", ["wide"])
-    raise ask("A row could be a whole series (wide) or one time point (long).", "layout", ["wide", "long"])
+    cause = "A row could be a whole series (wide), or a time point of one series (long) or of each series (columns)."
+    raise ask(cause, "layout", ["wide", "long", "columns"])
 
 
 def _check_keys(columns: Columns, options: Options, id: int | None, time: int | None) -> None:
@@ -87,6 +95,15 @@ def _check_keys(columns: Columns, options: Options, id: int | None, time: int | 
     if time is None and options.time is None:
         cause = "No column is named time. Say which orders the points, or that the rows are in order."
         raise ask(cause, "time", columns.choices(columns.free))
+
+
+def _check_for_flags(columns: Columns, id: int | None) -> None:
+    """True and False that change within a series are a channel, which must not pass for a remark."""
+    owners = [""] * len(columns.table.head) if id is None else columns.cells(id)
+    for column in columns.texts():
+        flags = [cell.lower() for cell in columns.cells(column)]
+        if set(flags) == {"true", "false"} and len(set(zip(owners, flags, strict=True))) > len(set(owners)):
+            raise DataError(f"The {columns.title(column)} holds true and false. Write them as 1 and 0, or remove it.")
 
 
 def _numeric_label(columns: Columns) -> int | None:
@@ -105,7 +122,7 @@ def _numeric_label(columns: Columns) -> int | None:
             suspects.append(column)
     if suspects:
         cause = f"It is unclear whether {columns.title(suspects[0])} holds labels or values."
-        raise ask(cause, "label", columns.choices(list(dict.fromkeys(suspects))))
+        raise ask(cause, "label", columns.choices(suspects))
     return None
 
 
@@ -130,7 +147,7 @@ def _check_steps(columns: Columns, options: Options, *, has_id: bool) -> None:
         if is_apart or (is_count and len(numbers) > 2) or (_stands_out(columns, first) and len(numbers) > 3):
             odd.append(first)
     if odd and options.id is not False:
-        cause = f"The {columns.title(odd[0])} is unlike the time steps. Is it an id, or values?"
+        cause = f"The {columns.title(odd[0])} is unlike the time steps. To leave it out, name it as the id."
         raise ask(cause, "id", columns.choices(odd))
 
 
@@ -138,8 +155,8 @@ def _check_shape(columns: Columns, options: Options, *, has_label: bool) -> None
     """Refuse time steps that are too few to be meant, or are out of order, as in t1, t10, t2."""
     steps = len(columns.free)
     if options.layout is None and steps < min(3 if has_label else 8, len(columns.table.head)):
-        cause = f"Each row would be a series of length {steps} (wide). Or is it one time point (long)?"
-        raise ask(cause, "layout", ["wide", "long"])
+        cause = f"Each row would be a series of length {steps} (wide). Or is it one time point (long, or columns)?"
+        raise ask(cause, "layout", ["wide", "long", "columns"])
     stem = columns.step_stem() or ""
     if columns.names and stem.count("#") == 1 and options.layout != "wide-header":
         found = [STEP_NUMBER.search(columns.names[column]) for column in columns.free]

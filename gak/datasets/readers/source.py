@@ -13,7 +13,7 @@ from gak.datasets.errors import DataError, ask, damaged
 Progress = Callable[[float], None]
 Column = str | int | bool | None  # a name, a position, False for "there is none", None for "find it"
 
-LAYOUTS = ("wide", "long", "wide-header", "wide-no-header")
+LAYOUTS = ("wide", "long", "columns", "wide-header", "wide-no-header")
 ENCODINGS = ("cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 
 

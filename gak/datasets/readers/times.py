@@ -34,6 +34,23 @@ def time_ranks(stamps: Sequence[str], usual_mark: str = ".") -> np.ndarray:
     return _date_ranks(stamps)
 
 
+def recurs(stamp: str) -> bool:
+    """Whether it lacks a date or a year, as 23:59 and Dec 31 do."""
+    return as_number(stamp) is None and not _SHORT_DATE.fullmatch(stamp) and not re.search(r"\d{4}", stamp)
+
+
+def wraps_around(rows_of: list[np.ndarray]) -> bool:
+    """Whether a file is in order of time but for a jump from the end to the start, as at midnight.
+
+    `rows_of` has each series' row numbers, sorted by time. Rows may run forwards or backwards.
+    """
+    falls = [(np.diff(rows, append=rows[0]) < 0).sum() for rows in rows_of]  # once round the circle
+    if all(count <= 1 for count in falls):
+        return any(rows[0] > rows[-1] for rows in rows_of)
+    backwards = all(count == len(rows) - 1 for count, rows in zip(falls, rows_of, strict=True))
+    return backwards and any(rows[0] < rows[-1] for rows in rows_of)
+
+
 def _ranks(times: np.ndarray) -> np.ndarray:
     return np.unique(times, return_inverse=True)[1]
 
