@@ -55,10 +55,11 @@ def main() -> None:
             for view in VIEWS:
                 with harness.server() as (app, _):
                     link = f"{bare}/?size={len(gak.load(name).series)}"
-                    yardstick = statistics.median(milliseconds(context, link, "σ"))
+                    before = milliseconds(context, link, "σ")
                     laps = [
                         milliseconds(context, f"{app}/{view}&set={name}", slider) for slider in ("σ, how", "T, how")
                     ]
+                    yardstick = statistics.median(before + milliseconds(context, link, "σ"))
                 ratios = (f"{statistics.median(lap) / yardstick:.2f}×, {max(lap) / yardstick:.2f}×" for lap in laps)
                 row(name, f"`{view}`", f"{yardstick:.0f}", *ratios)
 

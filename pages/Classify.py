@@ -129,10 +129,8 @@ def tune(lab: Lab) -> None:
         rival = compute(
             "Running 1-NN", task.whole.key, lambda progress: evaluate(NEAREST, data, *split(data), progress=progress)
         )
-        st.markdown(
-            f"The usual yardstick, the nearest neighbour under DTW, gets {1 - rival['error']:.1%}. Tuning chose:"
-        )
-        st.code(f"gak.KernelSVC(gak.{model.kernel_}, C={model.C_})", wrap_lines=True)
+        st.markdown(f"The usual yardstick, the nearest neighbour under DTW, gets {1 - rival['error']:.1%}.")
+    st.code(f"# Tuning chose:\ngak.KernelSVC(gak.{model.kernel_}, C={model.C_})", wrap_lines=True)
 
 
 def new(lab: Lab) -> None:

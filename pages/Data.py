@@ -16,7 +16,7 @@ from gak.ui.upload import uploader
 
 MOST_DRAWN = 80
 TRUTHS = {
-    "shifted": "One peak or two, anywhere in the series. Only a kernel that forgives shifts can tell them apart.",
+    "shifted": "One peak or two, anywhere in the series. A kernel that forgives shifts tells them apart best.",
     "warped": "Two cycles or three, on a clock whose speed wanders.",
     "noisy": "Three waves in step, so that warping has nothing to gain.",
     "cbf": "Saito's cylinder, bell and funnel, each with a random start and length.",

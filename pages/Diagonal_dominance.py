@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from gak import GA, theory
-from gak.engine.tasks import Progress, part_of
+from gak.engine.tasks import Progress, run_tasks
 from gak.figures import lemmas as figures
 from gak.ui import controls, shell, show, state
 from gak.ui.cache import compute
@@ -74,9 +74,10 @@ def lemma_1(lab: Lab) -> None:
 
 def dominances(lab: Lab, kernels: list[GA]) -> list[float]:
     def work(progress: Progress) -> list[float]:
-        parts = (part_of(progress, k / len(kernels), (k + 1) / len(kernels)) for k in range(len(kernels)))
-        grams = (kernel(lab.data.series, progress=part) for kernel, part in zip(kernels, parts, strict=True))
-        return list(map(theory.dominance, grams))
+        grams: dict[GA, np.ndarray] = {}
+        tasks = [(kernel, kernel, (lab.data.series,)) for kernel in kernels]  # each is too small to fill the cores
+        run_tasks(tasks, len(tasks), grams.__setitem__, None, progress)
+        return [theory.dominance(grams[kernel]) for kernel in kernels]
 
     cost = 2 * len(SIGMAS + LAMBDAS) * lab.cost(kernels[0].T)  # of the whole view
     return compute("Sweeping a parameter", (lab.key, *kernels), work, cost)

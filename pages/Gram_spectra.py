@@ -94,7 +94,7 @@ def eigenvalues(lab: Lab) -> None:
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
             "means no structure. A **negative** one, marked ✕, means that no geometry fits."
         )
-        sample = shown(lab, 12, most=150)
+        sample = shown(lab, 18, most=150)
     T = state.get("T") or band_at(0.5, lab.length)
     with picture:
         five: dict[str, Kernel] = {
@@ -123,7 +123,7 @@ def pca(lab: Lab) -> None:
             "The kernel places each series at a point of a large space, and this is the flat view of it that shows "
             "the most spread. Classes that lie apart here are easy for an SVM."
         )
-        sample = shown(lab, 3, most=400)
+        sample = shown(lab, 4, most=400)
     with picture:
         kernel = sample.kernel()
         gram = sample.gram(kernel)

@@ -54,7 +54,7 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
         mode = "markers" if min(len(x) for x, _ in drawn) == 1 else "lines"
         on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         traces.append(line(across, up, colour(k), width=1, opacity=0.75, mode=mode, **on))
-        lowest, top = k + columns >= len(classes), 1 - row / rows - 0.05
+        lowest, top = k + columns >= len(classes), 1 - row / rows - (0.05 if columns < 4 else 0.07)
         layout[f"xaxis{suffix}"] = axis(
             titles[0] if lowest else "", showticklabels=lowest, matches="x" if k else None,
             domain=[column / columns, (column + 0.92) / columns], anchor=f"y{suffix}",
@@ -66,7 +66,7 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
         place = {"x": (column + 0.46) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
         names.append(
             {
-                "text": class_name(label),
+                "text": class_name(label) if columns < 4 or label.isdecimal() else short(label).replace(" ", "<br>", 1),
                 "xanchor": "center",
                 "yanchor": "bottom",
                 "font": {"size": 11 if columns < 5 else 10},

@@ -74,9 +74,9 @@ def log_axis(title: str, **more: Any) -> dict[str, Any]:
 
 
 def square(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
-    """Two axes on one scale."""
+    """Two axes on one scale, unless many names need the full height on a phone."""
     tight = {"constrain": "domain", "showgrid": False}
-    return {"xaxis": x | tight, "yaxis": y | tight | {"scaleanchor": "x"}}
+    return {"xaxis": x | tight, "yaxis": y | tight | ({} if len(y.get("ticktext", ())) > 10 else {"scaleanchor": "x"})}
 
 
 def margins(left: int = 60, right: int = 10, top: int = 30, bottom: int = 50) -> dict[str, Any]:
