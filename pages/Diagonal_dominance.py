@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from gak import GA, theory
-from gak.engine.tasks import Progress, run_tasks
+from gak.engine.tasks import Progress, part_of, run_tasks
 from gak.figures import lemmas as figures
 from gak.ui import controls, shell, show, state
 from gak.ui.cache import compute
@@ -16,6 +16,7 @@ from gak.ui.lab import Lab
 
 SIGMAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100, 1000)
 LAMBDAS = (0.01, 0.1, 0.3, 1, 3, 10)
+MOST_SWEPT = 40
 
 
 def count_formula(n: int, m: int) -> None:
@@ -74,6 +75,9 @@ def lemma_1(lab: Lab) -> None:
 
 def dominances(lab: Lab, kernels: list[GA]) -> list[float]:
     def work(progress: Progress) -> list[float]:
+        if lab.count > MOST_SWEPT:  # one large matrix at a time, for the memory and a quick cancel
+            parts = (part_of(progress, k / len(kernels), (k + 1) / len(kernels)) for k in range(len(kernels)))
+            return [theory.dominance(k(lab.data.series, progress=part)) for k, part in zip(kernels, parts, strict=True)]
         grams: dict[GA, np.ndarray] = {}
         tasks = [(kernel, kernel, (lab.data.series,)) for kernel in kernels]  # each is too small to fill the cores
         run_tasks(tasks, len(tasks), grams.__setitem__, None, progress)
@@ -84,12 +88,12 @@ def dominances(lab: Lab, kernels: list[GA]) -> list[float]:
 
 
 def gram(lab: Lab) -> None:
-    sample, kernel = lab.live_sample(5 * len(SIGMAS + LAMBDAS), most=40), lab.ga()
     st.markdown(
         "The **Gram matrix** holds k̃ for every pair of series. At 0 on these scales it is the identity, and each "
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
-    show.sample_label(sample, lab)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sample, kernel = controls.sample_or_whole(lab, 5 * len(SIGMAS + LAMBDAS), MOST_SWEPT), lab.ga()
     curves = {
         "sigma": dominances(sample, [replace(kernel, sigma=factor * lab.sigma()) for factor in SIGMAS]),
         "lam": dominances(sample, [replace(kernel, lam=lam) for lam in LAMBDAS]),

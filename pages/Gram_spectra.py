@@ -16,18 +16,7 @@ from gak.ui import controls, shell, show, state
 from gak.ui.browser import on_click
 from gak.ui.cache import compute
 from gak.ui.faults import warn_of_faults
-from gak.ui.lab import MOST_LIVE, MOST_WHOLE, Lab
-
-
-def shown(lab: Lab, matrices: int = 1, most: int = MOST_LIVE) -> Lab:
-    """A sample that keeps up with the sliders, unless the visitor asks for the whole."""
-    live = lab.live_sample(matrices, most)
-    sample = lab.sample(MOST_WHOLE) if state.get("whole") else live
-    show.sample_label(sample, lab)
-    if live is not lab:
-        whole = "Show the whole set" if lab.count <= MOST_WHOLE else f"Show {MOST_WHOLE:,} series"
-        controls.bound(st.toggle, "whole", whole)
-    return sample
+from gak.ui.lab import Lab
 
 
 def kernel_formula(kernel: Kernel) -> None:
@@ -54,7 +43,7 @@ def matrix(lab: Lab) -> None:
             "Each cell is one pair of series, and the classes lie together. A good kernel shows **bright blocks "
             "along the diagonal**. Click a cell to see how GA aligns that pair."
         )
-        sample = shown(lab)
+        sample = controls.sample_or_whole(lab)
     with picture:
         kernel = sample.kernel()
         gram = sample.gram(kernel)
@@ -94,7 +83,7 @@ def eigenvalues(lab: Lab) -> None:
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
             "means no structure. A **negative** one, marked ✕, means that no geometry fits."
         )
-        sample = shown(lab, 18, most=150)
+        sample = controls.sample_or_whole(lab, 18, most=150)
     T = state.get("T") or band_at(0.5, lab.length)
     with picture:
         five: dict[str, Kernel] = {
@@ -123,7 +112,7 @@ def pca(lab: Lab) -> None:
             "The kernel places each series at a point of a large space, and this is the flat view of it that shows "
             "the most spread. Classes that lie apart here are easy for an SVM."
         )
-        sample = shown(lab, 4, most=400)
+        sample = controls.sample_or_whole(lab, 4, most=400)
     with picture:
         kernel = sample.kernel()
         gram = sample.gram(kernel)

@@ -25,18 +25,19 @@ def verdicts(spectra: dict[str, np.ndarray]) -> None:
 
 
 def dtw(lab: Lab) -> None:
-    sample = lab.live_sample(6, most=100)
     picture, side = show.columns()
+    findings = side.container()
+    with side:
+        sample = controls.sample_or_whole(lab, 6, most=100)
     with picture:
         kernels = {"the GA kernel": lab.ga(), "the DTW kernel": sample.tempered(gak.DTW(T=state.get("T")))}
         spectra = {name: sample.spectrum(kernel) for name, kernel in kernels.items()}
         show.picture(sets.eigenvalues(spectra), "dtw", "The eigenvalues of GA and of the DTW kernel")
-    with side:
+    with findings:
         st.markdown("The obvious way to make DTW a similarity is")
         show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{show.tex(kernels['the DTW kernel'].temperature)})")
         st.markdown("A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite.")
         verdicts(spectra)
-        show.sample_label(sample, lab)
     show.spectra_numbers(sample, kernels)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import streamlit as st
 
 from gak.datasets import SHAPES
-from gak.ui import state
-from gak.ui.lab import Lab
+from gak.ui import show, state
+from gak.ui.lab import MOST_LIVE, MOST_WHOLE, Lab
 
 SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [1000.0]
 SIGMA_LABEL, BAND_LABEL = "σ, how far apart values may be", "T, how far time may stretch"
@@ -79,6 +79,16 @@ def set_picker() -> None:
     if state.UPLOAD in words:
         words[state.UPLOAD] = f"Uploaded: {st.session_state[state.UPLOAD].data.name}"
     bound(st.selectbox, "set", "Data set", list(words), format_func=words.get)
+
+
+def sample_or_whole(lab: Lab, matrices: int = 1, most: int = MOST_LIVE) -> Lab:
+    """A sample that keeps up with the sliders, unless the visitor asks for the whole."""
+    live = lab.live_sample(matrices, most)
+    sample = lab.sample(MOST_WHOLE) if state.get("whole") else live
+    show.sample_label(sample, lab)
+    if live is not lab:
+        bound(st.toggle, "whole", "Show the whole set" if lab.count <= MOST_WHOLE else f"Show {MOST_WHOLE:,} series")
+    return sample
 
 
 def kernel_controls(lab: Lab, *, any_kernel: bool, sliders: bool) -> None:

@@ -152,6 +152,15 @@ def test_a_large_set_is_sampled_until_the_whole_is_asked_for(offered):
     assert offered["gram"].shape == (1096, 1096)
 
 
+@pytest.mark.parametrize(("page", "view"), [("Diagonal dominance", "gram"), ("Positive definiteness", "dtw")])
+def test_every_sample_that_follows_a_slider_can_give_way_to_the_whole(page, view, offered):
+    app = visit(page, view=view, set="cbf", n=120, length=16)
+    assert "of the 120 series" in texts(app.caption)
+    app.toggle[0].set_value(True)
+    assert_code_reproduces(run(app), offered)
+    assert "sample" not in texts(app.caption) + texts(app.code)
+
+
 def upload(app, name, content):
     app.file_uploader[0].set_value((name, content, "text/plain"))
     return run(app)
