@@ -93,7 +93,8 @@ def gram(lab: Lab) -> None:
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        sample, kernel = controls.sample_or_whole(lab, 5 * len(SIGMAS + LAMBDAS), MOST_SWEPT), lab.ga()
+        # Tiny matrices leave lanes empty, and a small σ or λ ≠ 1 is slower, so each counts as ten.
+        sample, kernel = controls.sample_or_whole(lab, 10 * len(SIGMAS + LAMBDAS), MOST_SWEPT), lab.ga()
     curves = {
         "sigma": dominances(sample, [replace(kernel, sigma=factor * lab.sigma()) for factor in SIGMAS]),
         "lam": dominances(sample, [replace(kernel, lam=lam) for lam in LAMBDAS]),
