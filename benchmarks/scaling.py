@@ -61,7 +61,7 @@ def main() -> None:
 
     with cores(2), ProcessPoolExecutor(2, get_context("spawn")) as pool:
         pair, threads, processes = sorted(os.sched_getaffinity(0)), [], []
-        for _ in range(5):
+        for _ in range(25):  # on a shared machine, single rounds differ by half
             alone = pool.submit(seconds_on, pair[0]).result()
             threads.append(alone / gram_seconds(300, 150))
             processes.append(sum(alone / seconds for seconds in pool.map(seconds_on, pair)))
