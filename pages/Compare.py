@@ -99,7 +99,8 @@ def experiment(lab: Lab) -> None:
             "reverse, for two reasons.\n\n"
             "- **GA has one σ for two jobs.** A small σ tells series apart best, but it also pushes the Gram matrix "
             "towards the identity. DTW has a separate temperature for that. *Tempered* GA gets one too.\n"
-            "- **A band cannot bridge unequal lengths.** TGA is 0 for every pair whose lengths differ by T or more.\n\n"
+            "- **A band cannot bridge unequal lengths.** TGA is 0 for every pair whose lengths differ by T or more. "
+            "It is close to 0 well before that, because each cell off the diagonal weighs less than 1.\n\n"
             "What does hold: the kernels built on DTW usually need a ridge, and GA and TGA never do. "
             "*1-NN DTW*, the nearest neighbour under DTW, is the usual yardstick."
         )
