@@ -44,6 +44,7 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
     classes = list(classes_of(labels, len(series)).items())[:MOST_PANELS]
     columns = math.ceil(math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1)))
     rows = math.ceil(len(classes) / columns)
+    narrow = columns >= 4  # on a phone, a name then needs two lines
     titles = ("channel 1", "channel 2") if channel is None else ("point", f"channel {channel + 1}")
     traces, names, layout = [], [], {}
     for k, (label, members) in enumerate(classes):
@@ -54,7 +55,7 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
         mode = "markers" if min(len(x) for x, _ in drawn) == 1 else "lines"
         on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         traces.append(line(across, up, colour(k), width=1, opacity=0.75, mode=mode, **on))
-        lowest, top = k + columns >= len(classes), 1 - row / rows - (0.05 if columns < 4 else 0.07)
+        lowest, top = k + columns >= len(classes), 1 - row / rows - (0.07 if narrow else 0.05)
         layout[f"xaxis{suffix}"] = axis(
             titles[0] if lowest else "", showticklabels=lowest, matches="x" if k else None,
             domain=[column / columns, (column + 0.92) / columns], anchor=f"y{suffix}",
@@ -66,7 +67,7 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
         place = {"x": (column + 0.46) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
         names.append(
             {
-                "text": class_name(label) if columns < 4 or label.isdecimal() else short(label).replace(" ", "<br>", 1),
+                "text": class_name(label, two_lines=narrow),
                 "xanchor": "center",
                 "yanchor": "bottom",
                 "font": {"size": 11 if columns < 5 else 10},

@@ -28,8 +28,10 @@ def short(label: object, most: int = 24) -> str:
     return text(label if len(str(label)) <= most else str(label)[: most - 1] + "…")
 
 
-def class_name(label: str) -> str:
-    return f"class {label}" if label.isdecimal() else short(label)
+def class_name(label: str, *, two_lines: bool = False) -> str:
+    if label.isdecimal():
+        return f"class {label}"
+    return short(label).replace(" ", "<br>", 1) if two_lines else short(label)
 
 
 def colour(index: int) -> str:
