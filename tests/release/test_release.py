@@ -1,0 +1,98 @@
+"""What each release offered still works, and what it wrote still opens. A folder here is a release, by its commit."""
+
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+
+import gak
+from gak.ui import state
+from tests.pages.driver import VIEWS
+from tests.release import record
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
+
+
+@pytest.fixture
+def facts(folder):
+    return json.loads((folder / "facts.json").read_text())
+
+
+@pytest.fixture
+def stored(folder):
+    return pickle.loads((folder / "objects.pickle").read_bytes())
+
+
+def assert_same_numbers(found, expected):
+    assert found.keys() == expected.keys()
+    for name, values in expected.items():
+        if name == "predict":
+            assert found[name] == values
+        else:
+            np.testing.assert_allclose(found[name], values, rtol=1e-9, atol=1e-9)
+
+
+def test_every_call_that_was_allowed_still_is(facts):
+    now = record.signatures()
+    for name, then in facts["signatures"].items():
+        current = {parameter[0]: parameter for parameter in now[name]}
+        for position, (parameter, kind, default) in enumerate(then):
+            _, new_kind, new_default = current.pop(parameter)
+            assert default in (None, new_default), (name, parameter)
+            assert new_kind == kind or new_kind == "POSITIONAL_OR_KEYWORD", (name, parameter)
+            assert kind != "POSITIONAL_OR_KEYWORD" or now[name][position][0] == parameter, (name, parameter)
+        assert all(default for _, _, default in current.values()), f"{name} has a new argument that is required"
+
+
+def test_every_command_and_flag_is_kept(facts):
+    now = record.commands()
+    for command, flags in facts["commands"].items():
+        for flag, (*then, choices) in flags.items():
+            *current, current_choices = now[command].pop(flag)
+            assert current == then and set(choices) <= set(current_choices), (command, flag)
+        assert not any(required for _, required, _, _ in now[command].values())
+
+
+def test_every_link_is_kept(facts):
+    for address, views in facts["views"].items():
+        current = VIEWS[address[1:].replace("_", " ") or "Start"]
+        assert current[0] == views[0] and set(views) <= set(current)
+    for name, (default, values) in facts["link parameters"].items():
+        assert repr(state.PARAMETERS[name].default) == default
+        assert [state.PARAMETERS[name].parse(str(value)) for value in values] == values
+
+
+def test_saved_sets_open_whole(folder, facts, stored):
+    for name, expected in facts["sets"].items():
+        data = stored.get(name) or gak.load(folder / name)
+        assert record.contents(data) == record.contents(data.resample(9).sample(99)) | {"series": expected["series"]}
+        assert record.contents(data) == expected
+
+
+def test_pickles_give_the_same_numbers(facts, stored):
+    new = record.sets()[1]
+    for name, expected in facts["numbers"].items():
+        assert_same_numbers(record.numbers(stored[name], new), expected)
+        assert_same_numbers(record.numbers(pickle.loads(pickle.dumps(stored[name])), new), expected)
+
+
+def test_the_same_program_gives_the_same_numbers(facts, stored):
+    data, new = record.sets()
+    for name, made in record.objects(data).items():
+        assert_same_numbers(record.numbers(made, new), facts["numbers"][name])
+        assert repr(made) == repr(stored[name])
+
+
+def test_pickled_estimators_can_be_copied_and_fitted_again(stored):
+    data = stored["set"]
+    for model in (stored["unfitted"], stored["fitted 1"]):
+        for copy in (model, clone(model), type(model)(**model.get_params())):
+            assert copy.fit(data.series, data.labels).score(data.series, data.labels) > 0.9
