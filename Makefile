@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test lint bench bench-app
+.PHONY: run test test-slow lint bench bench-app
 
 run: .venv/run.ready
 	$(BIN)/gak app
 
 test: .venv/test.ready
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
+
+test-slow: .venv/test.ready
+	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: .venv/lint.ready
 	$(BIN)/ruff check .

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
-from gak.ui import pair, shell, show
+from gak import formulas
+from gak.formulas import tex_of_log
+from gak.ui import pairs, shell, show
 from gak.ui.browser import live_sliders
-from gak.ui.lab import Lab
+from gak.ui.loaded import LoadedSet
 
 ONWARD = {
     "Data": "What is in my set?",
@@ -16,32 +18,45 @@ ONWARD = {
     "Compare": "Which kernel wins?",
 }
 
+page = shell.Page(
+    "Start",
+    "How alike are two series, if time may stretch?",
+    "The **global alignment kernel** (GA) tries every way of lining them up, and adds up how well each one fits.",
+    presets={
+        "σ so small that only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
+        "A soft bundle of paths": {"sigma": 0.02},
+        "A band too narrow for these lengths": {"set": "JapaneseVowels", "sigma": 0.1, "T": 4},
+    },
+    sidebar="live",
+)
 
-def soft_alignment(lab: Lab) -> None:
-    two, kernel = pair.from_set(lab), lab.ga()
+
+@page.view("Soft alignment")
+def soft_alignment(loaded: LoadedSet) -> None:
+    pair = pairs.from_set(loaded)
     picture, side = show.columns()
-    with live_sliders(side, *two.scales):
+    with live_sliders(side, *pair.slider_scales):
         with picture:
-            pair.three_way(two, kernel, "weights")
+            pairs.draw_matrix(pair, "weights")
         with side:
-            pair.verdict(two, kernel)
+            pairs.show_similarity(pair)
             st.markdown(
                 "A path from corner to corner matches the points of :blue[**x**] with those of :orange[**y**]. "
                 "Bright cells are where the heavy paths run. **Drag σ to the left**, and they close in on the "
                 "cheapest path, the one that dynamic time warping (DTW) picks."
-                + (" With the Laplace kernel that may not be the one drawn." if kernel.local == "laplace" else "")
+                + (" With the Laplace kernel that may not be the one drawn." if pair.kernel.local == "laplace" else "")
             )
-            pair.pickers(lab)
+            pairs.pickers(loaded)
 
     st.markdown(
         "Each matched pair of points scores κ: 1 if their values are equal, and less the more they differ. "
         "A path weighs the product of its scores, and the kernel k adds up all the paths."
     )
-    log_k, log_similarity = two.logs(kernel)
+    log_k, log_similarity = pair.logs()
     show.formula(
-        rf"k(\X,\Y)=\sum_\text{{paths}}\ \prod_\text{{cells}}\kappa(i,j)={show.tex_of_log(log_k)}",
-        rf"\tilde k=\frac{{k(\X,\Y)}}{{\sqrt{{k(\X,\X)\,k(\Y,\Y)}}}}={show.tex_of_log(log_similarity)}",
-        *show.local_kernel_formula(kernel),
+        rf"k(\X,\Y)=\sum_\text{{paths}}\ \prod_\text{{cells}}\kappa(i,j)={tex_of_log(log_k)}",
+        rf"\tilde k=\frac{{k(\X,\Y)}}{{\sqrt{{k(\X,\X)\,k(\Y,\Y)}}}}={tex_of_log(log_similarity)}",
+        *formulas.local_kernel(pair.kernel),
     )
     with st.expander("Why sum, when DTW picks the best?"):
         st.markdown(
@@ -50,22 +65,12 @@ def soft_alignment(lab: Lab) -> None:
             "costs about the same. The idea is from M. Cuturi, “Fast Global Alignment Kernels”, ICML 2011, "
             "which these pages call *the paper*."
         )
-    pair.three_way_numbers(two, kernel, "weights")
+    pairs.offer_matrix(pair, "weights")
     st.subheader("Read on", anchor=False)
     with st.container(gap="xsmall"):
-        for page, question in ONWARD.items():
-            shell.link(page, f"**{question}** {page}")
+        for other, question in ONWARD.items():
+            shell.link(other, f"**{question}** {other}")
 
 
-shell.page(
-    "Start",
-    "How alike are two series, if time may stretch?",
-    "The **global alignment kernel** (GA) tries every way of lining them up, and adds up how well each one fits.",
-    {"Soft alignment": soft_alignment},
-    presets={
-        "σ so small that only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
-        "A soft bundle of paths": {"sigma": 0.02},
-        "A band too narrow for these lengths": {"set": "JapaneseVowels", "sigma": 0.1, "T": 4},
-    },
-    sidebar="live",
-)
+if __name__ == "__main__":
+    page.show()

@@ -12,6 +12,6 @@ if __name__ == "__main__":
     errors = []
     for name in BUNDLED:
         data = gak.load(name)
-        errors.append([100 * evaluate(method, data, *split(data))["error"] for method in (NEAREST, "GA", "tempered")])
+        errors.append([100 * evaluate(method, *split(data))["error"] for method in (NEAREST, "GA", "tempered")])
         row(name, *(f"{error:.1f}" for error in errors[-1]))
     row("Mean", *(f"{error:.1f}" for error in np.mean(errors, axis=0)))

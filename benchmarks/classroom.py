@@ -35,8 +35,8 @@ NOTING_APP = """
 import sys
 from gak import cli
 from gak.ui import cache
-keep, log = cache._keep, open(sys.argv[1], "w", buffering=1)
-cache._keep = lambda key, value: (log.write(f"{hash(key)}\\n"), keep(key, value))
+once, log = cache.once, open(sys.argv[1], "w", buffering=1)
+cache.once = lambda key, work, progress: once(key, lambda _: (work(progress), log.write(f"{hash(key)}\\n"))[0], None)
 cli.main(["app", "--port", sys.argv[2]])
 """
 
@@ -147,9 +147,7 @@ async def lesson(
 
 
 def main() -> None:
-    table(
-        "Compare", "Moves", "Median, s", "Slowest twentieth, mean s", "Errors", "Peak MB by quarter", "Computed twice"
-    )
+    table("Compare", "Moves", "Median, s", "95th percentile, s", "Errors", "Peak MB by quarter", "Computed twice")
     slowest = []
     for comparing in (False, True):
         with (
@@ -159,14 +157,14 @@ def main() -> None:
             visitors, laps, memory = asyncio.run(lesson(address, psutil.Process(process.pid), comparing))
             computed = Counter(Path(log.name).read_text().split())
         assert [number for number, visitor in enumerate(visitors) if visitor.saw_secret] == [1]
-        slowest.append(np.mean(sorted(laps)[-len(laps) // 20 :]))
+        slowest.append(np.percentile(laps, 95))
         peaks = ", ".join(f"{max(part):.0f}" for part in np.array_split(memory, 4))
         row(
             "running" if comparing else "idle", len(laps), f"{np.median(laps):.2f}", f"{slowest[-1]:.2f}",
             sum(visitor.errors for visitor in visitors), peaks,
             f"{computed.total() - len(computed)} of {len(computed)}",
         )  # fmt: skip
-    print(f"\nWith Compare, the slowest twentieth takes {slowest[1] / slowest[0]:.2f}× as long.")
+    print(f"\nWith Compare, the 95th percentile is {slowest[1] / slowest[0]:.2f}× as high.")
     print("Nobody saw another's upload.")
 
 

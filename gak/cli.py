@@ -16,13 +16,14 @@ import numpy as np
 from tqdm import tqdm
 
 import gak
-from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, csv_bytes, describe, write_whole
+from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, csv_bytes, describe, with_channels, write_whole
 from gak.datasets.readers.source import LAYOUTS
-from gak.engine.tasks import Progress
-from gak.heuristics import median_distance, median_log
-from gak.kernels import Kernel, log_normalised, temper
-from gak.learn.labelling import agreement, predictions, with_channels_of
+from gak.families import FAMILIES, PAPER_FAMILIES
+from gak.heuristics import Scales, median_log
+from gak.kernels import log_normalised, temper
+from gak.learn.labelling import agreement, predictions
 from gak.paths import SITE
+from gak.progress import Progress
 
 _ROLES = ("label", "id", "time")
 _READING_OPTIONS = ("layout", *_ROLES, "channels_first", "interpolate", "encoding")
@@ -78,28 +79,19 @@ def _info(arguments: argparse.Namespace) -> None:
         print(f"  {label!r}: {count}")
 
 
-def _kernel(arguments: argparse.Namespace, data: Dataset) -> Kernel:
-    name, sigma, T = arguments.kernel, arguments.sigma, arguments.T
-    temperature = 1.0 if arguments.temperature is None else arguments.temperature
-    if T is None and name in ("TGA", "SC"):
-        raise ValueError(f"{name} needs a band. Give --T.")
-    if name in ("DTW", "SC"):
-        if sigma is not None:
-            raise ValueError(f"{name} has no σ. Leave out --sigma.")
-        return gak.DTW(T=T, temperature=temperature)
-    if name != "DTAK":
-        return gak.GA(gak.heuristic_sigma(data.series) if sigma is None else sigma, T=T, temperature=temperature)
-    if T is not None:
-        raise ValueError("DTAK has no band. Leave out --T.")
-    return gak.DTAK(median_distance(data.series) if sigma is None else sigma, temperature=temperature)
-
-
 def _gram(arguments: argparse.Namespace) -> None:
-    data = _load(arguments.data, _options(arguments))
-    kernel, content = _kernel(arguments, data), io.BytesIO()
+    data, name, content = _load(arguments.data, _options(arguments)), arguments.kernel, io.BytesIO()
+    family = FAMILIES[name]
+    given = {flag: value for flag in ("sigma", "T", "temperature") if (value := getattr(arguments, flag)) is not None}
+    for flag, words in (("sigma", "σ"), ("T", "band")):
+        if flag in given and flag not in family.parameters:
+            raise ValueError(f"{name} has no {words}. Leave out --{flag}.")
+    if family.bands and "T" not in given:
+        raise ValueError(f"{name} needs a band. Give --T.")
+    kernel = family.make(**{"sigma": family.heuristic_sigma(Scales.of(data.series))} | given)
     with _cluster(arguments.scheduler) as executor, _bar("Gram matrix") as progress:
         logs = log_normalised(kernel, data.series, executor=executor, progress=progress)
-    if arguments.temperature is None and not isinstance(kernel, gak.GA):
+    if family.temperatures and "temperature" not in given:
         kernel = replace(kernel, temperature=median_log(kernel, logs))
     gram = temper(logs, kernel.temperature)
     if arguments.output.suffix.lower() == ".npy":
@@ -125,11 +117,11 @@ def _classify(arguments: argparse.Namespace) -> None:
         raise
     if train.labels is None:
         raise ValueError(f"{arguments.train} has no labels to learn from. Add them, or name their column with --label.")
-    new = with_channels_of(train, new)
+    new = with_channels(new, train.series[0].shape[1], train.channel_names)  # before the long work
     with _bar("Tuning") as progress:
-        model = gak.TunedSVC().fit(train.series, train.labels, progress=progress)
+        model = gak.TunedSVC().fit(train, progress=progress)
     with _bar("Labelling") as progress:
-        predicted = model.predict(new.series, progress=progress)
+        predicted = model.predict(new, progress=progress)
 
     content = csv_bytes(predictions(new, predicted))
     if arguments.output:
@@ -143,7 +135,7 @@ def _classify(arguments: argparse.Namespace) -> None:
 
 
 def _compare(arguments: argparse.Namespace) -> None:
-    from gak.learn.experiment import PAPER_FAMILIES, summarise
+    from gak.learn.experiment import summarise
 
     data, kernels = _load(arguments.data, _options(arguments)), arguments.kernels or PAPER_FAMILIES
     with _cluster(arguments.scheduler) as executor, _bar("Comparing") as progress:
@@ -204,7 +196,7 @@ def _parser() -> argparse.ArgumentParser:
     command(_info, "count a set's series, lengths, channels and classes", "data")
 
     add = command(_gram, "write a set's normalised Gram matrix", "data")
-    add("--kernel", type=str.upper, choices=("GA", "TGA", "DTW", "SC", "DTAK"), default="GA", help="default: GA")
+    add("--kernel", type=str.upper, choices=PAPER_FAMILIES, default="GA", help="default: GA")
     add("--sigma", type=float, help="default: the heuristic; for DTAK, the median distance between points")
     add("--T", type=int, help="the band; default: none")
     add("--temperature", type=float, help="default: 1 for GA and TGA, and the heuristic for the others")

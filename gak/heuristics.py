@@ -1,17 +1,16 @@
 """The scales that the paper's Table 2 measures σ and the temperature by."""
 
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gak.engine.block import lengths_of
-from gak.engine.tasks import Progress
-from gak.kernels import DTW, Kernel, checked_kernel, log_normalised
+from gak.kernels import Kernel, checked_kernel, log_normalised
+from gak.progress import Progress
 from gak.series import as_collection
 
 _DRAWS = 10_000
-_ROUNDING = 1e-11  # a |log k̃| below this is a pair of copies, and what is left is rounding
 
 
 def median_length(series: list[np.ndarray]) -> float:
@@ -40,16 +39,28 @@ def median_distance(series: list[np.ndarray]) -> float:
     return float(np.median(distances)) if len(distances) else 1.0
 
 
+class Scales(NamedTuple):
+    distance: float  # G
+    length: float  # L
+
+    @classmethod
+    def of(cls, series: list[np.ndarray]) -> "Scales":
+        return cls(median_distance(series), median_length(series))
+
+    @property
+    def sigma(self) -> float:
+        return self.distance * self.length**0.5
+
+
 def heuristic_sigma(X: Any) -> float:
     """G·√L: the median distance between points, times the root of the median length. It is seeded."""
-    series = as_collection(X)
-    return median_distance(series) * median_length(series) ** 0.5
+    return Scales.of(as_collection(X)).sigma
 
 
 def median_log(kernel: Kernel, logs: np.ndarray) -> float:
     """`heuristic_temperature` from a square matrix that `log_normalised` has already given."""
     sizes = np.abs(logs[np.tri(len(logs), k=-1, dtype=bool)])
-    sizes = sizes[np.isfinite(sizes) & (sizes > (0 if isinstance(kernel, DTW) else _ROUNDING))]
+    sizes = sizes[np.isfinite(sizes) & (sizes > kernel._log_rounding)]
     return float(np.median(sizes)) if len(sizes) else 1.0
 
 

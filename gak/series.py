@@ -1,6 +1,6 @@
-"""Check what callers pass as series and counts, and bring series to one form."""
+"""Check what callers pass as series, counts and weights, and bring series to one form."""
 
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,23 @@ import numpy as np
 def check_whole(name: str, value: object, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def as_weights(name: str, values: Any, count: int) -> np.ndarray:
+    weights = np.asarray(values)
+    if (
+        weights.shape != (count,)
+        or weights.dtype.kind not in "biuf"
+        or not (np.isfinite(weights) & (weights >= 0)).all()
+    ):
+        raise ValueError(f"{name} must be {count} finite numbers from 0 up.")
+    if not weights.any():
+        raise ValueError(f"{name} must have a weight above zero.")
+    return weights.astype(float)
 
 
 def as_series(values: Any, name: str) -> np.ndarray:

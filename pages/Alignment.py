@@ -4,15 +4,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gak import theory
+from gak import formulas, theory
 from gak.figures import pair as figures
-from gak.theory.weights import band_cells, shift_sweep
-from gak.ui import controls, pair, shell, show, state
+from gak.formulas import tex_of_log
+from gak.theory.weights import band_cells
+from gak.ui import controls, pairs, shell, show, state
 from gak.ui.browser import live_sliders, on_click
-from gak.ui.cache import compute
-from gak.ui.lab import Lab
+from gak.ui.call import Call
+from gak.ui.compute import result
+from gak.ui.loaded import LoadedSet
 
-MOST_LISTED = 6
+MAX_LISTED = 6
 MATRICES = {
     "local": "κ scores each pair of points alone: 1 if their values are equal, less the more they differ.",
     "cumulative": "M adds up the paths from the first corner to each cell, so k is its last cell. "
@@ -20,38 +22,52 @@ MATRICES = {
     "weights": "P is the share of k that comes from the paths through a cell.",
 }
 
+page = shell.Page(
+    "Alignment",
+    "What does the kernel sum?",
+    "An **alignment** is a path through the grid of x against y, by the steps →, ↑ and ↗. "
+    "One pass over the grid adds up all of them.",
+    presets={
+        "Only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
+        "Figure 2: a narrow band": {"pair": "typed", "x": (0.0,) * 10, "y": (0.0,) * 10, "T": 3, "matrix": "local"},
+        "Warping forgives a shift": {"set": "shifted", "noise": 0.0, "sigma": 0.2, "view": "shift"},
+    },
+    sidebar="live",
+)
 
-def chosen_pair(lab: Lab) -> pair.Pair:
-    return pair.typed() if state.get("pair") == "typed" else pair.from_set(lab)
+
+def chosen_pair(loaded: LoadedSet) -> pairs.Pair:
+    return pairs.typed() if state.get("pair") == "typed" else pairs.from_set(loaded)
 
 
-def pair_controls(lab: Lab) -> None:
+def pair_controls(loaded: LoadedSet) -> None:
     source = controls.choice(
         "pair", "Pair", {"set": "From the set", "typed": "Type my own"}, label_visibility="collapsed"
     )
-    pair.typing_boxes() if source == "typed" else pair.pickers(lab)
+    pairs.typing_boxes() if source == "typed" else pairs.pickers(loaded)
 
 
-def matrices(lab: Lab) -> None:
-    two, matrix = chosen_pair(lab), state.get("matrix")
-    kernel, (n, m) = two.lab.ga(), map(len, two.series)
+@page.view("The matrices")
+def matrices(loaded: LoadedSet) -> None:
+    pair, matrix = chosen_pair(loaded), state.get("matrix")
+    kernel, (n, m) = pair.kernel, map(len, pair.series)
     picture, side = show.columns()
-    with live_sliders(side, *two.scales):
+    with live_sliders(side, *pair.slider_scales):
         with side:
             names = {"local": "Local κ", "cumulative": "Sums M", "weights": "Weights P"}
             controls.choice("matrix", "Matrix", names, label_visibility="collapsed")
             st.markdown(MATRICES[matrix])
             values = st.container()
-            pair_controls(lab)
+            pair_controls(loaded)
         with picture:
-            pair.three_way(two, kernel, matrix)
+            pairs.draw_matrix(pair, matrix)
         with values:
-            pair.verdict(two, kernel)
+            pairs.show_similarity(pair)
 
     show.formula(
         r"M_{i,j}=\kappa(i,j)\,(M_{i-1,j-1}+M_{i-1,j}+M_{i,j-1})",
-        rf"k(\X,\Y)=M_{{{n},{m}}}={show.tex_of_log(two.logs(kernel)[0])}",
-        *show.local_kernel_formula(kernel),
+        rf"k(\X,\Y)=M_{{{n},{m}}}={tex_of_log(pair.logs()[0])}",
+        *formulas.local_kernel(kernel),
     )
     st.markdown(
         f"The recurrence visits **{band_cells(n, m, kernel.T):,}** of the {n * m:,} cells. A band keeps those "
@@ -67,91 +83,80 @@ def matrices(lab: Lab) -> None:
             "It writes > for ≥. And its count of cells is only a bound: for n = m = 10 and T = 3 it gives 47, "
             f"where there are {band_cells(10, 10, 3)}."
         )
-    pair.three_way_numbers(two, kernel, matrix)
+    pairs.offer_matrix(pair, matrix)
 
 
-def matches(lab: Lab) -> None:
-    two = chosen_pair(lab)
-    kernel = two.lab.ga()
+@page.view("Matched points")
+def matches(loaded: LoadedSet) -> None:
+    pair = chosen_pair(loaded)
     picture, side = show.columns()
-    with live_sliders(side, *two.scales):
+    with live_sliders(side, *pair.slider_scales):
         with side:
             st.markdown(
                 "This is one alignment: the cheapest, which DTW picks. Where lines fan out, one series waits "
                 "for the other. T limits how far a line may lean; σ does not move this path."
             )
-            pair_controls(lab)
-        path = two.alignment(kernel).path
+            pair_controls(loaded)
+        path = pair.alignment().path
         with picture:
-            show.picture(figures.matched_points(*two.series, path), "matches", "x above y, matched points joined")
+            show.picture(
+                figures.matched_points(*pair.series, result(path)), "matches", "x above y, matched points joined"
+            )
         with side:
-            pair.verdict(two, kernel)
-    show.numbers("path", path, f"{two.code(kernel)}numbers = gak.theory.alignment(kernel, x, y).path")
+            pairs.show_similarity(pair)
+    show.numbers("path", path)
 
 
-def paths(lab: Lab) -> None:
-    two = pair.typed()
-    kernel, (n, m) = two.lab.ga(), map(len, two.series)
+@page.view("Every path of a tiny pair")
+def paths(loaded: LoadedSet) -> None:
+    pair = pairs.typed()
+    kernel, (n, m) = pair.kernel, map(len, pair.series)
     picture, side = show.columns()
-    with live_sliders(side, *two.scales):
+    with live_sliders(side, *pair.slider_scales):
         with side:
-            pair.typing_boxes()
+            pairs.typing_boxes()
         with picture:
-            if max(n, m) > MOST_LISTED:
+            if max(n, m) > MAX_LISTED:
                 count = theory.delannoy(n - 1, m - 1)
-                show.halt(f"These have {count:,} alignments. To list them, type at most {MOST_LISTED} values each.")
-            found, table = two.alignment(kernel), theory.paths(kernel, *two.series)
+                show.halt(f"These have {count:,} alignments. To list them, type at most {MAX_LISTED} values each.")
+            found, table = result(pair.alignment()), result(listing := Call(theory.paths, kernel, *pair.calls))
             i, j = min(state.get("cell_i"), n), min(state.get("cell_j"), m)
-            show.picture(figures.recurrence_step(*two.series, found, i, j), "step", "The table M of two tiny series")
+            show.picture(figures.recurrence_step(*pair.series, found, i, j), "step", "The table M of two tiny series")
             on_click("step", lambda i, j: state.change(cell_i=max(i, 1), cell_j=max(j, 1)))
             bordered = np.pad(found.log_cumulative, (1, 0), constant_values=-np.inf)
             bordered[0, 0] = 0
-            before = "+".join(show.tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
+            before = "+".join(tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
             st.markdown("**Click a cell.** Its number M is its own score κ, times the sum of the three before it.")
-            kappa, total = show.tex_of_log(found.log_local[i - 1, j - 1]), show.tex_of_log(bordered[i, j])
+            kappa, total = tex_of_log(found.log_local[i - 1, j - 1]), tex_of_log(bordered[i, j])
             show.formula(rf"M_{{{i},{j}}}={kappa}\cdot({before})={total}")
         with side:
-            st.markdown(
-                f"These **{len(table):,}** paths add up to the last cell, k = ${show.tex_of_log(bordered[n, m])}$."
-            )
+            st.markdown(f"These **{len(table):,}** paths add up to the last cell, k = ${tex_of_log(bordered[n, m])}$.")
             listed = {"Path": table["steps"], "Cost": table["cost"], "Share of k": table["share"]}
             share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
             st.dataframe(pd.DataFrame(listed), height=250, hide_index=True, column_config={"Share of k": share})
             st.caption("A path's cost is its sum of squared differences. DTW is the least cost.")
-    code = two.code(kernel)
-    show.numbers("paths", table, f"{code}numbers = gak.theory.paths(kernel, x, y)", "Numbers and code: the paths")
-    pair.three_way_numbers(two, kernel, "cumulative")
+    show.numbers("paths", listing, "Numbers and code: the paths")
+    pairs.offer_matrix(pair, "cumulative")
 
 
-def shift(lab: Lab) -> None:
-    two = chosen_pair(lab)
-    kernel, x = two.lab.ga(), two.series[0]
+@page.view("Shift")
+def shift(loaded: LoadedSet) -> None:
+    pair = chosen_pair(loaded)
+    kernel, x = pair.kernel, pair.series[0]
     picture, side = show.columns()
-    with live_sliders(side, *two.scales):
+    with live_sliders(side, *pair.slider_scales):
         with side:
             st.markdown(
                 ":blue[**x**] slides past a copy of itself. DTW needs one path that fits, and forgives most shifts. "
                 "GA counts such paths, and a larger shift leaves fewer. **Drag σ to the left**, until any shift "
                 "ruins the match without warping, and see how much GA still forgives."
             )
-            pair_controls(lab)
+            pair_controls(loaded)
         with picture:
-            cost = 200 * pair.Pair(two.lab, two.i, two.i).cost(kernel)
-            table = compute("Shifting", (two.lab.key, two.i, kernel), lambda _: shift_sweep(kernel, x), cost)
-            show.picture(figures.shift_curves(table), "shift", "Three kernels against the shift")
-    show.numbers("shift", table, f"{two.code(kernel)}numbers = gak.theory.shift_sweep(kernel, x)")
+            sweep = Call(theory.shift_sweep, kernel, pair.calls[0]).cached("Shifting", 200 * kernel.cost(x, x))
+            show.picture(figures.shift_curves(result(sweep)), "shift", "Three kernels against the shift")
+    show.numbers("shift", sweep)
 
 
-shell.page(
-    "Alignment",
-    "What does the kernel sum?",
-    "An **alignment** is a path through the grid of x against y, by the steps →, ↑ and ↗. "
-    "One pass over the grid adds up all of them.",
-    {"The matrices": matrices, "Matched points": matches, "Every path of a tiny pair": paths, "Shift": shift},
-    presets={
-        "Only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
-        "Figure 2: a narrow band": {"pair": "typed", "x": (0.0,) * 10, "y": (0.0,) * 10, "T": 3, "matrix": "local"},
-        "Warping forgives a shift": {"set": "shifted", "noise": 0.0, "sigma": 0.2, "view": "shift"},
-    },
-    sidebar="live",
-)
+if __name__ == "__main__":
+    page.show()

@@ -1,20 +1,24 @@
 """Pick, upload, generate or download a set, and look at it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 import gak
 from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, SUFFIXES, Dataset, describe, is_downloaded, to_bytes
-from gak.datasets.writing import long_frame
+from gak.datasets.writing import INDEX_COLUMN, long_frame
 from gak.figures import sets as figures
+from gak.formulas import tex
 from gak.ui import controls, shell, show, state
-from gak.ui.cache import progress_in
+from gak.ui.call import Call
+from gak.ui.compute import progress_in, result
 from gak.ui.faults import warn_of_faults
-from gak.ui.lab import Lab
+from gak.ui.loaded import LoadedSet
 from gak.ui.upload import uploader
 
-MOST_DRAWN = 80
+MAX_DRAWN = 80
 TRUTHS = {
     "shifted": "One peak or two, anywhere in the series. A kernel that forgives shifts tells them apart best.",
     "warped": "Two cycles or three, on a clock whose speed wanders.",
@@ -23,34 +27,50 @@ TRUTHS = {
 }
 PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PEMS-SF")
 
+page = shell.Page(
+    "Data",
+    "What is in my set?",
+    "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring your own.",
+    presets={
+        "Hand signs in the plane": {"set": "Libras", "view": "plane"},
+        "Very unequal lengths": {"set": "PickupGestureWiimoteZ", "view": "lengths"},
+        "Cylinder, bell and funnel": {"set": "cbf", "view": "generate"},
+    },
+    sidebar="set",
+)
 
-def facts(lab: Lab) -> None:
-    lines = (f":gray[{fact.capitalize()}] **{show.plain(value)}**" for fact, value in describe(lab.data).items())
+
+def facts(loaded: LoadedSet) -> None:
+    lines = (
+        f":gray[{fact.capitalize()}] **{show.escape_markdown(value)}**" for fact, value in describe(loaded.data).items()
+    )
     st.markdown("  \n".join(lines))
 
 
-def draw(lab: Lab, channel: int | None) -> None:
-    sample = lab.sample(MOST_DRAWN)
+def end_to_end(data: Dataset, channels: list[int]) -> np.ndarray:
+    return np.concatenate([x[:, channels] for x in data.series])
+
+
+def draw(loaded: LoadedSet, channel: int | None) -> None:
+    sample = loaded.sample(MAX_DRAWN)
     figure = figures.series_by_class(sample.data.series, sample.data.labels, channel)
     show.picture(figure, "series", "The series, with a panel for each class")
-    show.sample_label(sample, lab)
-    if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MOST_PANELS:
-        st.caption(f"Only the first {figures.MOST_PANELS} classes are drawn.")
-    drawn = ":2" if channel is None else f"{channel}:{channel + 1}"
-    values = np.concatenate([x[:, :2] if channel is None else x[:, [channel]] for x in sample.data.series])
-    show.numbers("series", values, f"{sample.code}\nnumbers = np.concatenate([x[:, {drawn}] for x in data.series])")
+    show.sample_label(sample, loaded)
+    if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MAX_PANELS:
+        st.caption(f"Only the first {figures.MAX_PANELS} classes are drawn.")
+    show.numbers("series", Call(end_to_end, sample.call, [0, 1] if channel is None else [channel]))
 
 
-def about(lab: Lab) -> None:
+def about(loaded: LoadedSet) -> None:
     name = state.get("set")
     if name in BUNDLED:
         st.markdown(BUNDLED[name].about)
     elif name in TRUTHS:
         st.markdown(TRUTHS[name])
-    facts(lab)
+    facts(loaded)
 
 
-def prepare(lab: Lab) -> None:
+def prepare(loaded: LoadedSet) -> None:
     controls.bound(st.toggle, "znorm", "z-normalise", help="Gives each channel of each series mean 0 and variance 1.")
     controls.bound(st.toggle, "distinct", "Drop exact copies")
     for place, name, label in zip(
@@ -58,75 +78,82 @@ def prepare(lab: Lab) -> None:
     ):
         with place:
             controls.number(name, label, value=None, placeholder="points" if name == "resample" else "series")
-    warn_of_faults(lab, gak.GA(1))
+    warn_of_faults(loaded, gak.GA(1))
 
 
-def heuristic(lab: Lab) -> None:
+def heuristic(loaded: LoadedSet) -> None:
     st.markdown(
         "The set gives σ its scale. G is the median distance between two points drawn at random, and L the "
         "median length. The σ slider on the other pages is a multiple of this **heuristic**:"
     )
-    G, L, sigma = (show.tex(value) for value in (lab.distance, lab.length, lab.sigma()))
+    G, L, sigma = (tex(value) for value in (*loaded.scales, loaded.scales.sigma))
     show.formula(rf"\sigma=G\sqrt L={G}\cdot\sqrt{{{L}}}={sigma}")
     with st.expander("Credit, and saving this set"):
         if state.get("set") in BUNDLED:
             st.caption(BUNDLED[state.get("set")].credit)
-        show.download("Ragged NPZ, which keeps the split", "set.npz", lambda: to_bytes(lab.data, ".npz"))
-        show.download("Long CSV", "set.csv", lambda: to_bytes(lab.data, ".csv"))
+        show.download("Ragged NPZ, which keeps the split", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
+        show.download("Long CSV", "set.csv", lambda: to_bytes(loaded.data, ".csv"))
 
 
-def series(lab: Lab) -> None:
+@page.view("Series")
+def series(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
-        about(lab)
-        channel = controls.up_to("channel", "Channel", lab.channels) if lab.channels > 1 else 1
-        prepare(lab)
+        about(loaded)
+        channel = controls.up_to("channel", "Channel", loaded.channels) if loaded.channels > 1 else 1
+        prepare(loaded)
     with picture:
-        draw(lab, channel - 1)
-    heuristic(lab)
+        draw(loaded, channel - 1)
+    heuristic(loaded)
 
 
-def plane(lab: Lab) -> None:
-    if lab.channels < 2:
+@page.view("In the plane")
+def plane(loaded: LoadedSet) -> None:
+    if loaded.channels < 2:
         st.info("A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand.")
         st.button("Open Libras", on_click=state.change, kwargs={"set": "Libras"})
         return
     picture, side = show.columns()
     with side:
-        about(lab)
+        about(loaded)
         st.markdown("The first two channels are drawn against each other, so time runs along each line.")
     with picture:
-        draw(lab, None)
+        draw(loaded, None)
 
 
-def lengths(lab: Lab) -> None:
-    values, counts = np.unique(lab.lengths, return_counts=True)
+def count_lengths(data: Dataset) -> pd.DataFrame:
+    values, counts = np.unique([len(x) for x in data.series], return_counts=True)
+    return pd.DataFrame({"length": values, "series": counts})
+
+
+@page.view("Lengths")
+def lengths(loaded: LoadedSet) -> None:
+    values, counts = result(table := Call(count_lengths, loaded.call)).to_numpy().T
     picture, side = show.columns()
     with picture:
         show.picture(figures.length_counts(values, counts), "lengths", "How many series have each length")
     with side:
-        facts(lab)
+        facts(loaded)
         st.markdown("GA accepts any lengths, but it scores two series lower the more their lengths differ.")
-        prepare(lab)
-    code = f"{lab.code}\nnumbers = np.transpose(np.unique([len(x) for x in data.series], return_counts=True))"
-    show.numbers("lengths", pd.DataFrame({"length": values, "series": counts}), code)
+        prepare(loaded)
+    show.numbers("lengths", table)
 
 
 def first_rows(data: Dataset) -> pd.DataFrame:
-    rows = long_frame([x[:3, :8] for x in data.series[:3]], None if data.labels is None else data.labels[:3])
-    if data.ids is not None:
-        rows["id"] = data.ids[rows["id"]]
-    names = {f"channel_{number}": f"{number}: {name}" for number, name in enumerate(data._channel_names, 1)}
-    return rows.rename(columns=names)
+    head = data.select(slice(3))
+    names = head.channel_names and head.channel_names[:8]
+    head = replace(head, series=[x[:3, :8] for x in head.series], channel_names=names)
+    return long_frame(**vars(head)).drop(columns=INDEX_COLUMN, errors="ignore")
 
 
-def upload(lab: Lab) -> None:
+@page.view("Upload")
+def upload(loaded: LoadedSet) -> None:
     side, picture = st.columns([8, 12], gap="medium")
     with side:
         uploaded = uploader("Your file. Only you can see it, and only in this tab.", "file")
         if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
             st.session_state[state.UPLOAD] = uploaded
-            st.session_state.pop("lab", None)  # the same values may have come under other names
+            st.session_state.pop("loaded", None)  # the same set may have come from another file
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
         st.markdown(
@@ -138,17 +165,19 @@ def upload(lab: Lab) -> None:
     with picture:
         if state.get("set") != state.UPLOAD:
             show.halt("Once a file is read, this shows how it was understood, and every page can use it.")
+        name = show.escape_markdown(loaded.data.name)
         if uploaded:
-            st.success(f"{show.plain(lab.data.name)} is now the set on every page. Check that it was read as meant.")
+            st.success(f"{name} is now the set on every page. Check that it was read as meant.")
         else:
-            st.info(f"Your earlier upload, {show.plain(lab.data.name)}, is still the set.")
-        facts(lab)
-        st.dataframe(first_rows(lab.data), hide_index=True, height=215)
+            st.info(f"Your earlier upload, {name}, is still the set.")
+        facts(loaded)
+        st.dataframe(first_rows(loaded.data), hide_index=True, height=215)
         st.caption("The first three points of the first three series, in at most eight channels.")
-        draw(lab, 0)
+        draw(loaded, 0)
 
 
-def generate(lab: Lab) -> None:
+@page.view("Generate")
+def generate(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         with st.container(horizontal=True, gap="xsmall"):
@@ -159,16 +188,17 @@ def generate(lab: Lab) -> None:
             picture.info("Choose a shape. In a generated set, you know exactly what tells the classes apart.")
             picture.markdown("\n".join(f"- **{shape}**: {truth}" for shape, truth in TRUTHS.items()))
             return
-        about(lab)
+        about(loaded)
         controls.number("noise", "Noise, where a shape is 1 high", st.slider, step=0.05)
         with st.container(horizontal=True):
             for name, label in (("n", "Series"), ("length", "Length"), ("seed", "Seed")):
                 controls.number(name, label, width=85)
     with picture:
-        draw(lab, 0)
+        draw(loaded, 0)
 
 
-def archives(lab: Lab) -> None:
+@page.view("Archives")
+def archives(loaded: LoadedSet) -> None:
     listing, side = show.columns()
     status = [
         "bundled" if name in BUNDLED else "downloaded" if is_downloaded(name) else "needs a download"
@@ -185,22 +215,5 @@ def archives(lab: Lab) -> None:
         st.caption("The server fetches the set once and keeps it. The archives ask to be cited.")
 
 
-shell.page(
-    "Data",
-    "What is in my set?",
-    "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring your own.",
-    {
-        "Series": series,
-        "In the plane": plane,
-        "Lengths": lengths,
-        "Upload": upload,
-        "Generate": generate,
-        "Archives": archives,
-    },
-    presets={
-        "Hand signs in the plane": {"set": "Libras", "view": "plane"},
-        "Very unequal lengths": {"set": "PickupGestureWiimoteZ", "view": "lengths"},
-        "Cylinder, bell and funnel": {"set": "cbf", "view": "generate"},
-    },
-    sidebar="set",
-)
+if __name__ == "__main__":
+    page.show()

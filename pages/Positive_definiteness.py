@@ -4,59 +4,70 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-import gak
 from gak import theory
 from gak.datasets import sample_indices
 from gak.figures import lemmas, pair, sets
+from gak.formulas import tex
 from gak.theory import definiteness
 from gak.theory.spectra import is_negative
 from gak.ui import controls, shell, show, state
-from gak.ui.cache import compute
-from gak.ui.lab import Lab
+from gak.ui.call import Call
+from gak.ui.compute import result
+from gak.ui.loaded import LoadedSet
 
-TINY_TRIANGLE = [[0.0], [1.0], [1.0, 1.0, 1.0, 1.0]]
+TINY_TRIANGLE = [[[0.0]], [[1.0]], [[1.0]] * 4]
+
+page = shell.Page(
+    "Positive definiteness",
+    "Why this odd local kernel?",
+    "An SVM needs a kernel that is **positive definite**: one that acts as a dot product in some geometry, so that "
+    "no Gram matrix has a negative eigenvalue. DTW fails. GA passes, thanks to κ = g / (2 − g).",
+    presets={
+        "A counter-example for the Gaussian": {"view": "lemma_3"},
+        "λ = 2 loses the guarantee": {"view": "lemma_3", "lam": 2.0},
+        "A hard band of width 3": {"view": "band", "T": 3},
+    },
+)
 
 
-def verdicts(spectra: dict[str, np.ndarray]) -> None:
+def count_negatives(spectra: pd.DataFrame) -> None:
     for name, values in spectra.items():
         count = is_negative(values).sum()
-        verdict = f":red[**{count} negative**], down to {values[-1]:.2g}" if count else ":green[**none negative**]"
+        verdict = f":red[**{count} negative**], down to {values.min():.2g}" if count else ":green[**none negative**]"
         st.markdown(f"Eigenvalues of {name}: {verdict}.")
 
 
-def dtw(lab: Lab) -> None:
+@page.view("DTW fails")
+def dtw(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     findings = side.container()
     with side:
-        sample = controls.sample_or_whole(lab, 6, most=100)
+        sample = controls.sample_or_whole(loaded, 6, most=100)
     with picture:
-        kernels = {"the GA kernel": lab.ga(), "the DTW kernel": sample.tempered(gak.DTW(T=state.get("T")))}
-        spectra = {name: sample.spectrum(kernel) for name, kernel in kernels.items()}
+        kernels = {"the GA kernel": loaded.at_sliders(), "the DTW kernel": sample.tempered("DTW")}
+        spectra = result(table := sample.spectra(kernels))
         show.picture(sets.eigenvalues(spectra), "dtw", "The eigenvalues of GA and of the DTW kernel")
     with findings:
         st.markdown("The obvious way to make DTW a similarity is")
-        show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{show.tex(kernels['the DTW kernel'].temperature)})")
+        show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{tex(kernels['the DTW kernel'].temperature)})")
         st.markdown("A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite.")
-        verdicts(spectra)
-    show.spectra_numbers(sample, kernels)
+        count_negatives(spectra)
+    show.numbers("eigenvalues", table)
 
 
-def triangle(lab: Lab) -> None:
-    sample = lab.live_sample(4, most=100)
-    triple, distances = compute(
-        "Searching", sample.key, lambda _: definiteness.tightest_triangle(sample.data.series), sample.cost()
-    )
-    if distances[2] > (distances[0] + distances[1]) * (1 + 1e-9):
-        found = sample_indices(lab.data, sample.count)[triple].tolist()
-        three, code = (
-            [lab.data.series[index] for index in found],
-            f"{lab.code}\nx, y, z = (data.series[i] for i in {found})",
-        )
+@page.view("A broken triangle", sidebar="set")
+def triangle(loaded: LoadedSet) -> None:
+    sample = loaded.live_sample(4, most=100)
+    triple = result(Call(definiteness.broken_triangle, sample.call.series).cached("Searching", sample.cost()))
+    if triple:
+        found = sample_indices(loaded.data, sample.count)[triple].tolist()
+        corners = [loaded.call.series[index] for index in found]
         origin = "A search of {} series of this set found series {}, {} and {}.".format(sample.count, *found)
     else:
-        three, code = [np.array(x)[:, None] for x in TINY_TRIANGLE], f"x, y, z = {TINY_TRIANGLE}"
-        distances = definiteness.tightest_triangle(three)[1]
+        corners = [Call(np.array, x) for x in TINY_TRIANGLE]
         origin = f"A search of {sample.count} series of this set found no such three, so these are made up."
+    three = [result(corner.named(name)) for corner, name in zip(corners, "xyz", strict=True)]
+    distances = result(sides := Call(definiteness.triangle_sides, *corners).cached("Measuring"))
     picture, side = show.columns()
     with picture:
         show.picture(lemmas.triangle(three), "triangle", "Three series that break the triangle inequality")
@@ -68,10 +79,11 @@ def triangle(lab: Lab) -> None:
         st.markdown(
             "The cause: warping may repeat a point for free in one pair, and must pay for each repeat in another."
         )
-    show.numbers("distances", distances, f"{code}\nnumbers = np.sqrt(-gak.DTW().log([x, y, z])[[0, 1, 0], [1, 2, 2]])")
+    show.numbers("distances", sides)
 
 
-def lemma_2(lab: Lab) -> None:
+@page.view("Lemma 2", sidebar="set")
+def lemma_2(loaded: LoadedSet) -> None:
     st.markdown(
         "A general theorem would make GA positive definite for any positive definite κ, if aligning x with y and y "
         "with z always gave an alignment of x with z. **Lemma 2**: it does not. Steps are numbered along each path."
@@ -88,11 +100,11 @@ def lemma_2(lab: Lab) -> None:
     show.picture(pair.composition(one), "lemma_2", "Two alignments and their composition")
     failures = sum(not each.is_alignment for each in found)
     st.markdown(f"{failures} of the {len(found)} chains fail, so κ must meet a condition of its own: see Lemma 3.")
-    code = f"xy = {one.first}\nyz = {one.second}\nnumbers = [(i, k) for (i, _), (_, k) in zip(xy, yz)]"
-    show.numbers("composition", np.array(one.composed), code)
+    show.numbers("composition", Call(definiteness.chain, one.first, one.second))
 
 
-def lemma_3(lab: Lab) -> None:
+@page.view("Lemma 3")
+def lemma_3(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
@@ -101,9 +113,9 @@ def lemma_3(lab: Lab) -> None:
         )
         power = controls.number("power", "The power a in g (2 is the Gaussian)", st.slider, step=0.1)
         seed, lam = controls.number("search", "Seed of the search"), state.get("lam")
-        points = compute("Searching", (power, seed), lambda _: theory.counterexample(power=power, seed=seed))
-        spectra = definiteness.divisibility_spectra(points, power, lam)
-        verdicts(spectra)
+        points = Call(theory.counterexample, power=power, seed=seed).named("points").cached("Searching")
+        spectra = result(table := Call(definiteness.divisibility_spectra, points, power, lam))
+        count_negatives(spectra)
     with picture:
         show.picture(sets.eigenvalues(spectra), "lemma_3", "The eigenvalues of τ(g) and τ(κ) on ten points")
     show.formula(
@@ -116,23 +128,16 @@ def lemma_3(lab: Lab) -> None:
         "freely, but the guarantee holds only at λ = 1: try λ = 2, under More parameters."
     )
     with st.expander(f"The ten points: the worst of {definiteness.SEARCHED_SETS:,} random sets"):
-        show.picture(lemmas.unit_square(points), "points", "Ten points in the unit square")
+        show.picture(lemmas.unit_square(result(points)), "points", "Ten points in the unit square")
         st.markdown("One negative eigenvalue is a proof of failure. Finding none proves nothing.")
-    code = (
-        f"points = gak.theory.counterexample(power={power}, seed={seed})\n"
-        f"g = np.exp(-np.linalg.norm(points[:, None] - points, axis=2) ** {power})\nkappa = (g / (2 - g)) ** {lam}\n"
-        "spectra = [gak.theory.spectrum(k / (1 + k)) for k in (g, kappa)]\n"
-        "numbers = np.column_stack([points, *spectra])"
-    )
-    show.numbers(
-        "divisibility", pd.DataFrame({"coordinate 1": points[:, 0], "coordinate 2": points[:, 1], **spectra}), code
-    )
+    show.numbers("divisibility", Call(pd.DataFrame, points, columns=["coordinate 1", "coordinate 2"]).join(table))
 
 
-def band(lab: Lab) -> None:
+@page.view("Triangle or box")
+def band(loaded: LoadedSet) -> None:
     T = min(state.get("T") or 5, 150)
     size = max(40, 2 * T)
-    spectra = definiteness.band_spectra(T, size)
+    spectra = result(table := Call(definiteness.band_spectra, T, size))
     picture, side = show.columns()
     with picture:
         show.picture(sets.eigenvalues(spectra), "band", "The eigenvalues of the triangle and of the box")
@@ -143,25 +148,10 @@ def band(lab: Lab) -> None:
             "move T in the sidebar."
         )
         show.picture(lemmas.bands(T), "bands", "A triangle inside a box")
-        verdicts({f"the {name}": values for name, values in spectra.items()})
+        count_negatives(spectra.add_prefix("the "))
     show.formula(rf"\omega(i,j)=\max\Big(0,\,1-\frac{{|i-j|}}{{{T}}}\Big)")
-    code = (
-        f"gaps = abs(np.arange({size})[:, None] - np.arange({size}))\n"
-        f"numbers = np.transpose([gak.theory.spectrum(w) for w in (np.maximum(0, 1 - gaps / {T}), gaps < {T})])"
-    )
-    show.numbers("bands", pd.DataFrame(spectra), code)
+    show.numbers("bands", table)
 
 
-shell.page(
-    "Positive definiteness",
-    "Why this odd local kernel?",
-    "An SVM needs a kernel that is **positive definite**: one that acts as a dot product in some geometry, so that "
-    "no Gram matrix has a negative eigenvalue. DTW fails. GA passes, thanks to κ = g / (2 − g).",
-    {"DTW fails": dtw, "A broken triangle": triangle, "Lemma 2": lemma_2, "Lemma 3": lemma_3, "Triangle or box": band},
-    presets={
-        "A counter-example for the Gaussian": {"view": "lemma_3"},
-        "λ = 2 loses the guarantee": {"view": "lemma_3", "lam": 2.0},
-        "A hard band of width 3": {"view": "band", "T": 3},
-    },
-    sidebar_of={triangle: "set", lemma_2: "set"},
-)
+if __name__ == "__main__":
+    page.show()

@@ -79,6 +79,15 @@ def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys
     assert report in printed.err
 
 
+@pytest.mark.parametrize("saved", ["saved.npz", "saved.csv"])
+def test_a_saved_set_still_matches_channels_by_name(saved, capsys):
+    write_trials("known.csv", "x z label", {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)})
+    write_trials("new.csv", "z x label", {"zoe": "2", "xena": "1"})
+    gak.load("known.csv").save(saved)
+    assert main(["classify", saved, "new.csv"]) == 0
+    assert capsys.readouterr().out == "series,predicted\nxena,1\nzoe,2\n"
+
+
 def test_classify_refuses_a_known_channel_in_another_place(capsys):
     write_trials("known.csv", "x z label", {"x1": "a", "z1": "b"})
     write_trials("new.csv", "w x", {"x2": ""})

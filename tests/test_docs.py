@@ -3,15 +3,19 @@
 import inspect
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import gak
 from gak.cli import main
+from gak.ui import shell
 from gak.ui.state import PARAMETERS
 from tests.pages.driver import VIEWS, texts, visit
 
@@ -19,8 +23,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))}
 PAGES |= {name: (ROOT / name).read_text("utf-8") for name in ("README.md", "data/README.md")}
 PUBLIC = {
-    gak: "DTAK DTW GA KernelSVC KernelTransformer TunedSVC compare generate heuristic_sigma heuristic_temperature "
-    "load theory",
+    gak: "DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum TunedSVC Viewed compare generate heuristic_sigma "
+    "heuristic_temperature load theory views",
+    gak.views: "Differences Resampled ZNormalised",
     gak.theory: "alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths shift_sweep "
     "spectrum",
 }
@@ -74,6 +79,19 @@ def test_links_between_pages_lead_somewhere(page):
             assert re.search(rf"^#+ {heading.replace('-', '[ -]')}$", target.read_text("utf-8"), re.I | re.M), heading
 
 
+def test_a_new_page_is_one_file_and_one_line(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "pages", tmp_path / "pages")
+    shutil.copy(ROOT / "app.py", tmp_path)
+    (tmp_path / "pages/Neighbours.py").write_text(blocks("docs/architecture.md", "py"), "utf-8")
+    monkeypatch.setitem(shell.PAGES, "Neighbours", "group")
+    app = visit("Neighbours", AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180), set="cbf", sigma=0.5)
+    exec(app.code[0].value, scope := {})
+    X = gak.generate("cbf").series
+    expected = np.sort(gak.GA(0.5 * gak.heuristic_sigma(X))(X))[:, -2]
+    np.testing.assert_array_equal(scope["numbers"], expected)
+    assert app.metric[0].value == f"{expected.min():.3g}"
+
+
 def test_the_readme_lists_every_page():
     assert all(f"({page})" in PAGES["README.md"] for page in PAGES if page.startswith("docs"))
 
@@ -85,7 +103,7 @@ def test_the_public_names_are_pinned_and_documented(module):
     )
     assert module.__all__ == PUBLIC[module].split() == sorted(listed)
     for name, signature in listed.items():
-        if signature and not signature.endswith("...)"):
+        if len(signature) > 2 and not signature.endswith("...)"):
             taken = inspect.signature(getattr(module, name)).parameters.keys() - {"executor", "progress"}
             assert set(re.findall(r"(?:\(|, )(\w+)", signature)) == taken
 

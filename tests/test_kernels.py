@@ -1,7 +1,4 @@
-"""One contract for every kernel, and the heuristics."""
-
-import dataclasses
-import pickle
+"""The paper's kernels against the oracle, their checks, and the heuristics."""
 
 import numpy as np
 import pandas as pd
@@ -28,7 +25,7 @@ def ragged(seed, count=21):
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)
-class TestContract:
+class TestAgainstTheOracle:
     @pytest.mark.parametrize("seed", range(3))
     def test_normalised_symmetric_with_a_unit_diagonal(self, kernel, seed):
         X = ragged(seed)
@@ -45,11 +42,6 @@ class TestContract:
         alone = kernel.log([x], [y])[0, 0]
         for company in (others, [*others, np.full((200, 2), 1e9)]):
             oracle.assert_exact(kernel.log([x, y, *company])[0, 1], alone)
-
-    def test_is_a_frozen_value_that_prints_as_code(self, kernel):
-        assert len({kernel, pickle.loads(pickle.dumps(kernel)), eval(repr(kernel))}) == 1
-        with pytest.raises(dataclasses.FrozenInstanceError):
-            kernel.temperature = 2
 
 
 @pytest.mark.parametrize("seed", range(20))

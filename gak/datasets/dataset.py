@@ -1,22 +1,30 @@
 """A set of time series, and what can be done to one."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from gak.datasets import limits, writing
 from gak.datasets.errors import DataError
-from gak.series import check_whole
+from gak.series import as_collection, check_whole
+from gak.views import Resampled, ZNormalised
+
+PER_SERIES = ("labels", "ids", "targets", "groups")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Time series of any lengths, each a float64 array (length, channels), with a label each or none.
+    """Time series of any lengths, and what is known of them. All but `series` and `name` may be None.
 
-    The first `n_train` series are the source's training split; it is None where there is no split.
-    `ids` are the series' names in a table's id column, or None.
+    series: a list of series or an array, as kernels take. Each is kept as a float64 array (length, channels).
+    labels, ids, groups: a text for each series: its class, its name, and what it shares with others, such as a subject.
+    n_train: how many series, from the first, are the source's training split.
+    targets: a number for each series.
+    channel_names: a text for each channel.
     """
 
     series: list[np.ndarray]
@@ -24,60 +32,99 @@ class Dataset:
     name: str = "data"
     n_train: int | None = None
     ids: np.ndarray | None = None
-    _channel_names: tuple[str, ...] = ()  # from a long table's header
+    _: KW_ONLY
+    targets: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    channel_names: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
-        arrays = (np.asarray(x, dtype=np.float64) for x in self.series)
-        series = [x[:, None] if x.ndim == 1 else x for x in arrays]
-        labels = None if self.labels is None else np.asarray(self.labels, dtype=str)
-        if not series:
-            raise DataError("There are no series.")
-        for i, x in enumerate(series):
-            if x.ndim != 2 or not x.size or x.shape[1] != series[0].shape[1]:
-                raise DataError(
-                    f"Series {i} has shape {x.shape}. Each must be (length, channels), "
-                    "not empty, and with as many channels as the first."
-                )
-        if labels is not None and labels.shape != (len(series),):
-            raise DataError(f"There are {len(series)} series, but the labels have shape {labels.shape}.")
-        if self.n_train is not None and self.n_train not in range(1, len(series)):
-            raise DataError(f"n_train is {self.n_train}, which does not split {len(series)} series in two.")
-        object.__setattr__(self, "series", series)
-        object.__setattr__(self, "labels", labels)
+        checked: dict[str, Any] = {"series": (series := as_collection(self.series, "the set"))}
+        for field in PER_SERIES:
+            if (values := getattr(self, field)) is not None:
+                checked[field] = (_as_targets if field == "targets" else as_texts)(field, values, len(series))
+        if self.channel_names is not None:
+            checked["channel_names"] = tuple(as_texts("channel_names", self.channel_names, series[0].shape[1]).tolist())
+        if self.n_train is not None:
+            if self.n_train not in range(1, len(series)):
+                raise DataError(f"n_train is {self.n_train!r}, which does not split {len(series)} series in two.")
+            checked["n_train"] = int(self.n_train)
+        vars(self).update(checked)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"channel_names": state.pop("_channel_names", None) or None} | state)  # as in release 1.0
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {'; '.join(f'{fact} {value}' for fact, value in describe(self).items())}>"
 
     def save(self, path: str | Path) -> None:
-        """Write the series and labels as a long .csv, or as a ragged .npz with the name, split and ids too."""
+        """Write the set as a ragged .npz, or as a long .csv, which keeps all but the set's name and split."""
         writing.write_whole(path, to_bytes(self, Path(path).suffix))
 
     def z_normalise(self) -> "Dataset":
         """Give each channel of each series mean 0 and variance 1. A constant channel becomes 0."""
-        return replace(self, series=[_z_normalise(x) for x in self.series])
+        return replace(self, series=list(map(ZNormalised(), self.series)))
 
     def resample(self, length: int) -> "Dataset":
         """Bring every series to `length` evenly spaced points by linear interpolation."""
-        check_whole("length", length, 1)
+        view = Resampled(length)
         limits.check_counts(values=int(length) * len(self.series) * self.series[0].shape[1])
-        return replace(self, series=[_resample(x, length) for x in self.series])
+        return replace(self, series=list(map(view, self.series)))
 
     def sample(self, n: int, *, seed: int = 0) -> "Dataset":
         """Keep `n` series in their order, with the classes and the split in proportion."""
-        return _subset(self, sample_indices(self, n, seed))
+        return self.select(sample_indices(self, n, seed))
 
     def deduplicate(self) -> "Dataset":
         """Drop each series that repeats an earlier one exactly."""
-        return _subset(self, _first_copies(self))
+        return self.select(_first_copies(self))
+
+    def select(self, positions: Any) -> "Dataset":
+        """Keep the series that a list of positions, a mask or a slice picks. The split stays if it still is one."""
+        everything = np.arange(len(self.series))
+        kept = np.atleast_1d(everything[positions])
+        if np.array_equal(kept, everything):
+            return self
+        is_training = kept < (self.n_train or 0)
+        n_train = int(is_training.sum())
+        known = {field: values[kept] for field in PER_SERIES if (values := getattr(self, field)) is not None}
+        known["n_train"] = n_train if 0 < n_train < len(kept) and is_training[:n_train].all() else None
+        return replace(self, series=[self.series[at] for at in kept], **known)
 
 
-def _subset(dataset: Dataset, kept: np.ndarray) -> Dataset:
-    if len(kept) == len(dataset.series):
-        return dataset
-    n_train = int(np.sum(kept < (dataset.n_train or 0)))
-    labels, ids = (None if texts is None else texts[kept] for texts in (dataset.labels, dataset.ids))
-    series = [dataset.series[i] for i in kept]
-    return replace(dataset, series=series, labels=labels, ids=ids, n_train=n_train if 0 < n_train < len(kept) else None)
+def as_texts(name: str, values: Any, count: int) -> np.ndarray:
+    texts = np.asarray(values, dtype=str)
+    if texts.shape != (count,):
+        raise DataError(f"The {name} have shape {texts.shape}, where {count} are needed.")
+    missing = pd.isna(np.asarray(values, dtype=object)) | (texts == "")
+    if name in ("labels", "groups") and missing.any():
+        raise DataError(f"The {name} have no entry for series {missing.argmax()}.")
+    return np.where(missing, "", texts)
+
+
+def _as_targets(name: str, values: Any, count: int) -> np.ndarray:
+    targets = np.asarray(values)
+    if targets.shape != (count,) or targets.dtype.kind not in "biuf" or not np.isfinite(targets).all():
+        raise DataError(f"The {name} must be {count} finite numbers, one for each series.")
+    return targets.astype(float)
+
+
+def with_channels(new: Dataset, count: int, names: tuple[str, ...] | None) -> Dataset:
+    """The new set with its channels in a training set's order: by name where both have the same names."""
+    if (found := new.series[0].shape[1]) != count:
+        raise ValueError(f"The number of channels is {found} in the new series, but {count} in the training set.")
+    known_names, new_names = (each or writing.numbered_channels(count) for each in (names, new.channel_names))
+    ours, theirs = ([name.casefold() for name in each] for each in (known_names, new_names))
+    if len(set(ours)) < count:  # such as x and X, which only their case tells apart
+        ours, theirs = list(known_names), list(new_names)
+    if ours == theirs or len(set(ours) & set(theirs)) < count:
+        if any(name in ours and name != ours[position] for position, name in enumerate(theirs)):
+            raise ValueError(
+                f"The new series have the channels {', '.join(new_names)}, but the training set has "
+                f"{', '.join(known_names)}. Give them the same names."
+            )
+        return new
+    order = [theirs.index(name) for name in ours]
+    return replace(new, series=[x[:, order] for x in new.series], channel_names=names)
 
 
 def _first_copies(dataset: Dataset) -> np.ndarray:
@@ -90,28 +137,19 @@ def _first_copies(dataset: Dataset) -> np.ndarray:
 def describe(dataset: Dataset) -> dict[str, str]:
     """A set's sizes, in words."""
     count, lengths = len(dataset.series), sorted({len(x) for x in dataset.series})
-    names = dataset._channel_names
-    return {
+    names = dataset.channel_names or ()
+    facts = {
         "series": f"{count}",
         "length": f"{lengths[0]}" if len(lengths) == 1 else f"{lengths[0]} to {lengths[-1]}",
         "channels": f"{dataset.series[0].shape[1]}" + (f" ({', '.join(names)})" if 0 < len(names) <= 12 else ""),
         "classes": "none" if dataset.labels is None else f"{len(set(dataset.labels))}",
         "split": f"{dataset.n_train} train, {count - dataset.n_train} test" if dataset.n_train else "none",
     }
-
-
-def _z_normalise(x: np.ndarray) -> np.ndarray:
-    x = x - x[0]  # so that a constant channel is exactly 0
-    reach = np.abs(x).max(axis=0)
-    x = x / np.where(reach > 0, reach, 1)  # so that no square overflows
-    return (x - x.mean(axis=0)) / np.where(reach > 0, x.std(axis=0), 1)
-
-
-def _resample(x: np.ndarray, length: int) -> np.ndarray:
-    times = np.linspace(0, len(x) - 1, length)
-    before = times.astype(int)
-    after = np.minimum(before + 1, len(x) - 1)
-    return x[before] + (times - before)[:, None] * (x[after] - x[before])
+    if dataset.targets is not None:
+        facts["targets"] = f"{dataset.targets.min():.4g} to {dataset.targets.max():.4g}"
+    if dataset.groups is not None:
+        facts["groups"] = f"{len(set(dataset.groups))}"
+    return facts
 
 
 def sample_indices(dataset: Dataset, n: int, seed: int = 0) -> np.ndarray:
@@ -133,10 +171,9 @@ def sample_indices(dataset: Dataset, n: int, seed: int = 0) -> np.ndarray:
 
 
 def digest(dataset: Dataset) -> str:
-    """A fingerprint of the values, shapes, labels and split. Names and ids are no part of it."""
-    labels = None if dataset.labels is None else dataset.labels.tolist()
-    outline = [x.shape for x in dataset.series], labels, int(dataset.n_train or 0)
-    fingerprint = hashlib.sha256(repr(outline).encode())
+    """A fingerprint of the values and of all that is known of them."""
+    known = {field: np.asarray(value).tolist() for field, value in vars(dataset).items() if field != "series"}
+    fingerprint = hashlib.sha256(repr(([x.shape for x in dataset.series], sorted(known.items()))).encode())
     for x in dataset.series:
         fingerprint.update(x.tobytes())
     return fingerprint.hexdigest()
@@ -149,9 +186,11 @@ def duplicate_count(dataset: Dataset) -> int:
 
 def to_bytes(dataset: Dataset, suffix: str) -> bytes:
     """The content of the ".npz" or ".csv" file that `dataset.save` writes."""
+    for field in PER_SERIES:
+        if np.char.str_len(np.asarray(getattr(dataset, field), str)).max() > (limit := limits.MAX_LABEL_CHARACTERS):
+            raise DataError(f"One of the {field} is over {limit} characters long, so the file would not open again.")
     if suffix.lower() == ".npz":
-        known = {key: getattr(dataset, key) for key in ("labels", "name", "n_train", "ids")}
-        return writing.npz_bytes(dataset.series, **known)
+        return writing.npz_bytes(**vars(dataset))
     if suffix.lower() == ".csv":
-        return writing.csv_bytes(writing.long_frame(dataset.series, dataset.labels))
+        return writing.csv_bytes(writing.long_frame(**vars(dataset)))
     raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

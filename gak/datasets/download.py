@@ -12,8 +12,9 @@ from gak.datasets.catalogue import DOWNLOADABLE, RECORDS
 from gak.datasets.errors import DataError, located
 from gak.datasets.readers.archives import join_splits, read_auslan
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.source import Options, Progress, open_source, part, quiet
+from gak.datasets.readers.source import Options, open_source
 from gak.datasets.readers.ts import read_ts
+from gak.progress import Progress, part_of
 
 ZENODO_URL = "https://zenodo.org/records"
 AUSLAN_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/auslan2-mld/tctodd.tar.gz"
@@ -37,7 +38,7 @@ def is_downloaded(name: str) -> bool:
     return name in downloaded()
 
 
-def download(name: str, progress: Progress) -> Draft:
+def download(name: str, progress: Progress | None) -> Draft:
     """Fetch a listed set. It enters the cache only once all of it has been read, with any gaps left open."""
     with tempfile.TemporaryDirectory() as folder:
         if name == "AUSLAN":
@@ -46,16 +47,18 @@ def download(name: str, progress: Progress) -> Draft:
             drafts = {}
             for start, file_name in ((0.0, f"{name}_TRAIN.ts"), (0.5, f"{name}_TEST.ts")):
                 url = f"{ZENODO_URL}/{RECORDS[name]}/files/{file_name}"
-                path = _fetch(url, Path(folder), part(progress, start, start + 0.35))
+                path = _fetch(url, Path(folder), part_of(progress, start, start + 0.35))
                 with (
                     located(file_name),
-                    open_source(path, Options(), part(progress, start + 0.35, start + 0.5)) as file,
+                    open_source(path, Options(), part_of(progress, start + 0.35, start + 0.5)) as file,
                 ):
                     drafts[file_name] = read_ts(file)
             draft = join_splits(drafts)
-    if not all(draft.labels):
+    if not all(draft.texts["labels"]):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
-    content = writing.npz_bytes(draft.series, labels=np.array(draft.labels), n_train=draft.n_train, compress=False)
+    content = writing.npz_bytes(
+        draft.series, labels=np.array(draft.texts["labels"]), n_train=draft.n_train, compress=False
+    )
     target = cache_path(name)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -65,13 +68,13 @@ def download(name: str, progress: Progress) -> Draft:
     return draft
 
 
-def _fetch(url: str, folder: Path, progress: Progress) -> Path:
+def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:
     import pooch
     import requests
 
     path = folder / url.rpartition("/")[2]
     # With no callback to tell, pooch draws its own bar.
-    bar = True if progress is quiet else _Bar(progress)
+    bar = _Bar(progress) if progress else True
     try:
         pooch.HTTPDownloader(bar, chunk_size=_CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)(url, path, None)
     except requests.HTTPError as error:

@@ -17,9 +17,10 @@ from gak.datasets.readers.archives import Reader, read_zip
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.arrays import read_npy, read_npz
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.source import Column, Options, Progress, Source, open_source, quiet
+from gak.datasets.readers.source import Column, Options, Source, open_source
 from gak.datasets.readers.table import read_frame, read_text_table, read_xlsx
 from gak.datasets.readers.ts import read_ts
+from gak.progress import Progress
 
 # In a .zip that has a set in several formats, the first of these wins.
 _READERS: dict[str, Reader] = {
@@ -61,7 +62,7 @@ def load(
 
     `progress` is given the fraction done, and cancels by raising.
     """
-    options, report = Options(layout, label, id, time, channels_first, encoding), progress or quiet
+    options = Options(layout, label, id, time, channels_first, encoding)
     if isinstance(source, pd.DataFrame):
         name = place = "DataFrame"
     elif isinstance(source, str | os.PathLike):
@@ -70,14 +71,15 @@ def load(
         raise TypeError(f"load takes a name, a path or a DataFrame, not {type(source).__name__}.")
     with located(place):
         if isinstance(source, pd.DataFrame):
-            draft = read_frame(source, options, report)
+            draft = read_frame(source, options, progress)
         elif source == name:
-            draft = _read_named(name, options, report)
+            draft = _read_named(name, options, progress)
         else:
-            with open_source(Path(source).expanduser(), options, report) as file:
+            with open_source(Path(source).expanduser(), options, progress) as file:
                 draft = _read(file)
         dataset = draft.finish(name, interpolate)
-    report(1.0)
+    if progress:
+        progress(1.0)
     return dataset
 
 
@@ -85,11 +87,12 @@ def read_bytes(
     file_name: str, content: bytes, *, interpolate: bool = False, progress: Progress | None = None, **options: Any
 ) -> Dataset:
     """Read an upload as `load` would read the file. The name gives the format, and is never opened."""
-    file = Source(file_name, io.BytesIO(content), len(content), Options(**options), progress or quiet)
+    file = Source(file_name, io.BytesIO(content), len(content), Options(**options), progress)
     with located(file_name):
         limits.check_bytes(file.size, limits.MAX_UPLOAD_BYTES, "The upload")
         dataset = _read(file).finish(PurePath(file_name).stem, interpolate)
-    file.progress(1.0)
+    if progress:
+        progress(1.0)
     return dataset
 
 
@@ -102,7 +105,7 @@ def _read(file: Source) -> Draft:
     return reader(file)
 
 
-def _read_named(name: str, options: Options, progress: Progress) -> Draft:
+def _read_named(name: str, options: Options, progress: Progress | None) -> Draft:
     if name not in BUNDLED and name not in DOWNLOADABLE:
         known = {known.lower(): known for known in [*BUNDLED, *DOWNLOADABLE]}
         near = [known[match] for match in difflib.get_close_matches(name.lower(), known)]

@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+SINCE_VERSION_2 = {"targets", "groups", "channel_names"}
+# The long table's own columns. A file of the user's is unlikely to have these names.
+INDEX_COLUMN, TARGET_COLUMN, GROUP_COLUMN = "series_index", "series_target", "series_group"
 
 # Leading apostrophes count too, so that a label such as '=a survives `unguard`.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -39,26 +42,32 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def long_frame(series: list[np.ndarray], labels: np.ndarray | None) -> pd.DataFrame:
-    lengths = [len(x) for x in series]
-    names = [f"channel_{c + 1}" for c in range(series[0].shape[1])]
-    frame = pd.DataFrame(np.concatenate(series), columns=names)
-    frame.insert(0, "id", np.repeat(np.arange(len(series)), lengths))
-    frame.insert(1, "time", np.concatenate([np.arange(length) for length in lengths]))
-    if labels is not None:
-        frame["label"] = np.repeat(labels.astype(object), lengths)
+def numbered_channels(count: int) -> tuple[str, ...]:
+    return tuple(f"channel_{number}" for number in range(1, count + 1))
+
+
+def long_frame(series: list[np.ndarray], **known: Any) -> pd.DataFrame:
+    """A channel is headed channel_2:name, so that no name, be it "time", can give it another role."""
+    lengths, numbered = [len(x) for x in series], numbered_channels(series[0].shape[1])
+    names = zip(numbered, known.get("channel_names") or numbered, strict=True)
+    frame = pd.DataFrame(np.concatenate(series), columns=[a if a == b else f"{a}:{b}" for a, b in names])
+    owners = np.repeat(np.arange(len(series)), lengths)
+    frame.insert(0, "time", np.concatenate([np.arange(length) for length in lengths]))
+    if known.get("ids") is not None:  # ids may repeat, and do not give the order
+        frame.insert(0, "id", known["ids"].astype(object)[owners])
+    frame.insert(0, INDEX_COLUMN if "id" in frame else "id", owners)
+    for column, field in (("label", "labels"), (TARGET_COLUMN, "targets"), (GROUP_COLUMN, "groups")):
+        if known.get(field) is not None:
+            frame[column] = known[field].astype(object)[owners]
     return frame
 
 
 def npz_bytes(series: list[np.ndarray], *, compress: bool = True, **known: Any) -> bytes:
-    """The ragged layout, with those of `labels`, `name`, `n_train` and `ids` that are not None."""
-    buffer = io.BytesIO()
+    """The ragged layout, with those fields of a Dataset that are not None, in the oldest version that holds them."""
+    buffer, known = io.BytesIO(), {field: value for field, value in known.items() if value is not None}
+    version = FORMAT_VERSION if known.keys() & SINCE_VERSION_2 else 1
     (np.savez_compressed if compress else np.savez)(
-        buffer,
-        format_version=FORMAT_VERSION,
-        values=np.concatenate(series),
-        lengths=[len(x) for x in series],
-        **{key: value for key, value in known.items() if value is not None},
+        buffer, format_version=version, values=np.concatenate(series), lengths=[len(x) for x in series], **known
     )
     return buffer.getvalue()
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from gak.engine.block import Series, Spec, lengths_of, log_block, log_self
 from gak.engine.compiling import compiled
-from gak.engine.tasks import Progress, Task, run_tasks
+from gak.engine.tasks import Task, run_tasks
 from gak.engine.vector import LANES
+from gak.progress import Progress
 
 _BLOCK_CELLS = 3e7  # about a hundredth of a second
-_MOST_BLOCK_CELLS = 3e8  # long series get fewer rows, so that cancelling stays quick
-_MOST_BLOCK_SERIES = 256
+_MAX_BLOCK_CELLS = 3e8  # long series get fewer rows, so that cancelling stays quick
+_MAX_BLOCK_SERIES = 256
 
 
 def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
@@ -24,8 +25,8 @@ def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
 def _block_shape(spec: Spec, n: np.ndarray, m: np.ndarray, channels: int) -> tuple[int, int]:
     typical = n.sum() / len(n), m.sum() / len(m)
     side = math.sqrt(_BLOCK_CELLS / pair_cost(*typical, channels, spec.T))
-    width = min(math.ceil(side / LANES) * LANES, _MOST_BLOCK_SERIES)
-    return min(width, math.ceil(_MOST_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
+    width = min(math.ceil(side / LANES) * LANES, _MAX_BLOCK_SERIES)
+    return min(width, math.ceil(_MAX_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
 
 
 def log_gram(

@@ -16,7 +16,7 @@ def run_length(n: int, m: int) -> int:
     return min(max(math.isqrt(n + m) // 2, 2**17 // n), n + m)
 
 
-class Table:
+class PairCells:
     """Cells count from 1, and lie in the band |i - j - shift| < T, which must hold (1, 1) and (n, m)."""
 
     def __init__(self, spec: Spec, x: np.ndarray, y: np.ndarray, shift: int = 0) -> None:

@@ -1,25 +1,18 @@
 """Run independent tasks on an executor, a bounded number at a time, with progress and cancelling."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from itertools import islice
 from typing import Any
 
-Progress = Callable[[float], None]  # takes the fraction done, and cancels by raising
+from joblib import cpu_count
+
+from gak.progress import Progress
+
 Task = tuple[Any, Callable[..., Any], tuple[Any, ...]]  # a key, a function and its arguments
 
 _IN_FLIGHT = 256  # on a given executor, whose size is unknown: enough to keep a cluster busy
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def part_of(progress: Progress | None, start: float, stop: float) -> Progress | None:
-    """The progress of a step that takes the whole from `start` to `stop`."""
-    return progress and (lambda done: progress(start + done * (stop - start)))
 
 
 def run_tasks(
@@ -32,11 +25,12 @@ def run_tasks(
     """Call `collect(key, result)` and `progress` in this thread, as each of the `count` tasks ends."""
     with ExitStack() as stack:
         results: Iterator[tuple[Any, Any]]
-        if executor is None and min(count, usable_cores()) <= 1:
+        cores = cpu_count() if count > 1 else 1
+        if executor is None and cores == 1:
             results = ((key, function(*arguments)) for key, function, arguments in tasks)
         else:
-            window = _IN_FLIGHT if executor else 2 * usable_cores()
-            executor = executor or stack.enter_context(ThreadPoolExecutor(usable_cores()))
+            window = _IN_FLIGHT if executor else 2 * cores
+            executor = executor or stack.enter_context(ThreadPoolExecutor(cores))
             pending: dict[Future[Any], Any] = {}
             stack.callback(lambda: [future.cancel() for future in pending])
             results = _as_completed(executor, iter(tasks), pending, window)

@@ -22,15 +22,16 @@ from gak.figures.style import (
     margins,
     thinned,
 )
+from gak.formulas import from_log
 from gak.theory.weights import Alignment
 
-_MOST_CHANNELS = 3
+_MAX_CHANNELS = 3
 _X_TITLE = f'point i of <b><span style="color:{X_COLOUR}">x</span></b>'
 _Y_TITLE = f'point j of <b><span style="color:{Y_COLOUR}">y</span></b>'
 
 
 def _outline(series: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    at, channels = thinned(len(series)), series.T[:_MOST_CHANNELS]
+    at, channels = thinned(len(series)), series.T[:_MAX_CHANNELS]
     return joined(at + 1 for _ in channels), joined(channel[at] for channel in channels)
 
 
@@ -38,7 +39,7 @@ def _mode(series: np.ndarray) -> str:
     return "lines+markers" if len(series) <= 12 else "lines"
 
 
-def three_way(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str) -> Figure:
+def alignment_matrix(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str) -> Figure:
     """A matrix with x along its foot and y up its side, under the DTW path: the paper's Figure 2."""
     inside = np.where(np.isfinite(found.log_local), 1, np.nan)
     if matrix == "weights":
@@ -107,17 +108,6 @@ def recurrence_step(x: np.ndarray, y: np.ndarray, found: Alignment, i: int, j: i
         for title, series in ((_X_TITLE, x), (_Y_TITLE, y))
     ]
     return figure([cells, frame | {"hoverinfo": "skip"}], 380, xaxis=sides[0], yaxis=sides[1], annotations=arrows)
-
-
-def from_log(log: float, digits: int = 3) -> str:
-    """A number written out from its logarithm, also where a double could not hold it."""
-    if abs(log) < 700 or log == -np.inf:
-        return f"{np.exp(log):.{digits}g}"
-    if abs(log) > 1e9:  # the logarithm no longer pins down the leading digits
-        return f"exp({log:.{digits}g})"
-    exponent, rest = divmod(log / np.log(10), 1)
-    mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")  # 9.999 rounds up to the next power
-    return f"{float(mantissa):g}e{exponent + int(carry):+.0f}"
 
 
 def shift_curves(table: pd.DataFrame) -> Figure:

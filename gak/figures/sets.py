@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from gak.figures.style import (
     ALERT,
@@ -26,9 +27,9 @@ from gak.figures.style import (
 )
 from gak.theory.spectra import is_negative
 
-MOST_PANELS = 16
-MOST_PIXELS = 700
-_MOST_NAMES = 20
+MAX_PANELS = 16
+MAX_PIXELS = 700
+_MAX_NAMES = 20
 
 
 def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
@@ -41,7 +42,7 @@ def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
 
 def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel: int | None) -> Figure:
     """A panel for each class, on common scales. With no channel, the first two are drawn as a path."""
-    classes = list(classes_of(labels, len(series)).items())[:MOST_PANELS]
+    classes = list(classes_of(labels, len(series)).items())[:MAX_PANELS]
     columns = math.ceil(math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1)))
     rows = math.ceil(len(classes) / columns)
     narrow = columns >= 4  # on a phone, a name then needs two lines
@@ -94,7 +95,7 @@ def length_counts(lengths: np.ndarray, counts: np.ndarray) -> Figure:
 def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, np.ndarray]:
     """The heat map with each class together, and the series at each position along it."""
     classes = classes_of(labels, len(gram))
-    order, block = np.concatenate(list(classes.values())), math.ceil(len(gram) / MOST_PIXELS)
+    order, block = np.concatenate(list(classes.values())), math.ceil(len(gram) / MAX_PIXELS)
     shown = gram[np.ix_(order, order)]
     if block > 1:
         starts = np.arange(0, len(gram), block)
@@ -104,7 +105,7 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     cells |= {"x0": (block - 1) / 2, "dx": block, "y0": (block - 1) / 2, "dy": block}
     counts = np.array([len(members) for members in classes.values()])
     ticks = {"tickvals": counts.cumsum() - (counts + 1) / 2, "ticktext": [short(name, 16) for name in classes]}
-    across, down = (ticks, ticks) if 1 < len(classes) <= _MOST_NAMES else ({}, {})
+    across, down = (ticks, ticks) if 1 < len(classes) <= _MAX_NAMES else ({}, {})
     if across and sum(map(len, classes)) > 40:  # long names would take the picture's room
         across = {"showticklabels": False}
     title = "series" if labels is None else "series, by class"
@@ -112,10 +113,10 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down)), **room), order
 
 
-def eigenvalues(spectra: dict[str, np.ndarray]) -> Figure:
+def eigenvalues(spectra: pd.DataFrame) -> Figure:
     """Each spectrum on a scale that is logarithmic on both sides of 0, with negative eigenvalues crossed."""
     traces = []
-    for k, (name, values) in enumerate(spectra.items()):
+    for k, (name, values) in enumerate(zip(spectra, spectra.to_numpy().T, strict=True)):
         ranks, negative = np.arange(1, len(values) + 1), is_negative(values)
         heights = np.sign(values) * (np.log10(np.abs(values).clip(1e-10)) + 10)
         hover: Trace = {"customdata": values, "hovertemplate": "%{customdata:.3g}<extra>" + name + "</extra>"}
@@ -152,7 +153,7 @@ def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
         for k, (label, members) in enumerate(classes.items())
     ]
     axes = {"xaxis": axis("first principal axis"), "yaxis": axis("second principal axis")}
-    return figure(traces, showlegend=len(classes) <= _MOST_NAMES, **axes)
+    return figure(traces, showlegend=len(classes) <= _MAX_NAMES, **axes)
 
 
 def among_classes(series: np.ndarray, examples: dict[str, list[np.ndarray]]) -> Figure:

@@ -16,16 +16,16 @@ PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
 MAGNITUDE = [(step / 9, shade) for step, shade in enumerate(sequential.Viridis)]
 
-_MOST_POINTS = 2000
+_MAX_POINTS = 2000
 
 
-def text(label: object) -> str:
+def escape_html(label: object) -> str:
     """Users' text, kept as text: plotly reads HTML in titles, ticks, legends and hovers."""
     return html.escape(str(label), quote=False)
 
 
 def short(label: object, most: int = 24) -> str:
-    return text(label if len(str(label)) <= most else str(label)[: most - 1] + "…")
+    return escape_html(label if len(str(label)) <= most else str(label)[: most - 1] + "…")
 
 
 def class_name(label: str, *, two_lines: bool = False) -> str:
@@ -40,7 +40,7 @@ def colour(index: int) -> str:
 
 def thinned(length: int) -> np.ndarray:
     """The points of a series that are drawn: all, or more than a screen can tell apart."""
-    return np.linspace(0, length - 1, min(length, _MOST_POINTS)).round().astype(np.int32)
+    return np.linspace(0, length - 1, min(length, _MAX_POINTS)).round().astype(np.int32)
 
 
 def joined(pieces: Any) -> np.ndarray:

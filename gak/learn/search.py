@@ -1,83 +1,88 @@
-"""The grids of the paper's Table 2 and of tempered GA, and the search through them."""
+"""The search through a family's grid, by cross-validation on Gram matrices."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from sklearn import config_context
 from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
 
-from gak.engine.tasks import Progress, part_of, run_tasks
-from gak.heuristics import band_at, heuristic_sigma, median_distance, median_length, median_log
-from gak.kernels import DTAK, DTW, GA, Kernel, log_normalised, temper
-from gak.learn.svm import Folds, cross_validate
+from gak.datasets import Dataset
+from gak.engine.tasks import run_tasks
+from gak.families import Family
+from gak.heuristics import Scales, median_log
+from gak.kernels import AlignmentKernel, log_normalised, temper
+from gak.learn.svc import add_ridge
+from gak.learn.training import Folds, Training
+from gak.progress import Progress, in_turn, part_of
 
-PAPER_FAMILIES = ("DTW", "SC", "DTAK", "GA", "TGA")
-FAMILIES = (*PAPER_FAMILIES, "tempered")
-
-FACTORS = (0.2, 0.5, 1, 2, 5)
-TEMPERED_SIGMAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)  # docs/results.md says how they were chosen
 PENALTIES = (1.0, 100.0, 10_000.0)
 
 
 class Candidate(NamedTuple):
-    kernel: Kernel
+    kernel: AlignmentKernel
     C: float
     error: float
 
 
-def base_kernels(family: str, series: list[np.ndarray], T: int | None) -> list[Kernel]:
-    """A family's kernels at temperature 1, by rising σ and then T."""
-    if family not in FAMILIES:
-        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}.")
-    shares = (0.25, 0.5) if family in ("SC", "TGA") else ()
-    bands: list[int | None] = [band_at(share, median_length(series)) for share in shares]
-    bands = [T] if T is not None or not bands else list(dict.fromkeys(bands))
-    if family in ("DTW", "SC"):
-        return [DTW(T=band) for band in bands]
-    if family == "DTAK":
-        if T is not None:
-            raise ValueError("DTAK has no band. Leave out T.")
-        distance = median_distance(series)
-        return [DTAK(factor * distance) for factor in (0.2, 0.5, 1, 2)]
-    sigma, factors = heuristic_sigma(series), TEMPERED_SIGMAS if family == "tempered" else FACTORS
-    return [GA(factor * sigma, T=band) for factor in factors for band in bands]
+def cross_validate(
+    logs: np.ndarray, temperature: float, labels: np.ndarray, weights: np.ndarray, folds: Folds, Cs: Sequence[float]
+) -> np.ndarray:
+    """The mean weighted error over the folds for each C, in rising order, from the logarithms of a Gram matrix."""
+    gram = temper(logs, temperature)
+    add_ridge(gram)
+    errors = np.empty((len(folds), len(Cs)))
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for fold, (train, test) in enumerate(folds):
+            shares = weights[test] / weights[test].sum()
+            if len(set(labels[train])) == 1:
+                errors[fold] = shares @ (labels[test] != labels[train[0]])
+                continue
+            fitting, scoring = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
+            for position, C in enumerate(Cs):
+                svm = SVC(kernel="precomputed", C=C).fit(fitting, labels[train], weights[train])
+                errors[fold, position:] = shares @ (svm.predict(scoring) != labels[test])
+                if (np.abs(svm.dual_coef_) < C * weights[train[svm.support_]]).all():
+                    break  # no coefficient is held back, so a larger C changes nothing
+    return errors.mean(axis=0)
 
 
 def kernel_errors(
-    kernels: list[Kernel], C: float, series: list[np.ndarray], labels: np.ndarray, progress: Progress | None
+    kernels: list[list[AlignmentKernel]], C: float, data: Dataset, progress: Progress | None
 ) -> np.ndarray:
-    """Each kernel's error in scikit-learn's usual three-fold cross-validation."""
-    folds, errors = list(StratifiedKFold(3).split(labels, labels)), np.empty(len(kernels))
-    for k, kernel in enumerate(kernels):
-        logs = log_normalised(kernel, series, progress=part_of(progress, k / len(kernels), (k + 1) / len(kernels)))
-        errors[k] = cross_validate(logs, kernel.temperature, labels, folds, [C])[0]
-    return errors
+    """The error of each kernel of a grid, in scikit-learn's usual three-fold cross-validation."""
+    labels, errors = np.asarray(data.labels), []
+    folds = list(StratifiedKFold(3).split(labels, labels))
+    for kernel, part in in_turn([kernel for row in kernels for kernel in row], progress):
+        logs = log_normalised(kernel, data.series, progress=part)
+        errors.append(cross_validate(logs, kernel.temperature, labels, np.ones(len(labels)), folds, [C]))
+    return np.reshape(errors, (len(kernels), -1))
 
 
 def search(
-    family: str, T: int | None, series: list[np.ndarray], labels: np.ndarray, folds: Folds,
+    family: Family, T: int | None, training: Training, folds: Folds,
     executor: Executor | None, progress: Progress | None,
 ) -> tuple[list[Candidate], Candidate, np.ndarray]:  # fmt: skip
     """Every candidate, the best one, and its Gram matrix. Each base kernel is computed once."""
-    bases = base_kernels(family, series, T)
-    factors = (None,) if family in ("GA", "TGA") else FACTORS
-    errors = np.full((len(bases), len(factors), len(PENALTIES)), np.inf)
+    bases = family.grid(Scales.of(training.series), T)
+    trial = np.unique(training.labels, return_inverse=True)[1], training.weights, folds, PENALTIES
+    errors = np.full((len(bases), len(family.temperatures) or 1, len(PENALTIES)), np.inf)
     candidates: dict[tuple[int, ...], Candidate] = {}
     leading_logs: dict[int, np.ndarray] = {}
-    for b, base in enumerate(bases):
-        part = part_of(progress, b / len(bases), (b + 1) / len(bases))
-        logs = leading_logs[b] = log_normalised(base, series, executor=executor, progress=part_of(part, 0, 0.5))
-        median = median_log(base, logs)
-        temperatures = [factor * median if factor else 1.0 for factor in factors]
-        tasks = [((b, f), cross_validate, (logs, t, labels, folds, PENALTIES)) for f, t in enumerate(temperatures)]
+    for b, (base, part) in enumerate(in_turn(bases, progress)):
+        logs = log_normalised(base, training.series, executor=executor, progress=part_of(part, 0, 0.5))
+        leading_logs[b], median = logs, median_log(base, logs)
+        temperatures = [factor * median for factor in family.temperatures] or [1.0]
+        tasks = [((b, f), cross_validate, (logs, t, *trial)) for f, t in enumerate(temperatures)]
         run_tasks(tasks, len(tasks), errors.__setitem__, executor, part_of(part, 0.5, 1))
         for (f, c), error in np.ndenumerate(errors[b]):
             candidates[b, f, c] = Candidate(replace(base, temperature=temperatures[f]), PENALTIES[c], error)
         tied = np.argwhere(errors <= errors.min() + 1e-12)
         leading_logs = {leader: leading_logs[leader] for leader in set(tied[:, 0])}
 
-    # Small training sets tie often. The protocol takes the first tie, but the middle one is safer.
-    place = tied[((tied - tied.mean(axis=0)) ** 2).sum(axis=1).argmin() if family == "tempered" else 0]
+    place = tied[((tied - tied.mean(axis=0)) ** 2).sum(axis=1).argmin() if family.takes_middle_tie else 0]
     best = candidates[tuple(place)]
     return list(candidates.values()), best, temper(leading_logs[place[0]], best.kernel.temperature)

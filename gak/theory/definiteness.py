@@ -4,6 +4,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from gak.kernels import DTW
 from gak.series import check_whole
@@ -13,15 +14,17 @@ from gak.theory.spectra import spectrum
 SEARCHED_SETS = 2000
 
 
-def tightest_triangle(series: list[np.ndarray]) -> tuple[list[int], np.ndarray]:
-    """The x, y, z for which the direct way from x to z most exceeds the way through y, and their distances.
+def triangle_sides(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """d(x, y), d(y, z) and d(x, z) for d = √DTW. Any squared distance would break the triangle inequality."""
+    return np.sqrt(np.abs(DTW().log([x, y, z])))[[0, 1, 0], [1, 2, 2]]
 
-    Distances are √DTW, since any squared distance breaks the triangle inequality.
-    """
+
+def broken_triangle(series: list[np.ndarray]) -> list[int] | None:
+    """The x, y, z for which the direct way from x to z most exceeds the way through y, if any does."""
     roots = np.sqrt(np.abs(DTW().log(series)))
     excess = roots[:, None, :] - roots[:, :, None] - roots[None, :, :]
     x, y, z = map(int, np.unravel_index(excess.argmax(), excess.shape))
-    return [x, y, z], roots[[x, y, x], [y, z, z]]
+    return [x, y, z] if roots[x, z] > (roots[x, y] + roots[y, z]) * (1 + 1e-9) else None
 
 
 class Composition(NamedTuple):
@@ -34,10 +37,15 @@ class Composition(NamedTuple):
         return all(a != b for a, b in pairwise(self.composed))
 
 
+def chain(xy: tuple, yz: tuple) -> tuple:
+    """A path of x against z, from one of x against y and one of y against z."""
+    return tuple((i, k) for (i, _), (_, k) in zip(xy, yz, strict=True))
+
+
 def compositions(middle: int) -> list[Composition]:
     """Lemma 2: all alignments x–y and y–z that walk y alike, at lengths 2, `middle` and 2. Failures come first."""
     found = [
-        Composition(first, second, tuple((a[0], b[1]) for a, b in zip(first, second, strict=True)))
+        Composition(first, second, chain(first, second))
         for first, second in product(all_paths(2, middle), all_paths(middle, 2))
         if [j for _, j in first] == [i for i, _ in second]
     ]
@@ -65,13 +73,13 @@ def counterexample(*, power: float = 2.0, seed: int = 0) -> np.ndarray:
     return sets[np.linalg.eigvalsh(tau(similarities(sets, power)))[:, 0].argmin()]
 
 
-def divisibility_spectra(points: np.ndarray, power: float, lam: float) -> dict[str, np.ndarray]:
+def divisibility_spectra(points: np.ndarray, power: float, lam: float) -> pd.DataFrame:
     """The eigenvalues of τ(g), and of τ(κ) for Lemma 3's κ = (g / (2 - g))**λ."""
     g = similarities(points, power)
-    return {"τ(g)": spectrum(tau(g)), "τ(κ)": spectrum(tau((g / (2 - g)) ** lam))}
+    return pd.DataFrame({"τ(g)": spectrum(tau(g)), "τ(κ)": spectrum(tau((g / (2 - g)) ** lam))})
 
 
-def band_spectra(T: int, size: int) -> dict[str, np.ndarray]:
+def band_spectra(T: int, size: int) -> pd.DataFrame:
     """The eigenvalues of the two bands, as kernels on the positions 1..size."""
     gaps = np.abs(np.subtract.outer(np.arange(size), np.arange(size)))
-    return {"triangle": spectrum(np.maximum(0, 1 - gaps / T)), "box": spectrum(gaps < T)}
+    return pd.DataFrame({"triangle": spectrum(np.maximum(0, 1 - gaps / T)), "box": spectrum(gaps < T)})

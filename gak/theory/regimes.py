@@ -3,15 +3,14 @@
 import numpy as np
 
 from gak.datasets import Dataset, duplicate_count
-from gak.engine.block import lengths_of
-from gak.kernels import GA, Kernel
+from gak.kernels import GA, AlignmentKernel, Kernel
 from gak.theory.counting import normalised_delannoy
 from gak.theory.spectra import dominance, is_negative, spectrum
 
 
-def faults_of_set(data: Dataset, kernel: Kernel) -> dict[str, str]:
-    faults, lengths = {}, np.sort(lengths_of(data.series))
-    pairs, T = len(lengths) * (len(lengths) - 1) // 2, getattr(kernel, "T", None)
+def faults_of_lengths(lengths: np.ndarray, kernel: AlignmentKernel) -> dict[str, str]:
+    faults, lengths = {}, np.sort(lengths)
+    pairs, T = len(lengths) * (len(lengths) - 1) // 2, kernel._spec.T
     if T and (cut := int(np.searchsorted(lengths, lengths - T, side="right").sum())):
         faults["band"] = (
             f"The kernel is 0 for {cut:,} of the {pairs:,} pairs, because their lengths differ by T = {T} or more."
@@ -23,11 +22,13 @@ def faults_of_set(data: Dataset, kernel: Kernel) -> dict[str, str]:
             f"The lengths are too unequal: series of {short:,} and {long:,} points, both common here, "
             f"score only {most:.1g} even with no band and all their values the same."
         )
-    if copies := duplicate_count(data):
-        faults["duplicates"] = (
-            f"{copies:,} of the {len(lengths):,} series repeat an earlier one, which flatters any test error."
-        )
     return faults
+
+
+def faults_of_set(data: Dataset) -> dict[str, str]:
+    copies, count = duplicate_count(data), len(data.series)
+    sentence = f"{copies:,} of the {count:,} series repeat an earlier one, which flatters any test error."
+    return {"duplicates": sentence} if copies else {}
 
 
 def faults_of_gram(gram: np.ndarray, kernel: Kernel) -> dict[str, str]:
@@ -38,7 +39,7 @@ def faults_of_gram(gram: np.ndarray, kernel: Kernel) -> dict[str, str]:
         faults["identity"] = "The Gram matrix is close to the identity: each series resembles only itself."
     elif np.abs(1 - gram).mean() < 0.01:
         faults["ones"] = "The Gram matrix is close to all ones: all the series look the same."
-    if not kernel._is_positive_definite and (count := is_negative(eigenvalues := spectrum(gram)).sum()):
+    if not kernel.is_positive_definite and (count := is_negative(eigenvalues := spectrum(gram)).sum()):
         faults["negative"] = (
             f"The Gram matrix has negative eigenvalues ({count}, down to {eigenvalues[-1]:.2g}), "
             "so an SVM needs a ridge."

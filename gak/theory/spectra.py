@@ -3,6 +3,11 @@
 from typing import Any
 
 import numpy as np
+from sklearn.preprocessing import KernelCenterer
+
+from gak.engine.tasks import run_tasks
+from gak.kernels import Kernel
+from gak.progress import Progress, in_turn
 
 
 def _checked(gram: Any) -> np.ndarray:
@@ -29,10 +34,20 @@ def dominance(gram: Any) -> float:
     return float(gram[~np.eye(len(gram), dtype=bool)].sum() / gram.trace())
 
 
+def dominances(kernels: list[Kernel], X: list[np.ndarray], progress: Progress | None) -> list[float]:
+    if len(X) > 40:  # one large matrix at a time, for the memory and a quick cancel
+        return [dominance(kernel(X, progress=part)) for kernel, part in in_turn(kernels, progress)]
+    grams: dict[Kernel, np.ndarray] = {}
+    tasks = [(kernel, kernel, (X,)) for kernel in kernels]  # each is too small to fill the cores
+    run_tasks(tasks, len(tasks), grams.__setitem__, None, progress)
+    return [dominance(grams[kernel]) for kernel in kernels]
+
+
 def kernel_pca(gram: Any) -> np.ndarray:
     """Each series' place on the two leading principal axes of the kernel's feature space."""
     gram = _checked(gram)
-    values, vectors = np.linalg.eigh(gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean())
+    # KernelPCA itself refuses negative eigenvalues, and its partial solver fails on the identity.
+    values, vectors = np.linalg.eigh(KernelCenterer().fit_transform(gram))
     places = np.zeros((len(gram), 2))
     places[:, : len(gram)] = (vectors * np.sqrt(np.maximum(values, 0)))[:, :-3:-1]
     # An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping as σ moves.

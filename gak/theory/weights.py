@@ -10,13 +10,13 @@ import pandas as pd
 from scipy.special import softmax
 
 from gak.engine.block import Spec
-from gak.engine.table import Table
-from gak.engine.tasks import Progress
+from gak.engine.table import PairCells
 from gak.kernels import DTW, GA
+from gak.progress import Progress
 from gak.series import as_collection, check_whole
 from gak.theory.counting import Path, all_paths, delannoy
 
-MOST_PATHS = 10_000
+MAX_PATHS = 10_000
 _ARROWS = {(1, 0): "→", (0, 1): "↑", (1, 1): "↗"}
 
 
@@ -48,7 +48,7 @@ def log_local(kernel: GA, x: np.ndarray, y: np.ndarray, i: np.ndarray, j: np.nda
 
 def _dtw_path(x: np.ndarray, y: np.ndarray, T: int | None) -> np.ndarray:
     unit = max(np.abs(x).max(), np.abs(y).max(), 1e-300)  # keeps the squares in range, and moves no path
-    table, path = Table(Spec("dtw", float(unit), T), x, y), [(len(x), len(y))]
+    table, path = PairCells(Spec("dtw", float(unit), T), x, y), [(len(x), len(y))]
     for run in table.backwards():
         while sum(path[-1]) in run and path[-1] != (1, 1):
             i, j = path[-1]
@@ -71,7 +71,7 @@ def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Pr
     x, y = x[:reach], y[:reach]
     n, m = len(x), len(y)
     # The sum over paths from a cell to the end is the same recurrence on the reversed series.
-    forward, backward = Table(kernel._spec, x, y), Table(kernel._spec, x[::-1], y[::-1], shift=n - m)
+    forward, backward = PairCells(kernel._spec, x, y), PairCells(kernel._spec, x[::-1], y[::-1], shift=n - m)
     for run in forward.backwards():
         if n + m in run:
             log_k = forward.log([n], [m])[0]
@@ -101,7 +101,7 @@ def paths(kernel: GA, x: Any, y: Any) -> pd.DataFrame:
     `cost` is DTW's sum of squared distances, `log_weight` the sum of log κ, and `share` its part of k.
     """
     x, y = _checked_pair(kernel, x, y)
-    if max(len(x), len(y)) > 100 or delannoy(len(x) - 1, len(y) - 1) > MOST_PATHS:
+    if max(len(x), len(y)) > 100 or delannoy(len(x) - 1, len(y) - 1) > MAX_PATHS:
         raise ValueError(f"Series of {len(x)} and {len(y)} points are too long to list their alignments.")
     rows = []
     for path in all_paths(len(x), len(y)):

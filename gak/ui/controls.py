@@ -7,12 +7,12 @@ import numpy as np
 import streamlit as st
 
 from gak.datasets import SHAPES
+from gak.families import FAMILIES
 from gak.ui import show, state
-from gak.ui.lab import MOST_LIVE, MOST_WHOLE, Lab
+from gak.ui.loaded import MAX_LIVE_SERIES, MAX_SERIES_USED, LoadedSet
 
 SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [1000.0]
 SIGMA_LABEL, BAND_LABEL = "σ, how far apart values may be", "T, how far time may stretch"
-_KERNEL_NAMES = {"GA": "GA, or with a band TGA", "DTW": "DTW, or with a band SC", "DTAK": "DTAK"}
 _OFF = float("inf")  # a slider's stop for None
 
 
@@ -77,44 +77,49 @@ def band_words(T: int | None) -> str:
 def set_picker() -> None:
     words = {name: f"Generated: {name}" if name in SHAPES else name for name in state.set_names()}
     if state.UPLOAD in words:
-        words[state.UPLOAD] = f"Uploaded: {st.session_state[state.UPLOAD].data.name}"
+        words[state.UPLOAD] = f"Uploaded: {st.session_state[state.UPLOAD].value.name}"
     bound(st.selectbox, "set", "Data set", list(words), format_func=words.get)
 
 
-def sample_or_whole(lab: Lab, matrices: int = 1, most: int = MOST_LIVE) -> Lab:
+def sample_or_whole(loaded: LoadedSet, matrices: int = 1, most: int = MAX_LIVE_SERIES) -> LoadedSet:
     """A sample that keeps up with the sliders, unless the visitor asks for the whole."""
-    live = lab.live_sample(matrices, most)
-    sample = lab.sample(MOST_WHOLE) if state.get("whole") else live
-    show.sample_label(sample, lab)
-    if live is not lab:
-        bound(st.toggle, "whole", "Show the whole set" if lab.count <= MOST_WHOLE else f"Show {MOST_WHOLE:,} series")
+    live = loaded.live_sample(matrices, most)
+    sample = loaded.sample(MAX_SERIES_USED) if state.get("whole") else live
+    show.sample_label(sample, loaded)
+    if live is not loaded:
+        bound(
+            st.toggle,
+            "whole",
+            "Show the whole set" if loaded.count <= MAX_SERIES_USED else f"Show {MAX_SERIES_USED:,} series",
+        )
     return sample
 
 
-def kernel_controls(lab: Lab, *, any_kernel: bool, sliders: bool) -> None:
+def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> None:
     """The sidebar's kernel. A control that would do nothing for it is left out."""
-    kind = "GA"
+    name, kernels = "GA", state.PARAMETERS["kernel"].bounds
     if any_kernel:
-        kind = bound(st.selectbox, "kernel", "Kernel", list(_KERNEL_NAMES), format_func=_KERNEL_NAMES.get)
-    if sliders and kind != "DTW":
-        label = f"{SIGMA_LABEL}: **{state.get('sigma') * lab.sigma(kind):.3g}**"
-        unit = "G, the median distance between two points" + ("" if kind == "DTAK" else ", times √(median length)")
-        slider(
-            "sigma", label, SIGMAS, "{:g} × heuristic".format, help=f"The heuristic is {unit}: {lab.sigma(kind):.3g}."
-        )
-    if sliders and kind != "DTAK":
+        name = bound(st.selectbox, "kernel", "Kernel", kernels, format_func=lambda name: FAMILIES[name].title)
+    family = FAMILIES[name]
+    if sliders and "sigma" in family.parameters:
+        heuristic = family.heuristic_sigma(loaded.scales)
+        label = f"{SIGMA_LABEL}: **{state.get('sigma') * heuristic:.3g}**"
+        explained = f"The heuristic is {family.heuristic_in_words}: {heuristic:.3g}."
+        slider("sigma", label, SIGMAS, "{:g} × heuristic".format, help=explained)
+    if sliders and "T" in family.parameters:
         explained = "Point i may be matched with point j only if |i − j| < T."
-        slider("T", BAND_LABEL, bands(lab.lengths.max()), band_words, help=explained)
+        slider("T", BAND_LABEL, bands(loaded.lengths.max()), band_words, help=explained)
     with st.expander("More parameters"):
-        if kind == "GA":
+        if "lam" in family.parameters:
             slider("lam", "λ, the power of the local kernel", [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0])
+        if "local" in family.parameters:
             choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"})
         if any_kernel:
-            unset = "none (t = 1)" if kind == "GA" else "default (1 × median)"
+            unset = "default (1 × median)" if family.temperatures else "none (t = 1)"
             slider(
                 "temperature", "Temperature t", [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None],
                 lambda factor: f"{factor:g} × median" if factor else unset,
                 help="The kernel is raised to the power 1/t. The median is that of |log k̃| over the pairs.",
             )  # fmt: skip
-        if kind == "GA" and (state.get("lam") != 1 or (any_kernel and state.get("temperature"))):
-            st.caption("GA is guaranteed positive definite only at λ = 1 and t = 1.")
+        if "lam" in family.parameters and (state.get("lam") != 1 or (any_kernel and state.get("temperature"))):
+            st.caption(f"{name} is guaranteed positive definite only at λ = 1 and t = 1.")

@@ -4,30 +4,31 @@ from typing import Any
 
 import streamlit as st
 
-from gak.kernels import DTW, GA, Kernel
-from gak.theory.regimes import faults_of_gram, faults_of_set
+from gak.kernels import AlignmentKernel
+from gak.theory.regimes import faults_of_gram, faults_of_lengths, faults_of_set
 from gak.ui import state
-from gak.ui.cache import compute
-from gak.ui.lab import Lab
+from gak.ui.call import Call
+from gak.ui.compute import result
+from gak.ui.loaded import LoadedSet
 
 Cure = tuple[str, dict[str, Any]]  # a button's label, and the parameters that it sets
 
 
-def _rescaling(kernel: Kernel, widen: bool) -> Cure:
+def _rescaling(kernel: AlignmentKernel, widen: bool) -> Cure:
     """A step away from the identity (`widen`) or from all ones, by a parameter that this kernel has in use."""
-    tempered = isinstance(kernel, DTW) or kernel.temperature != 1
+    tempered = "sigma" not in vars(kernel) or kernel.temperature != 1
     name, words = ("temperature", "the temperature") if tempered else ("sigma", "σ")
     factor, (low, high) = state.get(name) or 1.0, state.PARAMETERS[name].bounds
     if factor != 1 and (factor < 1) == widen:
         return "Return to the heuristic", {name: 1.0}
-    if isinstance(kernel, GA) and not tempered and kernel.lam != 1 and (kernel.lam > 1) == widen:
+    if not tempered and (lam := vars(kernel).get("lam", 1)) != 1 and (lam > 1) == widen:
         return "Return to λ = 1", {"lam": 1.0}
     step = min(max(factor * 10 if widen else factor / 10, low), high)
     return f"{'Raise' if widen else 'Lower'} {words}", {name: step}
 
 
-def _cure(fault: str, lab: Lab, kernel: Kernel) -> Cure:
-    resampled = min(round(lab.length), state.PARAMETERS["resample"].bounds[1])
+def _cure(fault: str, loaded: LoadedSet, kernel: AlignmentKernel) -> Cure:
+    resampled = min(round(loaded.scales.length), state.PARAMETERS["resample"].bounds[1])
     cures: dict[str, Cure] = {
         "identity": _rescaling(kernel, widen=True),
         "ones": _rescaling(kernel, widen=False),
@@ -39,15 +40,14 @@ def _cure(fault: str, lab: Lab, kernel: Kernel) -> Cure:
     return cures[fault]
 
 
-def warn_of_faults(lab: Lab, kernel: Kernel, sample: Lab | None = None) -> None:
+def warn_of_faults(loaded: LoadedSet, kernel: AlignmentKernel, sample: LoadedSet | None = None) -> None:
     """Those of the set, and of a sample's Gram matrix."""
-    shape = type(kernel).__name__, getattr(kernel, "T", None), kernel.temperature == 1
-    found = compute("Checking the set", (lab.key, shape), lambda _: faults_of_set(lab.data, kernel))
+    found = faults_of_lengths(loaded.lengths, kernel)
+    found |= result(Call(faults_of_set, loaded.call).cached("Checking the set"))
     if sample:
-        gram = sample.gram(kernel)
-        found = compute("Checking the matrix", (sample.key, kernel), lambda _: faults_of_gram(gram, kernel)) | found
+        found = result(Call(faults_of_gram, sample.gram(kernel), kernel).cached("Checking the matrix")) | found
     for fault, sentence in found.items():
-        label, values = _cure(fault, lab, kernel)
+        label, values = _cure(fault, loaded, kernel)
         with st.container(key=f"fault_{fault}", gap="xsmall"):
             st.warning(sentence)
             if any(state.get(name) != value for name, value in values.items()):

@@ -1,91 +1,100 @@
-"""Runs of Compare in the background. Visitors who ask for the same run share it."""
+"""Long calls, run in a process of their own. Visitors who ask for the same calls share one job."""
 
-import json
-import pickle
-import subprocess
-import sys
+import os
 import threading
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable
+from contextlib import nullcontext, suppress
 from typing import Any
 from weakref import WeakValueDictionary, finalize
 
-import pandas as pd
+from loky.backend.context import get_context
 
-from gak.datasets import Dataset
-from gak.ui.worker import row_count
+from gak.ui import cache
+from gak.ui.call import MISSING, Call, Work
 
-_TURNS = threading.Semaphore(2)
+# Unlike multiprocessing's own, loky's processes do not run __main__ again, which under Streamlit is the page.
+_PROCESSES = get_context("loky")
+_TURNS = threading.Semaphore(3)
 _jobs: "WeakValueDictionary[Hashable, Job]" = WeakValueDictionary()
 _guard = threading.Lock()
 
 
-class _Run:
-    def __init__(self, data: Dataset, repeats: int) -> None:
-        self.rows: list[tuple[str, dict[str, Any]]] = []
-        self.error = ""
-        self.process: subprocess.Popen[bytes] | None = None
-        self.stopped = self.ended = False
-        threading.Thread(target=self._work, args=(data, repeats), daemon=True).start()
+class Run:
+    """The results so far, by key, and how far the call in hand has come."""
 
-    def _work(self, data: Dataset, repeats: int) -> None:
-        command = [sys.executable, "-P", "-m", "gak.ui.worker"]  # -P: import nothing from the working folder
-        with (
-            _TURNS,
-            suppress(BrokenPipeError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
-        ):
-            self.process = process
-            assert process.stdin and process.stdout
-            if self.stopped:
-                process.kill()
-            pickle.dump((data, repeats), process.stdin)
-            process.stdin.close()
-            for part, content in map(json.loads, process.stdout):
-                if part == "error":
-                    self.error = content
-                else:
-                    self.rows.append((part, content))
-        if process.returncode and not self.stopped:
+    def __init__(self, works: dict[Hashable, Work]) -> None:
+        self.results = {key: value for key in works if (value := cache.peek(key)) is not MISSING}
+        self.size, self.part_done, self.error = len(works), 0.0, ""
+        self.process: Any = None
+        self.stopped, self.ended = False, threading.Event()
+        remaining = {key: work for key, work in works.items() if key not in self.results}
+        threading.Thread(target=self._supervise, args=(remaining,), daemon=True).start()
+
+    @property
+    def done(self) -> float:
+        return min((len(self.results) + self.part_done) / self.size, 1.0)
+
+    def _supervise(self, works: dict[Hashable, Work]) -> None:
+        try:
+            with _TURNS if works else nullcontext():
+                if works and not self.stopped:
+                    self._follow(works)
+        except ValueError as error:  # the library's word on bad input
+            self.error = str(error)
+        except (EOFError, OSError):
             self.error = "The run stopped unexpectedly, perhaps for lack of memory."
-        self.ended = True
+        finally:
+            self.ended.set()
 
-    def stop(self) -> None:
-        self.stopped = True
-        if self.process:
-            self.process.kill()
+    def _follow(self, works: dict[Hashable, Work]) -> None:
+        inbox, outbox = _PROCESSES.Pipe(duplex=False)
+        os.environ["PYTHONSAFEPATH"] = "1"  # so that new processes import nothing from the working folder
+        process = _PROCESSES.Process(target=_work, args=(list(works.values()), outbox), daemon=True)
+        with outbox:
+            process.start()
+        self.process = process
+        try:
+            for key in works:
+                while not self.stopped and key not in self.results:
+                    if inbox.poll(0.1):
+                        self._note(key, *inbox.recv())
+        finally:
+            process.terminate()
+            process.join()
+            inbox.close()
+
+    def _note(self, key: Hashable, kind: str, content: Any) -> None:
+        if kind == "error":
+            raise ValueError(content)
+        self.part_done = content if kind == "progress" else 0.0
+        if kind == "result":
+            self.results[key] = cache.once(key, lambda _: content, None)
+
+
+def _work(works: list[Work], outbox: Any) -> None:
+    if hasattr(os, "nice"):
+        os.nice(19)  # other visitors' sliders come first
+    with suppress(BrokenPipeError, KeyboardInterrupt):  # the server has ended
+        try:
+            for work in works:
+                outbox.send(("result", work(lambda done: outbox.send(("progress", done)))))
+        except ValueError as error:
+            outbox.send(("error", str(error)))
 
 
 class Job:
-    """A run that goes on for as long as some visitor's session holds this."""
+    """A hold on a run, for a visitor's session to keep. The run stops when the last session lets go of it."""
 
-    def __init__(self, data: Dataset, repeats: int) -> None:
-        self.run, self.size = _Run(data, repeats), row_count(data, repeats)
-        finalize(self, self.run.stop)
-
-
-class Watch:
-    """One visitor's hold on a job. Cancelling lets go of it, and keeps the rows so far."""
-
-    def __init__(self, key: Hashable, data: Dataset, repeats: int) -> None:
-        with _guard:
-            job = _jobs.get((key, data.name, repeats))
-            if job is None or job.run.error:
-                job = _jobs[key, data.name, repeats] = Job(data, repeats)
-        self._job: Job | None = job
-        self.rows, self.size = job.run.rows, job.size
-
-    def cancel(self) -> None:
-        self.rows, self._job = self.rows.copy(), None
-
-    @property
-    def running(self) -> bool:
-        return self._job is not None and not self._job.run.ended
-
-    @property
-    def error(self) -> str:
-        return self._job.run.error if self._job else ""
+    def __init__(self, works: dict[Hashable, Work]) -> None:
+        self.run = Run(works)
+        finalize(self, setattr, self.run, "stopped", True)
 
 
-def table(watches: list[Watch], part: str) -> pd.DataFrame:
-    return pd.DataFrame([row for watch in watches for name, row in watch.rows if name == part])
+def start(calls: list[Call], value_of: Callable[[Call], Any]) -> Job:
+    """Run the calls in turn. `value_of` gives the values of their arguments, here and now."""
+    works = {call.key: call.bound(value_of) for call in calls}
+    with _guard:
+        job = _jobs.get(tuple(works))
+        if job is None or job.run.error:
+            job = _jobs[tuple(works)] = Job(works)
+        return job

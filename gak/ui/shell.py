@@ -1,19 +1,23 @@
 """What every page has around its views: the sidebar, the question, the presets and the error handling."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from gak.engine.block import compile_all
-from gak.ui import controls, lab, state
-from gak.ui.cache import Halt
-from gak.ui.show import plain
+from gak.ui import controls, state
+from gak.ui.compute import Halt
+from gak.ui.loaded import LoadedSet, chosen
+from gak.ui.show import escape_markdown
 
-View = Callable[[lab.Lab], None]
+Draw = Callable[[LoadedSet], None]
+# What the sidebar offers below the set: nothing, GA without the sliders that the view has itself, GA, or every kernel.
 Sidebar = Literal["set", "live", "ga", "any kernel"]
 
+# The one registry of pages, in the menu's order, with their icons. Each but Start is a file in pages/.
 PAGES = {
     "Start": "play_circle",
     "Data": "dataset",
@@ -61,63 +65,81 @@ def _start_engine() -> None:
     compile_all()
 
 
-def page(
-    name: str,
-    question: str,
-    introduction: str,
-    views: dict[str, View],
-    *,
-    presets: dict[str, dict[str, Any]] | None = None,
-    sidebar: Sidebar = "ga",
-    sidebar_of: dict[View, Sidebar] | None = None,
-) -> None:
-    """Draw a page. `views` are its tabs by label; a view's name in the URL is its function's."""
-    st.set_page_config(f"{name} · GAK Lab", "📈", "wide", 290)
-    st.html(_STYLE)
-    state.read_url(name)
-    st.session_state["started"] = False
-    by_name = {view.__name__: label for label, view in views.items()}
-    if state.get("view") not in (None, *by_name):
-        state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
-    current = state.get("view") or next(iter(by_name))
-    view = views[by_name[current]]
-    sidebar = (sidebar_of or {}).get(view, sidebar)
+class View(NamedTuple):
+    label: str
+    draw: Draw
+    sidebar: Sidebar
 
-    with st.sidebar:
-        navigation = st.container(gap="xsmall")
-        controls.set_picker()
-    st.title(question, anchor=False)
-    st.markdown(introduction)
-    notices = st.empty()
-    if presets:
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            st.markdown("Try:", width="content")
-            for label, preset in presets.items():
-                st.button(label, on_click=state.start_from, args=(preset,), size="small")
-    if len(views) > 1:
-        controls.choice("view", "View", by_name, shown=current, label_visibility="collapsed", wrap=True)
 
-    with st.container():
-        try:
-            with st.empty():
-                _start_engine()
-            chosen = lab.chosen()
-            if sidebar != "set":
-                with st.sidebar:
-                    controls.kernel_controls(chosen, any_kernel=sidebar == "any kernel", sliders=sidebar != "live")
-            view(chosen)
-        except Halt:
-            pass
-        except ValueError as error:  # the library's word on bad input
-            st.error(plain(error))
-            if getattr(error, "option", None) == "interpolate":
-                st.button("Fill the gaps", on_click=state.change, kwargs={"interpolate": True})
-            else:
-                st.button("Return to the defaults", on_click=state.start_from, args=({"set": state.get("set")},))
+@dataclass
+class Page:
+    """A page, with a tab for each of its views. `presets` are buttons, by label, that set parameters."""
 
-    if st.session_state["notices"]:
-        notices.warning(plain(" ".join(st.session_state["notices"])))
-    with navigation:
-        for other in PAGES:
-            link(other)
-    state.write_url()
+    name: str
+    question: str
+    introduction: str
+    presets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sidebar: Sidebar = "ga"
+    views: dict[str, View] = field(default_factory=dict, init=False)
+
+    def view(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
+        """Make a function a view. Its name is the view's in the URL, and the first is the default."""
+
+        def register(draw: Draw) -> Draw:
+            self.views[draw.__name__] = View(label, draw, sidebar or self.sidebar)
+            return draw
+
+        return register
+
+    def show(self) -> None:
+        st.set_page_config(f"{self.name} · GAK Lab", "📈", "wide", 290)
+        st.html(_STYLE)
+        state.read_url(self.name)
+        if state.get("view") not in (None, *self.views):
+            state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
+        current = state.get("view") or next(iter(self.views))
+
+        with st.sidebar:
+            navigation = st.container(gap="xsmall")
+            controls.set_picker()
+        st.title(self.question, anchor=False)
+        st.markdown(self.introduction)
+        notices = st.empty()
+        if self.presets:
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                st.markdown("Try:", width="content")
+                for label, preset in self.presets.items():
+                    st.button(label, on_click=state.start_from, args=(preset,), size="small")
+        if len(self.views) > 1:
+            labels = {name: view.label for name, view in self.views.items()}
+            controls.choice("view", "View", labels, shown=current, label_visibility="collapsed", wrap=True)
+        with st.container():
+            _draw(self.views[current])
+
+        if st.session_state["notices"]:
+            notices.warning(escape_markdown(" ".join(st.session_state["notices"])))
+        with navigation:
+            for other in PAGES:
+                link(other)
+        state.write_url()
+
+
+def _draw(view: View) -> None:
+    try:
+        with st.empty():
+            _start_engine()
+        loaded = chosen()
+        if view.sidebar != "set":
+            with st.sidebar:
+                controls.kernel_controls(
+                    loaded, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live"
+                )
+        view.draw(loaded)
+    except Halt:
+        pass
+    except ValueError as error:  # the library's word on bad input
+        st.error(escape_markdown(error))
+        if getattr(error, "option", None) == "interpolate":
+            st.button("Fill the gaps", on_click=state.change, kwargs={"interpolate": True})
+        else:
+            st.button("Return to the defaults", on_click=state.start_from, args=({"set": state.get("set")},))

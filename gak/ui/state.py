@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, downloaded
-from gak.learn.search import FAMILIES
+from gak.families import FAMILIES
 
 UPLOAD = "upload"
-MOST_TYPED = 100
+MAX_TYPED = 100
 
 
 class Parameter(NamedTuple):
@@ -39,7 +39,7 @@ def _choice(*choices: str) -> Parameter:
 def typed_series(text: str) -> tuple[float, ...]:
     values = tuple(map(float, text.strip(" ()[]").replace("−", "-").replace(",", " ").replace(";", " ").split()))
     decimal_commas = re.search(r"\d,\d", text) and re.search(r"\d[ ;]+[-−\d]", text)  # as in "1,5 2,5"
-    if decimal_commas or not 1 <= len(values) <= MOST_TYPED or not all(abs(value) <= 1e12 for value in values):
+    if decimal_commas or not 1 <= len(values) <= MAX_TYPED or not all(abs(value) <= 1e12 for value in values):
         raise ValueError(text)
     return values
 
@@ -65,7 +65,7 @@ OF_THE_SET = {
     "znorm": _FLAG,
 }
 PARAMETERS = OF_THE_SET | {
-    "kernel": _choice("GA", "DTW", "DTAK"),
+    "kernel": _choice("GA", *(name for name, family in FAMILIES.items() if family.title and name != "GA")),
     "sigma": _number(float, 1.0, 1e-3, 1e3),
     "T": _number(int, None, 1, 10**6),
     "lam": _number(float, 1.0, 0.01, 10),
@@ -80,8 +80,8 @@ PARAMETERS = OF_THE_SET | {
     "x": Parameter((1.0, 2.0, 3.0, 2.0), typed_series),
     "y": Parameter((1.0, 3.0, 3.0, 1.0, 0.0), typed_series),
     "matrix": _choice("weights", "local", "cumulative"),
-    "cell_i": _number(int, 3, 1, MOST_TYPED),
-    "cell_j": _number(int, 3, 1, MOST_TYPED),
+    "cell_i": _number(int, 3, 1, MAX_TYPED),
+    "cell_j": _number(int, 3, 1, MAX_TYPED),
     "size": _number(int, 50, 5, 150),
     "len_x": _number(int, 10, 1, 1000),
     "len_y": _number(int, 20, 1, 1000),
@@ -106,7 +106,7 @@ def change(**values: Any) -> None:
     if values.get("set", get("set")) != get("set"):
         values = {name: PARAMETERS[name].default for name in _RESET_BY_A_NEW_SET} | values
     st.session_state["values"].update(values)
-    st.session_state["url_is_behind"] = True
+    st.session_state["url_is_behind"], st.session_state["started"] = True, False
 
 
 def start_from(preset: dict[str, Any]) -> None:
@@ -150,6 +150,7 @@ def read_url(page: str) -> None:
     session["page"] = page
     if session.get("url_is_behind") or (url == session.get("url") and not moved_here):
         return
+    session["started"] = False
     if moved_here and not url:
         session["values"].pop("view", None)
         return

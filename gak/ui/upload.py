@@ -1,14 +1,15 @@
 """The uploader, with a control for each question that an ambiguous file raises."""
 
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
-from gak.datasets import SUFFIXES, DataError, Dataset, digest, read_bytes
+from gak.datasets import SUFFIXES, DataError, digest, load, read_bytes
 from gak.datasets.readers.source import LAYOUTS
-from gak.ui.cache import progress_in
-from gak.ui.show import plain
+from gak.ui.call import Call
+from gak.ui.compute import progress_in
+from gak.ui.show import escape_markdown
 
 _QUESTIONS = {
     "layout": "The layout, where the file leaves a doubt",
@@ -33,12 +34,6 @@ _ALWAYS_ASKED = {
 }
 
 
-class Upload(NamedTuple):
-    data: Dataset
-    digest: str
-    source: str  # the call that reads it
-
-
 def _words(option: str, choice: Any) -> str:
     if option == "layout":
         return _LAYOUT_WORDS[choice]
@@ -61,8 +56,8 @@ def _answer(file: Any, option: str, choices: list[Any]) -> dict[str, Any]:
     return {} if position is None else {option: choices[position]}
 
 
-def uploader(label: str, key: str) -> Upload | None:
-    """The uploaded set, once it reads without error. It is kept in this visitor's session alone."""
+def uploader(label: str, key: str) -> Call | None:
+    """A call that holds the uploaded set, once it reads without error. It is kept in this visitor's session alone."""
     file = st.file_uploader(label, SUFFIXES, key=key)
     if file is None:
         st.session_state.pop(f"{key}_reading", None)
@@ -77,19 +72,18 @@ def uploader(label: str, key: str) -> Upload | None:
     options: dict[str, Any] = {}
     for option, choices in reading["asked"].items():
         options |= _answer(file, option, choices)
-    arguments = "".join(f", {option}={value!r}" for option, value in options.items())
-    if reading["options"] != arguments:
+    if reading["options"] != repr(options):  # as text, because the choices 0 and False are equal
         try:
             data = read_bytes(file.name, file.getvalue(), progress=progress_in(message, "Reading"), **options)
-            reading["outcome"] = Upload(data, digest(data), f"gak.load({file.name!r}{arguments})")
+            reading["outcome"] = Call(load, file.name, **options).holding(data, key=digest(data))
         except DataError as error:
             reading["outcome"] = str(error)
             if error.option and error.option not in reading["asked"]:
                 reading["asked"][error.option] = error.choices
                 _answer(file, error.option, error.choices)
-        reading["options"] = arguments
+        reading["options"] = repr(options)
     if isinstance(reading["outcome"], str):
-        message.error(plain(reading["outcome"]))
+        message.error(escape_markdown(reading["outcome"]))
         return None
     message.empty()
     return reading["outcome"]

@@ -62,6 +62,7 @@ def grab(page, slider):
     return x, y
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_a_deep_link_into_a_cold_server(page, name):
     with harness.server() as (address, _):
@@ -76,9 +77,9 @@ def test_the_picture_follows_a_drag_before_the_release(page, address, path):
     open_link(page, f"{address}/{path}")
     x, y = grab(page, page.get_by_role("slider", name="σ"))
     for distance in (50, 100, 400):
-        before = cells(page, "three_way").get_attribute("href")
+        before = cells(page, "alignment").get_attribute("href")
         page.mouse.move(x - distance, y, steps=4)
-        expect(cells(page, "three_way")).not_to_have_attribute("href", before)
+        expect(cells(page, "alignment")).not_to_have_attribute("href", before)
     assert "sigma" not in page.url
     page.mouse.up()
     expect(page).to_have_url(re.compile("sigma=0.001$"))

@@ -1,3 +1,5 @@
+import hashlib
+import pickle
 from collections import Counter
 from pathlib import Path
 
@@ -32,10 +34,15 @@ FACTS = {
 AWKWARD_LABELS = ["=1+1", "'=a", "-1", "@x", "a,b", "a;b;c", 'say "hi"', "two\nlines", "1.0", "nan", "#", "it's"]
 
 
+def source_digest(data):
+    outline = repr(([x.shape for x in data.series], data.labels.tolist(), data.n_train or 0)).encode()
+    return hashlib.sha256(outline + b"".join(x.tobytes() for x in data.series)).hexdigest()[:12]
+
+
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_sets_are_their_sources(name):
     data = load(name)
-    found = len(data.series), data.series[0].shape[1], len(set(data.labels)), data.n_train, digest(data)[:12]
+    found = len(data.series), data.series[0].shape[1], len(set(data.labels)), data.n_train, source_digest(data)
     assert (data.name, found) == (name, FACTS[name])
 
 
@@ -56,6 +63,85 @@ def test_saved_sets_open_again(tmp_path, seed, suffix):
     data = Dataset(series, labels)
     data.save(tmp_path / f"set{suffix}")
     assert_same(load(tmp_path / f"set{suffix}"), data)
+
+
+def known_of(data):
+    return {field: np.asarray(value).tolist() for field, value in vars(data).items() if field not in ("series", "name")}
+
+
+@pytest.mark.parametrize("suffix", [".npz", ".csv"])
+@pytest.mark.parametrize("seed", range(60))
+def test_saved_sets_keep_all_that_is_known(tmp_path, seed, suffix):
+    rng = np.random.default_rng(seed)
+    n, channels = rng.choice([1, 2, 15]), rng.choice([1, 2, 5])
+    texts = [
+        *AWKWARD_LABELS,
+        "time",
+        "t",
+        "id",
+        "label",
+        "series_group",
+        "channel_2",
+        "channel_1:x",
+        "0",
+        "1 2 3 4 5 6 7",
+    ]
+    texts += ["Größe (m)", "NA", "s10", "s2"]
+    # Some channels are constant within a series, which in a user's file would look like a label.
+    series = [rng.normal(size=(rng.integers(1, 4), channels)) * (rng.random(channels) < seed % 2) + k for k in range(n)]
+    known = {field: rng.choice(texts, n) for field in ("labels", "groups") if rng.random() < 0.6}
+    known |= {"targets": rng.normal(size=n) * 10.0 ** rng.integers(-20, 20)} if rng.random() < 0.6 else {}
+    data = Dataset(series, ids=rng.choice(texts, n), channel_names=rng.choice(texts, channels), **known)
+    data.save(tmp_path / f"set{suffix}")
+    assert_same(found := load(tmp_path / f"set{suffix}"), data)
+    assert known_of(found) == known_of(data)
+
+
+def test_a_saved_table_takes_the_options_and_edits_that_any_table_does(tmp_path):
+    data = Dataset([[1.5, 2], [3, 4]], ["p", "q"], ids=["z", "a"], targets=[0.5, 2], groups=[1, 1], channel_names=["x"])
+    data.save(path := tmp_path / "set.csv")
+    frame = pd.read_csv(path)
+    assert list(frame) == ["series_index", "id", "time", "channel_1:x", "label", "series_target", "series_group"]
+    frame[::-1].to_csv(tmp_path / "edited.csv", sep=";", decimal=",", index=False)
+    for found in (load(tmp_path / "edited.csv"), load(frame), load(path, layout="long", id="id", label="label")):
+        assert known_of(found) == known_of(data) and values_of(found) == values_of(data)
+    assert known_of(load(path, label=False)) == known_of(data) | {"labels": None}
+
+
+def test_an_npz_has_the_oldest_version_that_holds_it(tmp_path):
+    for known, version in (({}, 1), ({"groups": ["g"]}, 2)):
+        Dataset([[1]], ["a"], ids=["b"], **known).save(tmp_path / "set.npz")
+        assert np.load(tmp_path / "set.npz")["format_version"] == version
+
+
+@pytest.mark.parametrize(
+    ("method", "kept"),
+    [
+        (lambda data: data.z_normalise().resample(4), [0, 1, 2, 3]),
+        (lambda data: pickle.loads(pickle.dumps(data)), [0, 1, 2, 3]),
+        (Dataset.deduplicate, [0, 1, 3]),
+        (lambda data: data.sample(2, seed=1), None),
+        (lambda data: data.select([3, 0]), [3, 0]),
+        (lambda data: data.select(data.groups == "1"), [1]),
+    ],
+)
+def test_every_method_keeps_what_is_known(method, kept):
+    every = np.arange(4)
+    found = method(
+        Dataset([[1, 2], [3], [1, 2], [4]], every, "four", 2, every, targets=every, groups=every, channel_names=["x"])
+    )
+    kept = kept or found.targets.astype(int).tolist()
+    assert found.targets.tolist() == kept and (found.name, found.channel_names) == ("four", ("x",))
+    assert found.labels.tolist() == found.ids.tolist() == found.groups.tolist() == list(map(str, kept))
+
+
+def test_a_selection_keeps_the_split_only_if_it_still_is_one():
+    data = Dataset(np.eye(5), n_train=3)
+    assert [data.select(kept).n_train for kept in ([2, 0, 4], [4, 0], slice(3), slice(1, None))] == [2, None, None, 2]
+
+
+def test_padding_is_cut_off():
+    assert values_of(Dataset(np.array([[1, 2, np.nan], [3, 4, 5]]))) == [[1, 2], [3, 4, 5]]
 
 
 def test_npz_keeps_the_name_and_split(tmp_path):
@@ -89,12 +175,14 @@ def test_csv_guards_formulas_but_not_numbers():
     assert frame.equals(before)
 
 
-def test_digest_sees_everything_but_the_name():
+def test_digest_sees_everything():
     x = [[1.0, 2.0], [3.0]]
     others = [Dataset(x), Dataset([[1.0], [2.0, 3.0]]), Dataset([[1.0, 2.0], [4.0]]), Dataset(x, n_train=1)]
     others += [Dataset(x, ["ab", "c"]), Dataset(x, ["a", "bc"])]
+    others += [Dataset(x, name="other"), Dataset(x, channel_names=["a"])]
+    others += [Dataset(x, **{field: [1, 2]}) for field in ("labels", "ids", "groups", "targets")]
     assert len({digest(data) for data in others}) == len(others)
-    assert digest(Dataset(x, name="other")) == digest(Dataset(x))
+    assert digest(Dataset(x)) == digest(Dataset(x))
 
 
 def test_z_normalise():
@@ -154,6 +242,14 @@ def test_generated_classes_take_turns_and_differ(shape):
         (lambda: Dataset([]), "no series"),
         (lambda: Dataset([[1], []]), "Series 1"),
         (lambda: Dataset([[1], [2]], ["a"]), "labels have shape"),
+        (lambda: Dataset([[1], [2]], ["a", None]), "labels have no entry for series 1"),
+        (lambda: Dataset([[1], [2]], groups=[np.nan, 1]), "groups have no entry for series 0"),
+        (lambda: Dataset([[1], [2]], ids=["a"]), "ids have shape"),
+        (lambda: Dataset([[1], [2]], targets=["a", "b"]), "targets must be 2 finite numbers"),
+        (lambda: Dataset([[1], [2]], targets=[1, np.nan]), "targets must be 2 finite numbers"),
+        (lambda: Dataset([[[1, 2]]], channel_names="xy"), "channel_names have shape"),
+        (lambda: Dataset([[1, np.nan, 2]]), "NaN at point 1"),
+        (lambda: Dataset([[1]], ["a" * 201]).save("never.csv"), "would not open again"),
         (lambda: Dataset([[1], [2]], n_train=2), "n_train"),
     ],
 )

@@ -16,7 +16,7 @@ from tests import oracle
 @pytest.fixture
 def many_blocks(monkeypatch):
     monkeypatch.setattr(gram, "_BLOCK_CELLS", 1e3)
-    monkeypatch.setattr(gram, "_MOST_BLOCK_CELLS", 1e4)
+    monkeypatch.setattr(gram, "_MAX_BLOCK_CELLS", 1e4)
     rng = np.random.default_rng(0)
     return [rng.normal(size=(n, 2)) for n in rng.integers(1, 20, 50)]
 
@@ -56,6 +56,6 @@ import gak
 X = gak.load("Libras").series
 first, *others = ThreadPoolExecutor(4).map(gak.GA(1), [X] * 4)
 assert all((other == first).all() for other in others)
-assert not {"streamlit", "plotly"} & set(sys.modules)
+assert not {"streamlit", "plotly", "sklearn", "scipy.stats"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], env=os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}, check=True)

@@ -11,6 +11,7 @@ import pytest
 import gak
 from gak import theory
 from gak.figures import lemmas, pair, results, sets
+from gak.formulas import from_log
 from gak.theory.definiteness import compositions
 
 X, Y = np.array([[1.0], [2], [3], [2]]), np.array([[1.0], [3], [3], [1], [0]])
@@ -22,9 +23,9 @@ def checked(figure):
 
 
 @pytest.mark.parametrize("matrix", ["weights", "local", "cumulative"])
-def test_three_way_has_x_across_and_leaves_the_outside_of_the_band_blank(matrix):
+def test_alignment_matrix_has_x_across_and_leaves_the_outside_of_the_band_blank(matrix):
     found = theory.alignment(gak.GA(1, T=2), X, Y)
-    cells, path, x, y = checked(pair.three_way(X, Y, found, matrix)).data
+    cells, path, x, y = checked(pair.alignment_matrix(X, Y, found, matrix)).data
     values = {"weights": found.weights, "local": np.exp(found.log_local), "cumulative": found.log_cumulative}[matrix]
     inside = np.abs(np.arange(4)[:, None] - np.arange(5)) < 2
     np.testing.assert_allclose(cells.z.T, np.where(inside, values, np.nan), rtol=1e-6)
@@ -34,7 +35,7 @@ def test_three_way_has_x_across_and_leaves_the_outside_of_the_band_blank(matrix)
 
 def test_a_reduced_matrix_still_spans_the_series():
     x = np.sin(np.arange(100.0))[:, None]
-    cells = checked(pair.three_way(x, x, theory.alignment(gak.GA(1), x, x, resolution=10), "weights")).data[0]
+    cells = checked(pair.alignment_matrix(x, x, theory.alignment(gak.GA(1), x, x, resolution=10), "weights")).data[0]
     assert (cells.z.shape, cells.x0, cells.dx) == ((10, 10), 5.5, 10)
 
 
@@ -55,8 +56,8 @@ def test_a_step_has_an_arrow_from_each_cell_that_feeds_it(i, j, arrows):
 
 @pytest.mark.parametrize("log", [-30000.98, -701, -3, 0, 699, 5281.918, math.log(10) * 1000 - 1e-6])
 def test_numbers_beyond_a_double_are_written_out(log):
-    assert Decimal(pair.from_log(log)) == Decimal(f"{Decimal(log).exp():.2e}")
-    assert not pair.from_log(log).startswith("10e")
+    assert Decimal(from_log(log)) == Decimal(f"{Decimal(log).exp():.2e}")
+    assert not from_log(log).startswith("10e")
 
 
 def test_the_gram_matrix_is_drawn_by_class():
@@ -68,13 +69,13 @@ def test_the_gram_matrix_is_drawn_by_class():
 
 
 def test_a_large_gram_matrix_is_drawn_as_means_of_blocks():
-    gram = np.random.default_rng(0).random((sets.MOST_PIXELS + 1,) * 2)
+    gram = np.random.default_rng(0).random((sets.MAX_PIXELS + 1,) * 2)
     z = sets.gram_by_class(gram, None)[0].data[0].z
     np.testing.assert_allclose([z[1, 0], z[-1, 0]], [gram[2:4, :2].mean(), gram[-1, :2].mean()], rtol=1e-6)
 
 
 def test_only_truly_negative_eigenvalues_are_crossed():
-    figure = checked(sets.eigenvalues({"k": np.array([1, 1e-3, -1e-14, -1e-3])}))
+    figure = checked(sets.eigenvalues(pd.DataFrame({"k": [1, 1e-3, -1e-14, -1e-3]})))
     ticks = dict(zip(figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals, strict=True))
     heights = [ticks[text] for text in ("1", "10<sup>-3</sup>", "0", "−10<sup>-3</sup>")]
     np.testing.assert_allclose(figure.data[0].y, heights)

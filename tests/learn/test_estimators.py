@@ -2,17 +2,19 @@ import pickle
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.decomposition import KernelPCA
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_with_checks
 
 import gak
 from gak.engine import gram
-from gak.learn.svm import add_ridge
+from gak.learn import search
+from gak.learn.svc import add_ridge
 
 DATA = gak.generate("warped", n=36, length=24)
 ARRAY, Y = np.array(DATA.series), DATA.labels
@@ -24,6 +26,7 @@ NOT_APPLICABLE = {
     "check_n_features_in_after_fitting": FIXED_WIDTH,
     "check_classifiers_train": FIXED_WIDTH,
     "check_transformer_general": FIXED_WIDTH,
+    "check_sample_weight_equivalence_on_dense_data": "Repeats move the heuristic σ and the folds. Tested below.",
     "check_dtype_object": "A value that is no number gets our ValueError, not a TypeError.",
     "check_estimators_empty_data_messages": "Our message speaks of an empty series, not of features.",
 }
@@ -144,3 +147,127 @@ class TestAwkwardLabels:
     def test_messages(self, model, y, message):
         with pytest.raises(ValueError, match=message):
             model.fit(RAGGED, y)
+
+
+NOISY = gak.generate("cbf", n=45, length=12, noise=0.8)
+
+
+def test_a_grid_search_sets_the_kernels_parameters_on_copies():
+    kernel, grid = gak.GA(2.0, lam=0.9), {"kernel__sigma": [1e-3, 3], "kernel__T": [None, 6]}
+    found = GridSearchCV(gak.KernelSVC(kernel), grid, cv=2).fit(RAGGED, Y)
+    whole = [gak.GA(sigma, T=T, lam=0.9) for T in (None, 6) for sigma in (1e-3, 3)]
+    expected = GridSearchCV(gak.KernelSVC(), {"kernel": whole}, cv=2).fit(RAGGED, Y)
+    np.testing.assert_array_equal(found.cv_results_["mean_test_score"], expected.cv_results_["mean_test_score"])
+    assert found.best_estimator_.kernel_ == expected.best_estimator_.kernel_
+    assert found.estimator.kernel == kernel == gak.GA(2.0, lam=0.9)
+
+
+def test_parameters_reach_into_composed_kernels_and_pipelines():
+    pipeline = make_pipeline(gak.KernelTransformer(gak.Viewed(gak.GA(1), gak.views.Resampled(5))), SVC())
+    pipeline.set_params(kerneltransformer__kernel__kernel__sigma=2, kerneltransformer__kernel__view__length=7)
+    assert pipeline[0].kernel == gak.Viewed(gak.GA(2), gak.views.Resampled(7))
+    assert gak.KernelSVC().set_params(kernel__T=3, kernel=gak.DTW()).kernel == gak.DTW(T=3)
+    for kernel, value, message in (
+        (None, 1, "None has no"),
+        (gak.DTW(), 1, "no parameter sigma"),
+        (gak.GA(1), 0, "above"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            gak.KernelSVC(kernel).set_params(kernel__sigma=value)
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", {"bell": 5}], ids=str)
+def test_weights_support_and_coefficients_are_libsvms(class_weight):
+    X, y, kernel = NOISY.series[:-5], np.where(NOISY.labels == "bell", "bell", "other")[:-5], gak.GA(3)
+    model = gak.KernelSVC(kernel, C=1, class_weight=class_weight).fit(X, y)
+    expected = SVC(kernel="precomputed", C=1, class_weight=class_weight).fit(kernel(X), y)
+    np.testing.assert_array_equal(model.support_, expected.support_)
+    np.testing.assert_allclose(model.dual_coef_, expected.dual_coef_, atol=1e-9)
+
+
+def test_a_weight_is_a_number_of_copies_and_zero_is_none():
+    counts = np.random.default_rng(0).integers(4, size=45)
+    weighted = gak.KernelSVC(gak.GA(3), C=1).fit(NOISY, sample_weight=counts)
+    repeated = gak.KernelSVC(gak.GA(3), C=1).fit(NOISY.select(np.repeat(np.arange(45), counts)))
+    np.testing.assert_allclose(weighted.decision_function(NOISY), repeated.decision_function(NOISY), atol=5e-3)
+    assert counts[weighted.support_].all()
+    assert all(
+        np.array_equal(NOISY.series[at], x) for at, x in zip(weighted.support_, weighted.support_vectors_, strict=True)
+    )
+
+
+@pytest.mark.parametrize("cv", [None, StratifiedKFold(3)], ids=["own folds", "given folds"])
+def test_tuning_passes_over_series_of_no_weight(cv):
+    kept = np.arange(45) % 4 > 0
+    model = gak.TunedSVC("GA", cv=cv).fit(NOISY, sample_weight=kept)
+    position = kept.cumsum() - 1
+    folds = cv and [[position[part[kept[part]]] for part in fold] for fold in cv.split(kept, NOISY.labels)]
+    pd.testing.assert_frame_equal(model.cv_results_, gak.TunedSVC("GA", cv=folds).fit(NOISY.select(kept)).cv_results_)
+
+
+def test_tuning_counts_the_weights_in_each_fit_and_each_error():
+    X, y, folds = NOISY.series, NOISY.labels, StratifiedKFold(3)
+    given = np.random.default_rng(0).uniform(0.05, 1, 45)
+    model = gak.TunedSVC("GA", cv=folds, class_weight={"bell": 0.2}).fit(X, y, sample_weight=given)
+    weights = given * np.where(y == "bell", 0.2, 1)
+    for kernel, C, error in model.cv_results_.itertuples(index=False):
+        matrix, scores = kernel(X), []
+        for a, b in folds.split(X, y):
+            svm = SVC(kernel="precomputed", C=C).fit(matrix[np.ix_(a, a)], y[a], weights[a])
+            scores.append(svm.score(matrix[np.ix_(b, a)], y[b], weights[b]))
+        assert error == pytest.approx(1 - np.mean(scores))
+
+
+@pytest.mark.parametrize("cv", [None, 4, LeaveOneGroupOut()], ids=str)
+def test_no_fold_tests_on_a_group_that_it_trains_on(cv, monkeypatch):
+    rng, groups, seen, real = np.random.default_rng(0), np.repeat(np.arange(12), 4), [], search.cross_validate
+    X = rng.normal(size=(12, 10))[groups] + rng.normal(0, 0.01, (48, 10))  # near copies, whose labels mean nothing
+    data = gak.Dataset(X, groups % 2, groups=groups)
+    assert gak.TunedSVC("GA").fit(X, data.labels).cv_results_["error"].min() == 0
+    monkeypatch.setattr(search, "cross_validate", lambda *given: (seen.extend(given[4]), real(*given))[1])
+    by_name, by_set = gak.TunedSVC("GA", cv=cv).fit(X, data.labels, groups=groups), gak.TunedSVC("GA", cv=cv).fit(data)
+    assert seen and not any(set(groups[train]) & set(groups[test]) for train, test in seen)
+    assert by_name.cv_results_["error"].min() > 0.15 and by_name.cv_results_.equals(by_set.cv_results_)
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        (gak.KernelSVC(), {"sample_weight": [1]}, "sample_weight must be 45"),
+        (gak.KernelSVC(), {"sample_weight": NOISY.labels == "bell"}, "Fewer than two classes"),
+        (gak.KernelSVC(class_weight={"Bell": 2}), {}, "names 'Bell'"),
+        (gak.KernelSVC(class_weight={"bell": -2}), {}, "class_weight must be"),
+        (gak.TunedSVC(), {"groups": [1] * 45}, "all of one group"),
+        (gak.TunedSVC(), {"groups": [1, 2]}, "groups have shape"),
+        (gak.TunedSVC(cv=[]), {}, "no fold"),
+        (gak.TunedSVC("SVM"), {}, "family must be"),
+        (gak.TunedSVC("DTAK", T=3), {}, "no band"),
+    ],
+)
+def test_bad_settings_are_named(model, options, message):
+    with pytest.raises(ValueError, match=message):
+        model.fit(NOISY, **options)
+
+
+@pytest.mark.parametrize("model", [gak.KernelSVC(), gak.TunedSVC("GA"), gak.KernelTransformer()], ids=repr)
+def test_a_learner_matches_a_sets_channels_by_name(model):
+    series = [np.hstack([x, -x[::-1]]) for x in RAGGED]
+    model = pickle.loads(pickle.dumps(model.fit(gak.Dataset(series, Y, channel_names=["x", "X"]))))
+    method = getattr(model, "decision_function", None) or model.transform
+    swapped = gak.Dataset([x[:, ::-1] for x in series], channel_names=["X", "x"])
+    np.testing.assert_allclose(method(swapped), method(series), atol=1e-9)
+    with pytest.raises(ValueError, match="same names"):
+        method(gak.Dataset(series, channel_names=["z", "x"]))
+
+
+def test_the_transformer_gives_a_frame_in_bounded_memory():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3)), index=np.arange(30_000) + 7)
+    transformer = gak.KernelTransformer(gak.Sum([gak.GA(1), gak.GA(2)])).set_output(transform="pandas")
+    assert transformer.fit_transform(frame[:400]).columns[-1] == "kerneltransformer399"
+    transformer.transform(frame[:9])
+    tracemalloc.start()
+    rows = transformer.transform(frame)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert rows.index.equals(frame.index) and peak < rows.size * 8 + 50e6
+    np.testing.assert_allclose(rows[-3:], transformer.kernel_(frame[-3:], frame[:400]), rtol=1e-9)

@@ -9,9 +9,9 @@ def offered(monkeypatch):
     """The numbers that pages offer for download, by name. Every figure is validated on the way."""
     found, numbers, picture = {}, show.numbers, show.picture
 
-    def record(name, values, *rest):
-        found[name] = values
-        numbers(name, values, *rest)
+    def record(name, call, *rest, **options):
+        numbers(name, call, *rest, **options)
+        found[name] = call.value
 
     monkeypatch.setattr(show, "numbers", record)
     monkeypatch.setattr(show, "picture", lambda figure, *rest: picture(go.Figure(figure.to_dict()), *rest))

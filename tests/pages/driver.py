@@ -1,20 +1,21 @@
 """Opens pages without a browser."""
 
+import runpy
+import time
+
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+import gak
+from gak.datasets import digest
 from gak.paths import SITE
-from gak.ui.shell import path_of
+from gak.ui.call import Call
+from gak.ui.shell import PAGES, path_of
 
-VIEWS = {
-    "Start": ["soft_alignment"],
-    "Data": ["series", "plane", "lengths", "upload", "generate", "archives"],
-    "Alignment": ["matrices", "matches", "paths", "shift"],
-    "Diagonal dominance": ["counting", "lemma_1", "lengths", "gram"],
-    "Gram spectra": ["matrix", "eigenvalues", "pca"],
-    "Positive definiteness": ["dtw", "triangle", "lemma_2", "lemma_3", "band"],
-    "Classify": ["result", "mistakes", "error_map", "tune", "new"],
-    "Compare": ["experiment"],
-}
+# AppTest would search every installed package for components at each visit, which takes longer than most pages.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
+
+VIEWS = {name: list(runpy.run_path(str(SITE / path_of(name)))["page"].views) for name in PAGES}
 EVERY_VIEW = [(page, view) for page, views in VIEWS.items() for view in views]
 
 
@@ -24,10 +25,10 @@ def run(app):
     return app
 
 
-def visit(page, app=None, upload=None, **query):
-    app = app or AppTest.from_file(str(SITE / "app.py"), default_timeout=180)
-    if upload:
-        app.session_state["upload"], query["set"] = upload, "upload"
+def visit(page, app=None, data=None, **query):
+    app = AppTest.from_file(str(SITE / "app.py"), default_timeout=180) if app is None else app
+    if data:
+        app.session_state["upload"], query["set"] = Call(gak.load, "mine.npz").holding(data, digest(data)), "upload"
     app.query_params = {name: str(value) for name, value in query.items()}
     return run(app.switch_page(path_of(page)))
 
@@ -35,6 +36,18 @@ def visit(page, app=None, upload=None, **query):
 def press(app, label):
     next(button for button in app.button if button.label.startswith(label)).click()
     return run(app)
+
+
+def upload(app, name, content):
+    app.file_uploader[0].set_value((name, content, "text/plain"))
+    return run(app)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 170
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def texts(elements):

@@ -1,13 +1,13 @@
 """Every view works, or explains itself, on awkward sets and with its sliders at either end."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 
-from gak.datasets import BUNDLED, Dataset, digest
-from gak.ui.upload import Upload
-from tests.pages.driver import EVERY_VIEW, visit
+from gak.datasets import BUNDLED, Dataset, to_bytes
+from tests.pages.driver import EVERY_VIEW, press, run, texts, upload, visit, wait_until
 
 RNG = np.random.default_rng(0)
 MARKUP = ["<b>bold</b>", "**x** $y$ ![](z)", "=1+1"]
@@ -21,7 +21,7 @@ AWKWARD = {
     "95 classes": Dataset(RNG.normal(size=(190, 5)), [f"sign {k // 2}" for k in range(190)]),
     "one class": Dataset(RNG.normal(size=(6, 5)), ["a"] * 6),
     "no labels": Dataset(RNG.normal(size=(6, 5))),
-    "markup": Dataset(RNG.normal(size=(18, 5, 2)), MARKUP * 6, name=MARKUP[0]),
+    "markup": Dataset(RNG.normal(size=(18, 5, 2)), MARKUP * 6, MARKUP[0], ids=MARKUP * 6, channel_names=MARKUP[:2]),
 }
 LOW = {
     "sigma": 0.001,
@@ -40,38 +40,83 @@ CORNERS = [LOW, HIGH, LOW | {"kernel": "DTW"}, HIGH | {"kernel": "DTAK"}, LOW | 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-def uploaded(name):
-    return Upload(AWKWARD[name], digest(AWKWARD[name]), "gak.load('mine.npz')")
+# The only views that may answer with words and no result, and what they must say.
+LEARNING = ("result", "mistakes", "error_map", "tune", "new")
+EXCUSES = {
+    "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
+    "one class": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
+    "no labels": dict.fromkeys(LEARNING, "no labels") | {"experiment": "a label"},
+    "two series": dict.fromkeys(LEARNING, "holds only one class") | {"experiment": "Each third"},
+    "10,000 points": {"error_map": "three training series", "experiment": "Each third"},
+    "95 classes": {"error_map": "three training series"},
+}
+ALWAYS_POSSIBLE = {
+    "plane": "needs two channels",
+    "generate": "Choose a shape",
+    "upload": "Once a file is read",
+    "mistakes": "Every test series was labelled correctly",
+}
+FAST_VIEWS = [(page, view) for page, view in EVERY_VIEW if page != "Compare"]  # Compare starts a process
 
 
-def assert_answers(app):
-    assert app.get("plotly_chart") or app.info or app.table or any(b.label[:3] in ("Run", "Tun") for b in app.button)
+def worked_through(page, view, **query):
+    """The view after a visitor has given it what it asks for, and has waited for it."""
+    app = visit(page, view=view, **query)
+    if view == "new" and app.file_uploader:
+        upload(app, "new.npz", to_bytes(app.session_state["loaded"].data.sample(3), ".npz"))
+    if asking := [button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))]:
+        press(app, asking[0])
+    if page == "Compare":
+        wait_until(lambda: not app.session_state["experiment"].running)
+        run(app)
+    return app
+
+
+def assert_answers(app, view, excuse=None):
+    if excuse:
+        assert excuse in texts(app.info) + texts(app.error)
+        return
     assert not app.error, app.error[0].value
-    assert not any("nan" in element.value.split() for element in [*app.metric, *app.markdown])
+    shown = {"new": app.dataframe, "archives": app.table}.get(view, app.get("plotly_chart"))
+    assert shown or ALWAYS_POSSIBLE[view] in texts(app.info)
+    written = texts([*app.metric, *app.markdown, *app.caption, *app.warning, *app.info])
+    assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", written + "".join(str(t.value) for t in app.table), re.I)
+    if view == "experiment":
+        assert app.dataframe[0].value["error %"].between(0, 100).tolist() == [True] * 7
 
 
-@pytest.mark.parametrize(("page", "view"), EVERY_VIEW)
-@pytest.mark.parametrize("name", AWKWARD)
+def slow_if(condition, *values):
+    return pytest.param(*values, marks=[pytest.mark.slow] * condition)
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "view"),
+    [
+        slow_if(name in ("10,000 points", "95 classes") or page == "Compare", name, page, view)
+        for name in AWKWARD
+        for page, view in EVERY_VIEW
+    ],
+)
 def test_awkward_sets(name, page, view):
-    assert_answers(visit(page, view=view, upload=uploaded(name)))
+    assert_answers(worked_through(page, view, data=AWKWARD[name]), view, EXCUSES.get(name, {}).get(view))
 
 
-@pytest.mark.parametrize(("page", "view"), EVERY_VIEW)
+@pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
 def test_sliders_at_either_end(page, view):
     for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
-        assert_answers(visit(page, view=view, set="JapaneseVowels", keep=60, **corner))
-        assert_answers(visit(page, view=view, upload=uploaded("constant"), **corner))
+        assert_answers(worked_through(page, view, set="JapaneseVowels", keep=60, **corner), view)
+        assert_answers(worked_through(page, view, data=AWKWARD["constant"], **corner), view)
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", [slow_if(name != "BasicMotions", name) for name in BUNDLED])
 def test_bundled_sets(name):
-    for page, view in EVERY_VIEW:
-        assert_answers(visit(page, view=view, set=name))
+    for page, view in FAST_VIEWS:
+        assert_answers(worked_through(page, view, set=name), view)
 
 
-@pytest.mark.parametrize(("page", "view"), EVERY_VIEW)
+@pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
 def test_labels_stay_text(page, view):
-    app = visit(page, view=view, upload=uploaded("markup"))
+    app = worked_through(page, view, data=AWKWARD["markup"])
     written = [element.value for kind in ("markdown", "caption", "success", "warning") for element in app.get(kind)]
     drawn = [str(json.loads(chart.proto.spec)) for chart in app.get("plotly_chart")]
     assert not any(MARKUP[0] in text or MARKUP[1] in text for text in written)

@@ -1,6 +1,6 @@
 """What the pages show, and that their code reproduces it."""
 
-import time
+import os
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,10 @@ import pytest
 import gak
 from gak.datasets import EXAMPLES, Dataset
 from gak.datasets.download import cache_path
-from gak.ui import cache
+from gak.datasets.writing import npz_bytes
+from gak.ui import compute
 from tests import oracle
-from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, visit
+from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, upload, visit, wait_until
 
 WITHOUT_FIGURES = ("upload", "archives", "new", "experiment")
 SETTINGS = [
@@ -127,17 +128,19 @@ def test_the_preset_for_dtw_leaves_one_path(page, offered):
     np.testing.assert_allclose(weights, np.round(weights), atol=1e-3)
 
 
-def test_one_click_starts_all_the_costly_steps_of_a_view(monkeypatch):
-    monkeypatch.setattr(cache, "UNASKED_COST", 1)
-    app = visit("Gram spectra", view="eigenvalues", set="cbf", n=9, seed=77)
+def test_one_click_starts_all_the_long_calls_of_a_view_as_jobs(monkeypatch, offered):
+    monkeypatch.setattr(compute, "MAX_UNASKED_COST", 1)
+    app = visit("Positive definiteness", set="cbf", n=9, seed=77)
     assert not app.get("plotly_chart")
     assert press(app, "Start").get("plotly_chart")
-    assert not visit("Gram spectra", app, view="eigenvalues", set="cbf", n=9, seed=78).get("plotly_chart")
+    assert app.session_state["job"].run.process.pid != os.getpid()
+    assert_code_reproduces(app, offered)
+    assert not visit("Positive definiteness", app, set="cbf", n=9, seed=78).get("plotly_chart")
 
 
 def test_the_gaps_of_a_downloaded_set_are_filled_on_request(offered, tmp_path, monkeypatch):
     monkeypatch.setenv("GAK_CACHE", str(tmp_path))
-    Dataset([[1, np.nan, 3], [4, 5, 6]], ["a", "b"]).save(cache_path("DodgerLoopDay"))
+    cache_path("DodgerLoopDay").write_bytes(npz_bytes([[1, np.nan, 3], [4, 5, 6]], labels=["a", "b"]))
     app = visit("Data", set="DodgerLoopDay")
     assert "There is a gap" in texts(app.error)
     assert_code_reproduces(press(app, "Fill the gaps"), offered)
@@ -159,11 +162,6 @@ def test_every_sample_that_follows_a_slider_can_give_way_to_the_whole(page, view
     app.toggle[0].set_value(True)
     assert_code_reproduces(run(app), offered)
     assert "sample" not in texts(app.caption) + texts(app.code)
-
-
-def upload(app, name, content):
-    app.file_uploader[0].set_value((name, content, "text/plain"))
-    return run(app)
 
 
 def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
@@ -205,17 +203,21 @@ def test_labelling_new_series():
     assert app.dataframe[0].value["predicted"].tolist() == fresh.labels.tolist()
 
 
-def wait_for(app, condition):
-    deadline = time.monotonic() + 170
-    while not condition(next(iter(app.session_state["watches"].values()))):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+def test_labelling_matches_channels_by_name_after_the_preparation():
+    rng = np.random.default_rng(0)
+    wave = np.sin(np.arange(20))[:, None]
+    series = [wave * [k % 2, 1 - k % 2] + rng.normal(0, 0.1, (20, 2)) for k in range(16)]
+    data = Dataset(series, ["a", "b"] * 8, channel_names=["left", "right"])
+    swapped = Dataset([50 * x[:, ::-1] for x in series[:4]], channel_names=["right", "left"])
+    app = visit("Classify", view="new", data=data, znorm=1)
+    press(upload(app, "new.csv", gak.datasets.to_bytes(swapped, ".csv")), "Tune")
+    assert app.dataframe[0].value["predicted"].tolist() == ["a", "b"] * 2
 
 
 def test_compare_goes_on_across_a_page_switch(offered):
-    app = press(visit("Compare", set="cbf", n=18, length=8), "Run")
+    app = press(visit("Compare", set="cbf", n=18, length=4), "Run")
     visit("Alignment", app)
-    wait_for(app, lambda watch: not watch.running)
+    wait_until(lambda: not app.session_state["experiment"].running)
     offered.clear()
     assert visit("Compare", app).dataframe[0].value["runs"].tolist() == [3] * 7
     assert (offered.pop("figure_4_time")["microseconds"] > 0).all()
@@ -224,9 +226,9 @@ def test_compare_goes_on_across_a_page_switch(offered):
 
 def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     app = press(visit("Compare", set="Libras", mode="full"), "Run")
-    wait_for(app, lambda watch: watch.rows)
-    process = next(iter(app.session_state["watches"].values()))._job.run.process
+    running = app.session_state["experiment"].job.run
+    wait_until(lambda: running.results)
     press(app, "Cancel")
-    assert process.wait(30) != 0
+    assert running.ended.wait(30) and running.process.exitcode != 0
     assert "was cancelled after" in texts(app.caption)
     assert app.dataframe[0].value["kernel"][0] == "DTW"

@@ -2,13 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from sklearn.decomposition import KernelPCA
 
 import gak
 from gak import DTW, GA, theory
 from gak.datasets import Dataset
 from gak.theory import definiteness
-from gak.theory.regimes import faults_of_gram, faults_of_set
+from gak.theory.regimes import faults_of_gram, faults_of_lengths, faults_of_set
 from tests import oracle
 
 
@@ -46,7 +45,7 @@ def test_lemma_2():
 def test_the_gaussian_is_not_divisible_but_lemma_3_mends_it():
     def least(power, lam):
         spectra = definiteness.divisibility_spectra(theory.counterexample(power=power), power, lam)
-        return [values[-1] for values in spectra.values()]
+        return spectra.min().tolist()
 
     assert least(2, 1)[0] < -1e-6 < 0 < least(2, 1)[1]
     assert least(2, 2)[1] < -1e-6
@@ -56,18 +55,28 @@ def test_the_gaussian_is_not_divisible_but_lemma_3_mends_it():
 def test_the_triangle_is_positive_definite_and_the_box_is_not():
     for T in range(2, 20):
         spectra = definiteness.band_spectra(T, 40)
-        assert spectra["triangle"][-1] > 0 > spectra["box"][-1]
+        assert spectra["triangle"].min() > 0 > spectra["box"].min()
 
 
 def test_dtw_breaks_the_triangle_inequality():
-    triple, distances = definiteness.tightest_triangle([[0], [1, 1, 1, 1], [1]])
-    assert (triple, distances.tolist()) == ([0, 2, 1], [1, 0, 2])
+    assert definiteness.broken_triangle([[0], [1, 1, 1, 1], [1]]) == [0, 2, 1]
+    assert definiteness.triangle_sides([0], [1], [1, 1, 1, 1]).tolist() == [1, 0, 2]
+    assert definiteness.broken_triangle([[0], [1], [3]]) is None
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 30, 200])
+@pytest.mark.parametrize("kernel", [GA(5), GA(1e-3), GA(1e9), DTW(), gak.DTAK(9, temperature=0.1)], ids=repr)
+def test_kernel_pca_is_the_leading_eigenvectors_of_the_centred_matrix(kernel, count):
+    X = [x[: 12 + k % 3 * 9] for k, x in enumerate(gak.generate("cbf", n=200, length=30).series[:count])]
+    centring = np.eye(count) - 1 / count
+    centred, places = centring @ kernel(X) @ centring, theory.kernel_pca(kernel(X))
+    spreads = np.append(np.linalg.eigvalsh(centred)[::-1], 0)[:2].clip(0)
+    np.testing.assert_allclose(places.T @ places, np.diag(spreads), atol=1e-9)
+    np.testing.assert_allclose(centred @ places, places * spreads, atol=1e-7)
 
 
 def test_spectra():
     gram = GA(5)(gak.load("GunPoint").series[:30])
-    expected = KernelPCA(2, kernel="precomputed").fit_transform(gram)
-    np.testing.assert_allclose(np.abs(theory.kernel_pca(gram)), np.abs(expected), atol=1e-9)
     assert theory.spectrum([[1, 2], [2, 1]]).tolist() == pytest.approx([3, -1])
     assert theory.dominance([[1, 1e-30], [1e-30, 1]]) == 1e-30
     with pytest.raises(ValueError, match="symmetric"):
@@ -84,7 +93,7 @@ def test_ruined_gram_matrices_are_noticed(kernel, faults):
 
 def test_ruined_sets_are_noticed():
     data = Dataset([np.arange(n) for n in (20, 20, 25, 60)])
-    faults = faults_of_set(data, GA(1, T=5))
+    faults = faults_of_lengths(np.array([20, 20, 25, 60]), GA(1, T=5)) | faults_of_set(data)
     assert list(faults) == ["band", "lengths", "duplicates"]
     assert f"0 for {(GA(100, T=5)(data.series) == 0).sum() // 2} of the 6 pairs" in faults["band"]
-    assert faults_of_set(gak.load("GunPoint"), GA(1, T=1)) == {}
+    assert faults_of_set(gak.load("GunPoint")) == faults_of_lengths(np.full(9, 150), GA(1, T=1)) == {}

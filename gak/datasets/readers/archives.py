@@ -11,7 +11,8 @@ import numpy as np
 from gak.datasets import limits
 from gak.datasets.errors import DataError, damaged, located, quote
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.source import Source, part
+from gak.datasets.readers.source import Source
+from gak.progress import part_of
 
 Reader = Callable[[Source], Draft]
 
@@ -29,7 +30,7 @@ def read_zip(source: Source, readers: dict[str, Reader]) -> Draft:
     drafts, done = {}, 0
     for member in members:
         path, size = PurePosixPath(member.filename), member.file_size
-        progress = part(source.progress, done / total, (done + size) / total)
+        progress = part_of(source.progress, done / total, (done + size) / total)
         with damaged(".zip file"):
             stream = archive.open(member)
         with located(path.name), stream:
@@ -85,5 +86,5 @@ def read_auslan(path: Path) -> Draft:
         raise DataError("There are no .tsd files in it.")
     draft = Draft()
     for name, (series, label) in sorted(recordings.items()):
-        draft.add(series, "his_hers" if label == "her" else label, name)  # one folder names this sign otherwise
+        draft.add(series, name, labels="his_hers" if label == "her" else label)  # one folder names it otherwise
     return draft

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gak.datasets.errors import DataError, ask, located
 from gak.datasets.readers.cells import Numbers
 from gak.datasets.readers.draft import Draft, stack_channels
-from gak.datasets.readers.header import LABEL_NAMES, plain
+from gak.datasets.readers.header import LABEL_NAMES, bare_name
 from gak.datasets.readers.source import Source
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{|\w+)""", re.IGNORECASE)
@@ -34,7 +34,7 @@ def read_arff(source: Source) -> Draft:
             for channel in channels:
                 _check_count(channel, steps or len(cells))
         series = stack_channels([numbers.convert(channel, place) for channel in channels], place)
-        draft.add(series, "" if label == "?" else label, place)
+        draft.add(series, place, labels="" if label == "?" else label)
     numbers.check_marks()
     return draft
 
@@ -63,12 +63,12 @@ def _has_label(attributes: list[tuple[str, str]], option: object) -> bool:
     if option is False:
         return False
     if option is not None:
-        if plain(str(option)) not in (plain(name), "-1"):
+        if bare_name(str(option)) not in (bare_name(name), "-1"):
             raise ask("In an ARFF file only the last attribute can be the label.", "label", [name, False])
         return True
     if kind not in _NUMERIC:
         return kind != "relational"
-    if plain(name) in LABEL_NAMES or attributes[0][1] == "relational":
+    if bare_name(name) in LABEL_NAMES or attributes[0][1] == "relational":
         return True
     raise ask(f"The last attribute, {name!r}, could be a label or a value.", "label", [name, False])
 

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.lib import format as npy
 
 from gak.datasets import limits
+from gak.datasets.dataset import PER_SERIES
 from gak.datasets.errors import DataError, ask, damaged, located, quote
 from gak.datasets.readers.cells import cell_text
 from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.source import Options, Source
-from gak.datasets.writing import FORMAT_VERSION
+from gak.datasets.writing import FORMAT_VERSION, SINCE_VERSION_2
 
 _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
 _KEYS = {"values", "lengths", "labels", "ids", "name", "n_train", "format_version"}
@@ -34,14 +35,20 @@ def read_npz(source: Source) -> Draft:
                 f"It holds the arrays {quote(', '.join(names))}. "
                 "Name the series X or values, and the labels y or labels."
             )
-        arrays = {}
-        for key, member in zip(keys, members, strict=True):
-            if key in _KEYS:
-                with located(member.filename), archive.open(member) as stream:
-                    arrays[key] = _read_array(stream, member.file_size)
-    if _whole_number(arrays, "format_version") not in (None, FORMAT_VERSION):
-        raise DataError("A newer version of GAK Lab wrote this file. Upgrade to open it.")
-    if (unknown := sorted(set(keys) - _KEYS)) and "labels" not in keys:
+        by_key = dict(zip(keys, members, strict=True))
+
+        def read(wanted: set[str]) -> dict[str, np.ndarray]:
+            arrays = {}
+            for key in filter(wanted.__contains__, keys):
+                with located(by_key[key].filename), archive.open(by_key[key]) as stream:
+                    arrays[key] = _read_array(stream, by_key[key].file_size)
+            return arrays
+
+        version = _whole_number(read({"format_version"}), "format_version")
+        if version not in (None, *range(1, FORMAT_VERSION + 1)):
+            raise DataError("A newer version of GAK Lab wrote this file. Upgrade to open it.")
+        arrays = read(_KEYS if version in (None, 1) else _KEYS | SINCE_VERSION_2)
+    if (unknown := sorted(set(keys) - arrays.keys())) and "labels" not in keys:
         raise DataError(f"It also holds the array {quote(unknown[0])}. Name it y or labels, or leave it out.")
     return _draft(arrays, source.options)
 
@@ -69,21 +76,22 @@ def _draft(arrays: dict[str, np.ndarray], options: Options) -> Draft:
         raise DataError(f"The values must be real numbers, not {values.dtype}.")
     values = values.astype(np.float64, copy=False)
     series = _cut(values, arrays["lengths"], options) if "lengths" in arrays else _unstack(values, options)
-    labels, ids = (_texts(arrays, key, len(series)) for key in ("labels", "ids"))
+    texts = {key: _texts(arrays, key, len(series)) for key in PER_SERIES if key in arrays}
     with damaged("name"):
         name = str(arrays["name"]) if "name" in arrays else None
     draft = Draft(name=name, n_train=_whole_number(arrays, "n_train"))
+    if "channel_names" in arrays and series:
+        draft.channel_names = tuple(_texts(arrays, "channel_names", series[0].shape[1], "channels"))
     for i, x in enumerate(series):
-        draft.add(x, labels[i], f"series {i}", ids[i])
+        draft.add(x, f"series {i}", **{key: entries[i] for key, entries in texts.items()})
     return draft
 
 
-def _texts(arrays: dict[str, np.ndarray], key: str, count: int) -> list[str]:
-    texts = arrays.get(key, np.full(count, ""))
-    if texts.shape not in ((count,), (count, 1)):
-        raise DataError(f"There are {count} series, but the {key} have shape {texts.shape}.")
+def _texts(arrays: dict[str, np.ndarray], key: str, count: int, counted: str = "series") -> list[str]:
+    if arrays[key].shape not in ((count,), (count, 1)):
+        raise DataError(f"There are {count} {counted}, but the {key} have shape {arrays[key].shape}.")
     with damaged(f"array of {key}"):
-        return [cell_text(x.decode() if isinstance(x, bytes) else x) for x in texts.ravel().tolist()]
+        return [cell_text(x.decode() if isinstance(x, bytes) else x) for x in arrays[key].ravel().tolist()]
 
 
 def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.ndarray]:

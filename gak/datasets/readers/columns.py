@@ -5,10 +5,11 @@ from collections import Counter
 
 from gak.datasets.errors import ask, quote
 from gak.datasets.readers.cells import are_text
-from gak.datasets.readers.header import Table, plain
+from gak.datasets.readers.header import Table, bare_name
 from gak.datasets.readers.source import Column
 
 STEP_NUMBER = re.compile(r"-?\d[\d.,]*")
+SAVED_CHANNEL = re.compile(r"^(channel_\d+):(.*)", re.DOTALL)  # with its name, as `save` heads it
 _DRESSED_NUMBER = re.compile(r"\W*+\d[\d.,'\s]*+\D{0,4}")  # such as $12, (3.4) or 1,200.5
 
 
@@ -18,7 +19,7 @@ class Columns:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.width = len(table.header) if table.header else max(row.width() for row in table.head)
-        self.names = [plain(name) for name in table.header or []]
+        self.names = [bare_name(SAVED_CHANNEL.sub(r"\1", name)) for name in table.header or []]
         self.free = list(range(self.width))
 
     def cells(self, column: int) -> list[str]:
@@ -39,7 +40,7 @@ class Columns:
         if option is None or option is False:
             return None
         found = [c for c, name in enumerate(self.table.header or []) if name == option]
-        found = found or [c for c, name in enumerate(self.names) if name == plain(str(option))]
+        found = found or [c for c, name in enumerate(self.names) if name == bare_name(str(option))]
         if type(option) is int or (not found and re.fullmatch(r"-?\d{1,9}", str(option))):
             found = [int(option) % self.width] if -self.width <= int(option) < self.width else []
         if len(found) != 1 or found[0] not in self.free:

@@ -1,56 +1,63 @@
 """What a reader returns: series as the file has them, padding and gaps included."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from gak.datasets import limits
-from gak.datasets.dataset import Dataset
+from gak.datasets.dataset import PER_SERIES, Dataset
 from gak.datasets.errors import DataError, ask
+from gak.datasets.readers.cells import as_number
 
 
 @dataclass
 class Draft:
     series: list[np.ndarray] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)  # "" where there is none
     places: list[str] = field(default_factory=list)  # how a message names each series
-    ids: list[str] = field(default_factory=list)  # "" where there is none
+    texts: dict[str, list[str]] = field(default_factory=lambda: {name: [] for name in PER_SERIES})  # "" for none
     channel_names: tuple[str, ...] = ()
     name: str | None = None
     n_train: int | None = None
     values: int = 0
 
-    def add(self, series: np.ndarray, label: str, place: str, id: str = "") -> None:
-        """Add a series of shape (length, channels)."""
+    def add(self, series: np.ndarray, place: str, **texts: str) -> None:
+        """Add a series of shape (length, channels), with its entry in any of the labels, ids, targets and groups."""
         self.values += series.size
         limits.check_counts(series=len(self.series) + 1, values=self.values)
-        for role, text in (("label", label), ("id", id)):
-            if len(text) > limits.MAX_LABEL_CHARACTERS:
-                raise DataError(f"The {role} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
         if self.series and series.shape[1] != self.series[0].shape[1]:
             raise DataError(
                 f"The number of channels is {series.shape[1]} in {place}, "
                 f"but {self.series[0].shape[1]} in {self.places[0]}."
             )
         self.series.append(series)
-        self.labels.append(label)
         self.places.append(place)
-        self.ids.append(id)
+        for name, entries in self.texts.items():
+            entries.append(texts.get(name, ""))
+            if len(entries[-1]) > limits.MAX_LABEL_CHARACTERS:
+                raise DataError(f"The {name[:-1]} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
 
     def extend(self, other: "Draft", file_name: str) -> None:
         ours, theirs = ([name.casefold() for name in draft.channel_names] for draft in (self, other))
         if ours != theirs and sorted(ours) == sorted(theirs):
             raise DataError(f"{file_name} has its channels in another order than the training file.")
         self.channel_names = self.channel_names or other.channel_names
-        for series, label, place, id in zip(other.series, other.labels, other.places, other.ids, strict=True):
-            self.add(series, label, f"{place} of {file_name}", id)
+        for series, place, *texts in zip(other.series, other.places, *other.texts.values(), strict=True):
+            self.add(series, f"{place} of {file_name}", **dict(zip(other.texts, texts, strict=True)))
 
     def finish(self, name: str, interpolate: bool) -> Dataset:
-        if any(self.labels) and not all(self.labels):
-            raise DataError(f"There is no label for {self.places[self.labels.index('')]}, but others have one.")
+        if not self.series:
+            raise DataError("There are no series.")
+        known: dict[str, Any] = {name: entries for name, entries in self.texts.items() if any(entries)}
+        for key, entries in known.items():
+            if key != "ids" and not all(entries):
+                raise DataError(f"There is no {key[:-1]} for {self.places[entries.index('')]}, but others have one.")
+        if "targets" in known:
+            known["targets"] = list(map(as_number, known["targets"]))
         series = [_complete(x, place, interpolate) for x, place in zip(self.series, self.places, strict=True)]
-        labels, ids = (np.array(texts) if any(texts) else None for texts in (self.labels, self.ids))
-        return Dataset(series, labels, self.name or name, self.n_train, ids, self.channel_names)
+        return Dataset(
+            series, name=self.name or name, n_train=self.n_train, channel_names=self.channel_names or None, **known
+        )
 
 
 def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:

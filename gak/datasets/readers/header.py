@@ -49,7 +49,7 @@ class Table:
         return re.search(pattern, self.file_name, re.IGNORECASE) is not None
 
 
-def plain(name: str) -> str:
+def bare_name(name: str) -> str:
     """A column's name without case, spaces or a unit: `Time (s)` is `time`."""
     return re.sub(r"[\s_:#]|(?<=.)[(\[][^()\[\]]*[)\]]$", "", name.strip().casefold())
 
@@ -104,7 +104,7 @@ def _is_title(row: Row, next_row: Row) -> bool:
     filled = [cell for cell in row.cells if cell.strip()]
     if _numbers(row).size:
         return row.cell(0) == "#"
-    is_short = row.width() < next_row.width() - 1 and not any(plain(cell) in _NAMES for cell in filled)
+    is_short = row.width() < next_row.width() - 1 and not any(bare_name(cell) in _NAMES for cell in filled)
     return all(map(is_word, filled)) and (len(filled) == 1 or is_short)
 
 
@@ -118,8 +118,8 @@ def _is_header(row: Row, below: list[Row], options: Options) -> bool | None:
         return False  # a label, since it comes again
     # Numbers in a header count the time steps, so they rise or fall.
     is_steps = _is_monotonic(numbers)
-    chosen = {plain(name) for name in (options.label, options.id, options.time) if isinstance(name, str)}
-    if any(plain(word) in _NAMES | chosen for word in words.values()):
+    chosen = {bare_name(name) for name in (options.label, options.id, options.time) if isinstance(name, str)}
+    if any(bare_name(word) in _NAMES | chosen for word in words.values()):
         return is_steps or None
     if words:
         return None if is_steps or len(words) > len(numbers) else False

@@ -10,13 +10,13 @@ import numpy as np
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, quote
 from gak.datasets.readers.cells import Numbers, are_text, are_whole, as_number
-from gak.datasets.readers.columns import Columns
+from gak.datasets.readers.columns import SAVED_CHANNEL, Columns
 from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.header import UCR_FILE, Row, Table, take
 from gak.datasets.readers.plan import Plan, make_plan
 from gak.datasets.readers.source import Options
 from gak.datasets.readers.times import recurs, time_ranks, wraps_around
-from gak.datasets.writing import unguard
+from gak.datasets.writing import GROUP_COLUMN, INDEX_COLUMN, TARGET_COLUMN, numbered_channels, unguard
 
 
 def read_table(table: Table, options: Options) -> Draft:
@@ -37,8 +37,8 @@ def _read_columns(table: Table, options: Options) -> Draft:
     options.allow("a table with a series to a column", "layout", "time", "encoding")
     whole, draft = read_table(table, replace(options, layout="long", id=False, label=False)), Draft()
     for position, values in enumerate(whole.series[0].T):
-        name = whole.channel_names[position] if whole.channel_names else ""
-        draft.add(values[:, None], "", f"series {quote(name) if name else position}", name)
+        name = (whole.channel_names or numbered_channels(position + 1))[position] if table.header else ""
+        draft.add(values[:, None], f"series {quote(name) if name else position}", ids=name)
     return draft
 
 
@@ -78,30 +78,32 @@ def _read_wide(table: Table, plan: Plan, numbers: Numbers) -> Draft:
         if not table.header and re.fullmatch(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+", label):
             label = str(int(float(label))) if float(label).is_integer() else label
         id = "" if plan.id is None else row.cell(plan.id)
-        draft.add(numbers.convert(cells + row.cells[width:], row.place)[:, None], label, row.place, id)
+        draft.add(numbers.convert(cells + row.cells[width:], row.place)[:, None], row.place, labels=label, ids=id)
     return draft
 
 
 def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
     ids: dict[str, int] = {}
     stamps: dict[str, int] = {}
-    labels: dict[str, str] = {}
+    key = plan.id if plan.id is None else plan.saved.get(INDEX_COLUMN, plan.id)
+    sources = {"labels": plan.label, "targets": plan.saved.get(TARGET_COLUMN), "groups": plan.saved.get(GROUP_COLUMN)}
+    sources["ids"] = None if key == plan.id else plan.id
+    facts: list[tuple[str, int, dict[str, str]]] = [(name, at, {}) for name, at in sources.items() if at is not None]
     values, keys, count = [], [], 0
     for block in _blocks(table):
         values.append(_block_values(block, plan.values, numbers))
         block_keys = []
         for row in block:
-            id = "1" if plan.id is None else row.cell(plan.id)
+            id = "1" if key is None else row.cell(key)
             stamp = "0" if plan.time is None else row.cell(plan.time)
             if not id or not stamp:
                 raise DataError(f"There is no {'time' if id else 'id'} in {row.place}.")
             if plan.day is not None:
                 stamp = f"{row.cell(plan.day).removesuffix(' 00:00:00')} {stamp}"  # a workbook's dates have a time
-            # A label may be given once, or on every row.
-            label = "" if plan.label is None else row.cell(plan.label)
-            if label and labels.setdefault(id, label) != label:
-                both = f"{quote(labels[id])} and, in {row.place}, {quote(label)}"
-                raise DataError(f"Series {quote(id)} has two labels: {both}.")
+            for name, column, texts in facts:  # each may be given once, or on every row
+                if (text := row.cell(column)) and texts.setdefault(id, text) != text:
+                    both = f"{quote(texts[id])} and, in {row.place}, {quote(text)}"
+                    raise DataError(f"Series {quote(id)} has two {name}: {both}.")
             block_keys.append((ids.setdefault(id, len(ids)), stamps.setdefault(stamp, len(stamps))))
         keys.append(np.array(block_keys))
         count += values[-1].size
@@ -120,10 +122,11 @@ def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
             "Write them like 2024-01-31 14:05, or keep the rows' order."
         )
         raise ask(cause, "time", [False])
-    draft = Draft(channel_names=tuple(table.header[column].strip() for column in plan.values) if table.header else ())
+    names = tuple(SAVED_CHANNEL.sub(r"\2", table.header[column]) for column in plan.values) if table.header else ()
+    draft = Draft(channel_names=() if names == numbered_channels(len(names)) else names)
     for id in sorted(ids, key=_natural):  # by id, so that the order of the rows does not matter
-        label = unguard(labels.get(id, ""))
-        draft.add(points[rows_of[ids[id]]], label, f"series {quote(id)}", "" if plan.id is None else id)
+        known = {"ids": "" if key is None else id} | {name: unguard(texts.get(id, "")) for name, _, texts in facts}
+        draft.add(points[rows_of[ids[id]]], f"series {quote(id)}", **known)
     return draft
 
 

@@ -8,6 +8,7 @@ from gak.datasets.readers.columns import STEP_NUMBER, Columns
 from gak.datasets.readers.header import ID_NAMES, INDEX_NAMES, LABEL_NAMES, TIME_NAMES, UCR_FILE, Table
 from gak.datasets.readers.source import Options
 from gak.datasets.readers.times import recurs
+from gak.datasets.writing import GROUP_COLUMN, INDEX_COLUMN, TARGET_COLUMN
 
 # Those left out are also names of measurements.
 _NEVER_VALUES = (LABEL_NAMES | ID_NAMES | TIME_NAMES) - {"t", "ds", "step", "target"}
@@ -21,12 +22,16 @@ class Plan:
     id: int | None
     time: int | None
     day: int | None  # a column of dates, beside one of clock times
+    saved: dict[str, int]  # those of its own columns that `save` wrote
 
 
 def make_plan(table: Table, options: Options) -> Plan:
     if not table.head:
         raise DataError("There are no rows of numbers.")
-    columns = Columns(table)
+    columns, header = Columns(table), table.header or []
+    own = (INDEX_COLUMN, TARGET_COLUMN, GROUP_COLUMN) if "channel#" in columns.stems() else ()
+    saved = {name: header.index(name) for name in own if name in header}
+    columns.drop(list(saved.values()))
     wanted = {"label": LABEL_NAMES, "id": ID_NAMES, "time": TIME_NAMES}
     found = {role: columns.choose(role, getattr(options, role)) for role in wanted}
     clocks = [c for c in [*columns.named({"time"}), found["time"]] if c is not None and ":" in columns.cells(c)[0]]
@@ -62,7 +67,7 @@ def make_plan(table: Table, options: Options) -> Plan:
             label = _numeric_label(columns)
         _check_steps(columns, options, has_id=id is not None)
         _check_shape(columns, options, has_label=label is not None)
-    return Plan(is_long, columns.free, label, id, time, day)
+    return Plan(is_long, columns.free, label, id, time, day, saved)
 
 
 def _is_long(columns: Columns, options: Options, id: int | None, time: int | None) -> bool:

@@ -1,7 +1,7 @@
 """What a reader is given: an open file and the caller's options."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -9,8 +9,8 @@ from typing import IO
 
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, damaged
+from gak.progress import Progress
 
-Progress = Callable[[float], None]
 Column = str | int | bool | None  # a name, a position, False for "there is none", None for "find it"
 
 LAYOUTS = ("wide", "long", "columns", "wide-header", "wide-no-header")
@@ -39,22 +39,13 @@ class Options:
                 raise DataError(f"The option {option.name} does not apply to {kind}.")
 
 
-def quiet(done: float) -> None:
-    """The callback of a caller who gave none."""
-
-
-def part(progress: Progress, start: float, end: float) -> Progress:
-    """The callback for one stage of a longer job."""
-    return quiet if progress is quiet else lambda done: progress(start + (end - start) * done)
-
-
 @dataclass(frozen=True)
 class Source:
     name: str
     stream: IO[bytes]
     size: int
     options: Options
-    progress: Progress
+    progress: Progress | None
 
     def lines(self) -> Iterator[str]:
         """The file's lines with their endings. This is the one place where bytes become text."""
@@ -68,13 +59,13 @@ class Source:
             while line := _read_line(text):
                 yield line if read else line.removeprefix("\ufeff")
                 read += len(line)
-                if read - reported > self.size / 100:
+                if self.progress and read - reported > self.size / 100:
                     reported = read
                     self.progress(min(read / self.size, 1.0))
 
 
 @contextmanager
-def open_source(path: Path, options: Options, progress: Progress) -> Iterator[Source]:
+def open_source(path: Path, options: Options, progress: Progress | None) -> Iterator[Source]:
     try:
         stream = path.open("rb")
     except OSError as error:

@@ -14,7 +14,8 @@ from gak.datasets.readers.cells import as_number, cell_text
 from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.header import Row, Table, find_header, take
 from gak.datasets.readers.layouts import read_table
-from gak.datasets.readers.source import Options, Progress, Source
+from gak.datasets.readers.source import Options, Source
+from gak.progress import Progress
 
 _TABLE_OPTIONS = ("layout", "label", "id", "time")
 
@@ -36,7 +37,7 @@ def _separator(head: list[str]) -> str:
         rows = (next(csv.reader([line[:2000].strip()], delimiter=separator)) for line in head)
         return sum(as_number(cell) is not None for cells in rows for cell in cells)
 
-    return max("\t;|, ", key=count_numbers)
+    return "," if head and ",time,channel_1" in head[0] else max("\t;|, ", key=count_numbers)  # as `save` writes it
 
 
 def _text_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
@@ -88,7 +89,7 @@ def _sheet_rows(rows: Iterator[tuple[object, ...]]) -> Iterator[Row]:
             yield Row(f"row {number}", [cell_text(value) for value in row])
 
 
-def read_frame(frame: pd.DataFrame, options: Options, progress: Progress) -> Draft:
+def read_frame(frame: pd.DataFrame, options: Options, progress: Progress | None) -> Draft:
     options.allow("a DataFrame", *_TABLE_OPTIONS)
     if options.layout == "wide-no-header":
         raise DataError("The layout 'wide-no-header' does not apply to a DataFrame: its columns are its header.")
@@ -107,8 +108,8 @@ def read_frame(frame: pd.DataFrame, options: Options, progress: Progress) -> Dra
     return read_table(Table([cell_text(name) for name in frame.columns], take(rest), rest), options)
 
 
-def _reporting(rows: Iterator[Row], total: int, progress: Progress) -> Iterator[Row]:
+def _reporting(rows: Iterator[Row], total: int, progress: Progress | None) -> Iterator[Row]:
     for done, row in enumerate(rows):
-        if done % max(total // 100, 100) == 0:
+        if progress and done % max(total // 100, 100) == 0:
             progress(done / max(total, done + 1))
         yield row

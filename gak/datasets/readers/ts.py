@@ -28,7 +28,7 @@ def read_ts(source: Source) -> Draft:
         label = fields.pop().strip() if _ends_in_label(fields, tagged) else ""
         with located(place):
             channels = _in_time_order(fields) if stamped else [field.split(",") for field in fields]
-        draft.add(stack_channels([numbers.convert(cells, place) for cells in channels], place), label, place)
+        draft.add(stack_channels([numbers.convert(cells, place) for cells in channels], place), place, labels=label)
     return draft
 
 

@@ -1,0 +1,17 @@
+from . import theory as theory
+from . import views as views
+from .datasets import Dataset as Dataset
+from .datasets import generate as generate
+from .datasets import load as load
+from .heuristics import heuristic_sigma as heuristic_sigma
+from .heuristics import heuristic_temperature as heuristic_temperature
+from .kernels import DTAK as DTAK
+from .kernels import DTW as DTW
+from .kernels import GA as GA
+from .kernels import Kernel as Kernel
+from .kernels import Sum as Sum
+from .kernels import Viewed as Viewed
+from .learn.experiment import compare as compare
+from .learn.svc import KernelSVC as KernelSVC
+from .learn.transformer import KernelTransformer as KernelTransformer
+from .learn.tuned import TunedSVC as TunedSVC

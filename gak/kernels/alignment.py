@@ -1,0 +1,152 @@
+"""The paper's kernels, which the engine computes."""
+
+import math
+from concurrent.futures import Executor
+from dataclasses import KW_ONLY, MISSING, dataclass, field, fields
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gak.engine.block import Spec
+from gak.engine.gram import log_diagonal, log_gram, pair_cost
+from gak.kernels.base import Batch, Kernel
+from gak.progress import Progress, part_of
+from gak.series import is_number
+
+_CHUNK = 2**16  # entries normalised at a time, so that no second matrix is needed
+
+
+def _positive(name: str, value: Any, most: float = 1e300) -> float:
+    if not (is_number(value) and 1e-300 <= float(value) <= most):
+        raise ValueError(f"{name} must be a number above 0 and at most {most:g}, not {value!r}.")
+    return float(value)
+
+
+def _band(name: str, value: Any) -> int | None:
+    if value is not None and not (is_number(value) and 1 <= value < 1e300 and value == int(value)):
+        raise ValueError(f"{name} must be a whole number from 1 up, or None for no band, not {value!r}.")
+    return value and int(value)
+
+
+def _local(name: str, value: Any) -> str:
+    if value not in ("gaussian", "laplace"):
+        raise ValueError(f'{name} must be "gaussian" or "laplace", not {value!r}.')
+    return str(value)
+
+
+def _parameter(check: Any, default: Any = MISSING) -> Any:
+    return field(default=default, metadata={"check": check})
+
+
+@dataclass(frozen=True, repr=False)
+class AlignmentKernel(Kernel):
+    """One of the engine's recurrences, normalised, and raised to the power 1/temperature."""
+
+    _: KW_ONLY
+    temperature: float = _parameter(_positive, 1.0)
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            object.__setattr__(self, each.name, each.metadata["check"](each.name, getattr(self, each.name)))
+
+    def __repr__(self) -> str:
+        shown = [
+            ("" if each.default is MISSING else f"{each.name}=") + repr(getattr(self, each.name))
+            for each in sorted(fields(self), key=lambda each: each.name == "temperature")
+            if getattr(self, each.name) != each.default
+        ]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    @property
+    def _spec(self) -> Spec:
+        raise NotImplementedError
+
+    def cost(self, x: np.ndarray, y: np.ndarray) -> float:
+        return pair_cost(len(x), len(y), x.size // len(x), self._spec.T)
+
+    def _gram(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+        logs = self._log_normalised(X, Y, executor, progress)
+        return temper(logs, self.temperature, out=logs)
+
+    def _log(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+        logs = log_gram(self._spec, X.series, Y.series if Y else None, executor, progress)
+        logs /= self.temperature
+        return logs
+
+    def _log_normalised(
+        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
+    ) -> np.ndarray:
+        spec = self._spec
+        if Y is None:
+            logs = log_gram(spec, X.series, None, executor, progress)
+            x_halves = y_halves = logs.diagonal() / 2
+        else:
+            new = [batch for batch in (X, Y) if spec not in batch.known]
+            series, pairs = [x for batch in new for x in batch.series], len(X.series) * len(Y.series)
+            share = pairs / (pairs + len(series))
+            logs = log_gram(spec, X.series, Y.series, executor, part_of(progress, 0, share))
+            if new:  # in one call, which for a single pair is most of the time
+                halves = log_diagonal(spec, series, executor, part_of(progress, share, 1)) / 2
+                for batch in new:
+                    batch.known[spec], halves = halves[: len(batch.series)], halves[len(batch.series) :]
+            x_halves, y_halves = X.known[spec], Y.known[spec]
+        rows = math.ceil(_CHUNK / logs.shape[1])
+        for top in range(0, len(logs), rows):
+            logs[top : top + rows] -= x_halves[top : top + rows, None] + y_halves
+        return logs
+
+
+@dataclass(frozen=True, repr=False)
+class GA(AlignmentKernel):
+    """The global alignment kernel, a sum over all alignments. With a band T it is the triangular one, TGA.
+
+    `lam` is the power λ of the local kernel, which is "gaussian" or "laplace". The kernel is raised to the
+    power 1/temperature. It is guaranteed positive definite only when both lam and temperature are 1.
+    """
+
+    sigma: float = _parameter(_positive)
+    _: KW_ONLY
+    T: int | None = _parameter(_band, None)
+    lam: float = _parameter(partial(_positive, most=1e6), 1.0)
+    local: str = _parameter(_local, "gaussian")
+
+    @property
+    def _spec(self) -> Spec:
+        return Spec("ga", self.sigma, self.T, self.lam, self.local == "laplace")
+
+    @property
+    def is_positive_definite(self) -> bool:
+        return self.lam == self.temperature == 1
+
+
+@dataclass(frozen=True, repr=False)
+class DTW(AlignmentKernel):
+    """exp(-DTW / temperature), where DTW sums squared distances. With a band T it is SC. It is not p.d."""
+
+    _: KW_ONLY
+    T: int | None = _parameter(_band, None)
+    _log_rounding = 0.0  # copies are exactly 0 apart, and real distances can be as small as the units
+
+    @property
+    def _spec(self) -> Spec:
+        return Spec("dtw", T=self.T)
+
+
+@dataclass(frozen=True, repr=False)
+class DTAK(AlignmentKernel):
+    """The greatest sum of Gaussian similarities along a path, to the power 1/temperature. It is not p.d."""
+
+    sigma: float = _parameter(_positive)
+
+    @property
+    def _spec(self) -> Spec:
+        return Spec("dtak", self.sigma)
+
+
+def temper(logs: np.ndarray, temperature: float, out: np.ndarray | None = None) -> np.ndarray:
+    """The Gram matrix at a temperature, from `log_normalised`."""
+    if logs.max() > 700 * temperature:  # normalised DTAK, or GA with λ ≠ 1, can exceed 1
+        raise ValueError(f"temperature={temperature:g} is so low that the kernel overflows. Raise it.")
+    with np.errstate(over="ignore", under="ignore"):
+        return np.exp(np.divide(logs, temperature, out=out), out=out)

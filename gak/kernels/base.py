@@ -1,0 +1,110 @@
+"""What a kernel is."""
+
+from collections.abc import Hashable
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from gak.engine.tasks import run_tasks
+from gak.progress import Progress
+from gak.series import as_collection
+
+_ROWS_IN_TASK = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Checked series, and what kernels have worked out about them: their views, and each one's k(x, x)."""
+
+    series: list[np.ndarray]
+    known: dict[Hashable, Any] = field(default_factory=dict)
+
+
+class Kernel:
+    """A similarity of series. For a kernel of your own, write a frozen dataclass on this base, with `pairwise`."""
+
+    _log_rounding = 1e-11  # a |log k̃| below this is a pair of copies, and what is left is rounding
+
+    def pairwise(self, X: list[np.ndarray], Y: list[np.ndarray]) -> np.ndarray:
+        """k(x, y) before normalising, as (len(X), len(Y)). Each series is a float64 array (length, channels)."""
+        raise NotImplementedError(f"{type(self).__name__} has no method pairwise(X, Y).")
+
+    @property
+    def is_positive_definite(self) -> bool:
+        """Whether theory guarantees it. If not, learners look for negative eigenvalues."""
+        return False
+
+    def cost(self, x: np.ndarray, y: np.ndarray) -> float:
+        """Roughly the nanoseconds that one pair like x and y takes, each an array (length, channels)."""
+        return float(len(x) * y.size)
+
+    def __call__(
+        self, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
+    ) -> np.ndarray:
+        """The normalised Gram matrix k(x,y) / √(k(x,x)·k(y,y)), of shape (len(X), len(Y)).
+
+        X, Y: lists of series, or arrays (series, length[, channels]). Without Y, X is compared with itself.
+        executor: any concurrent.futures executor; the default is a thread for each usable core.
+        progress: is called with the fraction done, and cancels by raising.
+        """
+        return self._gram(*_batches(X, Y), executor, progress)
+
+    def log(
+        self, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
+    ) -> np.ndarray:
+        """log k, for the same arguments. GA, DTW and DTAK give it before normalising, over the temperature."""
+        return self._log(*_batches(X, Y), executor, progress)
+
+    def _gram(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+        Y = Y or X
+        gram = np.empty((len(X.series), len(Y.series)))
+        strips = [slice(top, top + _ROWS_IN_TASK) for top in range(0, len(gram), _ROWS_IN_TASK)]
+        tasks = ((rows, self._checked_pairwise, (X.series[rows], Y.series)) for rows in strips)
+        run_tasks(tasks, len(strips), gram.__setitem__, executor, progress)
+        gram /= self._norms(X)[:, None]
+        gram /= self._norms(Y)
+        return gram
+
+    def _log(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+        gram = self._gram(X, Y, executor, progress)
+        if gram.min() < 0:
+            raise ValueError(f"{self} has negative values, which have no logarithm.")
+        with np.errstate(divide="ignore"):
+            return np.log(gram, out=gram)
+
+    # log k̃ at temperature 1. Only a kernel with a temperature of its own has to tell the two apart.
+    _log_normalised = _log
+
+    def _checked_pairwise(self, X: list[np.ndarray], Y: list[np.ndarray]) -> np.ndarray:
+        values = np.asarray(self.pairwise(X, Y), dtype=float)
+        if values.shape != (len(X), len(Y)) or not np.isfinite(values).all():
+            raise ValueError(f"{type(self).__name__}.pairwise must return finite values of shape (len(X), len(Y)).")
+        return values
+
+    def _norms(self, X: Batch) -> np.ndarray:
+        if id(self) not in X.known:  # not by value, as a user's kernel may not hash
+            squares = np.array([self._checked_pairwise([x], [x]).item() for x in X.series])
+            if squares.min() <= 0:
+                raise ValueError(f"{self} cannot be normalised, as k(x, x) is {squares.min():g} for a series.")
+            X.known[id(self)] = np.sqrt(squares)
+        return X.known[id(self)]
+
+
+def checked_kernel(kernel: object) -> Kernel:
+    if not isinstance(kernel, Kernel):
+        raise ValueError(f"kernel must be a gak.Kernel, such as gak.GA(1.0), not {kernel!r}.")
+    return kernel
+
+
+def _batches(X: Any, Y: Any) -> tuple[Batch, Batch | None]:
+    X = as_collection(X)
+    return Batch(X), None if Y is None else Batch(as_collection(Y, "Y", channels=X[0].shape[1]))
+
+
+def log_normalised(
+    kernel: Kernel, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
+) -> np.ndarray:
+    """The logarithm of the normalised Gram matrix at temperature 1. `temper` gives any other from it."""
+    return kernel._log_normalised(*_batches(X, None), executor, progress)

@@ -1,0 +1,97 @@
+"""A support vector machine on one kernel."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import Any, Self
+
+import numpy as np
+from scipy.linalg import eigvalsh
+from sklearn.base import ClassifierMixin
+from sklearn.svm import SVC
+from sklearn.utils.validation import check_is_fitted
+
+from gak.kernels import Kernel
+from gak.learn.base import SeriesEstimator, kernel_for
+from gak.learn.references import References
+from gak.learn.training import Training
+from gak.progress import Progress
+from gak.theory.spectra import is_negative
+
+
+def add_ridge(gram: np.ndarray) -> float:
+    """Make the matrix positive definite in place, and return what was added to its diagonal."""
+    eigenvalues = eigvalsh(gram, driver="ev", check_finite=False)
+    ridge = -1.001 * float(eigenvalues[0]) if is_negative(eigenvalues)[0] else 0.0
+    gram[np.diag_indices_from(gram)] += ridge
+    return ridge
+
+
+class SupportVectorClassifier(ClassifierMixin, SeriesEstimator):
+    """libsvm on a Gram matrix. It keeps only the series that are support vectors."""
+
+    def _fit_gram(self, kernel: Kernel, gram: np.ndarray, training: Training, C: float) -> Self:
+        ridge = 0.0 if kernel.is_positive_definite else add_ridge(gram)
+        svm = SVC(kernel="precomputed", C=C).fit(gram, training.labels, training.weights)
+        self._references = References(kernel, [training.series[at] for at in svm.support_], training.channel_names)
+        self.kernel_, self.ridge_, self._svm = kernel, ridge, svm
+        self.classes_, self.support_ = svm.classes_, training.kept[svm.support_]
+        return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "support_vectors_" in state:  # as release 1.0 stored them
+            state["_references"] = References(state["kernel_"], state.pop("support_vectors_"))
+            state["support_"] = state["_svm"].support_
+        super().__setstate__({"class_weight": None} | state)
+
+    @property
+    def support_vectors_(self) -> list[np.ndarray]:
+        return self._references.series
+
+    @property
+    def dual_coef_(self) -> np.ndarray:
+        return self._svm.dual_coef_
+
+    def _apply(self, method: Callable[..., Any], X: Any, executor: Executor | None, progress: Progress | None) -> Any:
+        check_is_fitted(self)
+        results, width = [], self._svm.shape_fit_[0]
+        with self._pool(executor) as pool:
+            for rows in self._references.rows(self._references.checked(X), pool, progress, width):
+                gram = np.zeros((len(rows), width))  # libsvm wants a column for every training series
+                gram[:, self._svm.support_] = rows
+                results.append(method(self._svm, gram))
+        return np.concatenate(results)
+
+    def predict(self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None) -> np.ndarray:
+        return self._apply(SVC.predict, X, executor, progress)
+
+    def decision_function(
+        self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
+    ) -> np.ndarray:
+        return self._apply(SVC.decision_function, X, executor, progress)
+
+
+class KernelSVC(SupportVectorClassifier):
+    """An SVM on one kernel; `None` is GA at the training set's heuristic σ. C and class_weight are as in SVC.
+
+    Fitting sets `kernel_`, `classes_`, `support_`, `support_vectors_`, `dual_coef_` and `ridge_`, which is what had
+    to be added to the diagonal of a Gram matrix that was not positive definite.
+    """
+
+    def __init__(
+        self, kernel: Kernel | None = None, *, C: float = 100.0, class_weight: Any = None, n_jobs: int | None = -1
+    ) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
+
+    def fit(
+        self, X: Any, y: Any = None, sample_weight: Any = None,
+        *, executor: Executor | None = None, progress: Progress | None = None,
+    ) -> Self:  # fmt: skip
+        """`y` and `sample_weight` have an entry for each series. A Dataset brings its own labels."""
+        training = Training.of(X, y, self.class_weight, sample_weight)
+        kernel = kernel_for(self.kernel, training.series)
+        with self._pool(executor) as pool:
+            gram = kernel(training.series, executor=pool, progress=progress)
+        return self._fit_gram(kernel, gram, training, self.C)

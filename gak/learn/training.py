@@ -1,0 +1,99 @@
+"""A classifier's training series, with their labels and weights, and their folds."""
+
+import warnings
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, check_cv
+from sklearn.utils import check_random_state
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+from gak.datasets import Dataset, as_texts
+from gak.learn.base import series_and_names
+from gak.series import as_weights
+
+Folds = list[tuple[np.ndarray, np.ndarray]]
+
+
+def checked_labels(y: Any, count: int) -> np.ndarray:
+    if y is None:
+        raise ValueError("A classifier requires y to be passed, but the target y is None. Give each series a label.")
+    labels = column_or_1d(y, warn=True)
+    if len(labels) != count:
+        raise ValueError(f"There are {count} series but {len(labels)} labels.")
+    check_classification_targets(labels)
+    if len(np.unique(labels)) < 2:
+        raise ValueError("The training series are all of one class. Add series of a second class.")
+    return labels
+
+
+def _class_weights(class_weight: Any, labels: np.ndarray) -> np.ndarray:
+    if not isinstance(class_weight, dict):
+        return compute_sample_weight(class_weight, labels)
+    classes = set(labels.tolist())
+    if classes - class_weight.keys() and (unknown := class_weight.keys() - classes):
+        raise ValueError(f"class_weight names {unknown.pop()!r}, but the classes are {sorted(classes)[:10]}.")
+    return as_weights("class_weight", [class_weight.get(label, 1) for label in labels.tolist()], len(labels))
+
+
+@dataclass(frozen=True)
+class Training:
+    """The series at the positions `kept`: those that weigh more than 0, as libsvm misnumbers any others."""
+
+    series: list[np.ndarray]
+    labels: np.ndarray
+    weights: np.ndarray
+    channel_names: tuple[str, ...] | None
+    kept: np.ndarray
+    all_labels: np.ndarray
+
+    @classmethod
+    def of(cls, X: Any, y: Any, class_weight: Any, sample_weight: Any) -> "Training":
+        series, channel_names = series_and_names(X)
+        labels = checked_labels(X.labels if y is None and isinstance(X, Dataset) else y, len(series))
+        weights = _class_weights(class_weight, labels)
+        if sample_weight is not None:
+            weights = weights * as_weights("sample_weight", sample_weight, len(series))
+        kept = np.flatnonzero(weights)
+        if len(set(labels[kept])) < 2:
+            raise ValueError("Fewer than two classes have series with a weight above 0.")
+        return cls([series[at] for at in kept], labels[kept], weights[kept], channel_names, kept, labels)
+
+    def folds(self, cv: Any, groups: Any, random_state: Any) -> Folds:
+        """scikit-learn's `cv`, or for None three folds, twice. A group is never in both parts of our own."""
+        codes, rng = np.unique(self.all_labels, return_inverse=True)[1], check_random_state(random_state)
+        if groups is None and cv is None:
+            return stratified_folds(codes[self.kept], 2, rng)
+        if groups is not None and (cv is None or isinstance(cv, Integral)):
+            groups = as_texts("groups", groups, len(codes))
+            return _grouped_folds(codes[self.kept], groups[self.kept], cv or 3, 1 if cv else 2, rng)
+        positions, folds = np.arange(len(codes)), check_cv(cv, codes, classifier=True).split(codes, codes, groups)
+        kept = ([np.searchsorted(self.kept, at[np.isin(at, self.kept)]) for at in map(positions.__getitem__, fold)]
+                for fold in folds)  # fmt: skip
+        return [(train, test) for train, test in kept if len(train) and len(test)]
+
+
+def stratified_folds(labels: np.ndarray, repeats: int, rng: np.random.RandomState) -> Folds:
+    """(two thirds, one third) pairs. Each class is dealt out in turn, so it may be of any size."""
+    folds = []
+    for _ in range(repeats):
+        order = rng.permutation(len(labels))
+        order = order[np.argsort(labels[order], kind="stable")]
+        for turn in range(min(3, len(labels))):
+            third = np.sort(order[turn::3])
+            folds.append((np.setdiff1d(order, third), third))
+    return folds
+
+
+def _grouped_folds(codes: np.ndarray, groups: np.ndarray, parts: Any, repeats: int, rng: Any) -> Folds:
+    if len(set(groups)) < 2:
+        raise ValueError("The series are all of one group, so none can be held out. Add a group, or leave them out.")
+    splitter = StratifiedGroupKFold(min(parts, len(set(groups))), shuffle=True, random_state=rng)
+    strata = codes if np.bincount(codes).max() >= parts else np.zeros_like(codes)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # a class may be of any size
+        folds = [fold for _ in range(repeats) for fold in splitter.split(codes, strata, groups)]
+    return [(train, test) for train, test in folds if len(train) and len(test)]

@@ -1,0 +1,92 @@
+"""A computation as a value. One Call gives its result (`compute.result`), its cache key and its snippet."""
+
+import inspect
+import operator
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
+from typing import Any, Self
+
+from gak.progress import Progress
+
+MISSING: Any = object()
+Work = Callable[[Progress | None], Any]
+
+
+class Call:
+    """`function(*arguments, **options)`, not yet run. Arguments are hashable values, Calls, or lists and dicts of them.
+
+    An attribute, an item or a call of a Call is another Call: `Call(gak.load, "Libras").resample(20).series[3]`.
+    """
+
+    __iter__ = None  # or Python would count through __getitem__ for ever
+
+    def __init__(self, function: Any, /, *arguments: Any, **options: Any) -> None:
+        self.function, self.arguments, self.options = function, arguments, options
+        self.variable, self.activity, self.cost = "", "", 0.0
+        self.shortcut: Call | None = None
+        self.value = MISSING
+
+    def __getattr__(self, name: str) -> "Call":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Call(getattr, self, name)
+
+    def __getitem__(self, index: Any) -> "Call":
+        return Call(operator.getitem, self, index)
+
+    def __call__(self, *arguments: Any, **options: Any) -> "Call":
+        return Call(self, *arguments, **options)
+
+    def named(self, variable: str) -> Self:
+        """Give it a line of its own in snippets."""
+        self.variable = variable
+        return self
+
+    def cached(self, activity: str, cost: float = 0) -> Self:
+        """Share the result between visitors. `activity` labels the progress bar; `cost` is in nanoseconds."""
+        self.activity, self.cost = activity, cost
+        return self
+
+    def computed_by(self, shortcut: "Call") -> Self:
+        """Take the result from a quicker call that is too intricate for a snippet. The tests compare the two."""
+        self.shortcut = shortcut
+        return self
+
+    def holding(self, value: Any, key: Hashable = None) -> Self:
+        """Give it a result that is already known, and a key where the arguments do not determine that result."""
+        self.value, self.key = value, key or self.key
+        return self
+
+    @cached_property
+    def key(self) -> Hashable:
+        return _key([self.function, self.arguments, self.options])
+
+    def bound(self, value_of: Callable[["Call"], Any]) -> Work:
+        """The work that is left once the calls among the arguments have their values. It can be pickled."""
+
+        def resolved(part: Any) -> Any:
+            if isinstance(part, list | tuple):
+                return type(part)(map(resolved, part))
+            if isinstance(part, dict):
+                return {name: resolved(each) for name, each in part.items()}
+            return value_of(part) if isinstance(part, Call) else part
+
+        return partial(_run, *resolved([self.function, self.arguments, self.options]))
+
+
+def _run(function: Any, arguments: tuple[Any, ...], options: dict[str, Any], progress: Progress | None) -> Any:
+    if progress and "progress" in inspect.signature(function).parameters:
+        return function(*arguments, **options, progress=progress)
+    return function(*arguments, **options)
+
+
+def _key(part: Any) -> Hashable:
+    if isinstance(part, Call):
+        return part.key
+    if isinstance(part, list | tuple | dict):
+        return tuple(map(_key, part.items() if isinstance(part, dict) else part))
+    if inspect.isfunction(part):  # a page defines its functions anew in every run
+        if "<" in part.__qualname__:
+            raise TypeError(f"{part.__qualname__} could hide a value from the key. Define it at the top level.")
+        return part.__module__, part.__code__.co_filename, part.__qualname__
+    return part

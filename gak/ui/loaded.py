@@ -1,0 +1,118 @@
+"""The chosen set and kernel: from the state to data, and to the calls that pages make on it."""
+
+import math
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gak
+from gak.datasets import SHAPES, Dataset
+from gak.engine.block import lengths_of
+from gak.families import FAMILIES
+from gak.heuristics import Scales, median_log
+from gak.kernels import AlignmentKernel, log_normalised, temper
+from gak.ui import state
+from gak.ui.call import Call
+from gak.ui.compute import result
+
+LIVE_COST = 5e8  # a Gram matrix that keeps up with a slider
+MAX_LIVE_SERIES = 700
+MAX_SERIES_USED = 3000  # even "the whole set" is sampled beyond this
+
+
+@dataclass(frozen=True)
+class LoadedSet:
+    data: Dataset
+    call: Call  # makes `data`, and stands for it in other calls
+    scales: Scales  # a part keeps those of the whole set, so that σ means the same on every page
+
+    @classmethod
+    def of(cls, call: Call, scales: Scales | None = None) -> "LoadedSet":
+        return cls(result(call), call, scales or result(Call(Scales.of, call.series).cached("Measuring the set")))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return lengths_of(self.data.series)
+
+    @property
+    def count(self) -> int:
+        return len(self.data.series)
+
+    @property
+    def channels(self) -> int:
+        return self.data.series[0].shape[1]
+
+    def at_sliders(self, name: str = "GA", /, **changes: Any) -> Any:
+        """A family's kernel with the sidebar's parameters, at temperature 1."""
+        family = FAMILIES[name]
+        values = {parameter: state.get(parameter) for parameter in family.parameters}
+        sigma = state.get("sigma") * family.heuristic_sigma(self.scales)
+        return family.make(**values | {"sigma": sigma, "temperature": 1.0} | changes)
+
+    def kernel(self) -> AlignmentKernel:
+        """The sidebar's kernel, with its temperature measured on this set."""
+        return self.tempered(state.get("kernel"), state.get("temperature"))
+
+    def tempered(self, name: str, factor: float | None = None, **changes: Any) -> AlignmentKernel:
+        """The same at a multiple of the heuristic temperature. With None, it has the family's usual one."""
+        base = self.at_sliders(name, **changes)
+        if factor is None and not FAMILIES[name].temperatures:
+            return base
+        return replace(base, temperature=(factor or 1) * median_log(base, result(self._logs(base))))
+
+    def cost(self, kernel: gak.Kernel | None = None) -> float:
+        """That of the Gram matrix, by default with no band."""
+        typical = self.data.series[np.abs(self.lengths - self.lengths.mean()).argmin()]
+        return self.count * (self.count + 1) / 2 * (kernel or gak.GA(1)).cost(typical, typical)
+
+    def _logs(self, kernel: AlignmentKernel) -> Call:
+        base = replace(kernel, temperature=1.0)
+        return Call(log_normalised, base, self.call.series).cached("Computing the Gram matrix", self.cost(base))
+
+    def gram(self, kernel: AlignmentKernel) -> Call:
+        return Call(kernel, self.call.series).computed_by(Call(temper, self._logs(kernel), kernel.temperature))
+
+    def spectra(self, kernels: dict[str, AlignmentKernel]) -> Call:
+        each = {name: Call(gak.theory.spectrum, self.gram(kernel)) for name, kernel in kernels.items()}
+        return Call(pd.DataFrame, {name: call.cached("Finding the eigenvalues") for name, call in each.items()})
+
+    def sample(self, count: int) -> "LoadedSet":
+        if count >= self.count:
+            return self
+        return LoadedSet.of(self.call.sample(count).named("sample").cached("Sampling"), self.scales)
+
+    def live_sample(self, matrices: int = 1, most: int = MAX_LIVE_SERIES) -> "LoadedSet":
+        """As many series as let this many Gram matrices follow a slider."""
+        return self.sample(min(most, max(4, int(self.count * math.sqrt(LIVE_COST / matrices / self.cost())))))
+
+
+def prepared(data: Call) -> Call:
+    """With each series resampled and normalised as the Data page says."""
+    data = data.resample(state.get("resample")) if state.get("resample") else data
+    return data.z_normalise() if state.get("znorm") else data
+
+
+def bundled(name: str) -> LoadedSet:
+    return LoadedSet.of(Call(gak.load, name).named("data").cached("Opening the set"))
+
+
+def chosen() -> LoadedSet:
+    """The visitor's set. The session holds on to it, so that one too large for the cache is read once."""
+    name = state.get("set")
+    if name == state.UPLOAD:
+        data = st.session_state[state.UPLOAD]
+    elif name in SHAPES:
+        data = Call(gak.generate, name, **{option: state.get(option) for option in ("n", "length", "noise", "seed")})
+    else:
+        data = Call(gak.load, name, **({"interpolate": True} if state.get("interpolate") else {}))
+    data = data.deduplicate() if state.get("distinct") else data
+    data = prepared(data.sample(state.get("keep")) if state.get("keep") else data)
+    with st.empty():
+        if "loaded" not in st.session_state or st.session_state["loaded"].call.key != data.key:
+            st.session_state["loaded"] = LoadedSet.of(copy(data).named("data").cached("Opening the set"))
+    return st.session_state["loaded"]

@@ -1,0 +1,111 @@
+"""A call's key, result and snippet; the cache; and background jobs."""
+
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import gak
+from gak.ui import cache, jobs
+from gak.ui.call import MISSING, Call
+from gak.ui.compute import result
+from gak.ui.snippet import snippet
+from tests.pages.driver import wait_until
+
+
+def mean_length(data):
+    return np.mean([len(x) for x in data.series])
+
+
+def for_ever(progress):
+    while True:
+        progress(0.5)
+        time.sleep(0.01)
+
+
+def test_a_snippet_is_the_call_written_out():
+    data = Call(gak.generate, "cbf", n=6).named("data")
+    gram = Call(gak.GA(2, T=9), data.resample(8).series)
+    assert snippet(Call(gak.theory.spectrum, gram)[0]) == (
+        "import gak\n\ndata = gak.generate('cbf', n=6)\n"
+        "numbers = gak.theory.spectrum(gak.GA(2.0, T=9)(data.resample(8).series))[0]"
+    )
+
+
+def test_a_snippet_brings_private_functions_along_and_keeps_namesakes_apart():
+    sets = [Call(gak.generate, "cbf", length=length).named("data") for length in (5, 9)]
+    call = Call(np.array, [Call(mean_length, data) for data in (*sets, sets[0])])
+    exec(snippet(call), scope := {})
+    assert scope["numbers"].tolist() == result(call).tolist() == [5, 9, 5]
+
+
+def test_users_text_stays_text_in_a_snippet():
+    name = "'); raise SystemExit  # \n{0}.csv"
+    exec(snippet(Call(np.array, [name])[0]), scope := {})
+    assert scope["numbers"] == name
+
+
+def test_the_key_follows_every_argument_and_nothing_else():
+    def gram(sigma=1, n=6, length=8, method="resample"):
+        return Call(gak.GA(sigma), getattr(Call(gak.generate, "cbf", n=n), method)(length).series)
+
+    assert gram().key == gram().named("K").cached("Working", 5).key
+    assert len({call.key for call in (gram(), gram(2), gram(n=7), gram(length=9), gram(method="sample"))}) == 5
+    with pytest.raises(TypeError, match="top level"):
+        _ = Call(gram).key
+
+
+def test_visitors_who_ask_at_once_share_one_computation():
+    calls, together = [], threading.Barrier(8)
+
+    def work(progress):
+        calls.append(threading.Event().wait(0.2))
+        return object()
+
+    def visitor(_):
+        together.wait()
+        return cache.once("shared", work, None)
+
+    assert len(set(ThreadPoolExecutor(8).map(visitor, range(8)))) == len(calls) == 1
+
+
+def test_cancelled_work_is_left_for_the_next_visitor():
+    with pytest.raises(ZeroDivisionError):
+        cache.once("failing", lambda _: 1 / 0, None)
+    assert cache.once("failing", lambda _: 5, None) == 5
+
+
+def test_the_least_recently_used_results_go_first_and_one_too_large_is_not_kept():
+    for key, share in ((1, 0.4), (2, 0.4), (1, 0.4), (3, 0.4), (4, 1.1)):
+        block = np.broadcast_to(np.int8(0), int(share * cache.MAX_BYTES))
+        assert cache.once(key, lambda _, block=block: [block], None)[0].shape == block.shape
+    assert [cache.peek(key) is not MISSING for key in (1, 2, 3, 4)] == [True, False, True, False]
+
+
+def test_a_job_runs_elsewhere_shares_its_results_and_reports_bad_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "random.py").write_text("raise SystemExit(1)")  # a user's file must not stand in for a module
+    calls = [Call(os.getpid), Call(gak.generate, "round")]
+    run = (job := jobs.start(calls, result)).run
+    assert run.ended.wait(170)
+    assert cache.peek(calls[0].key) == run.results[calls[0].key] != os.getpid()
+    assert "shape must be one of" in job.run.error
+
+
+def test_a_job_is_shared_and_stops_when_the_last_visitor_lets_go():
+    first, second = (jobs.start([Call(for_ever)], result) for _ in range(2))
+    run = first.run
+    assert second.run is run
+    del first
+    wait_until(lambda: run.done == 0.5)
+    assert not run.ended.wait(0.3)
+    del second
+    assert run.ended.wait(30) and not run.process.is_alive() and not run.error
+
+
+def test_a_job_whose_process_dies_says_so():
+    job = jobs.start([Call(os._exit, 9)], result)
+    assert job.run.ended.wait(170) and "stopped unexpectedly" in job.run.error
