@@ -7,12 +7,12 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import cross_val_score
 
 import gak
-from gak.datasets import Dataset, csv_bytes, describe, with_channels
+from gak.datasets import csv_bytes, describe, with_channels
 from gak.figures import results, sets
 from gak.heuristics import band_at
 from gak.learn.experiment import NEAREST, evaluate
 from gak.learn.labelling import agreement, predictions
-from gak.learn.search import kernel_errors
+from gak.learn.search import ga_errors
 from gak.ui import compute, controls, shell, show, state
 from gak.ui.browser import on_click
 from gak.ui.call import Call
@@ -93,16 +93,17 @@ def mistakes(loaded: LoadedSet) -> None:
     show.numbers("mistakes", positions)
 
 
-def error_of_each(kernels: list[list[gak.GA]], C: float, data: Dataset) -> np.ndarray:
-    models = [[gak.KernelSVC(kernel, C=C) for kernel in row] for row in kernels]
-    return 1 - np.mean([[cross_val_score(svm, data.series, data.labels, cv=3) for svm in row] for row in models], 2)
+def cross_validated_errors(sigmas: list[float], bands: list, C: float, data: gak.Dataset) -> np.ndarray:
+    svms = [gak.KernelSVC(gak.GA(sigma, T=T), C=C) for T in bands for sigma in sigmas]
+    scores = [cross_val_score(svm, data.series, data.labels, cv=3).mean() for svm in svms]
+    return 1 - np.reshape(scores, (len(bands), len(sigmas)))
 
 
 @page.view("σ × T map")
 def error_map(loaded: LoadedSet) -> None:
     split = split_of(loaded)
     bands = [*sorted({band_at(share, loaded.scales.length) for share in (0, 0.1, 0.25, 0.5)}), None]
-    kernels = [[gak.GA(factor * loaded.scales.sigma, T=T) for factor in MAP_SIGMAS] for T in bands]
+    sigmas = [factor * loaded.scales.sigma for factor in MAP_SIGMAS]
     picture, side = show.columns()
     side.markdown(
         "Plain GA's error for each σ and T, by cross-validation on the **training** series. Choosing by the test "
@@ -111,9 +112,9 @@ def error_map(loaded: LoadedSet) -> None:
     with picture:
         if pd.Series(split.train.data.labels).value_counts().min() < 3:
             show.halt("Cross-validation here needs three training series in every class. Tune copes with fewer.")
-        arguments, cost = (kernels, state.get("C"), split.train.call), len(bands) * len(MAP_SIGMAS) * split.train.cost()
-        quick = Call(kernel_errors, *arguments).cached("Mapping the error", cost)
-        errors = Call(error_of_each, *arguments).computed_by(quick)
+        arguments = sigmas, bands, state.get("C"), split.train.call
+        quick = Call(ga_errors, *arguments).cached("Mapping the error", len(bands) * len(sigmas) * split.train.cost())
+        errors = Call(cross_validated_errors, *arguments).computed_by(quick)
         across = "σ, as a multiple of the heuristic", [f"{factor:g}" for factor in MAP_SIGMAS]
         figure = results.error_map(compute.result(errors), across, ("T", list(map(controls.band_words, bands))))
         show.picture(figure, "map", "Error by σ and T")

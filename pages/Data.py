@@ -47,7 +47,7 @@ def facts(loaded: LoadedSet) -> None:
     st.markdown("  \n".join(lines))
 
 
-def end_to_end(data: Dataset, channels: list[int]) -> np.ndarray:
+def end_to_end(data: gak.Dataset, channels: list[int]) -> np.ndarray:
     return np.concatenate([x[:, channels] for x in data.series])
 
 
@@ -121,7 +121,7 @@ def plane(loaded: LoadedSet) -> None:
         draw(loaded, None)
 
 
-def count_lengths(data: Dataset) -> pd.DataFrame:
+def count_lengths(data: gak.Dataset) -> pd.DataFrame:
     values, counts = np.unique([len(x) for x in data.series], return_counts=True)
     return pd.DataFrame({"length": values, "series": counts})
 

@@ -14,7 +14,7 @@ from gak.datasets import Dataset
 from gak.engine.tasks import run_tasks
 from gak.families import Family
 from gak.heuristics import Scales, median_log
-from gak.kernels import AlignmentKernel, log_normalised, temper
+from gak.kernels import GA, AlignmentKernel, log_normalised, temper
 from gak.learn.svc import add_ridge
 from gak.learn.training import Folds, Training
 from gak.progress import Progress, in_turn, part_of
@@ -50,16 +50,14 @@ def cross_validate(
     return errors.mean(axis=0)
 
 
-def kernel_errors(
-    kernels: list[list[AlignmentKernel]], C: float, data: Dataset, progress: Progress | None
-) -> np.ndarray:
-    """The error of each kernel of a grid, in scikit-learn's usual three-fold cross-validation."""
+def ga_errors(sigmas: list[float], bands: list, C: float, data: Dataset, progress: Progress | None) -> np.ndarray:
+    """GA's error as (len(bands), len(sigmas)), in scikit-learn's usual three-fold cross-validation."""
     labels, errors = np.asarray(data.labels), []
     folds = list(StratifiedKFold(3).split(labels, labels))
-    for kernel, part in in_turn([kernel for row in kernels for kernel in row], progress):
+    for kernel, part in in_turn([GA(sigma, T=T) for T in bands for sigma in sigmas], progress):
         logs = log_normalised(kernel, data.series, progress=part)
         errors.append(cross_validate(logs, kernel.temperature, labels, np.ones(len(labels)), folds, [C]))
-    return np.reshape(errors, (len(kernels), -1))
+    return np.reshape(errors, (len(bands), -1))
 
 
 def search(

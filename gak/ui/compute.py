@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from gak.progress import Progress
-from gak.ui import cache, jobs
+from gak.ui import cache, jobs, state
 from gak.ui.call import MISSING, Call
 
 MAX_UNASKED_COST = 1e10  # nanoseconds
@@ -78,6 +78,7 @@ def _let_go() -> None:
 def _from_job(slot: Any, call: Call) -> Any:
     st.session_state["job"], st.session_state["job_key"] = jobs.start([call], partial(_value, slot)), call.key
     run = st.session_state["job"].run
+    state.write_url()  # now, as the visitor may leave before the page ends
     with slot.container():
         bar = st.empty()
         st.button("Cancel", uuid.uuid4().hex, on_click=_let_go)  # a view may wait for several jobs

@@ -42,7 +42,7 @@ def numbers(name: str, call: Call, title: str = "Numbers and code", *, repeatabl
     with st.expander(title, icon=":material/code:"):
         values = result(call)
         if repeatable:
-            st.code(snippet(call), wrap_lines=True)
+            st.code(snippet(call))
         download("Download the numbers", f"{name}.csv", lambda: csv_bytes(pd.DataFrame(values)))
 
 

@@ -138,3 +138,17 @@ def test_uploaded_labels_stay_text(page, address):
     caption = page.get_by_test_id("stCaptionContainer").filter(has_text="of class").first
     assert caption.inner_text().replace("\u2060", "") == f"of class {label}"
     assert not caption.locator("p *").count()
+
+
+@pytest.mark.slow
+def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(page, address):
+    open_link(page, f"{address}/Classify?set=cbf&n=200&length=8000")
+    page.get_by_role("button", name="Start: training").click()
+    expect(page.get_by_text("It goes on if you look")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.get_by_role("button", name="Run")).to_be_visible()
+    page.get_by_role("link", name="Classify").click()
+    expect(page.get_by_text("It goes on if you look")).to_be_visible()
+    expect(page.get_by_role("link", name="Data")).to_be_visible(timeout=5000)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Start: training")).to_be_visible()

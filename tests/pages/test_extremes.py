@@ -42,12 +42,14 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 # The only views that may answer with words and no result, and what they must say.
 LEARNING = ("result", "mistakes", "error_map", "tune", "new")
+ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
     "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
     "one class": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
     "no labels": dict.fromkeys(LEARNING, "no labels") | {"experiment": "a label"},
     "two series": dict.fromkeys(LEARNING, "holds only one class") | {"experiment": "Each third"},
-    "10,000 points": {"error_map": "three training series", "experiment": "Each third"},
+    "10,000 points": {"error_map": "three training series", "experiment": "Each third"}
+    | dict.fromkeys(("gram", "shift"), ESTIMATE),
     "95 classes": {"error_map": "three training series"},
 }
 ALWAYS_POSSIBLE = {
@@ -63,6 +65,8 @@ def worked_through(page, view, **query):
     """The view after a visitor has given it what it asks for, and has waited for it."""
     app = visit(page, view=view, **query)
     if view == "new" and app.file_uploader:
+        if app.session_state["loaded"].lengths.min() > 1000:  # tuning on the whole set would take minutes
+            app.radio[0].set_value("At the sliders' values")
         upload(app, "new.npz", to_bytes(app.session_state["loaded"].data.sample(3), ".npz"))
     if asking := [button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))]:
         press(app, asking[0])
@@ -98,7 +102,13 @@ def slow_if(condition, *values):
     ],
 )
 def test_awkward_sets(name, page, view):
-    assert_answers(worked_through(page, view, data=AWKWARD[name]), view, EXCUSES.get(name, {}).get(view))
+    excuse = EXCUSES.get(name, {}).get(view)
+    app = (
+        visit(page, view=view, data=AWKWARD[name])
+        if excuse == ESTIMATE
+        else worked_through(page, view, data=AWKWARD[name])
+    )
+    assert_answers(app, view, excuse)
 
 
 @pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
