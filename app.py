@@ -8,19 +8,8 @@ from gak.ui import pairs, shell, show
 from gak.ui.browser import live_sliders
 from gak.ui.loaded import LoadedSet
 
-ONWARD = {
-    "Data": "What is in my set?",
-    "Alignment": "What does the kernel sum?",
-    "Diagonal dominance": "Why can all series look unlike?",
-    "Gram spectra": "What does the SVM see?",
-    "Positive definiteness": "Why this odd local kernel?",
-    "Classify": "How well does it do?",
-    "Compare": "Which kernel wins?",
-}
-
 page = shell.Page(
     "Start",
-    "How alike are two series, if time may stretch?",
     "The **global alignment kernel** (GA) tries every way of lining them up, and adds up how well each one fits.",
     presets={
         "σ so small that only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
@@ -68,7 +57,7 @@ def soft_alignment(loaded: LoadedSet) -> None:
     pairs.offer_matrix(pair, "weights")
     st.subheader("Read on", anchor=False)
     with st.container(gap="xsmall"):
-        for other, question in ONWARD.items():
+        for other, (_, question) in list(shell.PAGES.items())[1:]:
             shell.link(other, f"**{question}** {other}")
 
 

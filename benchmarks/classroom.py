@@ -35,8 +35,8 @@ NOTING_APP = """
 import sys
 from gak import cli
 from gak.ui import cache
-once, log = cache.once, open(sys.argv[1], "w", buffering=1)
-cache.once = lambda key, work, progress: once(key, lambda _: (work(progress), log.write(f"{hash(key)}\\n"))[0], None)
+get, log = cache.get_or_compute, open(sys.argv[1], "w", buffering=1)
+cache.get_or_compute = lambda key, work, bar: get(key, lambda _: (work(bar), print(hash(key), file=log))[0], None)
 cli.main(["app", "--port", sys.argv[2]])
 """
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gak.series import check_whole
+from gak.series import as_series, check_whole
 
 __all__ = ["Differences", "Resampled", "ZNormalised"]
 
@@ -14,6 +14,7 @@ class Differences:
     """The change from each point to the next, so that the level plays no part. A single point gives 0."""
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
+        x = as_series(x, "The series")
         return np.diff(x, axis=0) if len(x) > 1 else np.zeros_like(x)
 
 
@@ -27,6 +28,7 @@ class Resampled:
         check_whole("length", self.length, 1)
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
+        x = as_series(x, "The series")
         times = np.linspace(0, len(x) - 1, self.length)
         before = times.astype(int)
         after = np.minimum(before + 1, len(x) - 1)
@@ -38,6 +40,7 @@ class ZNormalised:
     """Each channel with mean 0 and variance 1, so that level and units play no part. A constant one becomes 0."""
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
+        x = as_series(x, "The series")
         x = x - x[0]  # so that a constant channel is exactly 0
         reach = np.abs(x).max(axis=0)
         x = x / np.where(reach > 0, reach, 1)  # so that no square overflows

@@ -24,7 +24,6 @@ MATRICES = {
 
 page = shell.Page(
     "Alignment",
-    "What does the kernel sum?",
     "An **alignment** is a path through the grid of x against y, by the steps →, ↑ and ↗. "
     "One pass over the grid adds up all of them.",
     presets={

@@ -10,7 +10,7 @@ import gak
 from gak.datasets import csv_bytes, describe, with_channels
 from gak.figures import results, sets
 from gak.heuristics import band_at
-from gak.learn.experiment import NEAREST, evaluate
+from gak.learn.experiment import NEAREST, tune_and_test
 from gak.learn.labelling import agreement, predictions
 from gak.learn.search import ga_errors
 from gak.ui import compute, controls, shell, show, state
@@ -25,7 +25,6 @@ MAP_SIGMAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
 page = shell.Page(
     "Classify",
-    "How well does it do?",
     "A support vector machine (SVM) learns the classes from one part of the set, and is tested on the rest.",
     presets={
         "Who is speaking?": {"set": "JapaneseVowels"},
@@ -141,7 +140,7 @@ def tune(loaded: LoadedSet) -> None:
         confusion(split, model)
     with side:
         accuracy(split, model)
-        rival = compute.result(Call(evaluate, NEAREST, split.train.call, split.test.call).cached("Running 1-NN"))
+        rival = compute.result(Call(tune_and_test, NEAREST, split.train.call, split.test.call).cached("Running 1-NN"))
         st.markdown(f"The usual yardstick, the nearest neighbour under DTW, gets {1 - rival['error']:.1%}.")
     st.code(f"# Tuning chose:\ngak.KernelSVC(gak.{fitted.kernel_}, C={fitted.C_})", wrap_lines=True)
 

@@ -1,8 +1,6 @@
 """The paper's experiment: Figures 3 and 4."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -21,59 +19,54 @@ MODES = {"quick": f"Quick: up to {QUICK_SERIES} series, once", "full": "The pape
 
 page = shell.Page(
     "Compare",
-    "Which kernel wins?",
     "The paper's experiment: cut the set in three, tune each kernel on one third, and test it on the other two.",
     sidebar="set",
 )
 
 
-@dataclass
-class Experiment:
-    """A visitor's latest run. Cancelling lets go of the job, and keeps the results so far."""
+class Run:
+    """The experiment on one set. Cancelling lets go of its job, and keeps the results so far."""
 
-    parts: dict[str, list[Call]]
-    title: str
-    job: jobs.Job | None
-    results: dict[Any, pd.DataFrame]
+    def __init__(self, loaded: LoadedSet, repeats: int) -> None:
+        compare = partial(Call, gak.compare, loaded.call, repeats=repeats)
+        self.calls = {
+            "kernels": [compare(kernels=[method]) for method in METHODS],
+            "bands": [compare(kernels=["TGA"], T=T) for T in figure_4_bands(loaded.data)],
+            "times": [Call(band_times, loaded.call)],
+        }
+        handle = jobs.start([call for calls in self.calls.values() for call in calls], result, "Compare")
+        self.handle: jobs.Handle | None = handle
+        self.name, self.job, self.results = show.escape_markdown(loaded.data.name), handle.job, handle.job.results
 
     @property
     def running(self) -> bool:
-        return self.job is not None and not self.job.run.ended.is_set()
+        return self.handle is not None and not self.job.ended.is_set()
 
     def cancel(self) -> None:
-        self.job, self.results = None, self.results.copy()
-
-    def table(self, part: str) -> Call | None:
-        finished = [call.holding(self.results[call.key]) for call in self.parts[part] if call.key in self.results]
-        return Call(pd.concat, finished, ignore_index=True) if finished else None
+        if self.running:
+            self.handle, self.results = None, self.results.copy()
 
 
-def start(sets: list[LoadedSet], repeats: int) -> None:
-    parts: dict[str, list[Call]] = {"kernels": [], "bands": [], "times": []}
-    for each in sets:
-        compare = partial(Call, gak.compare, each.call, repeats=repeats)
-        parts["kernels"] += [compare(kernels=[method]) for method in METHODS]
-        parts["bands"] += [compare(kernels=["TGA"], T=T) for T in figure_4_bands(each.data)]
-        parts["times"] += [Call(band_times, each.call)]
-    job = jobs.start([call for calls in parts.values() for call in calls], result)
-    title = "Figure 3: error by kernel" + (" (quick mode)" if repeats == 1 else "")
-    st.session_state["experiment"] = Experiment(parts, title, job, job.run.results)
+def table(runs: list[Run], part: str) -> Call | None:
+    done = [
+        call.with_value(run.results[call.key]) for run in runs for call in run.calls[part] if call.key in run.results
+    ]
+    return Call(pd.concat, done, ignore_index=True) if done else None
 
 
-def figures(latest: Experiment, was_running: bool) -> None:
-    if was_running and not latest.running:
+def figures(runs: list[Run], repeats: int, was_running: bool) -> None:
+    if was_running and not any(run.running for run in runs):
         st.rerun()
-    if latest.job is None:
-        st.caption(
-            f"The run was cancelled after {len(latest.results)} of {sum(map(len, latest.parts.values()))} steps."
-        )
-    elif latest.job.run.error:
-        st.error(show.escape_markdown(latest.job.run.error))
-    elif latest.running:
-        st.progress(latest.job.run.done, "Running" if latest.job.run.done else "Starting, or waiting for a turn")
+    for run in runs:
+        if run.handle is None:
+            st.caption(f"{run.name} was cancelled after {len(run.results)} of {len(run.job.keys)} steps.")
+        elif run.running:
+            st.progress(run.job.done, f"{run.name}: {'running' if run.job.process else 'waiting for a turn'}")
+        elif run.job.error:
+            st.error(f"{run.name}: {show.escape_markdown(run.job.error)}")
 
-    if rows := latest.table("kernels"):
-        st.subheader(latest.title, anchor=False)
+    if rows := table(runs, "kernels"):
+        st.subheader("Figure 3: error by kernel" + (" (quick mode)" if repeats == 1 else ""), anchor=False)
         summary = summarise(result(rows))
         show.picture(results.errors_by_kernel(summary), "figure_3", "Test error by kernel and set")
         formats = {name: st.column_config.NumberColumn(format="%.1f") for name in ("error %", "± SD")}
@@ -83,7 +76,7 @@ def figures(latest: Experiment, was_running: bool) -> None:
             "The parameters are the medians of those chosen. A ridge mends a Gram matrix with negative eigenvalues."
         )
         show.numbers("figure_3", rows)
-    if bands := latest.table("bands"):
+    if bands := table(runs, "bands"):
         st.subheader("Figure 4: TGA against its band", anchor=False)
         left, right = st.columns(2, gap="medium")
         with left:
@@ -91,7 +84,7 @@ def figures(latest: Experiment, was_running: bool) -> None:
             figure = results.against_band(errors.assign(error=100 * errors["error"]), "error", "test error, %")
             show.picture(figure, "figure_4_error", "TGA's error against T")
             show.numbers("figure_4_error", bands)
-        if times := latest.table("times"):
+        if times := table(runs, "times"):
             with right:
                 figure = results.against_band(result(times), "microseconds", "time for one pair, µs")
                 show.picture(figure, "figure_4_time", "TGA's time against T")
@@ -110,16 +103,25 @@ def experiment(loaded: LoadedSet) -> None:
     chosen = [loaded, *(bundled(name) for name in also if name != loaded.data.name)]
     repeats, most = (1, QUICK_SERIES) if mode == "quick" else (3, MAX_SERIES_USED)
     samples = [each.sample(most) for each in chosen]
-    latest: Experiment | None = st.session_state.get("experiment")
-    running = latest is not None and latest.running
+    held: dict[object, Run] = st.session_state.setdefault("runs", {})
+
+    def start() -> None:
+        held.update({(each.call.key, mode): Run(each, repeats) for each in samples})
+
+    def cancel() -> None:
+        for run in held.values():
+            run.cancel()
+
+    busy = any(run.running for run in held.values())
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Run", type="primary", on_click=start, args=(samples, repeats), disabled=running)
-        st.button("Cancel", on_click=latest.cancel if latest else None, disabled=not running)
+        st.button("Run", type="primary", on_click=start, disabled=busy)
+        st.button("Cancel", on_click=cancel, disabled=not busy)
         sizes = ", ".join(f"{each.count:,} of {whole.count:,}" for each, whole in zip(samples, chosen, strict=True))
         st.caption(f"Series used: {sizes}. The run goes on if you look at other pages.")
-    if latest:
-        st.fragment(figures, run_every=1 if running else None)(latest, running)
-    with st.expander("Why may the paper's ranking not hold?", expanded=not latest):
+    runs = [held[each.call.key, mode] for each in samples if (each.call.key, mode) in held]
+    running = any(run.running for run in runs)
+    st.fragment(figures, run_every=1 if running else None)(runs, repeats, running)
+    with st.expander("Why may the paper's ranking not hold?", expanded=not runs):
         st.markdown(
             "The paper finds GA and TGA ahead, and the DTW kernel poor. On JapaneseVowels and Libras we measure the "
             "reverse, for two reasons.\n\n"

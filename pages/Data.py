@@ -29,7 +29,6 @@ PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PE
 
 page = shell.Page(
     "Data",
-    "What is in my set?",
     "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring your own.",
     presets={
         "Hand signs in the plane": {"set": "Libras", "view": "plane"},

@@ -21,7 +21,6 @@ MAX_SWEPT = 40
 
 page = shell.Page(
     "Diagonal dominance",
-    "Why can all series look unlike?",
     "A series can match itself far better than it matches any other, and then nothing can be learnt. "
     "There are two causes: unequal lengths, and a small σ.",
     presets={

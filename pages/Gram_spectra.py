@@ -20,7 +20,6 @@ from gak.ui.loaded import LoadedSet
 
 page = shell.Page(
     "Gram spectra",
-    "What does the SVM see?",
     "A support vector machine (SVM) never sees the series, only their **Gram matrix**: how alike each pair is.",
     presets={
         "Nine speakers, nine blocks": {"set": "JapaneseVowels"},

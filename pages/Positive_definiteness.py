@@ -19,7 +19,6 @@ TINY_TRIANGLE = [[[0.0]], [[1.0]], [[1.0]] * 4]
 
 page = shell.Page(
     "Positive definiteness",
-    "Why this odd local kernel?",
     "An SVM needs a kernel that is **positive definite**: one that acts as a dot product in some geometry, so that "
     "no Gram matrix has a negative eigenvalue. DTW fails. GA passes, thanks to κ = g / (2 − g).",
     presets={

@@ -106,10 +106,14 @@ def test_a_sum_is_the_weighted_mean_of_its_kernels_on_their_views():
     assert Sum(kernel.kernels, weights=[1e308, 0]).is_positive_definite
 
 
-def test_a_view_keeps_the_logarithms_that_a_double_cannot_hold():
+def test_views_and_sums_keep_the_logarithms_that_a_double_cannot_hold():
     slopes, kernel = [np.diff(x, axis=0) for x in X if len(x) > 1], GA(1e-3, temperature=7)
     viewed, long_enough = Viewed(kernel, Differences()), [x for x in X if len(x) > 1]
     oracle.assert_exact(viewed.log(long_enough), oracle.log_gram(kernel, slopes, slopes))
+    logs = oracle.log_gram(kernel, slopes, slopes)
+    oracle.assert_exact(
+        Sum([viewed, viewed], weights=[1, 3]).log(long_enough), logs - np.add.outer(*[logs.diagonal()] * 2) / 2
+    )
     assert gak.heuristic_temperature(viewed, long_enough) == gak.heuristic_temperature(kernel, slopes)
 
 

@@ -83,7 +83,7 @@ def test_a_new_page_is_one_file_and_one_line(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
     shutil.copy(ROOT / "app.py", tmp_path)
     (tmp_path / "pages/Neighbours.py").write_text(blocks("docs/architecture.md", "py"), "utf-8")
-    monkeypatch.setitem(shell.PAGES, "Neighbours", "group")
+    monkeypatch.setitem(shell.PAGES, "Neighbours", ("group", "Has each series a neighbour?"))
     app = visit("Neighbours", AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180), set="cbf", sigma=0.5)
     exec(app.code[0].value, scope := {})
     X = gak.generate("cbf").series

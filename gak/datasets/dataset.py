@@ -81,7 +81,10 @@ class Dataset:
     def select(self, positions: Any) -> "Dataset":
         """Keep the series that a list of positions, a mask or a slice picks. The split stays if it still is one."""
         everything = np.arange(len(self.series))
-        kept = np.atleast_1d(everything[positions])
+        try:
+            kept = np.atleast_1d(everything[list(positions) if isinstance(positions, tuple) else positions])
+        except IndexError as error:
+            raise ValueError(f"These are not positions among {len(everything)} series ({error}).") from None
         if np.array_equal(kept, everything):
             return self
         is_training = kept < (self.n_train or 0)
@@ -94,7 +97,7 @@ class Dataset:
 def as_texts(name: str, values: Any, count: int) -> np.ndarray:
     texts = np.asarray(values, dtype=str)
     if texts.shape != (count,):
-        raise DataError(f"The {name} have shape {texts.shape}, where {count} are needed.")
+        raise DataError(f"The {name} have shape {texts.shape}, where {count} are needed. Give as many, or {name}=None.")
     missing = pd.isna(np.asarray(values, dtype=object)) | (texts == "")
     if name in ("labels", "groups") and missing.any():
         raise DataError(f"The {name} have no entry for series {missing.argmax()}.")
@@ -102,7 +105,7 @@ def as_texts(name: str, values: Any, count: int) -> np.ndarray:
 
 
 def _as_targets(name: str, values: Any, count: int) -> np.ndarray:
-    targets = np.asarray(values)
+    targets = np.array(np.asarray(values).tolist())  # numbers in an array of objects count too
     if targets.shape != (count,) or targets.dtype.kind not in "biuf" or not np.isfinite(targets).all():
         raise DataError(f"The {name} must be {count} finite numbers, one for each series.")
     return targets.astype(float)
@@ -117,7 +120,11 @@ def with_channels(new: Dataset, count: int, names: tuple[str, ...] | None) -> Da
     if len(set(ours)) < count:  # such as x and X, which only their case tells apart
         ours, theirs = list(known_names), list(new_names)
     if ours == theirs or len(set(ours) & set(theirs)) < count:
-        if any(name in ours and name != ours[position] for position, name in enumerate(theirs)):
+        if (
+            names
+            and new.channel_names
+            and any(name in ours and name != ours[position] for position, name in enumerate(theirs))
+        ):
             raise ValueError(
                 f"The new series have the channels {', '.join(new_names)}, but the training set has "
                 f"{', '.join(known_names)}. Give them the same names."

@@ -62,6 +62,10 @@ class AlignmentKernel(Kernel):
     def _spec(self) -> Spec:
         raise NotImplementedError
 
+    @property
+    def _temperature(self) -> float:
+        return self.temperature
+
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         return pair_cost(len(x), len(y), x.size // len(x), self._spec.T)
 
@@ -82,15 +86,15 @@ class AlignmentKernel(Kernel):
             logs = log_gram(spec, X.series, None, executor, progress)
             x_halves = y_halves = logs.diagonal() / 2
         else:
-            new = [batch for batch in (X, Y) if spec not in batch.known]
+            new = [batch for batch in (X, Y) if spec not in batch.memo]
             series, pairs = [x for batch in new for x in batch.series], len(X.series) * len(Y.series)
             share = pairs / (pairs + len(series))
             logs = log_gram(spec, X.series, Y.series, executor, part_of(progress, 0, share))
             if new:  # in one call, which for a single pair is most of the time
                 halves = log_diagonal(spec, series, executor, part_of(progress, share, 1)) / 2
                 for batch in new:
-                    batch.known[spec], halves = halves[: len(batch.series)], halves[len(batch.series) :]
-            x_halves, y_halves = X.known[spec], Y.known[spec]
+                    batch.memo[spec], halves = halves[: len(batch.series)], halves[len(batch.series) :]
+            x_halves, y_halves = X.memo[spec], Y.memo[spec]
         rows = math.ceil(_CHUNK / logs.shape[1])
         for top in range(0, len(logs), rows):
             logs[top : top + rows] -= x_halves[top : top + rows, None] + y_halves

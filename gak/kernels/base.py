@@ -19,7 +19,7 @@ class Batch:
     """Checked series, and what kernels have worked out about them: their views, and each one's k(x, x)."""
 
     series: list[np.ndarray]
-    known: dict[Hashable, Any] = field(default_factory=dict)
+    memo: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class Kernel:
@@ -35,6 +35,10 @@ class Kernel:
     def is_positive_definite(self) -> bool:
         """Whether theory guarantees it. If not, learners look for negative eigenvalues."""
         return False
+
+    @property
+    def _temperature(self) -> float:
+        return 1.0
 
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         """Roughly the nanoseconds that one pair like x and y takes, each an array (length, channels)."""
@@ -84,12 +88,12 @@ class Kernel:
         return values
 
     def _norms(self, X: Batch) -> np.ndarray:
-        if id(self) not in X.known:  # not by value, as a user's kernel may not hash
+        if id(self) not in X.memo:  # not by value, as a user's kernel may not hash
             squares = np.array([self._checked_pairwise([x], [x]).item() for x in X.series])
             if squares.min() <= 0:
                 raise ValueError(f"{self} cannot be normalised, as k(x, x) is {squares.min():g} for a series.")
-            X.known[id(self)] = np.sqrt(squares)
-        return X.known[id(self)]
+            X.memo[id(self)] = np.sqrt(squares)
+        return X.memo[id(self)]
 
 
 def checked_kernel(kernel: object) -> Kernel:

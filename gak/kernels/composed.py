@@ -1,6 +1,6 @@
 """Kernels made of other kernels."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -50,6 +50,15 @@ class Sum(Kernel):
         gram /= total
         return gram
 
+    def _log(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+        logs: Any = -np.inf  # summed as logarithms, since the values themselves can underflow
+        for (kernel, weight), part in in_turn(self._terms, progress):
+            term = kernel._log_normalised(X, Y, executor, part) / kernel._temperature
+            logs = np.logaddexp(logs, term + np.log(weight))
+        return logs - np.log(sum(weight for _, weight in self._terms))
+
+    _log_normalised = _log
+
 
 @dataclass(frozen=True, repr=False)
 class Viewed(Kernel):
@@ -60,9 +69,9 @@ class Viewed(Kernel):
 
     def __post_init__(self) -> None:
         checked_kernel(self.kernel)
-        if isinstance(self.view, type) or not callable(self.view) or not isinstance(self.view, Hashable):
+        if isinstance(self.view, type) or not callable(self.view):
             raise ValueError(
-                f"view must be a function or a frozen value, such as gak.views.Differences(), not {self.view!r}."
+                f"view must be a function of a series, such as gak.views.Differences(), not {self.view!r}."
             )
 
     def __repr__(self) -> str:
@@ -76,17 +85,21 @@ class Viewed(Kernel):
     def _log_rounding(self) -> float:  # type: ignore[override]
         return self.kernel._log_rounding
 
+    @property
+    def _temperature(self) -> float:
+        return self.kernel._temperature
+
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         return self.kernel.cost(*(as_series(self.view(series.copy()), "The view") for series in (x, y)))
 
     def _seen(self, X: Batch, Y: Batch | None) -> tuple[Batch, Batch | None]:
         channels = None
         for batch in (Y, X) if Y else (X,):
-            if self.view not in batch.known:  # a view gets copies, so it may change what it is given
+            if id(self.view) not in batch.memo:  # it gets copies, so it may change what it is given
                 seen = [self.view(x.copy()) for x in batch.series]
-                batch.known[self.view] = Batch(as_collection(seen, f"the view in {self}", channels=channels))
-            channels = batch.known[self.view].series[0].shape[1]
-        return X.known[self.view], Y and Y.known[self.view]
+                batch.memo[id(self.view)] = Batch(as_collection(seen, f"the view in {self}", channels=channels))
+            channels = batch.memo[id(self.view)].series[0].shape[1]
+        return X.memo[id(self.view)], Y and Y.memo[id(self.view)]
 
     def _gram(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
         return self.kernel._gram(*self._seen(X, Y), executor, progress)

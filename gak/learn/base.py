@@ -25,7 +25,7 @@ class SeriesEstimator(BaseEstimator):
         """As in scikit-learn. A name such as kernel__sigma replaces the kernel, which is frozen, by a changed copy."""
         nested = {name: parameters.pop(name) for name in list(parameters) if "__" in name}
         super().set_params(**parameters)
-        for name, value in nested.items():
+        for name, value in sorted(nested.items(), key=lambda item: item[0].count("__")):
             first, *path = name.split("__")
             super().set_params(**{first: _changed(getattr(self, first, None), path, value, name)})
         return self

@@ -34,7 +34,7 @@ def split(data: Dataset) -> list[Dataset]:
     return [data.select(half) for half in train_test_split(positions, test_size=0.5, stratify=strata, random_state=0)]
 
 
-def evaluate(
+def tune_and_test(
     method: str, train: Dataset, test: Dataset, *, T: int | None = None, seed: int = 0,
     executor: Executor | None = None, progress: Progress | None = None,
 ) -> dict[str, Any]:  # fmt: skip
@@ -77,7 +77,7 @@ def compare(
         )
     for (fold, kernel), part in in_turn(list(product(range(len(folds)), kernels)), progress):
         test, train = map(data.select, folds[fold])  # the paper trains on the smaller part
-        result = evaluate(kernel, train, test, T=T, seed=seed, executor=executor, progress=part)
+        result = tune_and_test(kernel, train, test, T=T, seed=seed, executor=executor, progress=part)
         rows.append({"set": data.name, "kernel": kernel, "repeat": fold // 3, "fold": fold % 3, **result})
     return pd.DataFrame(rows)
 

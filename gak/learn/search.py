@@ -66,7 +66,7 @@ def search(
 ) -> tuple[list[Candidate], Candidate, np.ndarray]:  # fmt: skip
     """Every candidate, the best one, and its Gram matrix. Each base kernel is computed once."""
     bases = family.grid(Scales.of(training.series), T)
-    trial = np.unique(training.labels, return_inverse=True)[1], training.weights, folds, PENALTIES
+    cv_arguments = np.unique(training.labels, return_inverse=True)[1], training.weights, folds, PENALTIES
     errors = np.full((len(bases), len(family.temperatures) or 1, len(PENALTIES)), np.inf)
     candidates: dict[tuple[int, ...], Candidate] = {}
     leading_logs: dict[int, np.ndarray] = {}
@@ -74,7 +74,7 @@ def search(
         logs = log_normalised(base, training.series, executor=executor, progress=part_of(part, 0, 0.5))
         leading_logs[b], median = logs, median_log(base, logs)
         temperatures = [factor * median for factor in family.temperatures] or [1.0]
-        tasks = [((b, f), cross_validate, (logs, t, *trial)) for f, t in enumerate(temperatures)]
+        tasks = [((b, f), cross_validate, (logs, t, *cv_arguments)) for f, t in enumerate(temperatures)]
         run_tasks(tasks, len(tasks), errors.__setitem__, executor, part_of(part, 0.5, 1))
         for (f, c), error in np.ndenumerate(errors[b]):
             candidates[b, f, c] = Candidate(replace(base, temperature=temperatures[f]), PENALTIES[c], error)

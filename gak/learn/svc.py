@@ -45,10 +45,12 @@ class SupportVectorClassifier(ClassifierMixin, SeriesEstimator):
 
     @property
     def support_vectors_(self) -> list[np.ndarray]:
+        check_is_fitted(self)
         return self._references.series
 
     @property
     def dual_coef_(self) -> np.ndarray:
+        check_is_fitted(self)
         return self._svm.dual_coef_
 
     def _apply(self, method: Callable[..., Any], X: Any, executor: Executor | None, progress: Progress | None) -> Any:

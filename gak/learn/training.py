@@ -14,7 +14,7 @@ from sklearn.utils.validation import column_or_1d
 
 from gak.datasets import Dataset, as_texts
 from gak.learn.base import series_and_names
-from gak.series import as_weights
+from gak.series import as_weights, check_whole
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
 
@@ -37,7 +37,8 @@ def _class_weights(class_weight: Any, labels: np.ndarray) -> np.ndarray:
     classes = set(labels.tolist())
     if classes - class_weight.keys() and (unknown := class_weight.keys() - classes):
         raise ValueError(f"class_weight names {unknown.pop()!r}, but the classes are {sorted(classes)[:10]}.")
-    return as_weights("class_weight", [class_weight.get(label, 1) for label in labels.tolist()], len(labels))
+    as_weights("class_weight", [class_weight.get(label, 1) for label in classes], len(classes))
+    return np.array([class_weight.get(label, 1) for label in labels.tolist()], float)
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,9 @@ class Training:
         if groups is None and cv is None:
             return stratified_folds(codes[self.kept], 2, rng)
         if groups is not None and (cv is None or isinstance(cv, Integral)):
-            groups = as_texts("groups", groups, len(codes))
-            return _grouped_folds(codes[self.kept], groups[self.kept], cv or 3, 1 if cv else 2, rng)
+            groups, parts = as_texts("groups", groups, len(codes)), 3 if cv is None else cv
+            check_whole("cv", parts, 2)
+            return _grouped_folds(self.labels, groups[self.kept], parts, 2 if cv is None else 1, rng)
         positions, folds = np.arange(len(codes)), check_cv(cv, codes, classifier=True).split(codes, codes, groups)
         kept = ([np.searchsorted(self.kept, at[np.isin(at, self.kept)]) for at in map(positions.__getitem__, fold)]
                 for fold in folds)  # fmt: skip
@@ -89,9 +91,13 @@ def stratified_folds(labels: np.ndarray, repeats: int, rng: np.random.RandomStat
     return folds
 
 
-def _grouped_folds(codes: np.ndarray, groups: np.ndarray, parts: Any, repeats: int, rng: Any) -> Folds:
+def _grouped_folds(labels: np.ndarray, groups: np.ndarray, parts: Any, repeats: int, rng: Any) -> Folds:
+    classes, codes = np.unique(labels, return_inverse=True)
     if len(set(groups)) < 2:
-        raise ValueError("The series are all of one group, so none can be held out. Add a group, or leave them out.")
+        warnings.warn("The series are all of one group, so the folds have to share it.", stacklevel=4)
+        return stratified_folds(codes, repeats, rng)
+    if lone := [str(label) for label in classes if len(set(groups[labels == label])) == 1]:
+        warnings.warn(f"Class {lone[0]!r} lies in one group, so no fold both learns and tests it.", stacklevel=4)
     splitter = StratifiedGroupKFold(min(parts, len(set(groups))), shuffle=True, random_state=rng)
     strata = codes if np.bincount(codes).max() >= parts else np.zeros_like(codes)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # a class may be of any size

@@ -28,7 +28,7 @@ _guard = threading.Condition()
 
 
 @cached(_results, key=lambda key, *_: key, lock=_guard, condition=_guard)
-def once(key: Hashable, work: Work, progress: Progress | None) -> Any:
+def get_or_compute(key: Hashable, work: Work, progress: Progress | None) -> Any:
     """A visitor who asks while another is computing the same waits for that result."""
     return work(progress)
 

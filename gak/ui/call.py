@@ -52,7 +52,7 @@ class Call:
         self.shortcut = shortcut
         return self
 
-    def holding(self, value: Any, key: Hashable = None) -> Self:
+    def with_value(self, value: Any, key: Hashable = None) -> Self:
         """Give it a result that is already known, and a key where the arguments do not determine that result."""
         self.value, self.key = value, key or self.key
         return self
@@ -61,7 +61,7 @@ class Call:
     def key(self) -> Hashable:
         return _key([self.function, self.arguments, self.options])
 
-    def bound(self, value_of: Callable[["Call"], Any]) -> Work:
+    def as_work(self, value_of: Callable[["Call"], Any]) -> Work:
         """The work that is left once the calls among the arguments have their values. It can be pickled."""
 
         def resolved(part: Any) -> Any:

@@ -47,16 +47,16 @@ def _value(slot: Any, call: Call, button: str = "") -> Any:
     if call.shortcut:
         return _value(slot, call.shortcut, button)
     if not call.activity:
-        return call.bound(partial(_value, slot))(None)
-    held = st.session_state["job"].run.results if "job" in st.session_state else {}
-    if (value := held.get(call.key, cache.peek(call.key))) is not MISSING:
+        return call.as_work(partial(_value, slot))(None)
+    job = st.session_state["job"].job if "job" in st.session_state else None
+    if (value := (job.results if job else {}).get(call.key, cache.peek(call.key))) is not MISSING:
         return value
     is_long = call.cost > MAX_UNASKED_COST
-    if (is_long or button) and not st.session_state.get("started") and st.session_state.get("job_key") != call.key:
+    if (is_long or button) and not st.session_state.get("started") and not (job and call.key in job.keys):
         _ask(slot, call, button)
     if is_long:
         return _from_job(slot, call)
-    return cache.once(call.key, call.bound(partial(_value, slot)), progress_in(slot, call.activity))
+    return cache.get_or_compute(call.key, call.as_work(partial(_value, slot)), progress_in(slot, call.activity))
 
 
 def _ask(slot: Any, call: Call, button: str) -> None:
@@ -70,21 +70,24 @@ def _ask(slot: Any, call: Call, button: str) -> None:
     raise Halt
 
 
-def _let_go() -> None:
-    for name in ("job", "job_key", "started"):
-        st.session_state.pop(name, None)
+def _release_job() -> None:
+    st.session_state.pop("job", None)
+    st.session_state["started"] = False
 
 
 def _from_job(slot: Any, call: Call) -> Any:
-    st.session_state["job"], st.session_state["job_key"] = jobs.start([call], partial(_value, slot)), call.key
-    run = st.session_state["job"].run
+    st.session_state["job"] = jobs.start([call], partial(_value, slot))
+    job = st.session_state["job"].job
     state.write_url()  # now, as the visitor may leave before the page ends
     with slot.container():
         bar = st.empty()
-        st.button("Cancel", uuid.uuid4().hex, on_click=_let_go)  # a view may wait for several jobs
-    while not run.ended.wait(0.2):
-        bar.progress(run.done, f"{call.activity}… It goes on if you look at other pages.")
-    if run.error:
-        _let_go()
-        raise ValueError(run.error)
-    return run.results[call.key]
+        st.button("Cancel", uuid.uuid4().hex, on_click=_release_job)  # a view may wait for several jobs
+    while not job.ended.wait(0.2):
+        bar.progress(
+            job.done,
+            f"{call.activity if job.process else 'Waiting for a turn'}… It goes on if you look at other pages.",
+        )
+    if job.error:
+        _release_job()
+        raise ValueError(job.error)
+    return job.results[call.key]

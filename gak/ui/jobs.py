@@ -14,35 +14,35 @@ from gak.ui.call import MISSING, Call, Work
 
 # Unlike multiprocessing's own, loky's processes do not run __main__ again, which under Streamlit is the page.
 _PROCESSES = get_context("loky")
-_TURNS = threading.Semaphore(3)
-_jobs: "WeakValueDictionary[Hashable, Job]" = WeakValueDictionary()
+_TURNS = {"views": threading.Semaphore(2), "Compare": threading.Semaphore(2)}  # so that neither holds up the other
+_handles: "WeakValueDictionary[Hashable, Handle]" = WeakValueDictionary()
 _guard = threading.Lock()
 
 
-class Run:
+class Job:
     """The results so far, by key, and how far the call in hand has come."""
 
-    def __init__(self, works: dict[Hashable, Work]) -> None:
+    def __init__(self, works: dict[Hashable, Work], queue: str) -> None:
         self.results = {key: value for key in works if (value := cache.peek(key)) is not MISSING}
-        self.size, self.part_done, self.error = len(works), 0.0, ""
+        self.keys, self.part_done, self.error = tuple(works), 0.0, ""
         self.process: Any = None
         self.stopped, self.ended = False, threading.Event()
         remaining = {key: work for key, work in works.items() if key not in self.results}
-        threading.Thread(target=self._supervise, args=(remaining,), daemon=True).start()
+        threading.Thread(target=self._supervise, args=(remaining, queue), daemon=True).start()
 
     @property
     def done(self) -> float:
-        return min((len(self.results) + self.part_done) / self.size, 1.0)
+        return min((len(self.results) + self.part_done) / len(self.keys), 1.0)
 
-    def _supervise(self, works: dict[Hashable, Work]) -> None:
+    def _supervise(self, works: dict[Hashable, Work], queue: str) -> None:
         try:
-            with _TURNS if works else nullcontext():
+            with _TURNS[queue] if works else nullcontext():
                 if works and not self.stopped:
                     self._follow(works)
-        except ValueError as error:  # the library's word on bad input
-            self.error = str(error)
         except (EOFError, OSError):
             self.error = "The run stopped unexpectedly, perhaps for lack of memory."
+        except Exception as error:
+            self.error = str(error) or repr(error)
         finally:
             self.ended.set()
 
@@ -65,10 +65,10 @@ class Run:
 
     def _note(self, key: Hashable, kind: str, content: Any) -> None:
         if kind == "error":
-            raise ValueError(content)
+            raise RuntimeError(content)
         self.part_done = content if kind == "progress" else 0.0
         if kind == "result":
-            self.results[key] = cache.once(key, lambda _: content, None)
+            self.results[key] = cache.get_or_compute(key, lambda _: content, None)
 
 
 def _work(works: list[Work], outbox: Any) -> None:
@@ -78,23 +78,23 @@ def _work(works: list[Work], outbox: Any) -> None:
         try:
             for work in works:
                 outbox.send(("result", work(lambda done: outbox.send(("progress", done)))))
-        except ValueError as error:
-            outbox.send(("error", str(error)))
+        except Exception as error:  # a ValueError is the library's word on bad input
+            outbox.send(("error", str(error) if isinstance(error, ValueError) else f"The run failed: {error!r}"))
 
 
-class Job:
-    """A hold on a run, for a visitor's session to keep. The run stops when the last session lets go of it."""
+class Handle:
+    """What a visitor's session keeps of a job. The job stops when no session keeps its handle any more."""
 
-    def __init__(self, works: dict[Hashable, Work]) -> None:
-        self.run = Run(works)
-        finalize(self, setattr, self.run, "stopped", True)
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        finalize(self, setattr, job, "stopped", True)
 
 
-def start(calls: list[Call], value_of: Callable[[Call], Any]) -> Job:
+def start(calls: list[Call], value_of: Callable[[Call], Any], queue: str = "views") -> Handle:
     """Run the calls in turn. `value_of` gives the values of their arguments, here and now."""
-    works = {call.key: call.bound(value_of) for call in calls}
+    works = {call.key: call.as_work(value_of) for call in calls}
     with _guard:
-        job = _jobs.get(tuple(works))
-        if job is None or job.run.error:
-            job = _jobs[tuple(works)] = Job(works)
-        return job
+        handle = _handles.get(tuple(works))
+        if handle is None or handle.job.error:
+            handle = _handles[tuple(works)] = Handle(Job(works, queue))
+        return handle

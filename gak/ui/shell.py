@@ -17,16 +17,16 @@ Draw = Callable[[LoadedSet], None]
 # What the sidebar offers below the set: nothing, GA without the sliders that the view has itself, GA, or every kernel.
 Sidebar = Literal["set", "live", "ga", "any kernel"]
 
-# The one registry of pages, in the menu's order, with their icons. Each but Start is a file in pages/.
+# The one registry of pages, in the menu's order, with each one's icon and question. All but Start are in pages/.
 PAGES = {
-    "Start": "play_circle",
-    "Data": "dataset",
-    "Alignment": "route",
-    "Diagonal dominance": "pattern",
-    "Gram spectra": "grid_on",
-    "Positive definiteness": "verified",
-    "Classify": "label",
-    "Compare": "leaderboard",
+    "Start": ("play_circle", "How alike are two series, if time may stretch?"),
+    "Data": ("dataset", "What is in my set?"),
+    "Alignment": ("route", "What does the kernel sum?"),
+    "Diagonal dominance": ("pattern", "Why can all series look unlike?"),
+    "Gram spectra": ("grid_on", "What does the SVM see?"),
+    "Positive definiteness": ("verified", "Why this odd local kernel?"),
+    "Classify": ("label", "How well does it do?"),
+    "Compare": ("leaderboard", "Which kernel wins?"),
 }
 
 # Streamlit's spacing would push the picture off a projector, and its fade would flicker during a drag.
@@ -49,7 +49,7 @@ def path_of(page: str) -> str:
 
 
 def link(page: str, label: str | None = None) -> None:
-    icon = f":material/{PAGES[page]}:"
+    icon = f":material/{PAGES[page][0]}:"
     st.page_link(path_of(page), label=label or page, icon=icon, query_params=state.query("view"))
 
 
@@ -76,7 +76,6 @@ class Page:
     """A page, with a tab for each of its views. `presets` are buttons, by label, that set parameters."""
 
     name: str
-    question: str
     introduction: str
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     sidebar: Sidebar = "ga"
@@ -102,7 +101,7 @@ class Page:
         with st.sidebar:
             navigation = st.container(gap="xsmall")
             controls.set_picker()
-        st.title(self.question, anchor=False)
+        st.title(PAGES[self.name][1], anchor=False)
         st.markdown(self.introduction)
         notices = st.empty()
         if self.presets:
@@ -113,15 +112,23 @@ class Page:
         if len(self.views) > 1:
             labels = {name: view.label for name, view in self.views.items()}
             controls.choice("view", "View", labels, shown=current, label_visibility="collapsed", wrap=True)
+        # The menu comes last, so that the picture comes first, unless the view may wait for a job.
+        if may_wait := "job" in st.session_state or st.session_state.get("started"):
+            _menu(navigation)
         with st.container():
             _draw(self.views[current])
 
         if st.session_state["notices"]:
             notices.warning(escape_markdown(" ".join(st.session_state["notices"])))
-        with navigation:
-            for other in PAGES:
-                link(other)
+        if not may_wait:
+            _menu(navigation)
         state.write_url()
+
+
+def _menu(place: Any) -> None:
+    with place:
+        for page in PAGES:
+            link(page)
 
 
 def _draw(view: View) -> None:

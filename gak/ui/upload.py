@@ -75,7 +75,7 @@ def uploader(label: str, key: str) -> Call | None:
     if reading["options"] != repr(options):  # as text, because the choices 0 and False are equal
         try:
             data = read_bytes(file.name, file.getvalue(), progress=progress_in(message, "Reading"), **options)
-            reading["outcome"] = Call(load, file.name, **options).holding(data, key=digest(data))
+            reading["outcome"] = Call(load, file.name, **options).with_value(data, key=digest(data))
         except DataError as error:
             reading["outcome"] = str(error)
             if error.option and error.option not in reading["asked"]:

@@ -105,6 +105,7 @@ def test_a_saved_table_takes_the_options_and_edits_that_any_table_does(tmp_path)
     frame[::-1].to_csv(tmp_path / "edited.csv", sep=";", decimal=",", index=False)
     for found in (load(tmp_path / "edited.csv"), load(frame), load(path, layout="long", id="id", label="label")):
         assert known_of(found) == known_of(data) and values_of(found) == values_of(data)
+    assert load(path, label="series_group").labels.tolist() == ["1", "1"]
     assert known_of(load(path, label=False)) == known_of(data) | {"labels": None}
 
 
@@ -249,6 +250,7 @@ def test_generated_classes_take_turns_and_differ(shape):
         (lambda: Dataset([[1], [2]], targets=[1, np.nan]), "targets must be 2 finite numbers"),
         (lambda: Dataset([[[1, 2]]], channel_names="xy"), "channel_names have shape"),
         (lambda: Dataset([[1, np.nan, 2]]), "NaN at point 1"),
+        (lambda: Dataset([[1]]).select((0, 5)), "not positions among 1 series"),
         (lambda: Dataset([[1]], ["a" * 201]).save("never.csv"), "would not open again"),
         (lambda: Dataset([[1], [2]], n_train=2), "n_train"),
     ],

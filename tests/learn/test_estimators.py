@@ -237,7 +237,7 @@ def test_no_fold_tests_on_a_group_that_it_trains_on(cv, monkeypatch):
         (gak.KernelSVC(), {"sample_weight": NOISY.labels == "bell"}, "Fewer than two classes"),
         (gak.KernelSVC(class_weight={"Bell": 2}), {}, "names 'Bell'"),
         (gak.KernelSVC(class_weight={"bell": -2}), {}, "class_weight must be"),
-        (gak.TunedSVC(), {"groups": [1] * 45}, "all of one group"),
+        (gak.TunedSVC(cv=0), {"groups": np.arange(45)}, "cv must be"),
         (gak.TunedSVC(), {"groups": [1, 2]}, "groups have shape"),
         (gak.TunedSVC(cv=[]), {}, "no fold"),
         (gak.TunedSVC("SVM"), {}, "family must be"),
@@ -258,6 +258,18 @@ def test_a_learner_matches_a_sets_channels_by_name(model):
     np.testing.assert_allclose(method(swapped), method(series), atol=1e-9)
     with pytest.raises(ValueError, match="same names"):
         method(gak.Dataset(series, channel_names=["z", "x"]))
+
+
+@pytest.mark.parametrize(("groups", "message"), [([1] * 36, "all of one group"), (Y, "lies in one group")])
+def test_groups_that_cannot_be_held_out_are_warned_of(groups, message):
+    with pytest.warns(UserWarning, match=message):
+        gak.TunedSVC("GA").fit(RAGGED, Y, groups)
+
+
+def test_channels_without_names_are_matched_by_position():
+    series = [np.hstack([x, -x[::-1]]) for x in RAGGED]
+    model, named = gak.KernelSVC().fit(series, Y), gak.Dataset(series, channel_names=["channel_0", "channel_1"])
+    np.testing.assert_array_equal(model.decision_function(named), model.decision_function(series))
 
 
 def test_the_transformer_gives_a_frame_in_bounded_memory():

@@ -100,7 +100,7 @@ def test_a_fixed_band():
 def test_tuning_beats_the_nearest_neighbour(name, mistakes):
     data = gak.load(name)
     train, test = experiment.split(data)
-    nearest, tuned = (experiment.evaluate(method, train, test)["error"] for method in ("1-NN DTW", "tempered"))
+    nearest, tuned = (experiment.tune_and_test(method, train, test)["error"] for method in ("1-NN DTW", "tempered"))
     assert nearest == pytest.approx(mistakes / len(test.series))
     assert tuned < 0.75 * nearest
 

@@ -28,7 +28,7 @@ def run(app):
 def visit(page, app=None, data=None, **query):
     app = AppTest.from_file(str(SITE / "app.py"), default_timeout=180) if app is None else app
     if data:
-        app.session_state["upload"], query["set"] = Call(gak.load, "mine.npz").holding(data, digest(data)), "upload"
+        app.session_state["upload"], query["set"] = Call(gak.load, "mine.npz").with_value(data, digest(data)), "upload"
     app.query_params = {name: str(value) for name, value in query.items()}
     return run(app.switch_page(path_of(page)))
 
@@ -48,6 +48,10 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def wait_for_compare(app):
+    wait_until(lambda: not any(run.running for run in app.session_state["runs"].values()))
 
 
 def texts(elements):

@@ -67,21 +67,21 @@ def test_visitors_who_ask_at_once_share_one_computation():
 
     def visitor(_):
         together.wait()
-        return cache.once("shared", work, None)
+        return cache.get_or_compute("shared", work, None)
 
     assert len(set(ThreadPoolExecutor(8).map(visitor, range(8)))) == len(calls) == 1
 
 
 def test_cancelled_work_is_left_for_the_next_visitor():
     with pytest.raises(ZeroDivisionError):
-        cache.once("failing", lambda _: 1 / 0, None)
-    assert cache.once("failing", lambda _: 5, None) == 5
+        cache.get_or_compute("failing", lambda _: 1 / 0, None)
+    assert cache.get_or_compute("failing", lambda _: 5, None) == 5
 
 
 def test_the_least_recently_used_results_go_first_and_one_too_large_is_not_kept():
     for key, share in ((1, 0.4), (2, 0.4), (1, 0.4), (3, 0.4), (4, 1.1)):
         block = np.broadcast_to(np.int8(0), int(share * cache.MAX_BYTES))
-        assert cache.once(key, lambda _, block=block: [block], None)[0].shape == block.shape
+        assert cache.get_or_compute(key, lambda _, block=block: [block], None)[0].shape == block.shape
     assert [cache.peek(key) is not MISSING for key in (1, 2, 3, 4)] == [True, False, True, False]
 
 
@@ -89,23 +89,31 @@ def test_a_job_runs_elsewhere_shares_its_results_and_reports_bad_input(tmp_path,
     monkeypatch.chdir(tmp_path)
     (tmp_path / "random.py").write_text("raise SystemExit(1)")  # a user's file must not stand in for a module
     calls = [Call(os.getpid), Call(gak.generate, "round")]
-    run = (job := jobs.start(calls, result)).run
-    assert run.ended.wait(170)
-    assert cache.peek(calls[0].key) == run.results[calls[0].key] != os.getpid()
-    assert "shape must be one of" in job.run.error
+    job = (_handle := jobs.start(calls, result)).job
+    assert job.ended.wait(170)
+    assert cache.peek(calls[0].key) == job.results[calls[0].key] != os.getpid()
+    assert job.error.startswith("shape must be one of")
 
 
 def test_a_job_is_shared_and_stops_when_the_last_visitor_lets_go():
     first, second = (jobs.start([Call(for_ever)], result) for _ in range(2))
-    run = first.run
-    assert second.run is run
+    job = first.job
+    assert second.job is job
     del first
-    wait_until(lambda: run.done == 0.5)
-    assert not run.ended.wait(0.3)
+    wait_until(lambda: job.done == 0.5)
+    assert not job.ended.wait(0.3)
     del second
-    assert run.ended.wait(30) and not run.process.is_alive() and not run.error
+    assert job.ended.wait(30) and not job.process.is_alive() and not job.error
 
 
-def test_a_job_whose_process_dies_says_so():
-    job = jobs.start([Call(os._exit, 9)], result)
-    assert job.run.ended.wait(170) and "stopped unexpectedly" in job.run.error
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (Call(os._exit, 9), "stopped unexpectedly"),
+        (Call(divmod, 1, 0), "ZeroDivision"),
+        (Call(id, threading.Lock()), "pickle"),
+    ],
+)
+def test_a_job_that_fails_says_why(call, message):
+    handle = jobs.start([call], result)
+    assert handle.job.ended.wait(170) and message in handle.job.error

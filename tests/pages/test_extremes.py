@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gak.datasets import BUNDLED, Dataset, to_bytes
-from tests.pages.driver import EVERY_VIEW, press, run, texts, upload, visit, wait_until
+from tests.pages.driver import EVERY_VIEW, press, run, texts, upload, visit, wait_for_compare
 
 RNG = np.random.default_rng(0)
 MARKUP = ["<b>bold</b>", "**x** $y$ ![](z)", "=1+1"]
@@ -71,7 +71,7 @@ def worked_through(page, view, **query):
     if asking := [button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))]:
         press(app, asking[0])
     if page == "Compare":
-        wait_until(lambda: not app.session_state["experiment"].running)
+        wait_for_compare(app)
         run(app)
     return app
 

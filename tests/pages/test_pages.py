@@ -12,7 +12,7 @@ from gak.datasets.download import cache_path
 from gak.datasets.writing import npz_bytes
 from gak.ui import compute
 from tests import oracle
-from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, upload, visit, wait_until
+from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, upload, visit, wait_for_compare, wait_until
 
 WITHOUT_FIGURES = ("upload", "archives", "new", "experiment")
 SETTINGS = [
@@ -133,7 +133,7 @@ def test_one_click_starts_all_the_long_calls_of_a_view_as_jobs(monkeypatch, offe
     app = visit("Positive definiteness", set="cbf", n=9, seed=77)
     assert not app.get("plotly_chart")
     assert press(app, "Start").get("plotly_chart")
-    assert app.session_state["job"].run.process.pid != os.getpid()
+    assert app.session_state["job"].job.process.pid != os.getpid()
     assert_code_reproduces(app, offered)
     assert not visit("Positive definiteness", app, set="cbf", n=9, seed=78).get("plotly_chart")
 
@@ -217,16 +217,25 @@ def test_labelling_matches_channels_by_name_after_the_preparation():
 def test_compare_goes_on_across_a_page_switch(offered):
     app = press(visit("Compare", set="cbf", n=18, length=4), "Run")
     visit("Alignment", app)
-    wait_until(lambda: not app.session_state["experiment"].running)
+    wait_for_compare(app)
     offered.clear()
     assert visit("Compare", app).dataframe[0].value["runs"].tolist() == [3] * 7
     assert (offered.pop("figure_4_time")["microseconds"] > 0).all()
     assert_code_reproduces(app, offered)
 
 
+@pytest.mark.slow
+def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
+    app = press(visit("Compare", data=Dataset(np.eye(9), name="bare"), also="BasicMotions"), "Run")
+    wait_for_compare(app)
+    assert texts(run(app).error).startswith("bare: ") and set(app.dataframe[0].value["set"]) == {"BasicMotions"}
+    visit("Compare", app, set="cbf")
+    assert not app.error and not app.dataframe
+
+
 def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     app = press(visit("Compare", set="Libras", mode="full"), "Run")
-    running = app.session_state["experiment"].job.run
+    running = next(iter(app.session_state["runs"].values())).job
     wait_until(lambda: running.results)
     press(app, "Cancel")
     assert running.ended.wait(30) and running.process.exitcode != 0

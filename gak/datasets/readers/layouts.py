@@ -85,7 +85,8 @@ def _read_wide(table: Table, plan: Plan, numbers: Numbers) -> Draft:
 def _read_long(table: Table, plan: Plan, numbers: Numbers) -> Draft:
     ids: dict[str, int] = {}
     stamps: dict[str, int] = {}
-    key = plan.id if plan.id is None else plan.saved.get(INDEX_COLUMN, plan.id)
+    is_saved_id = table.header and plan.id is not None and table.header[plan.id] == "id"
+    key = plan.saved.get(INDEX_COLUMN, plan.id) if is_saved_id else plan.id
     sources = {"labels": plan.label, "targets": plan.saved.get(TARGET_COLUMN), "groups": plan.saved.get(GROUP_COLUMN)}
     sources["ids"] = None if key == plan.id else plan.id
     facts: list[tuple[str, int, dict[str, str]]] = [(name, at, {}) for name, at in sources.items() if at is not None]

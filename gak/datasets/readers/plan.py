@@ -29,11 +29,11 @@ def make_plan(table: Table, options: Options) -> Plan:
     if not table.head:
         raise DataError("There are no rows of numbers.")
     columns, header = Columns(table), table.header or []
-    own = (INDEX_COLUMN, TARGET_COLUMN, GROUP_COLUMN) if "channel#" in columns.stems() else ()
-    saved = {name: header.index(name) for name in own if name in header}
-    columns.drop(list(saved.values()))
     wanted = {"label": LABEL_NAMES, "id": ID_NAMES, "time": TIME_NAMES}
     found = {role: columns.choose(role, getattr(options, role)) for role in wanted}
+    own = (INDEX_COLUMN, TARGET_COLUMN, GROUP_COLUMN) if "channel#" in columns.stems() else ()
+    saved = {header[column]: column for column in columns.free if own and header[column] in own}
+    columns.drop(list(saved.values()))
     clocks = [c for c in [*columns.named({"time"}), found["time"]] if c is not None and ":" in columns.cells(c)[0]]
     is_clock = bool(clocks) and recurs(columns.cells(clocks[0])[0])
     day = columns.take("time", columns.named({"date"})) if is_clock else None
