@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any
 
-from joblib import cpu_count
+from loky import cpu_count
 
 from gak.progress import Progress
 

@@ -2,6 +2,7 @@
 
 import math
 import zipfile
+from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -103,7 +104,8 @@ def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.n
         raise DataError("The lengths must be a list of positive whole numbers.")
     if (points := sum(lengths.tolist())) != len(values):
         raise DataError(f"The lengths add up to {points} points, but there are {len(values)}.")
-    return np.split(values[:, None] if values.ndim == 1 else values, np.cumsum(lengths)[:-1])
+    values = values[:, None] if values.ndim == 1 else values
+    return [values[start:end] for start, end in pairwise(accumulate(lengths.tolist(), initial=0))]
 
 
 def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:

@@ -1,5 +1,6 @@
 """What a reader returns: series as the file has them, padding and gaps included."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +16,7 @@ from gak.datasets.readers.cells import as_number
 class Draft:
     series: list[np.ndarray] = field(default_factory=list)
     places: list[str] = field(default_factory=list)  # how a message names each series
-    texts: dict[str, list[str]] = field(default_factory=lambda: {name: [] for name in PER_SERIES})  # "" for none
+    texts: list[dict[str, str]] = field(default_factory=list)  # as given to `add`; "" is none
     channel_names: tuple[str, ...] = ()
     name: str | None = None
     n_train: int | None = None
@@ -32,9 +33,9 @@ class Draft:
             )
         self.series.append(series)
         self.places.append(place)
-        for name, entries in self.texts.items():
-            entries.append(texts.get(name, ""))
-            if len(entries[-1]) > limits.MAX_LABEL_CHARACTERS:
+        self.texts.append(texts)
+        for name, text in texts.items():
+            if len(text) > limits.MAX_LABEL_CHARACTERS:
                 raise DataError(f"The {name[:-1]} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
 
     def extend(self, other: "Draft", file_name: str) -> None:
@@ -42,22 +43,26 @@ class Draft:
         if ours != theirs and sorted(ours) == sorted(theirs):
             raise DataError(f"{file_name} has its channels in another order than the training file.")
         self.channel_names = self.channel_names or other.channel_names
-        for series, place, *texts in zip(other.series, other.places, *other.texts.values(), strict=True):
-            self.add(series, f"{place} of {file_name}", **dict(zip(other.texts, texts, strict=True)))
+        for series, place, texts in zip(other.series, other.places, other.texts, strict=True):
+            self.add(series, f"{place} of {file_name}", **texts)
+
+    def column(self, key: str) -> list[str]:
+        return [texts.get(key, "") for texts in self.texts]
 
     def finish(self, name: str, interpolate: bool) -> Dataset:
         if not self.series:
             raise DataError("There are no series.")
-        known: dict[str, Any] = {name: entries for name, entries in self.texts.items() if any(entries)}
+        known: dict[str, Any] = {key: entries for key in PER_SERIES if any(entries := self.column(key))}
         for key, entries in known.items():
             if key != "ids" and not all(entries):
                 raise DataError(f"There is no {key[:-1]} for {self.places[entries.index('')]}, but others have one.")
         if "targets" in known:
             known["targets"] = list(map(as_number, known["targets"]))
+        known |= {"name": self.name or name, "n_train": self.n_train, "channel_names": self.channel_names or None}
+        with suppress(ValueError):  # most files have no gaps, and then the set's own check is the only one
+            return Dataset(list(map(np.ascontiguousarray, self.series)), **known)
         series = [_complete(x, place, interpolate) for x, place in zip(self.series, self.places, strict=True)]
-        return Dataset(
-            series, name=self.name or name, n_train=self.n_train, channel_names=self.channel_names or None, **known
-        )
+        return Dataset(series, **known)
 
 
 def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:
@@ -69,8 +74,6 @@ def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:
 
 def _complete(x: np.ndarray, place: str, interpolate: bool) -> np.ndarray:
     """Cut the padding off the end of a series, and report or fill its gaps."""
-    if x.size and np.isfinite(x).all():
-        return np.ascontiguousarray(x)
     if np.isinf(x).any():
         raise DataError(f"There is an infinite value in {place}.")
     known = ~np.isnan(x)
