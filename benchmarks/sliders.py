@@ -41,9 +41,9 @@ def milliseconds(context: Any, link: str, name: str) -> list[float]:
         page.wait_for_timeout(400)
         slider = page.get_by_test_id("stSlider").filter(has=page.get_by_role("slider", name=name))
         track, thumb = slider.bounding_box(), slider.get_by_role("slider").bounding_box()
-        page.tune_and_test(STOPWATCH)
+        page.evaluate(STOPWATCH)
         page.mouse.click(track["x"] + place * track["width"], thumb["y"] + thumb["height"] / 2)
-        laps.append(page.tune_and_test("window.lap"))
+        laps.append(page.evaluate("window.lap"))
     page.close()
     return laps
 
