@@ -101,7 +101,7 @@ def lengths(loaded: LoadedSet) -> None:
         show.picture(figure, "lengths", "This set's lengths on the map of normalised counts")
     with side:
         st.markdown(
-            "The marks are this set's lengths, at every twentieth of the set. In the dark, two series look unlike "
+            "The marks are this set's lengths, at every 5th percentile. In the dark, two series look unlike "
             f"even if all their values are equal. The extremes, {shortest:,} and {longest:,} points, score"
         )
         count_formula(shortest, longest)
