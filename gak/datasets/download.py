@@ -54,11 +54,10 @@ def download(name: str, progress: Progress | None) -> Draft:
                 ):
                     drafts[file_name] = read_ts(file)
             draft = join_splits(drafts)
-    if not all(draft.column("labels")):
+    labels = draft.column("labels")
+    if not all(labels):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
-    content = writing.npz_bytes(
-        draft.series, labels=np.array(draft.column("labels")), n_train=draft.n_train, compress=False
-    )
+    content = writing.npz_bytes(draft.series, labels=np.array(labels), n_train=draft.n_train, compress=False)
     target = cache_path(name)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -74,6 +74,8 @@ def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:
 
 def _complete(x: np.ndarray, place: str, interpolate: bool) -> np.ndarray:
     """Cut the padding off the end of a series, and report or fill its gaps."""
+    if x.size and np.isfinite(x).all():
+        return np.ascontiguousarray(x)
     if np.isinf(x).any():
         raise DataError(f"There is an infinite value in {place}.")
     known = ~np.isnan(x)
