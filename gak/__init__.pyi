@@ -11,7 +11,10 @@ from .kernels import GA as GA
 from .kernels import Kernel as Kernel
 from .kernels import Sum as Sum
 from .kernels import Viewed as Viewed
+from .learn.auto_classifier import AutoClassifier as AutoClassifier
+from .learn.evaluation import evaluate as evaluate
 from .learn.experiment import compare as compare
+from .learn.storage import load_model as load_model
 from .learn.svc import KernelSVC as KernelSVC
 from .learn.transformer import KernelTransformer as KernelTransformer
 from .learn.tuned import TunedSVC as TunedSVC

@@ -7,6 +7,7 @@ from gak.datasets.dataset import (
     describe,
     digest,
     duplicate_count,
+    originals,
     sample_indices,
     to_bytes,
     with_channels,

@@ -25,6 +25,7 @@ class Dataset:
     n_train: how many series, from the first, are the source's training split.
     targets: a number for each series.
     channel_names: a text for each channel.
+    preparation: the views that `resample` and `z_normalise` have applied. AutoClassifier repeats them on new series.
     """
 
     series: list[np.ndarray]
@@ -36,6 +37,7 @@ class Dataset:
     targets: np.ndarray | None = None
     groups: np.ndarray | None = None
     channel_names: tuple[str, ...] | None = None
+    preparation: tuple[Resampled | ZNormalised, ...] = ()
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {"series": (series := as_collection(self.series, "the set"))}
@@ -62,13 +64,16 @@ class Dataset:
 
     def z_normalise(self) -> "Dataset":
         """Give each channel of each series mean 0 and variance 1. A constant channel becomes 0."""
-        return replace(self, series=list(map(ZNormalised(), self.series)))
+        return self._prepared(ZNormalised())
 
     def resample(self, length: int) -> "Dataset":
         """Bring every series to `length` evenly spaced points by linear interpolation."""
         view = Resampled(length)
         limits.check_counts(values=int(length) * len(self.series) * self.series[0].shape[1])
-        return replace(self, series=list(map(view, self.series)))
+        return self._prepared(view)
+
+    def _prepared(self, view: Resampled | ZNormalised) -> "Dataset":
+        return replace(self, series=list(map(view, self.series)), preparation=(*self.preparation, view))
 
     def sample(self, n: int, *, seed: int = 0) -> "Dataset":
         """Keep `n` series in their order, with the classes and the split in proportion."""
@@ -76,7 +81,7 @@ class Dataset:
 
     def deduplicate(self) -> "Dataset":
         """Drop each series that repeats an earlier one exactly."""
-        return self.select(_first_copies(self))
+        return self.select(np.unique(originals(self.series)))
 
     def select(self, positions: Any) -> "Dataset":
         """Keep the series that a list of positions, a mask or a slice picks. The split stays if it still is one."""
@@ -134,11 +139,11 @@ def with_channels(new: Dataset, count: int, names: tuple[str, ...] | None) -> Da
     return replace(new, series=[x[:, order] for x in new.series], channel_names=names)
 
 
-def _first_copies(dataset: Dataset) -> np.ndarray:
+def originals(series: list[np.ndarray]) -> np.ndarray:
+    """For each series, the position of the first that equals it exactly."""
     first: dict[bytes, int] = {}
-    for index, x in enumerate(dataset.series):
-        first.setdefault(hashlib.sha256((x + 0.0).tobytes()).digest(), index)  # −0 + 0 is 0
-    return np.array(list(first.values()))
+    digests = (hashlib.sha256((x + 0.0).tobytes()).digest() for x in series)  # −0 + 0 is 0
+    return np.array([first.setdefault(each, index) for index, each in enumerate(digests)])
 
 
 def describe(dataset: Dataset) -> dict[str, str]:
@@ -188,7 +193,7 @@ def digest(dataset: Dataset) -> str:
 
 def duplicate_count(dataset: Dataset) -> int:
     """How many series repeat an earlier one exactly."""
-    return len(dataset.series) - len(_first_copies(dataset))
+    return len(dataset.series) - len(np.unique(originals(dataset.series)))
 
 
 def to_bytes(dataset: Dataset, suffix: str) -> bytes:
@@ -197,7 +202,7 @@ def to_bytes(dataset: Dataset, suffix: str) -> bytes:
         if np.char.str_len(np.asarray(getattr(dataset, field), str)).max() > (limit := limits.MAX_LABEL_CHARACTERS):
             raise DataError(f"One of the {field} is over {limit} characters long, so the file would not open again.")
     if suffix.lower() == ".npz":
-        return writing.npz_bytes(**vars(dataset))
+        return writing.npz_bytes(**{field: value for field, value in vars(dataset).items() if field != "preparation"})
     if suffix.lower() == ".csv":
         return writing.csv_bytes(writing.long_frame(**vars(dataset)))
     raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 FORMAT_VERSION = 2
+MODEL_KEY = "gak_model"  # the array that marks an .npz file as a model, and not a set
 SINCE_VERSION_2 = {"targets", "groups", "channel_names"}
 # The long table's own columns. A file of the user's is unlikely to have these names.
 INDEX_COLUMN, TARGET_COLUMN, GROUP_COLUMN = "series_index", "series_target", "series_group"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gak.kernels.base import Batch, Kernel, checked_kernel
-from gak.progress import Progress, in_turn
+from gak.progress import Progress, in_turn, part_of
 from gak.series import as_collection, as_series, as_weights
 
 
@@ -60,6 +60,16 @@ class Sum(Kernel):
     _log_normalised = _log
 
 
+class BatchView:
+    """A view that is quicker on many series at once."""
+
+    def of_all(self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None) -> np.ndarray:
+        raise NotImplementedError
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        return self.of_all([as_series(x, "The series")], None, None)[0]
+
+
 @dataclass(frozen=True, repr=False)
 class Viewed(Kernel):
     """A kernel on a view of the series. `view` is a function from one array (length, channels) to another."""
@@ -92,22 +102,29 @@ class Viewed(Kernel):
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         return self.kernel.cost(*(as_series(self.view(series.copy()), "The view") for series in (x, y)))
 
-    def _seen(self, X: Batch, Y: Batch | None) -> tuple[Batch, Batch | None]:
+    def _of_all(self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None) -> Any:
+        if isinstance(self.view, BatchView):
+            return self.view.of_all(series, executor, part_of(progress, 0, 0))  # it can cancel, but does not count
+        return [self.view(x.copy()) for x in series]  # it gets copies, so it may change what it is given
+
+    def _seen(
+        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
+    ) -> tuple[Batch, Batch | None]:
         channels = None
         for batch in (Y, X) if Y else (X,):
-            if id(self.view) not in batch.memo:  # it gets copies, so it may change what it is given
-                seen = [self.view(x.copy()) for x in batch.series]
+            if id(self.view) not in batch.memo:
+                seen = self._of_all(batch.series, executor, progress)
                 batch.memo[id(self.view)] = Batch(as_collection(seen, f"the view in {self}", channels=channels))
             channels = batch.memo[id(self.view)].series[0].shape[1]
         return X.memo[id(self.view)], Y and Y.memo[id(self.view)]
 
     def _gram(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
-        return self.kernel._gram(*self._seen(X, Y), executor, progress)
+        return self.kernel._gram(*self._seen(X, Y, executor, progress), executor, progress)
 
     def _log(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
-        return self.kernel._log(*self._seen(X, Y), executor, progress)
+        return self.kernel._log(*self._seen(X, Y, executor, progress), executor, progress)
 
     def _log_normalised(
         self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
     ) -> np.ndarray:
-        return self.kernel._log_normalised(*self._seen(X, Y), executor, progress)
+        return self.kernel._log_normalised(*self._seen(X, Y, executor, progress), executor, progress)

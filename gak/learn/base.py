@@ -3,17 +3,29 @@
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator
+from threadpoolctl import ThreadpoolController
 
 from gak.datasets import Dataset
 from gak.heuristics import heuristic_sigma
 from gak.kernels import GA, Kernel, checked_kernel
 from gak.learn.references import References
 from gak.series import as_collection
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """BLAS's own threads would spin beside ours, and triple the time."""
+    return _blas().limit(limits=1)
 
 
 class SeriesEstimator(BaseEstimator):

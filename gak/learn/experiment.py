@@ -16,13 +16,14 @@ from gak.engine.block import Spec, log_block
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import band_at, heuristic_sigma, median_length
 from gak.kernels import DTW
+from gak.learn.auto_classifier import AutoClassifier
 from gak.learn.training import checked_labels, stratified_folds
 from gak.learn.tuned import TunedSVC
 from gak.progress import Progress, in_turn, part_of
 from gak.series import check_whole
 
-NEAREST = "1-NN DTW"
-METHODS = (*FAMILIES, NEAREST)
+AUTOMATIC, NEAREST = "automatic", "1-NN DTW"
+METHODS = (*FAMILIES, AUTOMATIC, NEAREST)
 
 
 def split(data: Dataset) -> list[Dataset]:
@@ -44,11 +45,11 @@ def tune_and_test(
         nearest = DTW().log(test.series, train.series, executor=executor, progress=progress).argmax(axis=1)
         predicted = np.asarray(train.labels)[nearest]
     else:
-        model = TunedSVC(method, T=T, random_state=seed)
+        model = AutoClassifier(random_state=seed) if method == AUTOMATIC else TunedSVC(method, T=T, random_state=seed)
         model.fit(train.series, train.labels, executor=executor, progress=part_of(progress, 0, 0.8))
-        predicted = model.predict(test, executor=executor, progress=part_of(progress, 0.8, 1))
+        predicted = model._compare(test.series, model._predictions, executor, part_of(progress, 0.8, 1)).outcomes
         chosen |= {name: value for name, value in vars(model.kernel_).items() if name in chosen and value}
-        chosen |= {"C": model.C_, "ridge": model.ridge_ > 0}
+        chosen |= {"C": getattr(model, "C_", np.nan), "ridge": model.ridge_ > 0}
     return {"error": float(np.mean(predicted != test.labels)), **chosen}
 
 
@@ -59,7 +60,7 @@ def compare(
     """The paper's experiment: tune on each third of the set in turn, and test on the other two.
 
     A row holds one kernel's test error on one fold, as a fraction, and the parameters that it chose.
-    `kernels` may also name "tempered" and "1-NN DTW". `T` fixes the band of SC and TGA, as in Figure 4.
+    `kernels` may also name "tempered", "automatic" and "1-NN DTW". `T` fixes the band of SC and TGA, as in Figure 4.
     """
     if not isinstance(data, Dataset):
         raise ValueError(f"data must be a gak.Dataset, such as gak.load gives, not a {type(data).__name__}.")

@@ -33,9 +33,9 @@ class References:
         return as_collection(X, channels=channels)
 
     def rows(
-        self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None, width: int = 0
+        self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None
     ) -> Iterator[np.ndarray]:
-        """The kernel of checked series against these, in chunks that stay small even if widened to `width`."""
-        step = min(4096, _CHUNK_ENTRIES // max(width, len(self.series)) + 1)
+        """The kernel of checked series against these, in chunks."""
+        step = min(1024, _CHUNK_ENTRIES // len(self.series) + 1)
         for start, part in in_turn(range(0, len(series), step), progress):
             yield self.kernel._gram(Batch(series[start : start + step]), self._batch, executor, part)

@@ -1,7 +1,7 @@
 """A support vector machine on one kernel."""
 
-from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,10 +10,13 @@ from sklearn.base import ClassifierMixin
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
 
-from gak.kernels import Kernel
-from gak.learn.base import SeriesEstimator, kernel_for
+from gak.datasets import originals
+from gak.kernels import AlignmentKernel, Kernel
+from gak.learn.base import kernel_for
+from gak.learn.predictor import Predictor
 from gak.learn.references import References
 from gak.learn.training import Training
+from gak.learn.typicality import Ranges, Usual
 from gak.progress import Progress
 from gak.theory.spectra import is_negative
 
@@ -26,7 +29,7 @@ def add_ridge(gram: np.ndarray) -> float:
     return ridge
 
 
-class SupportVectorClassifier(ClassifierMixin, SeriesEstimator):
+class SupportVectorClassifier(ClassifierMixin, Predictor):
     """libsvm on a Gram matrix. It keeps only the series that are support vectors."""
 
     def _fit_gram(self, kernel: Kernel, gram: np.ndarray, training: Training, C: float) -> Self:
@@ -35,7 +38,15 @@ class SupportVectorClassifier(ClassifierMixin, SeriesEstimator):
         self._references = References(kernel, [training.series[at] for at in svm.support_], training.channel_names)
         self.kernel_, self.ridge_, self._svm = kernel, ridge, svm
         self.classes_, self.support_ = svm.classes_, training.kept[svm.support_]
+        ranges = Ranges.of(training.series) if isinstance(kernel, AlignmentKernel) else None
+        self._usual = Usual.of(gram[:, svm.support_], training.groups, training.groups[svm.support_], ranges)
         return self
+
+    @cached_property
+    def _usual(self) -> Usual:  # type: ignore[override]
+        """Fitting sets this. Release 1.0 did not store it, so there the support vectors stand for the training set."""
+        copies = originals(series := self._references.series)
+        return Usual.of(self.kernel_(series), copies, copies, Ranges.of(series))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "support_vectors_" in state:  # as release 1.0 stored them
@@ -53,23 +64,18 @@ class SupportVectorClassifier(ClassifierMixin, SeriesEstimator):
         check_is_fitted(self)
         return self._svm.dual_coef_
 
-    def _apply(self, method: Callable[..., Any], X: Any, executor: Executor | None, progress: Progress | None) -> Any:
-        check_is_fitted(self)
-        results, width = [], self._svm.shape_fit_[0]
-        with self._pool(executor) as pool:
-            for rows in self._references.rows(self._references.checked(X), pool, progress, width):
-                gram = np.zeros((len(rows), width))  # libsvm wants a column for every training series
-                gram[:, self._svm.support_] = rows
-                results.append(method(self._svm, gram))
-        return np.concatenate(results)
+    def _widened(self, rows: np.ndarray) -> np.ndarray:
+        gram = np.zeros((len(rows), self._svm.shape_fit_[0]))  # libsvm wants a column for every training series
+        gram[:, self._svm.support_] = rows
+        return gram
 
-    def predict(self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None) -> np.ndarray:
-        return self._apply(SVC.predict, X, executor, progress)
+    def _predictions(self, rows: np.ndarray) -> np.ndarray:
+        return self._svm.predict(self._widened(rows))
 
     def decision_function(
         self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
     ) -> np.ndarray:
-        return self._apply(SVC.decision_function, X, executor, progress)
+        return self._apply(X, lambda rows: self._svm.decision_function(self._widened(rows)), executor, progress)
 
 
 class KernelSVC(SupportVectorClassifier):

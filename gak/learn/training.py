@@ -2,17 +2,20 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, check_cv
 from sklearn.utils import check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from gak.datasets import Dataset, as_texts
+from gak.datasets import Dataset, as_texts, originals
 from gak.learn.base import series_and_names
 from gak.series import as_weights, check_whole
 
@@ -41,6 +44,18 @@ def _class_weights(class_weight: Any, labels: np.ndarray) -> np.ndarray:
     return np.array([class_weight.get(label, 1) for label in labels.tolist()], float)
 
 
+def joined_groups(series: list[np.ndarray], groups: np.ndarray | None) -> np.ndarray:
+    """Numbers from 0, shared by the series that must not be tested on each other: a group's, and exact copies.
+
+    Where that would leave a single group, copies are let go, and then the groups too.
+    """
+    each, copies = np.arange(len(series)), originals(series)
+    firsts = each if groups is None else np.take(*np.unique(groups, return_index=True, return_inverse=True)[1:])
+    links = coo_array((np.ones(2 * len(each)), (np.tile(each, 2), np.r_[firsts, copies])), shape=(len(each),) * 2)
+    numberings = connected_components(links, directed=False)[1], firsts, copies
+    return np.unique(next(filter(np.any, numberings), each), return_inverse=True)[1]
+
+
 @dataclass(frozen=True)
 class Training:
     """The series at the positions `kept`: those that weigh more than 0, as libsvm misnumbers any others."""
@@ -51,9 +66,10 @@ class Training:
     channel_names: tuple[str, ...] | None
     kept: np.ndarray
     all_labels: np.ndarray
+    all_groups: np.ndarray | None
 
     @classmethod
-    def of(cls, X: Any, y: Any, class_weight: Any, sample_weight: Any) -> "Training":
+    def of(cls, X: Any, y: Any, class_weight: Any, sample_weight: Any, groups: Any = None) -> "Training":
         series, channel_names = series_and_names(X)
         labels = checked_labels(X.labels if y is None and isinstance(X, Dataset) else y, len(series))
         weights = _class_weights(class_weight, labels)
@@ -62,42 +78,55 @@ class Training:
         kept = np.flatnonzero(weights)
         if len(set(labels[kept])) < 2:
             raise ValueError("Fewer than two classes have series with a weight above 0.")
-        return cls([series[at] for at in kept], labels[kept], weights[kept], channel_names, kept, labels)
+        groups = X.groups if groups is None and isinstance(X, Dataset) else groups
+        if groups is not None:
+            as_texts("groups", groups, len(series))  # only a check, as a user's splitter gets them as they are
+            groups = np.asarray(groups)
+        return cls([series[at] for at in kept], labels[kept], weights[kept], channel_names, kept, labels, groups)
 
-    def folds(self, cv: Any, groups: Any, random_state: Any) -> Folds:
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return joined_groups(self.series, None if self.all_groups is None else self.all_groups[self.kept].astype(str))
+
+    def folds(self, cv: Any, random_state: Any) -> Folds:
         """scikit-learn's `cv`, or for None three folds, twice. A group is never in both parts of our own."""
         codes, rng = np.unique(self.all_labels, return_inverse=True)[1], check_random_state(random_state)
-        if groups is None and cv is None:
+        if (groups := self.all_groups) is None and cv is None:
             return stratified_folds(codes[self.kept], 2, rng)
         if groups is not None and (cv is None or isinstance(cv, Integral)):
-            groups, parts = as_texts("groups", groups, len(codes)), 3 if cv is None else cv
+            groups, parts = groups.astype(str), 3 if cv is None else cv
             check_whole("cv", parts, 2)
-            return _grouped_folds(self.labels, groups[self.kept], parts, 2 if cv is None else 1, rng)
+            return _checked_grouped_folds(self.labels, groups[self.kept], parts, 2 if cv is None else 1, rng)
         positions, folds = np.arange(len(codes)), check_cv(cv, codes, classifier=True).split(codes, codes, groups)
         kept = ([np.searchsorted(self.kept, at[np.isin(at, self.kept)]) for at in map(positions.__getitem__, fold)]
                 for fold in folds)  # fmt: skip
         return [(train, test) for train, test in kept if len(train) and len(test)]
 
 
-def stratified_folds(labels: np.ndarray, repeats: int, rng: np.random.RandomState) -> Folds:
-    """(two thirds, one third) pairs. Each class is dealt out in turn, so it may be of any size."""
+def stratified_folds(labels: np.ndarray, repeats: int, rng: np.random.RandomState, parts: int = 3) -> Folds:
+    """(the rest, one part) pairs. Each class is dealt out in turn, so it may be of any size."""
     folds = []
     for _ in range(repeats):
         order = rng.permutation(len(labels))
         order = order[np.argsort(labels[order], kind="stable")]
-        for turn in range(min(3, len(labels))):
-            third = np.sort(order[turn::3])
-            folds.append((np.setdiff1d(order, third), third))
+        for turn in range(min(parts, len(labels))):
+            part = np.sort(order[turn::parts])
+            folds.append((np.setdiff1d(order, part), part))
     return folds
 
 
-def _grouped_folds(labels: np.ndarray, groups: np.ndarray, parts: Any, repeats: int, rng: Any) -> Folds:
+def _checked_grouped_folds(labels: np.ndarray, groups: np.ndarray, parts: Any, repeats: int, rng: Any) -> Folds:
     classes, codes = np.unique(labels, return_inverse=True)
     if len(set(groups)) < 2:
         warnings.warn("The series are all of one group, so the folds have to share it.", stacklevel=4)
         return stratified_folds(codes, repeats, rng)
     if lone := [str(label) for label in classes if len(set(groups[labels == label])) == 1]:
         warnings.warn(f"Class {lone[0]!r} lies in one group, so no fold both learns and tests it.", stacklevel=4)
+    return grouped_folds(codes, groups, parts, repeats, rng)
+
+
+def grouped_folds(labels: np.ndarray, groups: np.ndarray, parts: Any, repeats: int, rng: Any) -> Folds:
+    codes = np.unique(labels, return_inverse=True)[1]
     splitter = StratifiedGroupKFold(min(parts, len(set(groups))), shuffle=True, random_state=rng)
     strata = codes if np.bincount(codes).max() >= parts else np.zeros_like(codes)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # a class may be of any size

@@ -4,10 +4,9 @@ from concurrent.futures import Executor
 from typing import Any, Self
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from gak.datasets import Dataset
 from gak.families import FAMILIES
+from gak.learn.base import one_blas_thread
 from gak.learn.search import search
 from gak.learn.svc import SupportVectorClassifier
 from gak.learn.training import Training
@@ -43,12 +42,10 @@ class TunedSVC(SupportVectorClassifier):
         """
         if self.family not in tuple(FAMILIES):
             raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {self.family!r}.")
-        training = Training.of(X, y, self.class_weight, sample_weight)
-        groups = X.groups if groups is None and isinstance(X, Dataset) else groups
-        if not (folds := training.folds(self.cv, groups, self.random_state)):
+        training = Training.of(X, y, self.class_weight, sample_weight, groups)
+        if not (folds := training.folds(self.cv, self.random_state)):
             raise ValueError("cv gives no fold that has series both to train on and to test on.")
-        # BLAS's own threads would spin beside ours, and triple the time.
-        with self._pool(executor) as pool, threadpool_limits(1, user_api="blas"):
+        with self._pool(executor) as pool, one_blas_thread():
             candidates, best, gram = search(FAMILIES[self.family], self.T, training, folds, pool, progress)
         self._fit_gram(best.kernel, gram, training, best.C)
         self.C_, self.cv_results_ = best.C, pd.DataFrame(candidates)

@@ -15,14 +15,14 @@ from gak.datasets.errors import DataError, ask, damaged, located, quote
 from gak.datasets.readers.cells import cell_text
 from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.source import Options, Source
-from gak.datasets.writing import FORMAT_VERSION, SINCE_VERSION_2
+from gak.datasets.writing import FORMAT_VERSION, MODEL_KEY, SINCE_VERSION_2
 
 _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
 _KEYS = {"values", "lengths", "labels", "ids", "name", "n_train", "format_version"}
 
 
 def read_npy(source: Source) -> Draft:
-    return _draft({"values": _read_array(source.stream, source.size)}, source.options)
+    return _draft({"values": read_array(source.stream, source.size)}, source.options)
 
 
 def read_npz(source: Source) -> Draft:
@@ -30,6 +30,8 @@ def read_npz(source: Source) -> Draft:
         members = archive.infolist()
         limits.check_bytes(sum(m.file_size for m in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the file")
         names = [PurePosixPath(member.filename).stem for member in members]
+        if MODEL_KEY in names:
+            raise DataError("This is a fitted model, not a set of series. Open it where a model is asked for.")
         keys = ["values"] if len(names) == 1 else [_SYNONYMS.get(n.lower(), n.lower()) for n in names]
         if "values" not in keys or len(set(keys)) < len(keys):
             raise DataError(
@@ -42,7 +44,7 @@ def read_npz(source: Source) -> Draft:
             arrays = {}
             for key in filter(wanted.__contains__, keys):
                 with located(by_key[key].filename), archive.open(by_key[key]) as stream:
-                    arrays[key] = _read_array(stream, by_key[key].file_size)
+                    arrays[key] = read_array(stream, by_key[key].file_size)
             return arrays
 
         version = _whole_number(read({"format_version"}), "format_version")
@@ -54,7 +56,7 @@ def read_npz(source: Source) -> Draft:
     return _draft(arrays, source.options)
 
 
-def _read_array(stream: IO[bytes], size: int) -> np.ndarray:
+def read_array(stream: IO[bytes], size: int) -> np.ndarray:
     """Read an array once its header has proved honest, as NumPy allocates whatever a header claims."""
     with damaged("NumPy array"):
         is_first_version = npy.read_magic(stream) == (1, 0)

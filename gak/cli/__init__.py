@@ -1,0 +1,26 @@
+"""The `gak` command."""
+
+import sys
+import warnings
+
+from gak.cli.arguments import make_parser
+
+
+def _say(message: object) -> None:
+    print("gak:", *str(message).splitlines(), file=sys.stderr)
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *where, **more: _say(message)
+            arguments.run(arguments)
+    except BrokenPipeError:  # the reader, such as head, has had enough
+        return 141
+    except (ValueError, OSError, MemoryError) as error:
+        _say(error)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,102 @@
+"""The commands' arguments and their help."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gak.cli import commands
+from gak.cli.commands import ROLES
+from gak.datasets.readers.source import LAYOUTS
+from gak.families import PAPER_FAMILIES
+
+_DATA_HELP = "a set's name, such as GunPoint, or a file"
+_BALANCED_HELP = "give each class the same weight, however few series it has"
+
+
+def _column(text: str) -> str | bool:
+    return False if text.lower() == "false" else text
+
+
+def _output(*suffixes: str) -> Callable[[str], Path]:
+    """Checks the name before the work starts, so that a slip does not lose the result."""
+
+    def checked(text: str) -> Path:
+        path = Path(text).expanduser()
+        if path.suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"the name must end in {' or '.join(suffixes)}")
+        if not path.parent.is_dir():
+            raise argparse.ArgumentTypeError(f"there is no folder {path.parent}")
+        return path
+
+    return checked
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> Any:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def make_parser() -> argparse.ArgumentParser:
+    reading = _Parser(add_help=False)
+    add = reading.add_argument_group("options that settle an ambiguous file").add_argument
+    add("--layout", choices=LAYOUTS, help="a series to a row (wide) or a column, or a point to a row (long)")
+    for role in ROLES:
+        add(f"--{role}", type=_column, metavar="COLUMN", help=f"the {role} column: a name, a position from 0, or false")
+    add("--channels-first", action=argparse.BooleanOptionalAction, help="an array is (series, channel, time)")
+    add("--interpolate", action="store_true", default=None, help="fill gaps linearly")
+    add("--encoding", help="that of a text file which is not UTF-8")
+
+    parser = _Parser(prog="gak", description="Global alignment kernels for time series.", allow_abbrev=False)
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[..., None], about: str, *sources: str) -> Callable[..., Any]:
+        parents = [reading] if sources else []
+        sub = subparsers.add_parser(run.__name__, help=about, description=about, parents=parents, allow_abbrev=False)
+        sub.set_defaults(run=run)
+        for source in sources:
+            sub.add_argument(
+                source, metavar=source.upper(), help="a file that gak fit wrote" if source == "model" else _DATA_HELP
+            )
+        return sub.add_argument
+
+    add = command(commands.app, "serve the app")
+    add("--port", type=int, help="default: 8501, or the next free one")
+    add("--address", help="where to listen; default: this machine only")
+
+    command(commands.info, "count a set's series, lengths, channels and classes", "data")
+
+    add = command(commands.gram, "write a set's normalised Gram matrix", "data")
+    add("--kernel", type=str.upper, choices=PAPER_FAMILIES, default="GA", help="default: GA")
+    add("--sigma", type=float, help="default: the heuristic; for DTAK, the median distance between points")
+    add("--T", type=int, help="the band; default: none")
+    add("--temperature", type=float, help="default: 1 for GA and TGA, and the heuristic for the others")
+    add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
+    add("-o", "--output", type=_output(".npy", ".csv"), required=True, metavar="FILE", help=".npy or .csv")
+
+    add = command(commands.classify, "train the automatic classifier on TRAIN, then label NEW", "train", "new")
+    for role in ROLES:
+        add(f"--new-{role}", type=_column, metavar="COLUMN", help=f"NEW's {role} column, where it is not TRAIN's")
+    add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the labels, as .csv; default: print them")
+
+    add = command(commands.fit, "train the automatic classifier on all of DATA, and keep it", "data")
+    add("--balanced", action="store_true", help=_BALANCED_HELP)
+    add("-o", "--output", type=_output(".npz"), required=True, metavar="MODEL", help="the model, as .npz")
+
+    add = command(commands.predict, "label NEW, with probabilities and typicality", "model", "new")
+    add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the predictions, as .csv; default: print them")
+
+    add = command(commands.evaluate, "estimate a classifier's accuracy on series that it has not seen", "data")
+    add(
+        "--model", default="AutoClassifier", metavar="NAME", help="AutoClassifier (default), TunedSVC, sklearn.svm.SVC…"
+    )
+    add("--folds", type=int, help="default: the set's own split, or else 5")
+    add("--balanced", action="store_true", help=_BALANCED_HELP)
+    add("-o", "--output", type=_output(".csv"), metavar="FILE", help="every tested series' prediction, as .csv")
+
+    add = command(commands.compare, "run the paper's experiment", "data")
+    add("--kernels", nargs="+", metavar="NAME", help="of DTW SC DTAK GA TGA (default), tempered automatic '1-NN DTW'")
+    add("--repeats", type=int, default=3, help="of the three folds; default: 3")
+    add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
+    add("-o", "--output", type=_output(".csv"), metavar="FILE", help="every fold's result, as .csv")
+    return parser
