@@ -130,7 +130,8 @@ def experiment(loaded: LoadedSet) -> None:
             "- **A band cannot bridge unequal lengths.** TGA is 0 for every pair whose lengths differ by T or more. "
             "It is close to 0 well before that, because each cell off the diagonal weighs less than 1.\n\n"
             "What does hold: the kernels built on DTW usually need a ridge, and GA and TGA never do. "
-            "*1-NN DTW*, the nearest neighbour under DTW, is the usual yardstick."
+            "*1-NN DTW*, the nearest neighbour under DTW, is the usual yardstick. *Automatic* is the classifier "
+            "that the Classify page offers first: GA on several views of each series."
         )
 
 

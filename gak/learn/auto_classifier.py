@@ -29,7 +29,7 @@ class AutoClassifier(ClassifierMixin, AutoLearner):
     class_weight: None, "balanced" or a dict. It multiplies the odds of each class.
     landmarks: how many training series new ones are compared with. None is all, and "auto" is all up to 3,000.
     Fitting sets `classes_`, `kernel_`, `support_`, `penalty_`, `ridge_`, `preparation_` and `views_`, a DataFrame
-    of each view's weight and its accuracy alone on held-out training series.
+    of each view's weight and its accuracy alone on held-out training series. `held_out_accuracy_` is that of all.
     """
 
     _ids: np.ndarray | None
@@ -78,6 +78,7 @@ class AutoClassifier(ClassifierMixin, AutoLearner):
         self._slope, offsets = calibrate(*tested(ridge), counts)
         self._offsets = offsets + np.log(training.weights[firsts])
         self.views_["accuracy"] = [_accuracy(*tested(each)) for each in alone.values()]
+        self.held_out_accuracy_ = _accuracy(*tested(ridge))
         self.classes_, self._codes, self.support_ = classes, codes[self.support_], training.kept[self.support_]
 
     def _logits(self, rows: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import Dataset, sample_indices, write_whole
+from gak.heuristics import median_length
 from gak.kernels import Sum
 from gak.learn.base import one_blas_thread
 from gak.learn.predictor import Predictor
@@ -17,7 +18,7 @@ from gak.learn.references import References
 from gak.learn.ridge import Loss, Ridge, fit_ridge, fit_ridge_on_landmarks
 from gak.learn.storage import model_bytes
 from gak.learn.typicality import Ranges, Usual
-from gak.learn.views import VIEWS, Standardiser, fit_view
+from gak.learn.views import MAX_CHANNELS, MAX_LENGTH, VIEWS, Standardiser, fit_view
 from gak.progress import Progress, in_turn, part_of
 from gak.series import check_whole
 from gak.views import Resampled, ZNormalised
@@ -25,6 +26,14 @@ from gak.views import Resampled, ZNormalised
 MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMARKS of them.
 AUTO_LANDMARKS = 1000
 MAX_SERIES_FOR_VIEWS = 1000
+
+
+def fitting_cost(series: list[np.ndarray]) -> float:
+    """Roughly the nanoseconds that fitting takes: for the features, for the pairs, and for the eigenvalues."""
+    count, length = len(series), min(median_length(series), MAX_LENGTH)
+    references = count if count <= MAX_FULL_MATRIX else 2 * AUTO_LANDMARKS
+    features = 4000 * count * length * min(series[0].shape[1], MAX_CHANNELS) ** 0.5
+    return 1e8 + features + 4000 * count * references + references**3 / 4
 
 
 class AutoLearner(Predictor):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -62,11 +62,10 @@ def evaluate(
     """
     if not hasattr(model, "__sklearn_tags__") or isinstance(model, type) or not is_classifier(model):
         raise ValueError(f"model must be a scikit-learn classifier, such as gak.AutoClassifier(), not {model!r}.")
-    parts, predicted = folds_of(data, folds, random_state), []
-    for (train, test), part in in_turn(parts, part_of(progress, 0, 0.8)):
-        predicted.append(_fit_and_predict(clone(model), data, train, test, executor, part))
+    parts = folds_of(data, folds, random_state)
+    tried = try_folds(model, data, parts, executor=executor, progress=part_of(progress, 0, 0.8))
     nearest = nearest_labels(data, parts, executor=executor, progress=part_of(progress, 0.8, 1))
-    return summarise(data, parts, predicted, nearest)
+    return summarise(data, parts, tried, nearest)
 
 
 def folds_of(data: Dataset, folds: int | None = None, random_state: Any = 0) -> Folds:
@@ -89,12 +88,25 @@ def folds_of(data: Dataset, folds: int | None = None, random_state: Any = 0) -> 
     return parts
 
 
-def _fit_and_predict(
+class Tried(NamedTuple):
+    model: Any  # fitted on one fold's training series
+    predicted: np.ndarray  # for its test series
+    warning: str = ""
+
+
+def try_folds(
+    model: Any, data: Dataset, folds: Folds, *, executor: Executor | None = None, progress: Progress | None = None
+) -> list[Tried]:
+    return [_tried(clone(model), data, train, test, executor, part) for (train, test), part in in_turn(folds, progress)]
+
+
+def _tried(
     model: Any, data: Dataset, train: np.ndarray, test: np.ndarray, executor: Executor | None, progress: Progress | None
-) -> np.ndarray:
+) -> Tried:
     if isinstance(model, Predictor):
         model.fit(data.select(train), executor=executor, progress=part_of(progress, 0, 0.6))
-        return model.predict(data.select(test), executor=executor, progress=part_of(progress, 0.6, 1))
+        found = model._compare(data.select(test), model._predictions, executor, part_of(progress, 0.6, 1))
+        return Tried(model, found.outcomes, found.warning)
     has_ours = any(isinstance(part, SeriesEstimator) for part in model.get_params().values())
     is_ragged = len({len(x) for x in data.series}) > 1
     X_train, X_test = (data.select(part).series for part in (train, test))
@@ -108,7 +120,7 @@ def _fit_and_predict(
         raise
     if progress:
         progress(1)
-    return predicted
+    return Tried(model, predicted)
 
 
 def nearest_labels(
@@ -125,11 +137,10 @@ def nearest_labels(
     return found
 
 
-def summarise(data: Dataset, folds: Folds, predicted: list[np.ndarray], nearest: list[np.ndarray]) -> Evaluation:
-    """`predicted` and `nearest` have the test series' labels for each fold."""
+def summarise(data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.ndarray]) -> Evaluation:
     labels, tested = np.asarray(data.labels), np.concatenate([test for _, test in folds])
     table = pd.DataFrame({"series": series_names(data)[tested], "label": labels[tested]}, index=tested)
-    table["predicted"] = np.concatenate(predicted).astype(str)
+    table["predicted"] = np.concatenate([each.predicted for each in tried]).astype(str)
     table["fold"] = np.repeat(np.arange(len(folds)), [len(test) for _, test in folds])
     right, groups = table["label"] == table["predicted"], joined_groups(data.series, data.groups)
     recall = right.groupby(table["label"]).mean()
@@ -150,7 +161,7 @@ def summarise(data: Dataset, folds: Folds, predicted: list[np.ndarray], nearest:
         never_tested=never_tested,
         never_trained=never_trained,
         method=_method(data, folds, right.sum()),
-        notes=[*notes, *_leaks(data, folds)],
+        notes=[*notes, *_leaks(data, folds), *[each.warning for each in tried if each.warning][:1]],
         predictions=table.sort_index(),
     )
 

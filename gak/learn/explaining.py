@@ -36,7 +36,7 @@ def evidence(
 ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
     """The evidence at each of `points` times, and of each channel.
 
-    That of a channel or a stretch is how far the margin falls, on average, when it fades into a stand-in's. Blanks
+    That of a channel or a stretch is how far the margin falls, in the median, when it fades into a stand-in's. Blanks
     would not do, as the model has never seen any. A time gets the mean of the stretches that cover it. These fade
     each channel by its share of the evidence, so that noise in the others does not blur the picture.
     """

@@ -1,55 +1,107 @@
-"""The split of the chosen set, and the calls that fit classifiers and label series."""
+"""Classifiers as calls: fitted to a whole set, or tried on its folds."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 import gak
-from gak.learn import experiment
+from gak.datasets import sample_indices
+from gak.learn.automatic import fitting_cost
+from gak.learn.evaluation import folds_of, nearest_labels, summarise, try_folds
+from gak.learn.labelling import series_names
 from gak.ui import show, state
 from gak.ui.call import Call
-from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
+from gak.ui.compute import result
+from gak.ui.loaded import LoadedSet
 
 
-class Split(NamedTuple):
-    whole: LoadedSet
-    train: LoadedSet
-    test: LoadedSet
+class Learner(NamedTuple):
+    call: Call  # makes it, not yet fitted
+    activity: str
+    cost: Callable[[LoadedSet], float]  # of fitting it to a set
+    button: str = ""  # if it waits for a click, however small the set
 
-    def predicted(self, model: Call) -> Call:
-        return labelled(model, self.train, self.test.call, self.test.data)
+    def fitted(self, train: LoadedSet) -> Call:
+        return self.call.fit(train.call).named("model").cached(self.activity, self.cost(train))
 
 
-def split_of(loaded: LoadedSet) -> Split:
-    whole = loaded.sample(MAX_SERIES_USED)
+def automatic() -> Learner:
+    return Learner(Call(gak.AutoClassifier), "Training", lambda train: fitting_cost(train.data.series))
+
+
+def svm_at_sliders(loaded: LoadedSet) -> Learner:
+    kernel = loaded.kernel()
+    return Learner(Call(gak.KernelSVC, kernel, C=state.get("C")), "Training", lambda train: train.cost(kernel))
+
+
+def tuned_svm(family: str = "tempered") -> Learner:
+    def cost(train: LoadedSet) -> float:
+        return 7 * train.cost() + 1e9 * (train.count / 250) ** 2  # its Gram matrices, and its SVMs
+
+    return Learner(Call(gak.TunedSVC, family), "Tuning", cost, "Tune")
+
+
+def labelled_set(loaded: LoadedSet, most: int | None = None) -> LoadedSet:
+    """The set, or a sample of `most` series, if a classifier can learn from it."""
+    whole = loaded.sample(most or loaded.count)
     if whole.data.labels is None:
         show.halt("This set has no labels to learn from. Upload it with a label column, or pick another set.")
     if len(set(whole.data.labels)) < 2:
         show.halt("All the series are of one class, so there is nothing to tell apart. Add a second class.")
-    parts = Call(experiment.split, whole.call).named("parts").cached("Splitting")
-    train, test = (LoadedSet.of(parts[k].named(name), loaded.scales) for k, name in enumerate(("train", "test")))
-    if len(set(np.asarray(train.data.labels))) < 2:
-        show.halt("The training part holds only one class. Add series, so that each class has at least two.")
     show.sample_label(whole, loaded)
-    return Split(whole, train, test)
+    return whole
 
 
-def svm_at_sliders(train: LoadedSet) -> Call:
-    kernel = train.kernel()
-    return (
-        Call(gak.KernelSVC, kernel, C=state.get("C"))
-        .fit(train.call)
-        .named("model")
-        .cached("Training", train.cost(kernel))
-    )
+def training_part(data: gak.Dataset, predictions: pd.DataFrame, fold: int) -> gak.Dataset:
+    tested = predictions.query("fold == @fold").index
+    return data.select(np.setdiff1d(np.arange(len(data.series)), tested))
 
 
-def tuned_svm(train: LoadedSet, family: str = "tempered") -> Call:
-    cost = 7 * train.cost() + 1e9 * (train.count / 250) ** 2  # its Gram matrices, and its SVMs
-    return Call(gak.TunedSVC, family).fit(train.call).named("model").cached("Tuning", cost)
+@dataclass(frozen=True)
+class Trial:
+    """`gak.evaluate` in steps that are cached apart, which also keeps each fold's model."""
 
+    whole: LoadedSet
+    names: np.ndarray  # of its series, as the set that it was sampled from has them
 
-def labelled(model: Call, train: LoadedSet, new: Call, data: gak.Dataset) -> Call:
-    """The model's labels for the set that `new` makes, which is about the size of `data`."""
-    cost = 2 * train.cost() * sum(map(len, data.series)) / train.lengths.sum()
-    return model.predict(new).named("predicted").cached("Labelling", cost)
+    @classmethod
+    def of(cls, loaded: LoadedSet, most: int | None = None) -> "Trial":
+        whole, names = labelled_set(loaded, most), series_names(loaded.data)
+        return cls(whole, names if whole is loaded else names[sample_indices(loaded.data, whole.count)])
+
+    @cached_property
+    def folds(self) -> Call:
+        result(folds := Call(folds_of, self.whole.call).cached("Splitting"))
+        return folds
+
+    def train(self, fold: int = 0) -> LoadedSet:
+        part = self.whole.call.select(self.folds[fold][0]).cached("Splitting")
+        return LoadedSet.of(part, self.whole.scales)
+
+    def _times_fitting(self, train: LoadedSet) -> float:
+        """The cost of all folds, in fits. Labelling costs as much as fitting, pair for pair."""
+        return len(self.folds.value) * (1 + 2 * len(self.folds.value[0][1]) / train.count)
+
+    def tried(self, learner: Learner) -> Call:
+        cost = learner.cost(train := self.train()) * self._times_fitting(train)
+        return Call(try_folds, learner.call, self.whole.call, self.folds).cached(learner.activity, cost)
+
+    def evaluation(self, learner: Learner) -> Call:
+        result(tried := self.tried(learner), learner.button)
+        cost = (train := self.train()).cost(gak.DTW()) * (self._times_fitting(train) - len(self.folds.value))
+        nearest = Call(nearest_labels, self.whole.call, self.folds).cached("Running 1-NN DTW", cost)
+        quick = Call(summarise, self.whole.call, self.folds, tried, nearest).cached("Counting")
+        return Call(gak.evaluate, learner.call, self.whole.call).named("evaluation").computed_by(quick)
+
+    def public_train(self, evaluation: Call, fold: int = 0) -> Call:
+        """A fold's training series, in a form that a snippet can repeat."""
+        part = Call(training_part, self.whole.call, evaluation.predictions, fold)
+        return part.named("train").computed_by(self.train(fold).call)
+
+    def model(self, learner: Learner, fold: int = 0) -> Call:
+        train = self.public_train(self.evaluation(learner), fold)
+        return learner.call.fit(train).named("model").computed_by(self.tried(learner)[fold].model)

@@ -73,12 +73,16 @@ class View(NamedTuple):
 
 @dataclass
 class Page:
-    """A page, with a tab for each of its views. `presets` are buttons, by label, that set parameters."""
+    """A page, with a tab for each of its views. `presets` are buttons, by label, that set parameters.
+
+    `kernel_view` is for a page whose first view has no kernel: a link that sets the kernel, and no view, opens it.
+    """
 
     name: str
     introduction: str
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     sidebar: Sidebar = "ga"
+    kernel_view: str | None = None
     views: dict[str, View] = field(default_factory=dict, init=False)
 
     def view(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
@@ -96,6 +100,8 @@ class Page:
         state.read_url(self.name)
         if state.get("view") not in (None, *self.views):
             state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
+        if self.kernel_view and not state.get("view") and state.query().keys() & state.OF_THE_KERNEL.keys():
+            state.change(view=self.kernel_view)
         current = state.get("view") or next(iter(self.views))
 
         with st.sidebar:

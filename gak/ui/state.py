@@ -64,7 +64,7 @@ OF_THE_SET = {
     "resample": _number(int, None, 1, 2000),
     "znorm": _FLAG,
 }
-PARAMETERS = OF_THE_SET | {
+OF_THE_KERNEL = {
     "kernel": _choice("GA", *(name for name, family in FAMILIES.items() if family.title and name != "GA")),
     "sigma": _number(float, 1.0, 1e-3, 1e3),
     "T": _number(int, None, 1, 10**6),
@@ -72,6 +72,8 @@ PARAMETERS = OF_THE_SET | {
     "local": _choice("gaussian", "laplace"),
     "temperature": _number(float, None, 0.01, 100),
     "C": _number(float, 100.0, 0.01, 10_000),
+}
+_OF_THE_VIEWS = {
     "view": Parameter(None, str),  # each page checks it against its own
     "channel": _number(int, 1, 1, 10**6),
     "pair": _choice("set", "typed"),
@@ -79,6 +81,7 @@ PARAMETERS = OF_THE_SET | {
     "j": _number(int, 1, 0, 200_000),
     "x": Parameter((1.0, 2.0, 3.0, 2.0), typed_series),
     "y": Parameter((1.0, 3.0, 3.0, 1.0, 0.0), typed_series),
+    "series": _number(int, None, 0, 200_000),
     "matrix": _choice("weights", "local", "cumulative"),
     "cell_i": _number(int, 3, 1, MAX_TYPED),
     "cell_j": _number(int, 3, 1, MAX_TYPED),
@@ -94,7 +97,10 @@ PARAMETERS = OF_THE_SET | {
     "mode": _choice("quick", "full"),
     "also": _checked((), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)),
 }
-_RESET_BY_A_NEW_SET = ("interpolate", "distinct", "keep", "resample", "znorm", "i", "j", "channel", "whole", "example")
+PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_VIEWS
+_RESET_BY_A_NEW_SET = (
+    "interpolate", "distinct", "keep", "resample", "znorm", "i", "j", "series", "channel", "whole", "example",
+)  # fmt: skip
 
 
 def get(name: str) -> Any:

@@ -1,0 +1,161 @@
+"""The two views that look into the automatic classifier: why it gave an answer, and what each of its views sees."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gak
+from gak.figures import inspection, pair, sets
+from gak.figures.style import GREY, X_COLOUR, Y_COLOUR, short
+from gak.learn.explaining import Explanation
+from gak.learn.labelling import series_names
+from gak.learn.views import VIEWS
+from gak.ui import controls, show, state
+from gak.ui.call import Call
+from gak.ui.compute import result
+from gak.ui.loaded import LoadedSet
+from gak.ui.models import Trial, automatic, labelled_set
+from gak.views import Resampled
+
+_MAX_BARS, _MAX_MATCHED_POINTS, _SERIES_IN_GRAM = 6, 400, 60
+
+
+def _pick_series(order: np.ndarray, words: Callable[[int], str]) -> int:
+    """A position in the set. The list can be searched by typing, and starts at the head of `order`."""
+    if (at := state.get("series")) is not None and at >= len(order):
+        at = state.fall_back("series", f"There is no series at position {at}.")
+    shown = int(order[0]) if at is None else at
+    return controls.bound(st.selectbox, "series", "Series, by its id", order.tolist(), shown=shown, format_func=words)
+
+
+def _channel_names(data: gak.Dataset) -> list[str]:
+    return list(data.channel_names or (f"channel {k + 1}" for k in range(data.series[0].shape[1])))
+
+
+def _words(label: str) -> str:
+    return show.escape_markdown(f"class {label}" if label.isdecimal() else label)
+
+
+def why(loaded: LoadedSet) -> None:
+    trial, learner = Trial.of(loaded), automatic()
+    tested, labels = result(trial.evaluation(learner)).predictions, np.asarray(loaded.data.labels)
+    wrong = tested["predicted"][tested["predicted"] != tested["label"]].to_dict()
+
+    def words(at: int) -> str:
+        remark = f", mistaken for {wrong[at]}" if at in wrong else "" if at in tested.index else ", a training series"
+        return f"{trial.names[at]}: {'class ' * labels[at].isdecimal()}{labels[at]}{remark}"
+
+    picture, side = show.columns()
+    with picture:
+        at = _pick_series(
+            pd.unique(np.r_[tested.index[:1], list(wrong), tested.index, 0 : loaded.count].astype(int)), words
+        )
+        model = trial.model(learner, fold := int(tested["fold"].get(at, 0)))
+        call = model.explain(loaded.call.series[at]).named("explanation")
+        found = result(call.cached("Weighing the evidence", learner.cost(loaded.sample(600))))
+        x, names = loaded.data.series[at], _channel_names(loaded.data)
+        channel = int(found.channels.argmax())
+        st.markdown(
+            f"The answer is :blue[**{_words(found.label)}**], ahead of :orange[**{_words(found.rival)}**]. "
+            "Blue stretches speak for the answer, and orange ones for its rival."
+        )
+        figure = inspection.coloured_by_evidence(x[:, channel], found.evidence, names[channel])
+        show.picture(figure, "evidence", "The series, coloured by the evidence at each point")
+        st.caption(
+            "A stretch's evidence is how far the odds fall when it is swapped for the rival class's. "
+            + ("The channel with the most evidence is drawn. " if len(names) > 1 else "")
+            + ("This classifier never saw the series." if at in tested.index else "The classifier learnt from it.")
+        )
+    positions = trial.folds.value[fold][0]
+    with side:
+        _probabilities(found, result(model).classes_)
+        if len(names) > 1:
+            top = np.argsort(-np.abs(found.channels))[:_MAX_BARS]
+            shades = [X_COLOUR if each > 0 else Y_COLOUR for each in found.channels[top]]
+            figure = inspection.bars([names[k] for k in top], found.channels[top], shades, "evidence by channel", ".2f")
+            show.picture(figure, "channels", "The evidence of the channels that count most")
+        voters = positions[found.neighbours]
+        st.markdown("The training series whose labels count most:")
+        votes = pd.DataFrame({"id": trial.names[voters], "class": labels[voters], "vote": found.votes})
+        st.dataframe(votes, hide_index=True, column_config={"vote": st.column_config.NumberColumn(format="%.2f")})
+    for place, example, key in zip(st.columns(2, gap="medium"), positions[found.examples], "ab", strict=True):
+        with place:
+            st.markdown(f"**The nearest example of {_words(labels[example])}**")
+            _matches(x[:, channel], loaded.data.series[example][:, channel], trial.names[[at, example]], key)
+    show.numbers("evidence", call.evidence)
+
+
+def _probabilities(found: Explanation, classes: np.ndarray) -> None:
+    top = np.argsort(-found.probabilities, kind="stable")[:_MAX_BARS]
+    names = [f"class {name}" if name.isdecimal() else name for name in classes[top]]
+    shades = [X_COLOUR, Y_COLOUR, *[GREY] * (len(top) - 2)]
+    figure = inspection.bars(names, found.probabilities[top], shades, "probability", ".1%")
+    show.picture(figure, "probabilities", "The probabilities of the likeliest classes")
+
+
+def _matches(x: np.ndarray, y: np.ndarray, ids: np.ndarray, key: str) -> None:
+    shrink = min(1, _MAX_MATCHED_POINTS / max(len(x), len(y)))
+    x, y = (Resampled(max(1, round(shrink * len(each))))(each[:, None]) for each in (x, y))
+    path = gak.theory.alignment(gak.GA(gak.heuristic_sigma([x, y])), x, y).path
+    figure = pair.matched_points(x, y, path, (f"this, {short(ids[0], 12)}", f"example, {short(ids[1], 12)}"))
+    figure.layout.height = 320
+    show.picture(figure, f"matches_{key}", "The series above an example, with DTW's matched points joined")
+    if shrink < 1:
+        st.caption(f"Both are drawn with {shrink:.0%} of their points.")
+
+
+def _grams(model: Any, series: list[np.ndarray]) -> list[np.ndarray]:
+    return [kernel(series) for kernel in model.kernel_.kernels]
+
+
+def views(loaded: LoadedSet) -> None:
+    model = automatic().fitted(labelled_set(loaded))
+    fitted, names, labels = result(model), series_names(loaded.data), np.asarray(loaded.data.labels)
+    table, together = fitted.views_, fitted.held_out_accuracy_
+    picture, side = show.columns()
+    with side:
+        st.markdown(
+            "The classifier looks at each series in several ways, and **averages their kernels**. A view weighs more "
+            f"if it does better alone. {_verdict(table, together)}"
+        )
+        at = _pick_series(
+            np.arange(loaded.count), lambda at: f"{names[at]}: {'class ' * labels[at].isdecimal()}{labels[at]}"
+        )
+    with picture:
+        if not np.isnan(together):
+            accuracies, shades = np.r_[table["accuracy"], together], [*[GREY] * len(table), X_COLOUR]
+            title = "accuracy, on held-out series"
+            figure = inspection.bars([*table["view"], "Their average"], accuracies, shades, title, ".1%")
+            show.picture(figure, "accuracies", "The accuracy of each view alone, and of all together")
+    sample = loaded.sample(_SERIES_IN_GRAM)
+    grams = result(Call(_grams, model, sample.call.series).cached("Computing the Gram matrices"))
+    order = np.concatenate(list(sets.classes_of(sample.data.labels, sample.count).values()))
+    st.caption(
+        "Each view below shows the chosen series as it sees it: above the middle, or blue, is more than is usual in "
+        f"the set. Beside it, {sample.count} series are compared, class by class; bright is alike. A view that tells "
+        "the classes apart has bright squares along the diagonal."
+    )
+    for k, (row, kernel, gram) in enumerate(zip(table.itertuples(), fitted.kernel_.kernels, grams, strict=True)):
+        if k % 2 == 0:
+            places = st.columns(2, gap="medium")
+        with places[k % 2]:
+            alone = "" if np.isnan(row.accuracy) else f" · {row.accuracy:.1%} right alone"
+            st.markdown(f"**{row.view}** · weight {row.weight:.0%}{alone}  \n{VIEWS[row.view].sentence}")
+            seen = replace(kernel.view, axes=None)(loaded.data.series[at])
+            figure = inspection.view_and_gram(seen, gram[np.ix_(order, order)])
+            show.picture(figure, f"view_{row.view}", f"The series and the Gram matrix in the view {row.view}")
+    show.numbers("views", model.views_)
+
+
+def _verdict(table: pd.DataFrame, together: float) -> str:
+    if np.isnan(together):
+        return "No class has two groups of series, so no accuracy can be measured."
+    best = table.loc[table["accuracy"].idxmax()]
+    if together > best["accuracy"]:
+        return f"Here the average beats even the best view, {best['view']}, because the views make different mistakes."
+    standing = "as well as" if together == best["accuracy"] else "better than"
+    return f"Here {best['view']} alone does {standing} the average. On other sets, other views lead."

@@ -1,0 +1,72 @@
+"""The view that labels the visitor's new series, and the model that they can take away."""
+
+import io
+from typing import Any
+
+import streamlit as st
+
+from gak.datasets import csv_bytes, describe, with_channels
+from gak.learn.automatic import fitting_cost
+from gak.learn.labelling import agreement, label
+from gak.learn.storage import model_bytes, read_model
+from gak.ui import show
+from gak.ui.call import Call
+from gak.ui.compute import result
+from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, prepared
+from gak.ui.models import automatic, labelled_set, svm_at_sliders, tuned_svm
+from gak.ui.upload import uploader
+
+_AUTOMATIC, _TUNED, _SLIDERS, _SAVED = "Automatic", "The tuned SVM", "The SVM at the sliders", "A model that I saved"
+
+
+def offer_model(model: Any) -> None:
+    show.download("Download the model", "model.npz", lambda: model_bytes(model))
+    st.caption("It holds training series. Open it under *Label new series*, or with `gak predict` or `gak.load_model`.")
+
+
+def _saved_model(file: Any) -> Call:
+    if file is None:
+        show.halt("Upload a model that this page, `gak fit` or `save` wrote.")
+    if st.session_state.get("saved_model", (None,))[0] != file.file_id:
+        st.session_state["saved_model"] = file.file_id, read_model(io.BytesIO(file.getvalue()))
+    return Call(read_model).with_value(st.session_state["saved_model"][1], key=file.file_id)
+
+
+def new(loaded: LoadedSet) -> None:
+    listing, side = show.columns()
+    with side:
+        upload = uploader("Series to label", "new_series")
+        kind = st.radio("Classifier", [_AUTOMATIC, _TUNED, _SLIDERS, _SAVED])
+        file = st.file_uploader("The saved model", ["npz"]) if kind == _SAVED else None
+    with listing:
+        whole = loaded if kind == _SAVED else labelled_set(loaded, None if kind == _AUTOMATIC else MAX_SERIES_USED)
+        if upload is None:
+            show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
+        read = (f"{fact} {value}" for fact, value in describe(upload.value).items() if fact != "split")
+        st.caption(show.escape_markdown(f"Read as: {'; '.join(read)}."))
+        if kind == _SAVED:
+            fitted = result(model := _saved_model(file))
+            cost = fitting_cost(upload.value.series)
+        else:
+            with_channels(upload.value, loaded.channels, loaded.data.channel_names)  # before the long work
+            learner = automatic() if kind == _AUTOMATIC else tuned_svm() if kind == _TUNED else svm_at_sliders(whole)
+            fitted = result(model := learner.fitted(whole), learner.button)
+            cost = 2 * learner.cost(whole) * sum(map(len, upload.value.series)) / whole.lengths.sum()
+        repeats_preparation = hasattr(fitted, "preparation_")
+        fresh = upload if repeats_preparation else prepared(upload)
+        table, warning = result(Call(label, model, fresh).cached("Labelling", cost))
+        if warning:
+            st.warning(show.escape_markdown(warning))
+        if (labels := upload.value.labels) is not None:
+            table = table.assign(**{"label in the file": labels})
+            st.markdown(show.escape_markdown(agreement(labels, table["predicted"], fitted.classes_)))
+        shown = table[[name for name in table if not name.startswith("p(")]]
+        formats = {name: st.column_config.NumberColumn(format="%.2f") for name in shown.select_dtypes(float)}
+        st.dataframe(shown, hide_index=True, height=330 if len(table) > 8 else "content", column_config=formats)
+        st.caption("Typicality is the share of training series that are no more usual than this one. Near 0 is odd.")
+        if fitted.preparation_ if repeats_preparation else fresh is not upload:
+            st.caption("The new series were resampled or normalised, as the training set was.")
+        show.download("Download the predictions", "predictions.csv", lambda: csv_bytes(table))
+    if kind == _AUTOMATIC:
+        with side:
+            offer_model(fitted)
