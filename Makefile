@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-app
+.PHONY: run test test-slow lint bench bench-accuracy bench-app
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -26,6 +26,10 @@ bench: .peers/ready
 	$(PEERS)/python -m benchmarks.experiment
 	$(PEERS)/python -m benchmarks.files
 
+# Sets by name or file, and by default the bundled ones: make bench-accuracy SETS="Adiac Beef"
+bench-accuracy: .peers/ready
+	$(PEERS)/python -m benchmarks.accuracy $(SETS)
+
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders
 	$(BIN)/python -m benchmarks.classroom
@@ -47,5 +51,6 @@ $(BIN)/python:
 	$(PEERS)/python -m pip install --quiet --editable .
 	-$(PEERS)/python -m pip install --quiet tslearn
 	-$(PEERS)/python -m pip install --quiet dtaidistance
+	-$(PEERS)/python -m pip install --quiet aeon
 	-micromamba create --yes --quiet --prefix "$(CURDIR)/.peers/r" -c conda-forge r-dtwclust "r-rcppparallel<5.1.10"
 	touch $@

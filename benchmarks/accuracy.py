@@ -1,17 +1,81 @@
-"""Test errors of the classifiers on the bundled sets: python -m benchmarks.accuracy"""
+"""Test accuracy, and the time to fit and predict, beside aeon's classifiers where aeon is installed.
+
+python -m benchmarks.accuracy [--tuned] [SET ...], with sets by name or file. The default is the bundled ones.
+"""
+
+import argparse
+import importlib.util
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from loky import cpu_count
+from sklearn.model_selection import train_test_split
 
 import gak
 from benchmarks.timing import row, table
 from gak.datasets import BUNDLED
-from gak.learn.experiment import NEAREST, split, tune_and_test
+from gak.learn.experiment import AUTOMATIC, NEAREST, tune_and_test
+
+Method = Callable[[gak.Dataset, gak.Dataset], float]  # from the training and the test series to the accuracy
+
+
+def split(data: gak.Dataset) -> list[gak.Dataset]:
+    """The training and the test series: the set's own split, or else seeded halves."""
+    positions = np.arange(len(data.series))
+    if data.n_train:
+        return [data.select(part) for part in np.split(positions, [data.n_train])]
+    halves = train_test_split(positions, test_size=0.5, stratify=data.labels, random_state=0)
+    return [data.select(half) for half in halves]
+
+
+def ours(method: str, train: gak.Dataset, test: gak.Dataset) -> float:
+    return 1 - tune_and_test(method, train, test)["error"]
+
+
+def aeons(name: str, train: gak.Dataset, test: gak.Dataset) -> float:
+    from aeon.classification import convolution_based
+
+    if len({len(x) for x in train.series + test.series}) > 1:
+        return np.nan
+    X_train, X_test = (np.array(part.series).transpose(0, 2, 1) for part in (train, test))
+    model: Any = getattr(convolution_based, name)(n_jobs=cpu_count(), random_state=0)
+    return model.fit(X_train, train.labels).score(X_test, test.labels)
+
+
+def measured(method: Method, parts: list[gak.Dataset]) -> tuple[float, float]:
+    start, accuracy = time.perf_counter(), method(*parts)
+    return 100 * accuracy, np.nan if np.isnan(accuracy) else time.perf_counter() - start
+
+
+def cell(accuracy: float, seconds: float) -> str:
+    return "" if np.isnan(accuracy) else f"{accuracy:.1f} ({seconds:.1f} s)"
+
 
 if __name__ == "__main__":
-    table("Test error, %", NEAREST, "GA, Table 2's grid", "`TunedSVC()`")
-    errors = []
-    for name in BUNDLED:
-        data = gak.load(name)
-        errors.append([100 * tune_and_test(method, *split(data))["error"] for method in (NEAREST, "GA", "tempered")])
-        row(name, *(f"{error:.1f}" for error in errors[-1]))
-    row("Mean", *(f"{error:.1f}" for error in np.mean(errors, axis=0)))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", default=BUNDLED, metavar="SET")
+    parser.add_argument(
+        "--tuned", action="store_true", help="also TunedSVC() and 1-NN DTW, which are slow on long series"
+    )
+    arguments = parser.parse_args()
+
+    methods: dict[str, Method] = {"`AutoClassifier()`": partial(ours, AUTOMATIC)}
+    if arguments.tuned:
+        methods |= {"`TunedSVC()`": partial(ours, "tempered"), NEAREST: partial(ours, NEAREST)}
+    if importlib.util.find_spec("aeon"):
+        methods |= {"ROCKET": partial(aeons, "RocketClassifier"), "MiniROCKET": partial(aeons, "MiniRocketClassifier")}
+    for warm_up in ("GunPoint", "BasicMotions"):  # so that no compilation is timed
+        for method in methods.values():
+            method(*split(gak.load(warm_up).sample(16)))
+
+    table(f"Accuracy in %, on {cpu_count()} cores", *methods)
+    results = []
+    for data in map(gak.load, arguments.sets):
+        results.append(pd.DataFrame([measured(method, split(data)) for method in methods.values()]))
+        row(data.name, *(cell(*each) for each in results[-1].to_numpy()))
+    accuracies, seconds = np.transpose(results, (2, 0, 1))
+    row("Mean, and total time", *map(cell, accuracies.mean(axis=0), seconds.sum(axis=0)))

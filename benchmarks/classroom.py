@@ -125,7 +125,7 @@ async def attend(number: int, address: str, comparing: bool, end: float, laps: l
             await visitor.run()
             await visitor.upload(address)
             query = "set=upload"
-        visitor.page, visitor.query = page, query
+        visitor.page, visitor.query = page, query + "&view=result" * (page == "Classify")
         await visitor.run()
         while time.monotonic() < end:
             await asyncio.sleep(chance.uniform(*PAUSE))
@@ -137,7 +137,7 @@ async def lesson(
     address: str, server: psutil.Process, comparing: bool
 ) -> tuple[list[Visitor], list[float], list[float]]:
     async with connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
-        await Visitor(socket, "Classify", "set=cbf").run()  # the teacher is first, and starts the engine
+        await Visitor(socket, "Classify", "set=cbf&view=result").run()  # the teacher is first, and starts the engine
     laps, memory, end = [], [], time.monotonic() + SECONDS
     visitors = asyncio.gather(*(attend(number, address, comparing, end, laps) for number in range(VISITORS)))
     while not visitors.done() and time.monotonic() < end:

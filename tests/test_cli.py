@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.svm import SVC
 
 import gak
 from gak.cli import main
@@ -97,6 +98,31 @@ def test_classify_refuses_a_known_channel_in_another_place(capsys):
     assert "--new-label" in capsys.readouterr().err
 
 
+def test_fit_then_predict(capsys):
+    assert main(["fit", "train.csv", "--balanced", "-o", "model.npz"]) == 0
+    assert main(["predict", "model.npz", "test.npz", "-o", "labels.csv"]) == 0
+    assert "Accuracy: 100.0% of 6 series" in capsys.readouterr().out
+    model, new, table = gak.load_model("model.npz"), gak.load("test.npz"), pd.read_csv("labels.csv")
+    assert model.class_weight == "balanced" and table["runner_up"].tolist() == ["three", "'=1+1"] * 3
+    np.testing.assert_allclose(table[["p(=1+1)", "p(three)"]], model.predict_proba(new))
+    np.testing.assert_allclose(table["probability"], model.predict_proba(new).max(axis=1))
+    np.testing.assert_allclose(table["typicality"], model.typicality(new))
+
+
+def test_new_series_in_other_units_are_labelled_with_a_warning(capsys):
+    Dataset([1000 * x for x in gak.load("bare.npz").series]).save("millimetres.csv")
+    assert main(["classify", "train.csv", "millimetres.csv"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.count("\n") == 7 and printed.err.count("\n") == 1 and "Check its units" in printed.err
+
+
+@pytest.mark.parametrize(("flags", "model"), [("", gak.AutoClassifier()), ("--model sklearn.svm.SVC", SVC())])
+def test_evaluate(flags, model, capsys):
+    assert main(["evaluate", "train.csv", "--folds", "2", "-o", "rows.csv", *flags.split()]) == 0
+    assert capsys.readouterr().out == f"{gak.evaluate(model, gak.load('train.csv'), folds=2)}\n"
+    assert len(pd.read_csv("rows.csv")) == 12
+
+
 def test_compare_runs_the_kernels_that_are_named():
     assert main(["compare", "train.csv", "--repeats", "1", "-o", "rows.csv", "--kernels", "GA", "1-NN DTW"]) == 0
     assert pd.read_csv("rows.csv")["kernel"].tolist() == ["GA", "1-NN DTW"] * 3
@@ -115,6 +141,9 @@ def test_compare_runs_the_kernels_that_are_named():
         ("gram train.csv -o nowhere/out.npy", "no folder"),
         ("classify bare.npz test.npz", "no labels"),
         ("classify train.csv Libras", "channels is 2"),
+        ("predict test.npz test.npz", "not a model"),
+        ("evaluate train.csv --model Nothing", "--model takes"),
+        ("evaluate bare.npz", "no labels"),
         ("compare train.csv --repeats 0", "repeats must be"),
         ("", "required"),
     ],

@@ -23,8 +23,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))}
 PAGES |= {name: (ROOT / name).read_text("utf-8") for name in ("README.md", "data/README.md")}
 PUBLIC = {
-    gak: "DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum TunedSVC Viewed compare generate heuristic_sigma "
-    "heuristic_temperature load theory views",
+    gak: "AutoClassifier DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum TunedSVC Viewed compare evaluate "
+    "generate heuristic_sigma heuristic_temperature load load_model theory views",
     gak.views: "Differences Resampled ZNormalised",
     gak.theory: "alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths shift_sweep "
     "spectrum",
@@ -55,9 +55,10 @@ def test_python_examples_run_and_print_what_they_say(page, users_files):
     assert result.stdout.splitlines() == re.findall(r"print\(.*  # (.*)", code)
 
 
-@pytest.mark.parametrize("command", blocks("docs/api.md", "sh").splitlines())
-def test_commands_run(command, users_files):
-    assert main(shlex.split(command)[1:]) == 0
+@pytest.mark.parametrize("page", ["docs/api.md", "docs/classifier.md"])
+def test_commands_run(page, users_files):
+    for command in blocks(page, "sh").splitlines():
+        assert main(shlex.split(command, comments=True)[1:]) == 0
 
 
 @pytest.mark.parametrize(

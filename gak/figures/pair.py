@@ -71,15 +71,18 @@ def alignment_matrix(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str
     )
 
 
-def matched_points(x: np.ndarray, y: np.ndarray, path: np.ndarray, names: tuple[str, str] = ("x", "y")) -> Figure:
+def matched_points(
+    x: np.ndarray, y: np.ndarray, path: np.ndarray,
+    names: tuple[str, str] = ("x", "y"), shades: tuple[str, str] = (X_COLOUR, Y_COLOUR),
+) -> Figure:  # fmt: skip
     """The first channel of x above that of y, with the DTW path's pairs joined."""
     top, bottom = x[:, 0] - x[:, 0].min(), y[:, 0] - y[:, 0].max()
     top = top + 0.3 * (max(np.ptp(top), np.ptp(bottom)) or 1)
     links, at_x, at_y = path[:: len(path) // 150 + 1], thinned(len(x)), thinned(len(y))
     traces = [
         line(joined(links + 1), joined((top[i], bottom[j]) for i, j in links), GREY, "matched points", width=0.7),
-        line(at_x + 1, top[at_x], X_COLOUR, names[0], mode=_mode(x)),
-        line(at_y + 1, bottom[at_y], Y_COLOUR, names[1], mode=_mode(y)),
+        line(at_x + 1, top[at_x], shades[0], names[0], mode=_mode(x)),
+        line(at_y + 1, bottom[at_y], shades[1], names[1], mode=_mode(y)),
     ]
     values = axis("value (one is lifted above the other)", showticklabels=False, showgrid=False)
     return figure([trace | {"hoverinfo": "skip"} for trace in traces], xaxis=axis("point"), yaxis=values)

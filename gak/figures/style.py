@@ -28,9 +28,14 @@ def short(label: object, most: int = 24) -> str:
     return escape_html(label if len(str(label)) <= most else str(label)[: most - 1] + "…")
 
 
+def class_words(label: str) -> str:
+    """A bare number would read as a count."""
+    return f"class {label}" if label.isdecimal() else label
+
+
 def class_name(label: str, *, two_lines: bool = False) -> str:
     if label.isdecimal():
-        return f"class {label}"
+        return class_words(label)
     return short(label).replace(" ", "<br>", 1) if two_lines else short(label)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import train_test_split
 from sklearn.utils import check_random_state
 
 from gak.datasets import Dataset
@@ -24,15 +23,6 @@ from gak.series import check_whole
 
 AUTOMATIC, NEAREST = "automatic", "1-NN DTW"
 METHODS = (*FAMILIES, AUTOMATIC, NEAREST)
-
-
-def split(data: Dataset) -> list[Dataset]:
-    """The training and the test series: the set's own split, or else seeded halves."""
-    positions = np.arange(len(data.series))
-    if data.n_train:
-        return [data.select(part) for part in np.split(positions, [data.n_train])]
-    strata = data.labels if pd.Series(data.labels).value_counts().min() > 1 else None
-    return [data.select(half) for half in train_test_split(positions, test_size=0.5, stratify=strata, random_state=0)]
 
 
 def tune_and_test(

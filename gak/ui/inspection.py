@@ -10,7 +10,7 @@ import streamlit as st
 
 import gak
 from gak.figures import inspection, pair, sets
-from gak.figures.style import GREY, X_COLOUR, Y_COLOUR, short
+from gak.figures.style import GREY, PALETTE, X_COLOUR, Y_COLOUR, class_words, short
 from gak.learn.explaining import Explanation
 from gak.learn.labelling import series_names
 from gak.learn.views import VIEWS
@@ -37,7 +37,7 @@ def _channel_names(data: gak.Dataset) -> list[str]:
 
 
 def _words(label: str) -> str:
-    return show.escape_markdown(f"class {label}" if label.isdecimal() else label)
+    return show.escape_markdown(class_words(label))
 
 
 def why(loaded: LoadedSet) -> None:
@@ -47,7 +47,7 @@ def why(loaded: LoadedSet) -> None:
 
     def words(at: int) -> str:
         remark = f", mistaken for {wrong[at]}" if at in wrong else "" if at in tested.index else ", a training series"
-        return f"{trial.names[at]}: {'class ' * labels[at].isdecimal()}{labels[at]}{remark}"
+        return f"{trial.names[at]}: {class_words(labels[at])}{remark}"
 
     picture, side = show.columns()
     with picture:
@@ -82,28 +82,30 @@ def why(loaded: LoadedSet) -> None:
         st.markdown("The training series whose labels count most:")
         votes = pd.DataFrame({"id": trial.names[voters], "class": labels[voters], "vote": found.votes})
         st.dataframe(votes, hide_index=True, column_config={"vote": st.column_config.NumberColumn(format="%.2f")})
-    for place, example, key in zip(st.columns(2, gap="medium"), positions[found.examples], "ab", strict=True):
+    examples = zip(positions[found.examples], (X_COLOUR, Y_COLOUR), strict=True)
+    for place, (example, shade) in zip(st.columns(2, gap="medium"), examples, strict=True):
         with place:
             st.markdown(f"**The nearest example of {_words(labels[example])}**")
-            _matches(x[:, channel], loaded.data.series[example][:, channel], trial.names[[at, example]], key)
+            _matches(x[:, channel], loaded.data.series[example][:, channel], trial.names[[at, example]], shade)
     show.numbers("evidence", call.evidence)
 
 
 def _probabilities(found: Explanation, classes: np.ndarray) -> None:
     top = np.argsort(-found.probabilities, kind="stable")[:_MAX_BARS]
-    names = [f"class {name}" if name.isdecimal() else name for name in classes[top]]
+    names = list(map(class_words, classes[top]))
     shades = [X_COLOUR, Y_COLOUR, *[GREY] * (len(top) - 2)]
     figure = inspection.bars(names, found.probabilities[top], shades, "probability", ".1%")
     show.picture(figure, "probabilities", "The probabilities of the likeliest classes")
 
 
-def _matches(x: np.ndarray, y: np.ndarray, ids: np.ndarray, key: str) -> None:
+def _matches(x: np.ndarray, y: np.ndarray, ids: np.ndarray, shade: str) -> None:
     shrink = min(1, _MAX_MATCHED_POINTS / max(len(x), len(y)))
     x, y = (Resampled(max(1, round(shrink * len(each))))(each[:, None]) for each in (x, y))
     path = gak.theory.alignment(gak.GA(gak.heuristic_sigma([x, y])), x, y).path
-    figure = pair.matched_points(x, y, path, (f"this, {short(ids[0], 12)}", f"example, {short(ids[1], 12)}"))
+    names = f"this, {short(ids[0], 12)}", f"example, {short(ids[1], 12)}"
+    figure = pair.matched_points(x, y, path, names, (PALETTE[2], shade))
     figure.layout.height = 320
-    show.picture(figure, f"matches_{key}", "The series above an example, with DTW's matched points joined")
+    show.picture(figure, f"matches_{shade[1:]}", "The series above an example, with DTW's matched points joined")
     if shrink < 1:
         st.caption(f"Both are drawn with {shrink:.0%} of their points.")
 
@@ -122,9 +124,7 @@ def views(loaded: LoadedSet) -> None:
             "The classifier looks at each series in several ways, and **averages their kernels**. A view weighs more "
             f"if it does better alone. {_verdict(table, together)}"
         )
-        at = _pick_series(
-            np.arange(loaded.count), lambda at: f"{names[at]}: {'class ' * labels[at].isdecimal()}{labels[at]}"
-        )
+        at = _pick_series(np.arange(loaded.count), lambda at: f"{names[at]}: {class_words(labels[at])}")
     with picture:
         if not np.isnan(together):
             accuracies, shades = np.r_[table["accuracy"], together], [*[GREY] * len(table), X_COLOUR]

@@ -142,7 +142,7 @@ def test_uploaded_labels_stay_text(page, address):
 
 @pytest.mark.slow
 def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(page, address):
-    open_link(page, f"{address}/Classify?set=cbf&n=200&length=8000")
+    open_link(page, f"{address}/Classify?view=result&set=cbf&n=200&length=8000")
     page.get_by_role("button", name="Start: training").click()
     expect(page.get_by_text("It goes on if you look")).to_be_visible()
     page.get_by_role("link", name="Compare").click()

@@ -33,7 +33,7 @@ NOT_APPLICABLE = {
 
 
 @parametrize_with_checks(
-    [gak.KernelSVC(), gak.TunedSVC("GA", cv=2), gak.KernelTransformer()],
+    [gak.KernelSVC(), gak.TunedSVC("GA", cv=2), gak.KernelTransformer(), gak.AutoClassifier()],
     expected_failed_checks=lambda _: NOT_APPLICABLE,
 )
 def test_scikit_learns_checks(estimator, check):

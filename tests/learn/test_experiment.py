@@ -99,7 +99,7 @@ def test_a_fixed_band():
 @pytest.mark.parametrize(("name", "mistakes"), [("GunPoint", 14), ("JapaneseVowels", 19)])
 def test_tuning_beats_the_nearest_neighbour(name, mistakes):
     data = gak.load(name)
-    train, test = experiment.split(data)
+    train, test = data.select(slice(data.n_train)), data.select(slice(data.n_train, None))
     nearest, tuned = (experiment.tune_and_test(method, train, test)["error"] for method in ("1-NN DTW", "tempered"))
     assert nearest == pytest.approx(mistakes / len(test.series))
     assert tuned < 0.75 * nearest

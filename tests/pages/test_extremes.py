@@ -41,7 +41,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 # The only views that may answer with words and no result, and what they must say.
-LEARNING = ("result", "mistakes", "error_map", "tune", "new")
+LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", "new")
 ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
     "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
@@ -65,8 +65,6 @@ def worked_through(page, view, **query):
     """The view after a visitor has given it what it asks for, and has waited for it."""
     app = visit(page, view=view, **query)
     if view == "new" and app.file_uploader:
-        if app.session_state["loaded"].lengths.min() > 1000:  # tuning on the whole set would take minutes
-            app.radio[0].set_value("At the sliders' values")
         upload(app, "new.npz", to_bytes(app.session_state["loaded"].data.sample(3), ".npz"))
     if asking := [button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))]:
         press(app, asking[0])
@@ -86,7 +84,7 @@ def assert_answers(app, view, excuse=None):
     written = texts([*app.metric, *app.markdown, *app.caption, *app.warning, *app.info])
     assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", written + "".join(str(t.value) for t in app.table), re.I)
     if view == "experiment":
-        assert app.dataframe[0].value["error %"].between(0, 100).tolist() == [True] * 7
+        assert app.dataframe[0].value["error %"].between(0, 100).tolist() == [True] * 8
 
 
 def slow_if(condition, *values):

@@ -10,6 +10,7 @@ import gak
 from gak.datasets import EXAMPLES, Dataset
 from gak.datasets.download import cache_path
 from gak.datasets.writing import npz_bytes
+from gak.learn.storage import model_bytes
 from gak.ui import compute
 from tests import oracle
 from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, upload, visit, wait_for_compare, wait_until
@@ -79,7 +80,25 @@ def test_the_sliders_move_the_gram_matrix_and_hold_on_the_next_page(offered):
 
 
 def test_classify_on_japanese_vowels():
-    assert visit("Classify", set="JapaneseVowels").metric[0].value == "96.8%"
+    expected = gak.evaluate(gak.AutoClassifier(), gak.load("JapaneseVowels"))
+    assert visit("Classify", set="JapaneseVowels").metric[0].value == f"{expected.accuracy:.1%}"
+    assert visit("Classify", set="JapaneseVowels", view="result").metric[0].value == "96.8%"
+
+
+def test_a_link_that_sets_the_kernel_opens_the_svm():
+    assert visit("Classify", set="JapaneseVowels", C=100, sigma=1.001).metric[0].value == "96.8%"
+
+
+def test_why_explains_the_chosen_series_by_a_model_that_never_saw_it(offered):
+    made = gak.generate("cbf", n=18, length=20)
+    data = Dataset(made.series, made.labels, n_train=12, ids=[f"take {k}" for k in range(18)])
+    app = visit("Classify", view="why", data=data)
+    assert "take 15: cylinder" in app.selectbox(key="series_widget").options
+    app.selectbox(key="series_widget").set_value(15)
+    expected = gak.AutoClassifier().fit(data.select(range(12))).explain(data.series[15])
+    assert f"**{expected.label}**" in texts(run(app).markdown)
+    np.testing.assert_allclose(offered["evidence"], expected.evidence)
+    assert app.dataframe[0].value["id"].tolist() == expected.ids.tolist()
 
 
 @pytest.mark.parametrize(
@@ -196,11 +215,29 @@ def test_an_ambiguous_upload_is_settled_by_a_control(offered, tmp_path, monkeypa
     assert_code_reproduces(app, offered)
 
 
-def test_labelling_new_series():
+@pytest.mark.parametrize("kind", ["Automatic", "The tuned SVM", "The SVM at the sliders"])
+def test_labelling_new_series(kind):
     fresh = gak.generate("warped", n=8, length=40, seed=5)
     app = visit("Classify", view="new", set="warped", n=20, resample=30, znorm=1)
-    press(upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz")), "Tune")
+    app.radio[0].set_value(kind)
+    upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
+    if kind == "The tuned SVM":
+        press(app, "Tune")
     assert app.dataframe[0].value["predicted"].tolist() == fresh.labels.tolist()
+
+
+def test_a_saved_model_labels_new_series_whatever_the_set_and_warns_of_strange_ones():
+    fresh, model = gak.generate("warped", n=8, seed=5), gak.AutoClassifier().fit(gak.generate("warped", n=20))
+    app = visit("Classify", view="new", set="Libras", znorm=1)
+    app.radio[0].set_value("A model that I saved")
+    upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
+    app.file_uploader[1].set_value(("model.npz", model_bytes(model)[:-9], "application/zip"))
+    assert "damaged" in texts(run(app).error)
+    app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
+    np.testing.assert_allclose(run(app).dataframe[0].value["probability"], model.predict_proba(fresh).max(axis=1))
+    assert not app.warning
+    upload(app, "far.npz", gak.datasets.to_bytes(Dataset([100 * x for x in fresh.series]), ".npz"))
+    assert "Check its units" in texts(app.warning)
 
 
 def test_labelling_matches_channels_by_name_after_the_preparation():
@@ -210,7 +247,7 @@ def test_labelling_matches_channels_by_name_after_the_preparation():
     data = Dataset(series, ["a", "b"] * 8, channel_names=["left", "right"])
     swapped = Dataset([50 * x[:, ::-1] for x in series[:4]], channel_names=["right", "left"])
     app = visit("Classify", view="new", data=data, znorm=1)
-    press(upload(app, "new.csv", gak.datasets.to_bytes(swapped, ".csv")), "Tune")
+    upload(app, "new.csv", gak.datasets.to_bytes(swapped, ".csv"))
     assert app.dataframe[0].value["predicted"].tolist() == ["a", "b"] * 2
 
 
@@ -219,7 +256,7 @@ def test_compare_goes_on_across_a_page_switch(offered):
     visit("Alignment", app)
     wait_for_compare(app)
     offered.clear()
-    assert visit("Compare", app).dataframe[0].value["runs"].tolist() == [3] * 7
+    assert visit("Compare", app).dataframe[0].value["runs"].tolist() == [3] * 8
     assert (offered.pop("figure_4_time")["microseconds"] > 0).all()
     assert_code_reproduces(app, offered)
 
