@@ -152,7 +152,9 @@ def planted(count, channels, background, seed):
 
 
 @pytest.mark.filterwarnings("ignore:Series unlike")
-@pytest.mark.parametrize(("channels", "background"), [(1, 0), (1, 1), (3, 0.5)])
+@pytest.mark.parametrize(
+    ("channels", "background"), [(1, 1), *(pytest.param(*each, marks=pytest.mark.slow) for each in [(1, 0), (3, 0.5)])]
+)
 def test_the_evidence_peaks_on_the_planted_feature(channels, background):
     fitted = gak.AutoClassifier().fit(*planted(50, channels, background, 0)[:2])
     X, _, places = planted(20, channels, background, 1)

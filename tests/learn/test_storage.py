@@ -73,9 +73,9 @@ def rewritten(content, **changes):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda content: content[: len(content) // 2], "damaged"),
-        (lambda content: b"", "damaged"),
-        (lambda content: b"id,label\n", "damaged"),
+        (lambda content: content[: len(content) // 2], "not a readable model"),
+        (lambda content: b"", "not a readable model"),
+        (lambda content: b"id,label\n", "not a readable model"),
         (lambda content: gak.datasets.to_bytes(TRAIN, ".npz"), "not a model"),
         (lambda content: rewritten(content, **{MODEL_KEY: 99}), "newer version"),
         (lambda content: rewritten(content, arr_0=np.zeros(3)), "checksum"),

@@ -47,7 +47,9 @@ EXCUSES = {
     "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
     "one class": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
     "no labels": dict.fromkeys(LEARNING, "no labels") | {"experiment": "a label"},
-    "two series": dict.fromkeys(LEARNING, "holds only one class") | {"experiment": "Each third"},
+    "two series": dict.fromkeys(LEARNING, "holds only one class")
+    | {"experiment": "Each third", "views": None, "new": None},
+    "constant": dict.fromkeys(("automatic", "why", "views", "new"), "all the same"),
     "10,000 points": {"error_map": "three training series", "experiment": "Each third"}
     | dict.fromkeys(("gram", "shift"), ESTIMATE),
     "95 classes": {"error_map": "three training series"},
@@ -113,7 +115,7 @@ def test_awkward_sets(name, page, view):
 def test_sliders_at_either_end(page, view):
     for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
         assert_answers(worked_through(page, view, set="JapaneseVowels", keep=60, **corner), view)
-        assert_answers(worked_through(page, view, data=AWKWARD["constant"], **corner), view)
+        assert_answers(worked_through(page, view, data=AWKWARD["constant"], **corner), view, EXCUSES["constant"].get(view))
 
 
 @pytest.mark.parametrize("name", [slow_if(name != "BasicMotions", name) for name in BUNDLED])

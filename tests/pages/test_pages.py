@@ -232,7 +232,7 @@ def test_a_saved_model_labels_new_series_whatever_the_set_and_warns_of_strange_o
     app.radio[0].set_value("A model that I saved")
     upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
     app.file_uploader[1].set_value(("model.npz", model_bytes(model)[:-9], "application/zip"))
-    assert "damaged" in texts(run(app).error)
+    assert "not a readable model" in texts(run(app).error)
     app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
     np.testing.assert_allclose(run(app).dataframe[0].value["probability"], model.predict_proba(fresh).max(axis=1))
     assert not app.warning

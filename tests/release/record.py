@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import gak
-from gak import cli
+from gak.cli import make_parser
 from gak.ui import state
 
 METHODS = ("__call__", "log", "fit", "predict", "decision_function", "transform", "fit_transform", "score")
@@ -45,7 +45,7 @@ def commands():
             for position, action in enumerate(sorted(parser._actions, key=lambda action: bool(action.option_strings)))
             for name in action.option_strings or [f"argument {position}"]
         }
-        for command, parser in cli._parser()._subparsers._group_actions[0].choices.items()
+        for command, parser in make_parser()._subparsers._group_actions[0].choices.items()
     }
 
 

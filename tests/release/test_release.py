@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 import gak
 from gak.ui import state
-from tests.pages.driver import VIEWS
+from tests.pages.driver import VIEWS, visit
 from tests.release import record
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
@@ -64,7 +64,9 @@ def test_every_command_and_flag_is_kept(facts):
 def test_every_link_is_kept(facts):
     for address, views in facts["views"].items():
         current = VIEWS[address[1:].replace("_", " ") or "Start"]
-        assert current[0] == views[0] and set(views) <= set(current)
+        assert set(views) <= set(current)
+        if current[0] != views[0]:  # a link that sets the kernel still opens the view that it was made on
+            assert visit(address[1:], set="cbf", sigma=0.5).query_params["view"] in (views[0], [views[0]])
     for name, (default, values) in facts["link parameters"].items():
         assert repr(state.PARAMETERS[name].default) == default
         assert [state.PARAMETERS[name].parse(str(value)) for value in values] == values
