@@ -32,8 +32,8 @@ def fitting_cost(series: list[np.ndarray]) -> float:
     """Roughly the nanoseconds that fitting takes: for the features, for the pairs, and for the eigenvalues."""
     count, length = len(series), min(median_length(series), MAX_LENGTH)
     references = count if count <= MAX_FULL_MATRIX else 2 * AUTO_LANDMARKS
-    features = 4000 * count * length * min(series[0].shape[1], MAX_CHANNELS) ** 0.5
-    return 1e8 + features + 4000 * count * references + references**3 / 4
+    features = 6000 * count * length * min(series[0].shape[1], MAX_CHANNELS) ** 0.5
+    return 1e8 + features + 6000 * count * references + references**3 / 4
 
 
 class AutoLearner(Predictor):

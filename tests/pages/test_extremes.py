@@ -115,7 +115,9 @@ def test_awkward_sets(name, page, view):
 def test_sliders_at_either_end(page, view):
     for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
         assert_answers(worked_through(page, view, set="JapaneseVowels", keep=60, **corner), view)
-        assert_answers(worked_through(page, view, data=AWKWARD["constant"], **corner), view, EXCUSES["constant"].get(view))
+        assert_answers(
+            worked_through(page, view, data=AWKWARD["constant"], **corner), view, EXCUSES["constant"].get(view)
+        )
 
 
 @pytest.mark.parametrize("name", [slow_if(name != "BasicMotions", name) for name in BUNDLED])
