@@ -61,7 +61,7 @@ def new(loaded: LoadedSet) -> None:
             table = table.assign(**{"label in the file": labels})
             st.markdown(show.escape_markdown(agreement(labels, table["predicted"], fitted.classes_)))
         shown = table[[name for name in table if not name.startswith("p(")]]
-        formats = {name: st.column_config.NumberColumn(format="%.2f") for name in shown.select_dtypes(float)}
+        formats = {name: st.column_config.NumberColumn(format="%.3f") for name in shown.select_dtypes(float)}
         st.dataframe(shown, hide_index=True, height=330 if len(table) > 8 else "content", column_config=formats)
         st.caption("Typicality is the share of training series that are no more usual than this one. Near 0 is odd.")
         if fitted.preparation_ if repeats_preparation else fresh is not upload:
