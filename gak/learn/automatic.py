@@ -28,6 +28,10 @@ AUTO_LANDMARKS = 1000
 MAX_SERIES_FOR_VIEWS = 1000
 
 
+class NothingToLearn(ValueError):
+    """No view tells any two training series apart."""
+
+
 def fitting_cost(series: list[np.ndarray]) -> float:
     """Roughly the nanoseconds that fitting takes: for the features, for the pairs, and for the eigenvalues."""
     count, length = len(series), min(median_length(series), MAX_LENGTH)
@@ -105,7 +109,7 @@ class AutoLearner(Predictor):
                 weights.append(factor / (ridge.loss + 0.01) ** 3)  # views that are all but perfect weigh alike
                 total += weights[-1] * gram
         if not kernels:
-            raise ValueError("The training series are all the same, so there is nothing to learn from.")
+            raise NothingToLearn("The training series are all the same, so there is nothing to learn from.")
         self.kernel_ = Sum(kernels, weights=np.divide(weights, sum(weights)).tolist())
         self.views_ = pd.DataFrame({"view": list(alone), "weight": self.kernel_.weights})
         return total / np.sum(weights), alone

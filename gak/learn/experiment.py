@@ -16,6 +16,7 @@ from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import band_at, heuristic_sigma, median_length
 from gak.kernels import DTW
 from gak.learn.auto_classifier import AutoClassifier
+from gak.learn.automatic import NothingToLearn
 from gak.learn.training import checked_labels, stratified_folds
 from gak.learn.tuned import TunedSVC
 from gak.progress import Progress, in_turn, part_of
@@ -36,7 +37,11 @@ def tune_and_test(
         predicted = np.asarray(train.labels)[nearest]
     else:
         model = AutoClassifier(random_state=seed) if method == AUTOMATIC else TunedSVC(method, T=T, random_state=seed)
-        model.fit(train.series, train.labels, executor=executor, progress=part_of(progress, 0, 0.8))
+        try:
+            model.fit(train.series, train.labels, executor=executor, progress=part_of(progress, 0, 0.8))
+        except NothingToLearn:  # like the other methods, it is then left with the commonest class
+            commonest = pd.Series(train.labels).mode()[0]
+            return {"error": float(np.mean(test.labels != commonest)), **chosen}
         predicted = model._compare(test.series, model._predictions, executor, part_of(progress, 0.8, 1)).outcomes
         chosen |= {name: value for name, value in vars(model.kernel_).items() if name in chosen and value}
         chosen |= {"C": getattr(model, "C_", np.nan), "ridge": model.ridge_ > 0}

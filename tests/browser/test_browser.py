@@ -148,6 +148,7 @@ def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(p
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_role("button", name="Run")).to_be_visible()
     page.get_by_role("link", name="Classify").click()
+    page.get_by_role("radio", name="Your SVM").click()
     expect(page.get_by_text("It goes on if you look")).to_be_visible()
     expect(page.get_by_role("link", name="Data")).to_be_visible(timeout=5000)
     page.get_by_role("button", name="Cancel").click()
