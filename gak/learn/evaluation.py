@@ -127,14 +127,22 @@ def nearest_labels(
     data: Dataset, folds: Folds, *, executor: Executor | None = None, progress: Progress | None = None
 ) -> list[np.ndarray]:
     """For each fold, the test series' labels by 1-NN DTW."""
-    found = []
-    for (train, test), part in in_turn(folds, progress):
-        known, chunks = data.select(train).series, np.array_split(test, len(train) * len(test) // _CHUNK_ENTRIES + 1)
-        logs = (
-            DTW().log(data.select(at).series, known, executor=executor, progress=p) for at, p in in_turn(chunks, part)
-        )
-        found.append(np.asarray(data.labels)[train][np.concatenate([each.argmax(axis=1) for each in logs])])
-    return found
+    return [
+        nearest_neighbour(data.select(train), data.select(test), executor, part)
+        for (train, test), part in in_turn(folds, progress)
+    ]
+
+
+def nearest_neighbour(
+    train: Dataset, test: Dataset, executor: Executor | None, progress: Progress | None
+) -> np.ndarray:
+    """For each test series, the label of the training series that is nearest under DTW."""
+    step = _CHUNK_ENTRIES // len(train.series) + 1
+    nearest = [
+        DTW().log(test.series[start : start + step], train.series, executor=executor, progress=part).argmax(axis=1)
+        for start, part in in_turn(range(0, len(test.series), step), progress)
+    ]
+    return np.asarray(train.labels)[np.concatenate(nearest)]
 
 
 def summarise(data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.ndarray]) -> Evaluation:

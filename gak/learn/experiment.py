@@ -17,6 +17,7 @@ from gak.heuristics import band_at, heuristic_sigma, median_length
 from gak.kernels import DTW
 from gak.learn.auto_classifier import AutoClassifier
 from gak.learn.automatic import NothingToLearn
+from gak.learn.evaluation import nearest_neighbour
 from gak.learn.training import checked_labels, stratified_folds
 from gak.learn.tuned import TunedSVC
 from gak.progress import Progress, in_turn, part_of
@@ -33,8 +34,7 @@ def tune_and_test(
     """Tune a method on the training series. Return its error on the test series, and what it chose."""
     chosen: dict[str, Any] = dict.fromkeys(("sigma", "T", "temperature", "C"), np.nan) | {"ridge": False}
     if method == NEAREST:
-        nearest = DTW().log(test.series, train.series, executor=executor, progress=progress).argmax(axis=1)
-        predicted = np.asarray(train.labels)[nearest]
+        predicted = nearest_neighbour(train, test, executor, progress)
     else:
         model = AutoClassifier(random_state=seed) if method == AUTOMATIC else TunedSVC(method, T=T, random_state=seed)
         try:

@@ -81,11 +81,15 @@ def spectrum(X: np.ndarray) -> np.ndarray:
     return _averaged(np.sqrt(np.abs(np.fft.rfft(X, norm="ortho")) + _TINY), 128).reshape(len(X), 1, -1)
 
 
+def _taps(places: np.ndarray, zoom: int, length: int) -> np.ndarray:
+    """The points, `zoom` apart, around each place, as (place, point)."""
+    return (places[:, None] + zoom * (np.arange(_TAPS) - _TAPS // 2)).clip(0, length - 1)
+
+
 def _patches(X: np.ndarray, zoom: int) -> np.ndarray:
     """Points `zoom` apart, less their mean, as (series, place, channel, point)."""
     length = X.shape[-1]
-    places = np.arange(0, length, max(1, zoom // 4))[:, None] + zoom * (np.arange(_TAPS) - _TAPS // 2)
-    patches = X[..., places.clip(0, length - 1)].transpose(0, 2, 1, 3)
+    patches = X[..., _taps(np.arange(0, length, max(1, zoom // 4)), zoom, length)].transpose(0, 2, 1, 3)
     return patches - patches.mean(axis=-1, keepdims=True)
 
 
@@ -100,8 +104,8 @@ def _random_banks(X: np.ndarray, count: int, rng: np.random.RandomState) -> np.n
 
 
 def _sampled_patches(X: np.ndarray, zoom: int, rng: np.random.RandomState) -> np.ndarray:
-    places = rng.randint(X.shape[-1], size=(_SAMPLED_PATCHES, 1)) + zoom * (np.arange(_TAPS) - _TAPS // 2)
-    patches = X[rng.randint(len(X), size=(_SAMPLED_PATCHES, 1)), :, places.clip(0, X.shape[-1] - 1)].transpose(0, 2, 1)
+    taps = _taps(rng.randint(X.shape[-1], size=_SAMPLED_PATCHES), zoom, X.shape[-1])
+    patches = X[rng.randint(len(X), size=(_SAMPLED_PATCHES, 1)), :, taps].transpose(0, 2, 1)
     return patches - patches.mean(axis=-1, keepdims=True)
 
 
