@@ -8,7 +8,7 @@ import numpy as np
 from gak.engine.block import lengths_of
 from gak.kernels import Kernel, checked_kernel, log_normalised
 from gak.progress import Progress
-from gak.series import as_collection
+from gak.series import given_collection
 
 _DRAWS = 10_000
 
@@ -54,7 +54,7 @@ class Scales(NamedTuple):
 
 def heuristic_sigma(X: Any) -> float:
     """G·√L: the median distance between points, times the root of the median length. It is seeded."""
-    return Scales.of(as_collection(X)).sigma
+    return Scales.of(given_collection(X)).sigma
 
 
 def median_log(kernel: Kernel, logs: np.ndarray) -> float:

@@ -1,5 +1,7 @@
 """Check what callers pass as series, counts and weights, and bring series to one form."""
 
+import re
+import warnings
 from numbers import Integral, Real
 from typing import Any
 
@@ -34,6 +36,10 @@ def as_series(values: Any, name: str) -> np.ndarray:
         series = np.asarray(values)
         if series.dtype.kind in "cmM":
             raise TypeError(f"{'Complex' if series.dtype.kind == 'c' else 'Date'} data not supported.")
+        if series.dtype.hasobject:
+            import pandas as pd  # only here, as it is slow to import
+
+            series = np.where(pd.isna(series), np.nan, series)
         series = series.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} is not an array of real numbers: {error}") from None
@@ -60,7 +66,7 @@ def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> li
     if hasattr(X, "toarray"):
         raise ValueError(f"{name} is sparse. Pass {name}.toarray().")
     if hasattr(X, "__array__"):  # a DataFrame, for one, would iterate over its column names
-        X = np.asanyarray(X)
+        X = X if isinstance(X, np.ma.MaskedArray) else np.asarray(X)
     if isinstance(X, str | dict) or not np.iterable(X):
         raise ValueError(f"{name} must be a list of series or an array, not a {type(X).__name__}.")
     collection = [as_series(values, f"Series {index} of {name}") for index, values in enumerate(X)]
@@ -73,3 +79,54 @@ def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> li
                 f"Series {index} of {name} has {series.shape[1]} channels, but the others have {channels}."
             )
     return collection
+
+
+def given_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:
+    """`as_collection` of a user's argument. If it was likely meant otherwise, a warning or the error names the cure."""
+    try:
+        collection = as_collection(X, name, channels=channels)
+    except ValueError as error:
+        if doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels):
+            raise ValueError(f"{error} {doubt}") from None
+        raise
+    is_as_fitted = channels and channels > 1
+    if not is_as_fitted and (doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels)):
+        count, (length, found) = len(collection), collection[0].shape
+        warnings.warn(f"{name} was read as {count:,} series of shape ({length}, {found}). {doubt}", stacklevel=4)
+    return collection
+
+
+def _doubt_of_frame(X: Any, name: str) -> str:
+    if not hasattr(X, "columns") or not hasattr(X, "index"):
+        return ""
+    titles = [str(title).lower() for title in (*X.columns, *X.index.names)]
+    if X.index.nlevels > 1 or any(re.fullmatch(r"(.*[_ ])?id|time(.?stamp)?|date|label|class", t) for t in titles[:-1]):
+        return f"If it is a long table, or has ids, times or labels among its columns, pass gak.load({name})."
+    if X.index.dtype.kind in "mM" or titles[-1] in ("time", "date", "timestamp"):
+        return f"Its rows are times. If each column is a series, pass {name}.T; if all are one series, [{name}]."
+    return ""
+
+
+def _doubt_of_shape(X: Any, name: str, channels: int | None) -> str:
+    if isinstance(X, list) and X and isinstance(X[0], np.ndarray) and X[0].ndim == 2:
+        shape, cure = (len(X), *X[0].shape), f"[x.T for x in {name}]"
+    else:
+        shape, cure = getattr(X, "shape", ()), f"{name}.transpose(0, 2, 1)"
+    if len(shape) == 3 and (shape[1] == channels != shape[2] or (shape[1] <= 32 and shape[2] >= max(10, 2 * shape[1]))):
+        return f"If its channels come before time, as in aeon and sktime, pass {cure}."
+    if len(shape) == 2 and shape[0] > 1 and (shape[1] == channels or _runs_downwards(X)):
+        return f"If it is one series, put it in a list: [{name}]. If each column is a series, pass {name}.T."
+    return ""
+
+
+def _runs_downwards(X: Any) -> bool:
+    """Whether a table's columns look like series: its rows are too short to be any, or it is smoother downwards."""
+    rows, columns = X.shape
+    if columns == 1 or (columns <= 3 and rows >= 10):
+        return True
+    if rows < 10 or np.asarray(X[:1]).dtype.kind not in "iuf":
+        return False
+    corner = np.asarray(X)[:500, :500].astype(float)
+    with np.errstate(all="ignore"):
+        down, along = (np.square(np.diff(corner, axis=axis)).mean(axis=0) for axis in (0, 1))
+        return bool(down.mean() < along.mean() / 2 and np.median(down - corner.var(axis=0)) < 0)

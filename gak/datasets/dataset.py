@@ -1,6 +1,8 @@
 """A set of time series, and what can be done to one."""
 
 import hashlib
+import unicodedata
+import warnings
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -75,6 +77,16 @@ class Dataset:
     def _prepared(self, view: Resampled | ZNormalised) -> "Dataset":
         return replace(self, series=list(map(view, self.series)), preparation=(*self.preparation, view))
 
+    def windows(self, length: int, *, step: int | None = None) -> "Dataset":
+        """Cut each series into windows of `length` points that start `step` apart, by default without overlap.
+
+        They keep their series' label and target, and share its group, or else form one. A shorter rest is left out.
+        """
+        data, loss = windows_of(self, length, step)
+        if loss:
+            warnings.warn(loss, stacklevel=2)
+        return data
+
     def sample(self, n: int, *, seed: int = 0) -> "Dataset":
         """Keep `n` series in their order, with the classes and the split in proportion."""
         return self.select(sample_indices(self, n, seed))
@@ -99,6 +111,26 @@ class Dataset:
         return replace(self, series=[self.series[at] for at in kept], **known)
 
 
+def windows_of(data: Dataset, length: int, step: int | None) -> tuple[Dataset, str]:
+    """`data.windows`, and a sentence on the series that were too short, if any were."""
+    check_whole("A window's length", length, 1)
+    check_whole("step", step := length if step is None else step, 1)
+    starts = [range(0, len(x) - length + 1, step) for x in data.series]
+    if not (count := sum(counts := list(map(len, starts)))):
+        raise DataError(f"No window of {length:,} points fits, as the longest stretch has {max(map(len, data.series)):,}.")
+    limits.check_counts(series=count, values=count * int(length) * data.series[0].shape[1])
+    owners, names = np.repeat(np.arange(len(counts)), counts), np.arange(len(counts)).astype(str)
+    ids = names if data.ids is None else data.ids
+    known = {field: values[owners] for field in PER_SERIES if (values := getattr(data, field)) is not None}
+    known.setdefault("groups", (ids if all(ids) and len(set(ids)) == len(ids) else names)[owners])
+    known["ids"] = [f"{id} from {start}" for id, each in zip(ids, starts, strict=True) for start in each]
+    n_train = sum(counts[: data.n_train or 0])
+    series = [x[start : start + length] for x, each in zip(data.series, starts, strict=True) for start in each]
+    cut = replace(data, series=series, n_train=n_train if 0 < n_train < count else None, preparation=(), **known)
+    lost = counts.count(0)
+    return cut, f"{lost:,} of the {len(counts):,} stretches are shorter than a window, and were left out." * bool(lost)
+
+
 def as_texts(name: str, values: Any, count: int) -> np.ndarray:
     texts = np.asarray(values, dtype=str)
     if texts.shape != (count,):
@@ -106,6 +138,8 @@ def as_texts(name: str, values: Any, count: int) -> np.ndarray:
     missing = pd.isna(np.asarray(values, dtype=object)) | (texts == "")
     if name in ("labels", "groups") and missing.any():
         raise DataError(f"The {name} have no entry for series {missing.argmax()}.")
+    if name in ("labels", "groups") and not "".join(texts.tolist()).isascii():  # a Mac spells é as e and an accent
+        texts = np.array([unicodedata.normalize("NFC", text) for text in texts.tolist()])
     return np.where(missing, "", texts)
 
 
@@ -204,5 +238,9 @@ def to_bytes(dataset: Dataset, suffix: str) -> bytes:
     if suffix.lower() == ".npz":
         return writing.npz_bytes(**{field: value for field, value in vars(dataset).items() if field != "preparation"})
     if suffix.lower() == ".csv":
+        for field in ("labels", "groups", "ids", "channel_names"):
+            texts = set(() if (values := getattr(dataset, field)) is None else values)
+            if any("\0" in text or (text.isspace() and field in ("labels", "groups")) for text in texts):
+                raise DataError(f"One of the {field} is blank or holds a NUL, so a .csv would not open again. Use .npz.")
         return writing.csv_bytes(writing.long_frame(**vars(dataset)))
     raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

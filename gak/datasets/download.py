@@ -10,9 +10,10 @@ import numpy as np
 from gak.datasets import limits, writing
 from gak.datasets.catalogue import DOWNLOADABLE, RECORDS
 from gak.datasets.errors import DataError, located
-from gak.datasets.readers.archives import join_splits, read_auslan
+from gak.datasets.readers.archives import read_auslan
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.source import Options, open_source
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.source import Report, open_source
 from gak.datasets.readers.ts import read_ts
 from gak.progress import Progress, part_of
 
@@ -42,19 +43,21 @@ def download(name: str, progress: Progress | None) -> Draft:
     """Fetch a listed set. It enters the cache only once all of it has been read, with any gaps left open."""
     with tempfile.TemporaryDirectory() as folder:
         if name == "AUSLAN":
-            draft = read_auslan(_fetch(AUSLAN_URL, Path(folder), progress))
+            with open_source(_fetch(AUSLAN_URL, Path(folder), progress), Options(), None, Report()) as file:
+                draft = read_auslan(file)
         else:
-            drafts = {}
+            draft = Draft()
             for start, file_name in ((0.0, f"{name}_TRAIN.ts"), (0.5, f"{name}_TEST.ts")):
                 url = f"{ZENODO_URL}/{RECORDS[name]}/files/{file_name}"
                 path = _fetch(url, Path(folder), part_of(progress, start, start + 0.35))
                 with (
                     located(file_name),
-                    open_source(path, Options(), part_of(progress, start + 0.35, start + 0.5)) as file,
+                    open_source(path, Options(), part_of(progress, start + 0.35, start + 0.5), Report()) as file,
                 ):
-                    drafts[file_name] = read_ts(file)
-            draft = join_splits(drafts)
-    labels = draft.column("labels")
+                    part = read_ts(file)
+                draft.n_train = len(draft.series) or None
+                draft.extend(part, file_name)
+    labels = draft.texts["labels"]
     if not all(labels):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
     content = writing.npz_bytes(draft.series, labels=np.array(labels), n_train=draft.n_train, compress=False)

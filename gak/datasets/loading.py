@@ -3,6 +3,8 @@
 import difflib
 import io
 import os
+import warnings
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -10,29 +12,25 @@ import pandas as pd
 
 from gak.datasets import limits
 from gak.datasets.catalogue import BUNDLED, DATA, DOWNLOADABLE
-from gak.datasets.dataset import Dataset
+from gak.datasets.dataset import Dataset, windows_of
+from gak.datasets.doubts import doubts
 from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import DataError, located
-from gak.datasets.readers.archives import Reader, read_zip
+from gak.datasets.readers.archives import Readers, read_auslan, read_folder, read_zip
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.arrays import read_npy, read_npz
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.source import Column, Options, Source, open_source
-from gak.datasets.readers.table import read_frame, read_text_table, read_xlsx
+from gak.datasets.readers.options import Column, Columns, Options
+from gak.datasets.readers.source import Report, Source, open_source
+from gak.datasets.readers.table import read_frame, read_parquet, read_text_table, read_xlsx
 from gak.datasets.readers.ts import read_ts
 from gak.progress import Progress
 
-# In a .zip that has a set in several formats, the first of these wins.
-_READERS: dict[str, Reader] = {
-    ".ts": read_ts,
-    ".arff": read_arff,
-    ".tsv": read_text_table,
-    ".txt": read_text_table,
-    ".csv": read_text_table,
-    ".npz": read_npz,
-    ".npy": read_npy,
-}
-_ALL_READERS: dict[str, Reader] = {**_READERS, ".xlsx": read_xlsx, ".zip": lambda file: read_zip(file, _READERS)}
+# In a .zip or a folder that has a set in several formats, the first of these wins.
+_READERS: Readers = {".ts": read_ts, ".arff": read_arff} | dict.fromkeys((".tsv", ".txt", ".csv"), read_text_table)
+_READERS |= {".npz": read_npz, ".npy": read_npy}
+_MEMBERS = _READERS | {".data": read_text_table, ".dat": read_text_table, ".parquet": read_parquet, ".xlsx": read_xlsx}
+_ALL_READERS = _MEMBERS | {".zip": lambda file: read_zip(file, _MEMBERS), ".gz": read_auslan, ".tgz": read_auslan}
 SUFFIXES = tuple(_ALL_READERS)
 
 
@@ -43,57 +41,74 @@ def load(
     label: Column = None,
     id: Column = None,
     time: Column = None,
+    target: Column = None,
+    group: Column = None,
+    skip: int | Sequence[int] | None = None,
+    drop: Columns = None,
+    channels: Columns = None,
+    window: int | str | None = None,
+    step: int | None = None,
     channels_first: bool | None = None,
     interpolate: bool = False,
     encoding: str | None = None,
     progress: Progress | None = None,
 ) -> Dataset:
-    """Load a set by its name, from a file or from a DataFrame.
+    """Load a set by its name, from a file or a folder of recordings, or from a DataFrame.
 
-    A `Path`, or a string with a suffix or a separator, is always a file. Where a file is ambiguous,
-    the ValueError names the option that settles it:
+    A `Path`, or a string with a suffix or a separator, is never a name. Where a file is ambiguous, the ValueError
+    names the option that settles it. Where the result is only doubtful, a warning does.
 
     layout: "wide" (a series to a row), "long" (a time point to a row) or "columns" (a series to a column);
-        "wide-header" or "wide-no-header" also say what the first row is.
-    label, id, time: a column's name, its position from 0, or False for "there is none".
+        with "-header" or "-no-header" at its end, it also says what the first row is.
+    label, id, time, target, group: a column's name, its position from 0, or False for "there is none".
+    skip: a count of leading lines, or a list of line numbers as the messages give them.
+    drop, channels: lists of columns to leave out, or to keep as the only values.
+    window: cut each recording into windows of so many points, none of which crosses a change of label or a blank line.
+        "runs" takes each stretch between those whole.
+    step: the points from one window's start to the next. By default they do not overlap.
     channels_first: whether an array is (series, channel, time).
     interpolate: fill gaps linearly rather than refuse them.
     encoding: that of a text file which is not UTF-8.
 
     `progress` is given the fraction done, and cancels by raising.
     """
-    options = Options(layout, label, id, time, channels_first, encoding)
-    if isinstance(source, pd.DataFrame):
-        name = place = "DataFrame"
-    elif isinstance(source, str | os.PathLike):
-        name, place = Path(source).stem, os.fspath(source)
-    else:
+    options = Options(layout, label, id, time, target, group, skip, drop, channels, window, step, channels_first, encoding)
+    data = read(source, options, report := Report(), interpolate, progress)
+    for doubt in report.doubts:
+        warnings.warn(str(doubt), stacklevel=2)
+    return data
+
+
+def read(
+    source: str | os.PathLike[str] | pd.DataFrame, options: Options, report: Report, interpolate: bool,
+    progress: Progress | None,
+) -> Dataset:  # fmt: skip
+    """`load`, with the plan and the doubts in a report."""
+    if not isinstance(source, str | os.PathLike | pd.DataFrame):
         raise TypeError(f"load takes a name, a path or a DataFrame, not {type(source).__name__}.")
+    place = "DataFrame" if isinstance(source, pd.DataFrame) else os.fspath(source)
+    path, file = Path(place).expanduser(), Source(place, io.BytesIO(), 0, options, progress, report)
+    is_known = isinstance(source, str) and (source in BUNDLED or source in DOWNLOADABLE)
     with located(place):
         if isinstance(source, pd.DataFrame):
-            draft = read_frame(source, options, progress)
-        elif source == name:
-            draft = _read_named(name, options, progress)
-        else:
-            with open_source(Path(source).expanduser(), options, progress) as file:
-                draft = _read(file)
-        dataset = draft.finish(name, interpolate)
-    if progress:
-        progress(1.0)
-    return dataset
+            return _finished(read_frame(source, file), place, file, interpolate)
+        if place and not is_known and os.path.isdir(path):
+            return _finished(read_folder(path, file, _MEMBERS), path.resolve().name, file, interpolate)
+        if source == path.stem:
+            return _finished(_read_named(place, options, progress), place, file, interpolate, is_trusted=True)
+        with open_source(path, options, progress, report) as opened:
+            return _finished(_read(opened), path.stem.removesuffix(".tar"), file, interpolate)
 
 
 def read_bytes(
-    file_name: str, content: bytes, *, interpolate: bool = False, progress: Progress | None = None, **options: Any
-) -> Dataset:
+    file_name: str, content: bytes, *, interpolate: bool = False, progress: Progress | None = None,
+    report: Report | None = None, **options: Any,
+) -> Dataset:  # fmt: skip
     """Read an upload as `load` would read the file. The name gives the format, and is never opened."""
-    file = Source(file_name, io.BytesIO(content), len(content), Options(**options), progress)
+    file = Source(file_name, io.BytesIO(content), len(content), Options(**options), progress, report or Report())
     with located(file_name):
         limits.check_bytes(file.size, limits.MAX_UPLOAD_BYTES, "The upload")
-        dataset = _read(file).finish(PurePath(file_name).stem, interpolate)
-    if progress:
-        progress(1.0)
-    return dataset
+        return _finished(_read(file), PurePath(file_name).stem.removesuffix(".tar"), file, interpolate)
 
 
 def _read(file: Source) -> Draft:
@@ -103,6 +118,33 @@ def _read(file: Source) -> Draft:
     if not file.size:
         raise DataError("The file is empty.")
     return reader(file)
+
+
+def _finished(draft: Draft, name: str, file: Source, interpolate: bool, is_trusted: bool = False) -> Dataset:
+    options, found = file.options, file.report.doubts
+    _forget_unknown_labels(draft, options, found)
+    data = draft.finish(name, interpolate)
+    if not is_trusted:
+        found += doubts(data, draft, file.report.plan, options)
+    if options.window is not None and not isinstance(options.window, str):
+        data, loss = windows_of(data, options.window, options.step)
+        found += [DataError(loss)] if loss else []
+    found[:] = list({str(doubt): doubt for doubt in found}.values())[:10]  # each file of a folder may raise the same
+    for doubt in found:
+        doubt.args = (f"{file.name}: {doubt}",)
+    if file.progress:
+        file.progress(1.0)
+    return data
+
+
+def _forget_unknown_labels(draft: Draft, options: Options, found: list[DataError]) -> None:
+    """A column of question marks is no labels. Series that are still to be labelled may have only some."""
+    labels, unknown = draft.texts["labels"], {""} if draft.is_saved or "?" in (options.classes or ()) else {"", "?"}
+    missing = sum(label in unknown for label in labels)
+    if missing == len(labels) or (missing and options.classes is not None):
+        draft.texts["labels"] = [""] * len(labels)
+        if missing < len(labels):
+            found.append(DataError(f"Only {len(labels) - missing:,} series have a label, so no accuracy is given."))
 
 
 def _read_named(name: str, options: Options, progress: Progress | None) -> Draft:
@@ -119,7 +161,7 @@ def _read_named(name: str, options: Options, progress: Progress | None) -> Draft
     else:
         return download(name, progress)
     try:
-        with open_source(path, options, progress) as file:
+        with open_source(path, options, progress, Report()) as file:
             return read_npz(file)
     except DataError:
         if name in BUNDLED:

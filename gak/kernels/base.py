@@ -9,7 +9,7 @@ import numpy as np
 
 from gak.engine.tasks import run_tasks
 from gak.progress import Progress
-from gak.series import as_collection
+from gak.series import given_collection
 
 _ROWS_IN_TASK = 32
 
@@ -103,8 +103,8 @@ def checked_kernel(kernel: object) -> Kernel:
 
 
 def _batches(X: Any, Y: Any) -> tuple[Batch, Batch | None]:
-    X = as_collection(X)
-    return Batch(X), None if Y is None else Batch(as_collection(Y, "Y", channels=X[0].shape[1]))
+    X = given_collection(X)
+    return Batch(X), None if Y is None else Batch(given_collection(Y, "Y", channels=X[0].shape[1]))
 
 
 def log_normalised(

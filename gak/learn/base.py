@@ -15,7 +15,7 @@ from gak.datasets import Dataset
 from gak.heuristics import heuristic_sigma
 from gak.kernels import GA, Kernel, checked_kernel
 from gak.learn.references import References
-from gak.series import as_collection
+from gak.series import given_collection
 
 
 @cache
@@ -62,7 +62,7 @@ def _changed(owner: Any, path: list[str], value: Any, name: str) -> Any:
 
 
 def series_and_names(X: Any) -> tuple[list[np.ndarray], tuple[str, ...] | None]:
-    return (X.series, X.channel_names) if isinstance(X, Dataset) else (as_collection(X), None)
+    return (X.series, X.channel_names) if isinstance(X, Dataset) else (given_collection(X), None)
 
 
 def kernel_for(kernel: Kernel | None, series: list[np.ndarray]) -> Kernel:

@@ -9,7 +9,7 @@ import numpy as np
 from gak.datasets import Dataset, with_channels
 from gak.kernels.base import Batch, Kernel
 from gak.progress import Progress, in_turn
-from gak.series import as_collection
+from gak.series import given_collection
 
 _CHUNK_ENTRIES = 2**20  # kernel values held at a time
 
@@ -30,7 +30,7 @@ class References:
         channels = self.series[0].shape[1]
         if isinstance(X, Dataset):
             return with_channels(X, channels, self.channel_names).series
-        return as_collection(X, channels=channels)
+        return given_collection(X, channels=channels)
 
     def rows(
         self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None

@@ -1,89 +1,149 @@
-"""The UCR and UEA archives' .zip, and AUSLAN's .tar.gz. Members are read, never extracted."""
+"""Sets in several files: a folder, a .zip, and AUSLAN's .tar.gz. Members are read, never extracted."""
 
+import os
 import re
 import tarfile
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from gak.datasets import limits
-from gak.datasets.errors import DataError, damaged, located, quote
+from gak.datasets.errors import DataError, damaged, located
 from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.source import Source
+from gak.datasets.readers.stretches import natural
 from gak.progress import part_of
 
-Reader = Callable[[Source], Draft]
+Readers = dict[str, Callable[[Source], Draft]]  # by suffix, the most trusted first
 
 # Beside a set, the archives hold its single channels, and copies with equal lengths or no missing values.
-_DERIVED = re.compile(r"(dimension\d+|_eq|_nmv)+_(train|test)$")
+_DERIVED = re.compile(r"(?i)(dimension\d+|_eq|_nmv)+_(train|test)$")
+_CLUTTER = re.compile(r"(?i)(^|/)(\.[^./]|__macosx/|~\$|(readme|licen[cs]e)[^/]*$)")
 
 
-def read_zip(source: Source, readers: dict[str, Reader]) -> Draft:
-    """`readers` has the suffixes to look for, the most trusted first."""
+class Member(NamedTuple):
+    path: PurePosixPath
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def read_zip(source: Source, readers: Readers) -> Draft:
     with damaged(".zip file"):
         archive = zipfile.ZipFile(source.stream)
-    members = _choose_members(archive.infolist(), list(readers))
-    total = sum(member.file_size for member in members)
-    limits.check_bytes(total, limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
-    drafts, done = {}, 0
-    for member in members:
-        path, size = PurePosixPath(member.filename), member.file_size
-        progress = part_of(source.progress, done / total, (done + size) / total)
-        with damaged(".zip file"):
-            stream = archive.open(member)
-        with located(path.name), stream:
-            drafts[path.name] = readers[path.suffix.lower()](Source(path.name, stream, size, source.options, progress))
-        done += size
-    return join_splits(drafts)
+    members = [Member(_path(each), each.file_size, partial(archive.open, each)) for each in archive.infolist()]
+    return _read_members(members, source, readers)
 
 
-def _choose_members(members: list[zipfile.ZipInfo], suffixes: list[str]) -> list[zipfile.ZipInfo]:
-    """A TRAIN and a TEST file in the best format that has both, or else the only data file."""
-    paths = {member: PurePosixPath(member.filename.lower()) for member in members if member.file_size}
-    paths = {
-        member: path
-        for member, path in paths.items()
-        if path.suffix in suffixes and "__macosx" not in path.parts and not path.name.startswith((".", "readme"))
-    }
-    paths = {member: path for member, path in paths.items() if not _DERIVED.search(path.stem)} or paths
-    for suffix in suffixes:
-        train, test = (
-            [m for m, path in paths.items() if path.suffix == suffix and re.search(rf"(^|[_-]){split}$", path.stem)]
-            for split in ("train", "test")
-        )
-        if len(train) == len(test) == 1 and paths[train[0]].stem[:-5] == paths[test[0]].stem[:-4]:
-            return train + test
-    if len({path.with_suffix("") for path in paths.values()}) == 1:
-        return [min(paths, key=lambda member: suffixes.index(paths[member].suffix))]
-    found = ", ".join(quote(member.filename) for member in list(paths)[:4]) or "no data file"
-    raise DataError(f"A .zip must hold one set, as one file or as Name_TRAIN and Name_TEST. Found: {found}.")
+def _path(member: zipfile.ZipInfo) -> PurePosixPath:
+    name = member.filename
+    if not member.flag_bits & 0x800:  # a Mac writes UTF-8 without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(name.replace("\\", "/"))
 
 
-def join_splits(drafts: dict[str, Draft]) -> Draft:
-    """One draft from those of a set's files, by file name: the only one, or train and test."""
-    joined = Draft()
-    for file_name, draft in drafts.items():
-        if not draft.series:
-            raise DataError(f"There are no series in {file_name}.")
-        joined.n_train = len(joined.series) or draft.n_train
-        joined.extend(draft, file_name)
+def read_folder(folder: Path, source: Source, readers: Readers) -> Draft:
+    members = list[Member]()
+    for path in filter(Path.is_file, folder.rglob("*")):
+        members.append(Member(PurePosixPath(*path.relative_to(folder).parts), path.stat().st_size, partial(path.open, "rb")))
+        limits.check_counts(files=len(members))
+    return _read_members(members, source, readers)
+
+
+def _read_members(members: list[Member], source: Source, readers: Readers) -> Draft:
+    limits.check_counts(files=len(members))
+    members = [each for each in members if each.path.suffix.lower() in readers and not _CLUTTER.search(str(each.path))]
+    members = [each for each in members if not _DERIVED.search(each.path.stem)] or members
+    if not any(each.size for each in members):
+        raise DataError(f"There is no data file in it. Their names end in {', '.join(readers)}.")
+    one_set = _one_set([each for each in members if each.size], list(readers))
+    beside = {each.path.parent for each in members}  # as phyphox exports its settings
+    members = one_set or [each for each in members if each.path.parent not in {at / "meta" for at in beside}]
+    places = {} if one_set else _places([each.path for each in members])
+    members = one_set or sorted(members, key=lambda each: (*places[each.path][:2], natural(places[each.path].id)))
+    limits.check_bytes(total := sum(each.size for each in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
+
+    joined, done = Draft(), 0
+    for path, size, open_member in members:
+        progress, done = part_of(source.progress, done / total, (done + size) / total), done + size
+        with located(name := path.name if one_set else str(path)):
+            with damaged("file"):
+                stream = open_member()
+            with stream:
+                file = replace(source, name=path.name, stream=stream, size=size, progress=progress, is_recording=not one_set)
+                draft = readers[path.suffix.lower()](file)
+            if not one_set:
+                _describe_recording(draft, places[path], str(path), joined, bool(source.options.window))
+        if one_set or (places[path].is_test and not joined.n_train):
+            joined.n_train = len(joined.series) or draft.n_train
+        joined.extend(draft, name)
     return joined
 
 
-def read_auslan(path: Path) -> Draft:
+def _one_set(members: list[Member], suffixes: list[str]) -> list[Member]:
+    """A TRAIN and a TEST file in the best format that has both, or the only data file. Anything else is recordings."""
+    for suffix in suffixes:
+        train, test = (
+            [each for each in members if re.search(rf"(?i)(^|[_-]){split}\{suffix}$", each.path.name)]
+            for split in ("train", "test")
+        )
+        if len(train) == len(test) == 1 and train[0].path.stem[:-5].lower() == test[0].path.stem[:-4].lower():
+            return train + test
+    if len({str(each.path.with_suffix("")).lower() for each in members}) == 1:
+        return [min(members, key=lambda each: suffixes.index(each.path.suffix.lower()))]
+    return []
+
+
+class Place(NamedTuple):
+    """What a recording's path says, as in test/walk/take1.csv."""
+
+    is_test: bool
+    label: str
+    id: str
+
+
+def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, Place]:
+    shared = len(os.path.commonprefix([path.parts[:-1] for path in paths]))
+    parts = [path.with_suffix("").parts[shared:] for path in paths]
+    is_split = {each[0].lower() for each in parts} == {"train", "test"} and min(map(len, parts)) > 2
+    places = {}
+    for path, (*folders, name) in zip(paths, parts, strict=True):
+        split, label, *rest = [*([] if is_split else [""]), *(folders or [""]), name]
+        places[path] = Place(split.lower() == "test", label, "/".join(rest))
+    return places
+
+
+def _describe_recording(draft: Draft, place: Place, path: str, earlier: Draft, is_cut: bool) -> None:
+    """What the file says of itself comes first, and then what its path says."""
+    ours, theirs = (sorted(name.casefold() for name in each.channel_names) for each in (earlier, draft))
+    if ours and theirs and ours != theirs:
+        both = f"{', '.join(draft.channel_names)}, but earlier files have {', '.join(earlier.channel_names)}"
+        raise DataError(f"It has the channels {both}. Give them the same names, or take the file out.")
+    texts, count = draft.texts, len(draft.series)
+    texts["ids"] = [f"{place.id} {id or at}" if count > 1 else place.id for at, id in enumerate(texts["ids"])]
+    texts["labels"] = [label or place.label for label in texts["labels"]]
+    texts["groups"] = [group or (path if is_cut else "") for group in texts["groups"]]
+
+
+def read_auslan(source: Source) -> Draft:
     """Folders tctodd1 to tctodd9, each with files <sign>-<k>.tsd of 22 columns."""
+    source.options.allow("AUSLAN's archive")
     recordings, unpacked = {}, 0
-    with damaged(".tar.gz file"), tarfile.open(path, "r:gz") as archive:
-        for member in archive:
-            unpacked += member.size
-            limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
+    with damaged(".tar.gz file"), tarfile.open(fileobj=source.stream, mode="r:gz") as archive:
+        for count, member in enumerate(archive, 1):
+            limits.check_counts(files=count)
+            limits.check_bytes(unpacked := unpacked + member.size, limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
             sign = re.search(r"(?:^|/)([^/.][^/]*)-\d+\.tsd$", member.name)
-            if sign and (stream := archive.extractfile(member)):
+            if sign and member.isfile() and (stream := archive.extractfile(member)):
                 recordings[member.name] = np.loadtxt(stream, ndmin=2), sign[1]
     if not recordings:
-        raise DataError("There are no .tsd files in it.")
+        raise DataError("There are no .tsd files in it, as in AUSLAN's. Unpack any other .tar.gz, and load its folder.")
     draft = Draft()
     for name, (series, label) in sorted(recordings.items()):
         draft.add(series, name, labels="his_hers" if label == "her" else label)  # one folder names it otherwise

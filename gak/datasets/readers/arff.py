@@ -6,35 +6,39 @@ from collections.abc import Iterator
 from gak.datasets.errors import DataError, ask, located
 from gak.datasets.readers.cells import Numbers
 from gak.datasets.readers.draft import Draft, stack_channels
-from gak.datasets.readers.header import LABEL_NAMES, bare_name
+from gak.datasets.readers.header import NAMES
+from gak.datasets.readers.plan import bare_name
 from gak.datasets.readers.source import Source
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{|\w+)""", re.IGNORECASE)
-_CELL = re.compile(r"""\s*+(?:'((?:[^'\\]++|\\.)*+)'\s*|"((?:[^"\\]++|\\.)*+)"\s*|([^,]*)),""")
+_QUOTED = r"""'((?:[^'\\]++|\\.)*+)'|"((?:[^"\\]++|\\.)*+)\""""
+_TOKEN = re.compile(_QUOTED + r"|%.*|\{[^}]*\}|([^\s,%{]+)")  # a cell, a comment or a weight
 _ESCAPE = re.compile(r"\\(.)")
 _NUMERIC = {"numeric", "real", "integer"}
 
 
 def read_arff(source: Source) -> Draft:
-    source.options.allow("an ARFF file", "encoding", "label")
+    source.options.allow("an ARFF file", "encoding", "label", "target")
     numbered = ((f"line {number}", line.strip()) for number, line in enumerate(source.lines(), 1))
     lines = ((place, line) for place, line in numbered if line and not line.startswith("%"))
     attributes, steps = _read_header(lines)
-    labelled = _has_label(attributes, source.options.label)
+    options = source.options
+    role = "label" if options.target is None or options.target is False else "target"
+    labelled = _has_label(attributes, role, getattr(options, role))
     kinds = [kind for _, kind in attributes[: len(attributes) - labelled]]
     if not kinds or not (kinds == ["relational"] or set(kinds) <= _NUMERIC):
         raise DataError("Before the label, the attributes must all be numeric, or be one relational attribute.")
     draft, numbers = Draft(), Numbers()
     for place, line in lines:
         with located(place):
-            cells = _split(line)
+            cells = _split(line, len(attributes))
             _check_count(cells, len(attributes))
             label = cells.pop().strip() if labelled else ""
-            channels = [row.split(",") for row in cells[0].split("\n")] if steps else [cells]
+            channels = [_split(row, steps) for row in cells[0].split("\n")] if steps else [cells]
             for channel in channels:
                 _check_count(channel, steps or len(cells))
         series = stack_channels([numbers.convert(channel, place) for channel in channels], place)
-        draft.add(series, place, labels="" if label == "?" else label)
+        draft.add(series, place, **{f"{role}s": "" if label == "?" else label})
     numbers.check_marks()
     return draft
 
@@ -44,7 +48,7 @@ def _read_header(lines: Iterator[tuple[str, str]]) -> tuple[list[tuple[str, str]
     attributes: list[tuple[str, str]] = []
     steps, inside = 0, False
     for _, line in lines:
-        if line.lower() == "@data":
+        if re.fullmatch(r"(?i)@data\s*(%.*)?", line):
             return attributes, steps
         if line.lower().startswith("@end"):
             inside = False
@@ -56,7 +60,7 @@ def _read_header(lines: Iterator[tuple[str, str]]) -> tuple[list[tuple[str, str]
     raise DataError("There is no @data line, so this is not an ARFF file.")
 
 
-def _has_label(attributes: list[tuple[str, str]], option: object) -> bool:
+def _has_label(attributes: list[tuple[str, str]], role: str, option: object) -> bool:
     if not attributes:
         raise DataError("There is no @attribute line.")
     name, kind = attributes[-1]
@@ -64,21 +68,23 @@ def _has_label(attributes: list[tuple[str, str]], option: object) -> bool:
         return False
     if option is not None:
         if bare_name(str(option)) not in (bare_name(name), "-1"):
-            raise ask("In an ARFF file only the last attribute can be the label.", "label", [name, False])
+            raise ask(f"In an ARFF file only the last attribute can be the {role}.", role, [name, False])
         return True
     if kind not in _NUMERIC:
         return kind != "relational"
-    if bare_name(name) in LABEL_NAMES or attributes[0][1] == "relational":
+    if bare_name(name) in NAMES["label"] or attributes[0][1] == "relational":
         return True
-    raise ask(f"The last attribute, {name!r}, could be a label or a value.", "label", [name, False])
+    raise ask(f"The last attribute, {name!r}, could be a label or a value, or else the target.", "label", [name, False])
 
 
-def _split(line: str) -> list[str]:
-    """The cells of a data line. The csv module will not do: a relational cell is beyond its size limit."""
+def _split(line: str, declared: int) -> list[str]:
+    """As in Weka, commas and white space part the cells. Commas alone do where that gives the declared number."""
     if line.startswith("{"):
         raise DataError("Sparse ARFF is not read. Save the file with every value written out.")
-    cells = _CELL.findall(line + ",")
-    return [_ESCAPE.sub(_unescape, single or double) or bare for single, double, bare in cells]
+    if not re.search(r"""[%{'"]""", line) and line.count(",") == declared - 1:  # an unquoted label may have spaces
+        return line.split(",")
+    tokens = (token for token in _TOKEN.finditer(line) if token.lastindex)
+    return [token[3] or _ESCAPE.sub(_unescape, token[1] or token[2] or "") for token in tokens]
 
 
 def _unescape(escape: re.Match[str]) -> str:

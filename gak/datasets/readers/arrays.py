@@ -14,7 +14,8 @@ from gak.datasets.dataset import PER_SERIES
 from gak.datasets.errors import DataError, ask, damaged, located, quote
 from gak.datasets.readers.cells import cell_text
 from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.source import Options, Source
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.source import Source
 from gak.datasets.writing import FORMAT_VERSION, MODEL_KEY, SINCE_VERSION_2
 
 _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
@@ -22,7 +23,7 @@ _KEYS = {"values", "lengths", "labels", "ids", "name", "n_train", "format_versio
 
 
 def read_npy(source: Source) -> Draft:
-    return _draft({"values": read_array(source.stream, source.size)}, source.options)
+    return _draft({"values": read_array(source.stream, source.size, of_series=True)}, source.options)
 
 
 def read_npz(source: Source) -> Draft:
@@ -42,9 +43,10 @@ def read_npz(source: Source) -> Draft:
 
         def read(wanted: set[str]) -> dict[str, np.ndarray]:
             arrays = {}
-            for key in filter(wanted.__contains__, keys):
+            for key in sorted(wanted & set(keys)):  # the values last, as the others may break a limit
                 with located(by_key[key].filename), archive.open(by_key[key]) as stream:
-                    arrays[key] = read_array(stream, by_key[key].file_size)
+                    of_series = key != "channel_names" and not (key == "values" and "lengths" in keys)
+                    arrays[key] = read_array(stream, by_key[key].file_size, of_series)
             return arrays
 
         version = _whole_number(read({"format_version"}), "format_version")
@@ -56,7 +58,7 @@ def read_npz(source: Source) -> Draft:
     return _draft(arrays, source.options)
 
 
-def read_array(stream: IO[bytes], size: int) -> np.ndarray:
+def read_array(stream: IO[bytes], size: int, of_series: bool = False) -> np.ndarray:
     """Read an array once its header has proved honest, as NumPy allocates whatever a header claims."""
     with damaged("NumPy array"):
         is_first_version = npy.read_magic(stream) == (1, 0)
@@ -66,7 +68,7 @@ def read_array(stream: IO[bytes], size: int) -> np.ndarray:
                 "It holds Python objects, which are not safe to open. "
                 "Pad unequal series with NaN, and save labels with .astype(str)."
             )
-        limits.check_counts(values=math.prod(shape))
+        limits.check_counts(series=shape[0] if shape and of_series else 0, values=math.prod(shape))
         if math.prod(shape) * max(dtype.itemsize, 1) > size:
             raise DataError(f"The header claims shape {shape}, which is more than the file holds.")
         stream.seek(0)
@@ -82,11 +84,10 @@ def _draft(arrays: dict[str, np.ndarray], options: Options) -> Draft:
     texts = {key: _texts(arrays, key, len(series)) for key in PER_SERIES if key in arrays}
     with damaged("name"):
         name = str(arrays["name"]) if "name" in arrays else None
-    draft = Draft(name=name, n_train=_whole_number(arrays, "n_train"))
+    draft = Draft(name=name, n_train=_whole_number(arrays, "n_train"), is_saved="lengths" in arrays)
     if "channel_names" in arrays and series:
         draft.channel_names = tuple(_texts(arrays, "channel_names", series[0].shape[1], "channels"))
-    for i, x in enumerate(series):
-        draft.add(x, f"series {i}", **{key: entries[i] for key, entries in texts.items()})
+    draft.add_all(series, [f"series {i}" for i in range(len(series))], **texts)
     return draft
 
 
@@ -99,7 +100,6 @@ def _texts(arrays: dict[str, np.ndarray], key: str, count: int, counted: str = "
 
 def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.ndarray]:
     options.allow("a ragged .npz file")
-    limits.check_counts(series=lengths.size)
     if values.ndim not in (1, 2):
         raise DataError(f"Beside lengths, values must have shape (points, channels), not {values.shape}.")
     if lengths.ndim != 1 or lengths.dtype.kind not in "iu" or (lengths < 1).any():
@@ -113,7 +113,6 @@ def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.n
 def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:
     if values.ndim not in (2, 3) or not values.size:
         raise DataError(f"The shape is {values.shape}, not (series, time) or (series, time, channel).")
-    limits.check_counts(series=len(values))
     if values.ndim == 2:
         options.allow("an array of two dimensions")
         return list(values[:, :, None])

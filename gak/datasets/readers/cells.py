@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,35 @@ _DECIMAL_MARK = re.compile(r"[.,](?!\d{3}\s)|(?<![\d.,])0?[.,]|\d{4}[.,]")
 
 def cell_text(value: object) -> str:
     """A value from a spreadsheet, a DataFrame or an array, as a CSV file would have it."""
+    if type(value) is str:
+        return value
     if isinstance(value, timedelta):
         value = value.total_seconds()
     if isinstance(value, float) and value == value:
         return repr(float(value)).removesuffix(".0")
     return "" if pd.isna(value) is True else str(value)
+
+
+def as_cells(table: pd.DataFrame | pd.Series) -> np.ndarray:
+    cells = table.to_numpy(object)
+    is_text = pd.api.types.infer_dtype(cells.ravel("K"), skipna=False) == "string"
+    return cells if is_text else np.frompyfunc(cell_text, 1, 1)(cells)
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Any]
+
+    def cell(self, column: int) -> str:
+        return cell_text(self.cells[column]).strip() if column < len(self.cells) else ""
+
+    def width(self) -> int:
+        """The number of cells, without empty ones at the end."""
+        return next((width for width in range(len(self.cells), 0, -1) if self.cell(width - 1)), 0)
+
+    def padded(self, width: int, ends_in_label: bool) -> "Row":
+        at = len(self.cells) - ends_in_label
+        return Row(self.number, self.cells[:at] + [""] * (width - len(self.cells)) + self.cells[at:])
 
 
 def is_missing(cell: str) -> bool:
@@ -46,6 +71,11 @@ def are_whole(cells: list[str]) -> bool:
     return all(cell and (as_number(cell) or 0.0).is_integer() for cell in cells)
 
 
+def counts_rows(cells: list[str], least: int) -> bool:
+    start = as_number(cells[0]) or 0
+    return len(cells) >= least and all(as_number(cell) == start + at for at, cell in enumerate(cells))
+
+
 def are_text(cells: list[str]) -> bool:
     """Mostly words, or codes such as 01, 2 and B. Numbers with a typing error among them are not text."""
     filled = [cell for cell in cells if not is_missing(cell)]
@@ -60,6 +90,13 @@ class Numbers:
         self.usual_mark = usual_mark
         self.examples: dict[str, str] = {}  # for each mark, the first number that has it, and where
         self.is_decimal = False
+
+    def of_frame(self, frame: pd.DataFrame, unit: str) -> np.ndarray:
+        if all(dtype.kind in "iuf" for dtype in set(frame.dtypes)):
+            return frame.to_numpy(float, na_value=np.nan, copy=True)
+        cells = as_cells(frame).ravel()
+        texts = np.where(cells == "", "nan", cells).tolist()
+        return self.convert(texts, lambda at: f"{unit} {frame.index[at // frame.shape[1]]}").reshape(frame.shape)
 
     def convert(self, cells: Sequence[str], place: str | Callable[[int], str]) -> np.ndarray:
         """The cells as floats, with NaN for the missing. `place` names them all, or one by its position."""

@@ -1,7 +1,7 @@
 """What a reader returns: series as the file has them, padding and gaps included."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,48 +16,62 @@ from gak.datasets.readers.cells import as_number
 class Draft:
     series: list[np.ndarray] = field(default_factory=list)
     places: list[str] = field(default_factory=list)  # how a message names each series
-    texts: list[dict[str, str]] = field(default_factory=list)  # as given to `add`; "" is none
+    texts: dict[str, list[str]] = field(default_factory=lambda: {key: [] for key in PER_SERIES})  # "" is none
+    lines: list[int] = field(default_factory=list)  # each series' own, in a wide table
     channel_names: tuple[str, ...] = ()
     name: str | None = None
     n_train: int | None = None
+    is_saved: bool = False  # by `save`, so that its texts mean what they say
     values: int = 0
 
     def add(self, series: np.ndarray, place: str, **texts: str) -> None:
         """Add a series of shape (length, channels), with its entry in any of the labels, ids, targets and groups."""
-        self.values += series.size
-        limits.check_counts(series=len(self.series) + 1, values=self.values)
-        if self.series and series.shape[1] != self.series[0].shape[1]:
+        self.add_all([series], [place], **{key: [text] for key, text in texts.items()})
+
+    def add_all(self, series: list[np.ndarray], places: list[str], **texts: list[str]) -> None:
+        """The same for series that agree in their channels."""
+        self.values += sum(x.size for x in series)
+        limits.check_counts(series=len(self.series) + len(series), values=self.values)
+        if self.series and series[0].shape[1] != self.series[0].shape[1]:
             raise DataError(
-                f"The number of channels is {series.shape[1]} in {place}, "
+                f"The number of channels is {series[0].shape[1]} in {places[0]}, "
                 f"but {self.series[0].shape[1]} in {self.places[0]}."
             )
-        self.series.append(series)
-        self.places.append(place)
-        self.texts.append(texts)
-        for name, text in texts.items():
-            if len(text) > limits.MAX_LABEL_CHARACTERS:
-                raise DataError(f"The {name[:-1]} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
+        self.series += series
+        self.places += places
+        for key, known in self.texts.items():
+            known += (entries := texts.get(key) or [""] * len(series))
+            if key in texts and len(longest := max(entries, key=len, default="")) > limits.MAX_LABEL_CHARACTERS:
+                place = places[entries.index(longest)]
+                raise DataError(f"The {key[:-1]} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
 
     def extend(self, other: "Draft", file_name: str) -> None:
-        ours, theirs = ([name.casefold() for name in draft.channel_names] for draft in (self, other))
-        if ours != theirs and sorted(ours) == sorted(theirs):
-            raise DataError(f"{file_name} has its channels in another order than the training file.")
-        self.channel_names = self.channel_names or other.channel_names
-        for series, place, texts in zip(other.series, other.places, other.texts, strict=True):
-            self.add(series, f"{place} of {file_name}", **texts)
+        """Channels that have the same names are matched by them."""
+        if not other.series:
+            raise DataError(f"There are no series in {file_name}.")
+        series, (ours, theirs) = other.series, ([n.casefold() for n in each.channel_names] for each in (self, other))
+        if ours != theirs and sorted(set(ours)) == sorted(theirs):
+            series = [x[:, list(map(theirs.index, ours))] for x in series]
+        self.channel_names, self.is_saved = self.channel_names or other.channel_names, other.is_saved
+        self.add_all(series, [f"{place} of {file_name}" for place in other.places], **other.texts)
 
-    def column(self, key: str) -> list[str]:
-        return [texts.get(key, "") for texts in self.texts]
+    def select(self, positions: list[int]) -> "Draft":
+        series, places = ([each[at] for at in positions] for each in (self.series, self.places))
+        texts = {key: [entries[at] for at in positions] for key, entries in self.texts.items()}
+        return replace(self, series=series, places=places, texts=texts)
 
     def finish(self, name: str, interpolate: bool) -> Dataset:
         if not self.series:
             raise DataError("There are no series.")
-        known: dict[str, Any] = {key: entries for key in PER_SERIES if any(entries := self.column(key))}
+        known: dict[str, Any] = {key: entries for key, entries in self.texts.items() if any(entries)}
         for key, entries in known.items():
             if key != "ids" and not all(entries):
-                raise DataError(f"There is no {key[:-1]} for {self.places[entries.index('')]}, but others have one.")
+                cause = f"There is no {key[:-1]} for {self.places[entries.index('')]}, but others have one."
+                raise ask(f"{cause} Fill it in, or do without.", key[:-1], [False])
         if "targets" in known:
-            known["targets"] = list(map(as_number, known["targets"]))
+            texts, known["targets"] = known["targets"], np.array(list(map(as_number, known["targets"])), float)
+            for at in np.flatnonzero(~np.isfinite(known["targets"]))[:1]:
+                raise DataError(f"The target of {self.places[at]} is {texts[at]!r}, which is not a number.")
         known |= {"name": self.name or name, "n_train": self.n_train, "channel_names": self.channel_names or None}
         with suppress(ValueError):  # most files have no gaps, and then the set's own check is the only one
             return Dataset(list(map(np.ascontiguousarray, self.series)), **known)

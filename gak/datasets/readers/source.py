@@ -1,42 +1,29 @@
-"""What a reader is given: an open file and the caller's options."""
+"""What a reader is given: an open file and the caller's options. What it finds out goes into a report."""
 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, damaged
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.plan import Plan
 from gak.progress import Progress
 
-Column = str | int | bool | None  # a name, a position, False for "there is none", None for "find it"
-
-LAYOUTS = ("wide", "long", "columns", "wide-header", "wide-no-header")
 ENCODINGS = ("cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+_BLOCK_CHARACTERS = 2**20
 
 
-@dataclass(frozen=True)
-class Options:
-    """The options of `load` that only some formats take."""
+@dataclass
+class Report:
+    """How a file was read. It is filled in on the way, so it has the plan even if reading fails."""
 
-    layout: str | None = None
-    label: Column = None
-    id: Column = None
-    time: Column = None
-    channels_first: bool | None = None
-    encoding: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.layout is not None and self.layout not in LAYOUTS:
-            raise ask(f"There is no layout {self.layout!r}.", "layout", LAYOUTS)
-
-    def allow(self, kind: str, *allowed: str) -> None:
-        """Refuse every other option that is set, as it would be ignored."""
-        for option in fields(self):
-            if option.name not in allowed and getattr(self, option.name) is not None:
-                raise DataError(f"The option {option.name} does not apply to {kind}.")
+    plan: Plan | None = None  # of the last table
+    doubts: list[DataError] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -46,26 +33,41 @@ class Source:
     size: int
     options: Options
     progress: Progress | None
+    report: Report = field(default_factory=Report)
+    is_recording: bool = False  # one of many files, each of which is likely one series
 
     def lines(self) -> Iterator[str]:
-        """The file's lines with their endings. This is the one place where bytes become text."""
-        encoding = self.options.encoding or "utf-8-sig"
+        return chain.from_iterable(self.blocks())
+
+    def blocks(self) -> Iterator[list[str]]:
+        """The file's lines from its start, with their endings. This is the one place where bytes become text."""
+        encoding, read = self.options.encoding or "utf-8-sig", 0
+        with damaged("file"):
+            self.stream.seek(0)
         try:
-            text = io.TextIOWrapper(self.stream, encoding, newline="")
+            text = io.TextIOWrapper(_Borrowed(self.stream), encoding, newline="")
         except (LookupError, ValueError):
             raise ask(f"There is no text encoding {encoding!r}.", "encoding", ENCODINGS) from None
-        read = reported = 0
-        with text:
-            while line := _read_line(text):
-                yield line if read else line.removeprefix("\ufeff")
-                read += len(line)
-                if self.progress and read - reported > self.size / 100:
-                    reported = read
-                    self.progress(min(read / self.size, 1.0))
+        while block := _read_block(text):
+            lines = io.StringIO(block if read else block.removeprefix("\ufeff"), newline="").readlines()
+            if max(map(len, lines), default=0) > limits.MAX_LINE_CHARACTERS:
+                raise DataError(f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters.")
+            if self.progress:
+                self.progress(min(read / self.size, 1.0))
+            yield lines
+            read += len(block)
+
+
+class _Borrowed(io.BytesIO):
+    """Lends a stream to a TextIOWrapper, which would close it."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        super().__init__()
+        self.read1 = stream.read  # type: ignore[assignment]
 
 
 @contextmanager
-def open_source(path: Path, options: Options, progress: Progress | None) -> Iterator[Source]:
+def open_source(path: Path, options: Options, progress: Progress | None, report: Report) -> Iterator[Source]:
     try:
         stream = path.open("rb")
     except OSError as error:
@@ -73,23 +75,19 @@ def open_source(path: Path, options: Options, progress: Progress | None) -> Iter
     with stream:
         size = path.stat().st_size
         limits.check_bytes(size, limits.MAX_FILE_BYTES, "The file")
-        yield Source(path.name, stream, size, options, progress)
+        yield Source(path.name, stream, size, options, progress, report)
 
 
-def _read_line(text: io.TextIOWrapper) -> str:
-    try:
-        line = text.readline(limits.MAX_LINE_CHARACTERS + 1)
-    except UnicodeError:
-        line = "\0"
-    except Exception:
-        with damaged("file"):  # such as a member of an archive that fails its checksum
-            raise
-    if "\0" in line:
+def _read_block(text: io.TextIOWrapper) -> str:
+    with damaged("file"):  # such as a member of an archive that fails its checksum
+        try:
+            block = text.read(_BLOCK_CHARACTERS) + text.readline(limits.MAX_LINE_CHARACTERS + 1)
+        except UnicodeError:
+            block = "\0"
+    if "\0" in block:
         cause = (
             f"This is not {text.encoding.removesuffix('-sig').upper()} text. "
             "Save it as UTF-8 (in Excel, as “CSV UTF-8”), or name its encoding."
         )
         raise ask(cause, "encoding", ENCODINGS)
-    if len(line) > limits.MAX_LINE_CHARACTERS:
-        raise DataError(f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters.")
-    return line
+    return block

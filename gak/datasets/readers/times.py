@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,23 @@ _CLOCK = re.compile(r"\d+(:\d\d){1,2}([.,]\d+)?")
 _ADVICE = "Write times as numbers, or as dates like 2024-01-31 14:05."
 
 
+def row_times(rows: pd.DataFrame, usual_mark: str) -> np.ndarray:
+    """Numbers that sort as the rows' times do. Without times, the rows are in order."""
+    if "time" not in rows or rows["time"].dtype != "category":
+        return rows.get("time", rows["line"]).to_numpy()
+    stamps = rows["time"]
+    if "date" in rows:  # a workbook's dates have a time
+        stamps = (rows["date"].astype(str).str.removesuffix(" 00:00:00") + " " + stamps.astype(str)).astype("category")
+    return time_ranks(stamps.cat.categories.tolist(), usual_mark)[stamps.cat.codes]
+
+
 def time_ranks(stamps: Sequence[str], usual_mark: str = ".") -> np.ndarray:
     """Whole numbers that sort as the stamps do, and are equal where two stamps mean the same time."""
+    with suppress(ValueError, OverflowError):
+        if "_" not in "".join(stamps):
+            return _ranks(np.array(stamps, np.int64))  # floats blur nanoseconds
     if any(map(is_missing, stamps)):
         raise DataError("A row has no time.")
-    if all(re.fullmatch(r"-?\d{1,19}", stamp) for stamp in stamps):
-        return _ranks(np.array([int(stamp) for stamp in stamps], dtype=object))  # floats blur nanoseconds
     is_number = [as_number(stamp) is not None for stamp in stamps]
     if all(is_number):
         numbers = Numbers(usual_mark)
@@ -39,11 +51,14 @@ def recurs(stamp: str) -> bool:
     return as_number(stamp) is None and not _SHORT_DATE.fullmatch(stamp) and not re.search(r"\d{4}", stamp)
 
 
-def wraps_around(rows_of: list[np.ndarray]) -> bool:
+def wraps_around(rows: pd.DataFrame, order: np.ndarray, starts: np.ndarray) -> bool:
     """Whether a file is in order of time but for a jump from the end to the start, as at midnight.
 
-    `rows_of` has each series' row numbers, sorted by time. Rows may run forwards or backwards.
+    `order` sorts the rows into series, which begin at `starts`. Rows may run forwards or backwards.
     """
+    if "time" not in rows or "date" in rows or not all(recurs(str(stamp)) for stamp in rows["time"].unique()):
+        return False
+    rows_of = np.split(order, starts[1:])
     falls = [(np.diff(rows, append=rows[0]) < 0).sum() for rows in rows_of]  # once round the circle
     if all(count <= 1 for count in falls):
         return any(rows[0] > rows[-1] for rows in rows_of)

@@ -16,19 +16,20 @@ _AFTER_PAIR = re.compile(r"(?<=\))\s*:")  # a time stamp's own colons lie inside
 def read_ts(source: Source) -> Draft:
     """Tags are often absent or wrong, so the data decides everything that it can."""
     source.options.allow("a .ts file", "encoding")
-    draft, numbers, tagged = Draft(), Numbers(), False
+    draft, numbers, tagged = Draft(), Numbers(), ""
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         if line.startswith("@") and draft.series:
             raise DataError(f"There is a tag in line {number}, after the data has begun.")
         if not line or line.startswith(("#", "%", "@")):
-            tagged = tagged or bool(_LABEL_TAG.match(line))
+            tagged = tag[1].lower() if (tag := _LABEL_TAG.match(line)) and tagged != "class" else tagged
             continue
         place, stamped = f"line {number}", line.startswith("(")
         fields = _AFTER_PAIR.split(line) if stamped else line.split(":")
-        label = fields.pop().strip() if _ends_in_label(fields, tagged) else ""
+        label = fields.pop().strip() if _ends_in_label(fields, bool(tagged)) else ""
         with located(place):
             channels = _in_time_order(fields) if stamped else [field.split(",") for field in fields]
-        draft.add(stack_channels([numbers.convert(cells, place) for cells in channels], place), place, labels=label)
+        series = stack_channels([numbers.convert(cells, place) for cells in channels], place)
+        draft.add(series, place, **{"targets" if tagged == "target" else "labels": label})
     return draft
 
 
