@@ -69,6 +69,8 @@ def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> li
         X = X if isinstance(X, np.ma.MaskedArray) else np.asarray(X)
     if isinstance(X, str | dict) or not np.iterable(X):
         raise ValueError(f"{name} must be a list of series or an array, not a {type(X).__name__}.")
+    if isinstance(X, list) and _are_ready(X, channels):
+        return X.copy()
     collection = [as_series(values, f"Series {index} of {name}") for index, values in enumerate(X)]
     if not collection:
         raise ValueError(f"{name} holds no series.")
@@ -79,6 +81,15 @@ def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> li
                 f"Series {index} of {name} has {series.shape[1]} channels, but the others have {channels}."
             )
     return collection
+
+
+def _are_ready(X: list[Any], channels: int | None) -> bool:
+    """Whether they need no conversion. Many short series are checked several times faster together than singly."""
+    if len(X) < 1000 or not all(type(x) is np.ndarray and x.ndim == 2 and 0 < x.size < 2000 for x in X):
+        return False
+    return {(x.dtype, x.shape[1]) for x in X} == {(np.dtype(float), channels or X[0].shape[1])} and all(
+        np.isfinite(np.concatenate(X[start : start + 1000])).all() for start in range(0, len(X), 1000)
+    )
 
 
 def given_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:

@@ -1,5 +1,6 @@
 """Pick, upload, generate or download a set, and look at it."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from gak.ui import controls, shell, show, state
 from gak.ui.call import Call
 from gak.ui.compute import progress_in, result
 from gak.ui.faults import warn_of_faults
-from gak.ui.loaded import LoadedSet
+from gak.ui.loaded import LoadedSet, source
 from gak.ui.upload import uploader
 
 MAX_DRAWN = 80
@@ -77,7 +78,20 @@ def prepare(loaded: LoadedSet) -> None:
     ):
         with place:
             controls.number(name, label, value=None, placeholder="points" if name == "resample" else "series")
+    windows()
     warn_of_faults(loaded, gak.GA(1))
+
+
+def windows() -> None:
+    length, step = st.columns(2, wrap=False)
+    with length:
+        explained = "Cuts each series into pieces. Those of one series form a group, and are tested together."
+        window = controls.number("window", "Windows of", value=None, placeholder="points", help=explained)
+    if window:
+        with step:
+            controls.number("step", "A step apart", value=None, placeholder=str(window))
+        if short := sum(len(x) < window for x in result(copy(source()).cached("Opening the set")).series):
+            st.caption(f"Left out, as they are shorter than a window: {short:,} series.")
 
 
 def heuristic(loaded: LoadedSet) -> None:
@@ -149,15 +163,15 @@ def first_rows(data: Dataset) -> pd.DataFrame:
 def upload(loaded: LoadedSet) -> None:
     side, picture = st.columns([8, 12], gap="medium")
     with side:
-        uploaded = uploader("Your file. Only you can see it, and only in this tab.", "file")
+        uploaded = uploader("Your file, or a file for each recording. Only you can see them.", "file", picture)
         if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
             st.session_state[state.UPLOAD] = uploaded
             st.session_state.pop("loaded", None)  # the same set may have come from another file
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
         st.markdown(
-            f"It can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, "
-            "or *long*, with a time point to a row."
+            f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with a "
+            "time point to a row. In a zip of recordings, the folders' names are the labels."
         )
         for name, content in EXAMPLES.items():
             show.download(f"Example: {name}", name, content)
@@ -166,7 +180,8 @@ def upload(loaded: LoadedSet) -> None:
             show.halt("Once a file is read, this shows how it was understood, and every page can use it.")
         name = show.escape_markdown(loaded.data.name)
         if uploaded:
-            st.success(f"{name} is now the set on every page. Check that it was read as meant.")
+            has_doubts = st.session_state["file"].report.doubts
+            (st.info if has_doubts else st.success)(f"{name} is now the set on every page. Check that it is as meant.")
         else:
             st.info(f"Your earlier upload, {name}, is still the set.")
         facts(loaded)

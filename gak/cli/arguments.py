@@ -6,16 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from gak.cli import commands
-from gak.cli.commands import ROLES
-from gak.datasets.readers.source import LAYOUTS
+from gak.datasets.readers.options import LAYOUTS, NAMED_ROLES
 from gak.families import PAPER_FAMILIES
 
-_DATA_HELP = "a set's name, such as GunPoint, or a file"
+_DATA_HELP = "a set's name, such as GunPoint, a file or a folder"
 _BALANCED_HELP = "give each class the same weight, however few series it has"
 
 
 def _column(text: str) -> str | bool:
     return False if text.lower() == "false" else text
+
+
+def lines(text: str) -> int | list[int]:
+    return int(text) if text.isdigit() else [int(number) for number in text.strip("[],").split(",")]
+
+
+def window(text: str) -> int | str:
+    return text if text == "runs" else int(text)
 
 
 def _output(*suffixes: str) -> Callable[[str], Path]:
@@ -39,10 +46,15 @@ class _Parser(argparse.ArgumentParser):
 
 def make_parser() -> argparse.ArgumentParser:
     reading = _Parser(add_help=False)
-    add = reading.add_argument_group("options that settle an ambiguous file").add_argument
-    add("--layout", choices=LAYOUTS, help="a series to a row (wide) or a column, or a point to a row (long)")
-    for role in ROLES:
+    add = reading.add_argument_group("how to read a file").add_argument
+    add("--layout", choices=LAYOUTS, metavar="LAYOUT", help="wide, long or columns, perhaps with -header or -no-header")
+    for role in NAMED_ROLES:
         add(f"--{role}", type=_column, metavar="COLUMN", help=f"the {role} column: a name, a position from 0, or false")
+    add("--skip", type=lines, metavar="LINES", help="a count of leading lines, or line numbers such as [2] or 2,5")
+    for flag, words in (("--drop", "to leave out"), ("--channels", "to keep as the only values")):
+        add(flag, action="append", metavar="COLUMNS", help=f"columns {words}, with commas between them")
+    add("--window", type=window, metavar="POINTS", help="cut recordings into windows; runs takes each stretch whole")
+    add("--step", type=int, metavar="POINTS", help="from one window's start to the next; default: no overlap")
     add("--channels-first", action=argparse.BooleanOptionalAction, help="an array is (series, channel, time)")
     add("--interpolate", action="store_true", default=None, help="fill gaps linearly")
     add("--encoding", help="that of a text file which is not UTF-8")
@@ -64,7 +76,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--port", type=int, help="default: 8501, or the next free one")
     add("--address", help="where to listen; default: this machine only")
 
-    command(commands.info, "count a set's series, lengths, channels and classes", "data")
+    command(commands.info, "show a set's sizes, classes and ranges, and how its table is read", "data")
 
     add = command(commands.gram, "write a set's normalised Gram matrix", "data")
     add("--kernel", type=str.upper, choices=PAPER_FAMILIES, default="GA", help="default: GA")
@@ -75,8 +87,9 @@ def make_parser() -> argparse.ArgumentParser:
     add("-o", "--output", type=_output(".npy", ".csv"), required=True, metavar="FILE", help=".npy or .csv")
 
     add = command(commands.classify, "train the automatic classifier on TRAIN, then label NEW", "train", "new")
-    for role in ROLES:
+    for role in NAMED_ROLES:
         add(f"--new-{role}", type=_column, metavar="COLUMN", help=f"NEW's {role} column, where it is not TRAIN's")
+    add("--new-skip", type=lines, metavar="LINES", help="NEW's lines to skip, where they are not TRAIN's")
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the labels, as .csv; default: print them")
 
     add = command(commands.fit, "train the automatic classifier on all of DATA, and keep it", "data")

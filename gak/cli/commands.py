@@ -18,7 +18,20 @@ import numpy as np
 from tqdm import tqdm
 
 import gak
-from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, csv_bytes, describe, with_channels, write_whole
+from gak.datasets import (
+    BUNDLED,
+    DOWNLOADABLE,
+    DataError,
+    Dataset,
+    Report,
+    csv_bytes,
+    describe,
+    read,
+    with_channels,
+    write_whole,
+)
+from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS
+from gak.datasets.writing import numbered_channels
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import log_normalised, temper
@@ -26,8 +39,8 @@ from gak.learn.labelling import agreement, label
 from gak.paths import SITE
 from gak.progress import Progress
 
-ROLES = ("label", "id", "time")
-_READING_OPTIONS = ("layout", *ROLES, "channels_first", "interpolate", "encoding")
+OWN_FOR_NEW = (*NAMED_ROLES, "skip")  # `classify` has a second flag for each
+_READING_OPTIONS = (*TABLE_OPTIONS, "window", "step", "channels_first", "interpolate", "encoding")
 
 
 @contextmanager
@@ -54,9 +67,12 @@ def _options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name in _READING_OPTIONS if (value := getattr(arguments, name)) is not None}
 
 
-def _load(source: str, options: dict[str, Any]) -> Dataset:
+def _load(source: str, options: dict[str, Any], report: Report | None = None) -> Dataset:
     with _bar("Reading") as progress:
-        return gak.load(source, **options, progress=progress)
+        data = read(source, report := report or Report(), **options, progress=progress)
+    for doubt in report.doubts:
+        warnings.warn(str(doubt), stacklevel=1)
+    return data
 
 
 def app(arguments: argparse.Namespace) -> None:
@@ -72,11 +88,20 @@ def app(arguments: argparse.Namespace) -> None:
 
 
 def info(arguments: argparse.Namespace) -> None:
-    data = _load(arguments.data, _options(arguments))
-    for name, value in describe(data).items():
-        print(f"{name}: {value}")
-    for name, count in sorted(Counter([] if data.labels is None else data.labels.tolist()).items()):
-        print(f"  {name!r}: {count}")
+    report = Report()
+    try:
+        data = _load(arguments.data, _options(arguments), report)
+        for name, value in describe(data).items():
+            print(f"{name}: {value}")
+        for name, count in sorted(Counter([] if data.labels is None else data.labels.tolist()).items()):
+            print(f"  {name!r}: {count}")
+        lows, highs = np.min([x.min(axis=0) for x in data.series], 0), np.max([x.max(axis=0) for x in data.series], 0)
+        print("ranges:")
+        for name, low, high in zip(data.channel_names or numbered_channels(len(lows)), lows, highs, strict=True):
+            print(f"  {name!r}: {low:.6g} to {high:.6g}")
+    finally:  # above all when it fails, the plan shows what to correct
+        if report.plan:
+            print("plan:", *(f"  {name}: {value}" for name, value in report.plan.describe().items()), sep="\n")
 
 
 def gram(arguments: argparse.Namespace) -> None:
@@ -107,12 +132,12 @@ def classify(arguments: argparse.Namespace) -> None:
     # The options describe files. With a named set and a file, they are for the file.
     named = [source in (*BUNDLED, *DOWNLOADABLE) for source in (arguments.train, arguments.new)]
     for_train, for_new = ({} if is_named and not all(named) else dict(options) for is_named in named)
-    for_new |= {role: column for role in ROLES if (column := getattr(arguments, f"new_{role}")) is not None}
+    for_new |= {role: column for role in OWN_FOR_NEW if (column := getattr(arguments, f"new_{role}")) is not None}
     train = _load(arguments.train, for_train)
     try:
-        new = _load(arguments.new, for_new)
+        new = _load(arguments.new, for_new | {"classes": () if train.labels is None else tuple(set(train.labels))})
     except DataError as error:
-        if error.option in ROLES:
+        if error.option in OWN_FOR_NEW:
             raise ValueError(f"{error} For this file alone, the flag is --new-{error.option}.") from error
         raise
     new = with_channels(new, train.series[0].shape[1], train.channel_names)  # before the long work
@@ -130,7 +155,9 @@ def fit(arguments: argparse.Namespace) -> None:
 
 
 def predict(arguments: argparse.Namespace) -> None:
-    _write_labels(gak.load_model(arguments.model), _load(arguments.new, _options(arguments)), arguments.output)
+    model = gak.load_model(arguments.model)
+    new = _load(arguments.new, _options(arguments) | {"classes": tuple(map(str, model.classes_))})
+    _write_labels(model, new, arguments.output)
 
 
 def evaluate(arguments: argparse.Namespace) -> None:

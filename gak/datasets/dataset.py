@@ -80,7 +80,8 @@ class Dataset:
     def windows(self, length: int, *, step: int | None = None) -> "Dataset":
         """Cut each series into windows of `length` points that start `step` apart, by default without overlap.
 
-        They keep their series' label and target, and share its group, or else form one. A shorter rest is left out.
+        They keep their series' label and target, and its group if the set has several, or else they form one.
+        A shorter rest is left out.
         """
         data, loss = windows_of(self, length, step)
         if loss:
@@ -117,12 +118,15 @@ def windows_of(data: Dataset, length: int, step: int | None) -> tuple[Dataset, s
     check_whole("step", step := length if step is None else step, 1)
     starts = [range(0, len(x) - length + 1, step) for x in data.series]
     if not (count := sum(counts := list(map(len, starts)))):
-        raise DataError(f"No window of {length:,} points fits, as the longest stretch has {max(map(len, data.series)):,}.")
+        raise DataError(
+            f"No window of {length:,} points fits, as the longest stretch has {max(map(len, data.series)):,}."
+        )
     limits.check_counts(series=count, values=count * int(length) * data.series[0].shape[1])
     owners, names = np.repeat(np.arange(len(counts)), counts), np.arange(len(counts)).astype(str)
     ids = names if data.ids is None else data.ids
     known = {field: values[owners] for field in PER_SERIES if (values := getattr(data, field)) is not None}
-    known.setdefault("groups", (ids if all(ids) and len(set(ids)) == len(ids) else names)[owners])
+    if len(set(known.get("groups", ()))) < 2:  # of a single group, nothing could be held out
+        known["groups"] = (ids if all(ids) and len(set(ids)) == len(ids) else names)[owners]
     known["ids"] = [f"{id} from {start}" for id, each in zip(ids, starts, strict=True) for start in each]
     n_train = sum(counts[: data.n_train or 0])
     series = [x[start : start + length] for x, each in zip(data.series, starts, strict=True) for start in each]
@@ -241,6 +245,8 @@ def to_bytes(dataset: Dataset, suffix: str) -> bytes:
         for field in ("labels", "groups", "ids", "channel_names"):
             texts = set(() if (values := getattr(dataset, field)) is None else values)
             if any("\0" in text or (text.isspace() and field in ("labels", "groups")) for text in texts):
-                raise DataError(f"One of the {field} is blank or holds a NUL, so a .csv would not open again. Use .npz.")
+                raise DataError(
+                    f"One of the {field} is blank or holds a NUL, so a .csv would not open again. Use .npz."
+                )
         return writing.csv_bytes(writing.long_frame(**vars(dataset)))
     raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")

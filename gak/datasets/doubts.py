@@ -39,7 +39,7 @@ def _of_channels(data: Dataset, sample: list[np.ndarray], plan: Plan | None, opt
     def left_out(cause: str, channel: int) -> DataError:
         return ask(cause, "drop", [as_list(options.drop) + plan.keys([columns[channel]])]) if plan else DataError(cause)
 
-    flat = [c for c in np.flatnonzero((first == first[0]).all(axis=0)) if all(_is_flat(x[:, c]) for x in data.series)]
+    flat = [c for c in range(first.shape[1]) if all(_is_flat(x[:, c]) for x in data.series)]
     telling = [c for c in flat if any(x[0, c] != first[0, c] for x in data.series)]
     if telling and plan and options.label is None and data.targets is None and not plan.is_saved:
         # A numeric label under an unusual name would pass for a channel, and give the classes away.
@@ -61,13 +61,13 @@ def _of_channels(data: Dataset, sample: list[np.ndarray], plan: Plan | None, opt
         yield left_out(f"The {title(channel)} rises in equal steps, like a row number or a time.", channel)
     with np.errstate(all="ignore"):
         spreads = np.concatenate(sample).std(axis=0)
-    if others := sorted(set(np.flatnonzero(spreads > 0).tolist()) - {*flat, *counters}, key=spreads.__getitem__):
-        if spreads[others[-1]] / 10 > spreads[others[0]]:
-            yield DataError(
-                f"The channels' scales differ: {title(others[-1])} varies by {spreads[others[-1]]:.3g}, and "
-                f"{title(others[0])} by {spreads[others[0]]:.3g}. The automatic models do not mind, but a plain kernel "
-                "hardly sees the smaller. Check the units, or z-normalise."
-            )
+    others = sorted(set(np.flatnonzero(spreads > 0).tolist()) - {*flat, *counters}, key=spreads.__getitem__)
+    if others and spreads[others[-1]] / 10 > spreads[others[0]]:
+        yield DataError(
+            f"The channels' scales differ: {title(others[-1])} varies by {spreads[others[-1]]:.3g}, and "
+            f"{title(others[0])} by {spreads[others[0]]:.3g}. The automatic models do not mind, but a plain kernel "
+            "hardly sees the smaller. Check the units, or z-normalise."
+        )
 
 
 def _is_flat(values: np.ndarray) -> bool:
@@ -91,11 +91,13 @@ def _of_scales(
     sizes = np.maximum.reduceat(np.abs(np.concatenate(data.series)[:, 0]), lengths.cumsum() - lengths)
     far = np.flatnonzero(sizes / 30 > np.quantile(sizes, 0.75, method="lower"))
     if len(sizes) > 3 and len(far) and np.median(sizes) and options.skip is None:
-        cause = f"The values of {draft.places[far[0]]} reach {sizes[far[0]]:.3g}, and most others {np.median(sizes):.3g}."
+        cause = (
+            f"The values of {draft.places[far[0]]} reach {sizes[far[0]]:.3g}, and most others {np.median(sizes):.3g}."
+        )
         cause += " Is it a series, and in the same unit?"
         yield ask(cause, "skip", [plan.skipped + [draft.lines[at] for at in far]]) if draft.lines else DataError(cause)
     if plan.layout == "wide" and options.channels is None and (steps := lengths.min()) > 5 and len(sample) > 2:
-        levels = np.median(np.abs([x[:steps, 0] for x in sample]), axis=0)
+        levels = np.median(np.abs([x[:steps, 0] for x in sample[:: len(sample) // 300 + 1]]), axis=0)
         is_edge = np.isin(np.arange(steps), [0, 1, steps - 2, steps - 1])
         usual = np.where(is_edge, levels[2:-2].max() * 5, np.sort(levels)[-2] * 30)
         columns = plan.having("channel")
@@ -114,4 +116,6 @@ def _of_labels(labels: np.ndarray, plan: Plan | None) -> Iterator[DataError]:
         cause = f"There is a class for {'every' if len(counts) == len(labels) else 'nearly every'} series."
         yield ask(f"{cause} Is the label rather the {role}?", role, key) if key else DataError(cause)
     if "?" in counts:
-        yield DataError(f"The label '?' is taken for a class, of {counts['?']:,} series. If it means unknown, skip them.")
+        yield DataError(
+            f"The label '?' is taken for a class, of {counts['?']:,} series. If it means unknown, skip them."
+        )

@@ -4,9 +4,11 @@ import difflib
 import io
 import os
 import warnings
+from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path, PurePath
-from typing import Any
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,7 +18,7 @@ from gak.datasets.dataset import Dataset, windows_of
 from gak.datasets.doubts import doubts
 from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import DataError, located
-from gak.datasets.readers.archives import Readers, read_auslan, read_folder, read_zip
+from gak.datasets.readers.archives import Member, Readers, read_auslan, read_folder, read_members, read_zip
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.arrays import read_npy, read_npz
 from gak.datasets.readers.draft import Draft
@@ -32,6 +34,7 @@ _READERS |= {".npz": read_npz, ".npy": read_npy}
 _MEMBERS = _READERS | {".data": read_text_table, ".dat": read_text_table, ".parquet": read_parquet, ".xlsx": read_xlsx}
 _ALL_READERS = _MEMBERS | {".zip": lambda file: read_zip(file, _MEMBERS), ".gz": read_auslan, ".tgz": read_auslan}
 SUFFIXES = tuple(_ALL_READERS)
+UPLOADS_NAME = "recordings"
 
 
 def load(
@@ -72,18 +75,22 @@ def load(
 
     `progress` is given the fraction done, and cancels by raising.
     """
-    options = Options(layout, label, id, time, target, group, skip, drop, channels, window, step, channels_first, encoding)
-    data = read(source, options, report := Report(), interpolate, progress)
+    data = read(
+        source, report := Report(), layout=layout, label=label, id=id, time=time, target=target, group=group, skip=skip,
+        drop=drop, channels=channels, window=window, step=step, channels_first=channels_first, encoding=encoding,
+        interpolate=interpolate, progress=progress,
+    )  # fmt: skip
     for doubt in report.doubts:
         warnings.warn(str(doubt), stacklevel=2)
     return data
 
 
 def read(
-    source: str | os.PathLike[str] | pd.DataFrame, options: Options, report: Report, interpolate: bool,
-    progress: Progress | None,
+    source: str | os.PathLike[str] | pd.DataFrame, report: Report, *, interpolate: bool = False,
+    progress: Progress | None = None, **given: Any,
 ) -> Dataset:  # fmt: skip
     """`load`, with the plan and the doubts in a report."""
+    options = Options(**given)
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
         raise TypeError(f"load takes a name, a path or a DataFrame, not {type(source).__name__}.")
     place = "DataFrame" if isinstance(source, pd.DataFrame) else os.fspath(source)
@@ -92,7 +99,7 @@ def read(
     with located(place):
         if isinstance(source, pd.DataFrame):
             return _finished(read_frame(source, file), place, file, interpolate)
-        if place and not is_known and os.path.isdir(path):
+        if place and not is_known and os.path.isdir(path):  # noqa: PTH112, as Path raises on a long name
             return _finished(read_folder(path, file, _MEMBERS), path.resolve().name, file, interpolate)
         if source == path.stem:
             return _finished(_read_named(place, options, progress), place, file, interpolate, is_trusted=True)
@@ -109,6 +116,31 @@ def read_bytes(
     with located(file_name):
         limits.check_bytes(file.size, limits.MAX_UPLOAD_BYTES, "The upload")
         return _finished(_read(file), PurePath(file_name).stem.removesuffix(".tar"), file, interpolate)
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+    label: str
+
+
+def read_uploads(
+    files: list[Upload], *, report: Report, interpolate: bool = False, progress: Progress | None = None, **options: Any
+) -> Dataset:
+    """Read several uploads as `load` would read a folder of them, in which each lay in a folder named as its label."""
+    whole, members, taken = (
+        Source(UPLOADS_NAME, io.BytesIO(), 0, Options(**options), progress, report),
+        [],
+        Counter[str](),
+    )
+    limits.check_bytes(sum(len(file.content) for file in files), limits.MAX_UPLOAD_BYTES, "The upload")
+    for name, content, label in files:
+        if (path := PurePosixPath(PurePosixPath(name).name)).suffix.lower() not in _MEMBERS:
+            raise DataError(f"{name} holds a whole set. Upload it on its own.")
+        taken[stem := path.stem.lower()] += 1  # files from two folders may have one name
+        path = path.with_stem(f"{path.stem} ({taken[stem]})") if taken[stem] > 1 else path
+        members.append(Member(path, len(content), partial(io.BytesIO, content), label))
+    return _finished(read_members(members, whole, _MEMBERS), UPLOADS_NAME, whole, interpolate)
 
 
 def _read(file: Source) -> Draft:

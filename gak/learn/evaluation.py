@@ -81,6 +81,11 @@ def folds_of(data: Dataset, folds: int | None = None, random_state: Any = 0) -> 
         groups = joined_groups(data.series, data.groups)
         is_free = groups.max() == len(groups) - 1
         parts = stratified_folds(labels, 1, rng, folds) if is_free else grouped_folds(labels, groups, folds, 1, rng)
+    if data.groups is not None and not any(np.isin(labels[test], labels[train]).any() for train, test in parts):
+        raise ValueError(
+            "Each class lies in one group, such as one recording, so it could only be tested on neighbours of its "
+            "training series. Record each class at least twice."
+        )
     if any(len(set(labels[train])) < 2 for train, _ in parts):
         raise ValueError(
             "A training part holds only one class. Add series, so that two classes are in two groups each."

@@ -18,7 +18,7 @@ from gak.kernels import DTW
 from gak.learn.auto_classifier import AutoClassifier
 from gak.learn.automatic import NothingToLearn
 from gak.learn.evaluation import nearest_neighbour
-from gak.learn.training import checked_labels, stratified_folds
+from gak.learn.training import checked_labels, grouped_folds, stratified_folds
 from gak.learn.tuned import TunedSVC
 from gak.progress import Progress, in_turn, part_of
 from gak.series import check_whole
@@ -37,8 +37,9 @@ def tune_and_test(
         predicted = nearest_neighbour(train, test, executor, progress)
     else:
         model = AutoClassifier(random_state=seed) if method == AUTOMATIC else TunedSVC(method, T=T, random_state=seed)
+        groups = train.groups if train.groups is not None and len(set(train.groups)) > 1 else None
         try:
-            model.fit(train.series, train.labels, executor=executor, progress=part_of(progress, 0, 0.8))
+            model.fit(train.series, train.labels, groups=groups, executor=executor, progress=part_of(progress, 0, 0.8))
         except NothingToLearn:  # like the other methods, it is then left with the commonest class
             commonest = pd.Series(train.labels).mode()[0]
             return {"error": float(np.mean(test.labels != commonest)), **chosen}
@@ -52,7 +53,7 @@ def compare(
     data: Dataset, *, kernels: Sequence[str] = PAPER_FAMILIES, T: int | None = None, repeats: int = 3,
     random_state: Any = 0, executor: Executor | None = None, progress: Progress | None = None,
 ) -> pd.DataFrame:  # fmt: skip
-    """The paper's experiment: tune on each third of the set in turn, and test on the other two.
+    """The paper's experiment: tune on each third of the set in turn, and test on the other two. Groups stay whole.
 
     A row holds one kernel's test error on one fold, as a fraction, and the parameters that it chose.
     `kernels` may also name "tempered", "automatic" and "1-NN DTW". `T` fixes the band of SC and TGA, as in Figure 4.
@@ -66,7 +67,10 @@ def compare(
     check_whole("repeats", repeats, 1)
     labels, rng = checked_labels(data.labels, len(data.series)), check_random_state(random_state)
     seed, rows = rng.randint(2**31), []
-    folds = stratified_folds(labels, repeats, rng)
+    if data.groups is None or len(set(data.groups)) == 1:
+        folds = stratified_folds(labels, repeats, rng)
+    elif len(folds := grouped_folds(labels, data.groups, 3, repeats, rng)) < 3 * repeats:
+        raise ValueError("The thirds keep each group whole, and the set has too few groups for that.")
     if any(len(set(labels[third])) < 2 for _, third in folds):
         raise ValueError(
             "Each third of the set must hold two classes. Add series, so that two classes have three each."

@@ -101,15 +101,23 @@ def bundled(name: str) -> LoadedSet:
     return LoadedSet.of(Call(gak.load, name).named("data").cached("Opening the set"))
 
 
-def chosen() -> LoadedSet:
-    """The visitor's set. The session holds on to it, so that one too large for the cache is read once."""
+def source() -> Call:
+    """The visitor's set before any preparation."""
     name = state.get("set")
     if name == state.UPLOAD:
-        data = st.session_state[state.UPLOAD]
-    elif name in SHAPES:
-        data = Call(gak.generate, name, **{option: state.get(option) for option in ("n", "length", "noise", "seed")})
-    else:
-        data = Call(gak.load, name, **({"interpolate": True} if state.get("interpolate") else {}))
+        return st.session_state[state.UPLOAD]
+    if name in SHAPES:
+        return Call(gak.generate, name, **{option: state.get(option) for option in ("n", "length", "noise", "seed")})
+    return Call(gak.load, name, **({"interpolate": True} if state.get("interpolate") else {}))
+
+
+def windowed(data: Call) -> Call:
+    return data.windows(state.get("window"), step=state.get("step")) if state.get("window") else data
+
+
+def chosen() -> LoadedSet:
+    """The visitor's set. The session holds on to it, so that one too large for the cache is read once."""
+    data = windowed(source())
     data = data.deduplicate() if state.get("distinct") else data
     data = prepared(data.sample(state.get("keep")) if state.get("keep") else data)
     with st.empty():

@@ -9,10 +9,10 @@ from gak.datasets import csv_bytes, describe, with_channels
 from gak.learn.automatic import fitting_cost
 from gak.learn.labelling import agreement, label
 from gak.learn.storage import model_bytes, read_model
-from gak.ui import show
+from gak.ui import show, state
 from gak.ui.call import Call
 from gak.ui.compute import result
-from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, prepared
+from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, prepared, windowed
 from gak.ui.models import automatic, labelled_set, svm_at_sliders, tuned_svm
 from gak.ui.upload import uploader
 
@@ -25,8 +25,6 @@ def offer_model(model: Any) -> None:
 
 
 def _saved_model(file: Any) -> Call:
-    if file is None:
-        show.halt("Upload a model that this page, `gak fit` or `save` wrote.")
     if st.session_state.get("saved_model", (None,))[0] != file.file_id:
         st.session_state["saved_model"] = file.file_id, read_model(io.BytesIO(file.getvalue()))
     return Call(read_model).with_value(st.session_state["saved_model"][1], key=file.file_id)
@@ -35,17 +33,26 @@ def _saved_model(file: Any) -> Call:
 def new(loaded: LoadedSet) -> None:
     listing, side = show.columns()
     with side:
-        upload = uploader("Series to label", "new_series")
+        choosing = st.container()
         kind = st.radio("Classifier", [_AUTOMATIC, _TUNED, _SLIDERS, _SAVED])
         file = st.file_uploader("The saved model", ["npz"]) if kind == _SAVED else None
-    with listing:
+    results, plan = listing.container(), listing.container()
+    with results:
+        saved = _saved_model(file) if file else None
+    with choosing:
+        known = saved.value.classes_ if saved else loaded.data.labels
+        classes = () if known is None else tuple(sorted(set(map(str, known))))
+        upload = uploader("Series to label", "new_series", plan, classes, results)
+    with results:
         whole = loaded if kind == _SAVED else labelled_set(loaded, None if kind == _AUTOMATIC else MAX_SERIES_USED)
         if upload is None:
             show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
+        if kind != _SAVED and state.get("window") and max(map(len, upload.value.series)) > state.get("window"):
+            result(upload := windowed(upload))
         read = (f"{fact} {value}" for fact, value in describe(upload.value).items() if fact != "split")
         st.caption(show.escape_markdown(f"Read as: {'; '.join(read)}."))
         if kind == _SAVED:
-            fitted = result(model := _saved_model(file))
+            fitted = result(model := saved or show.halt("Upload a model that this page, `gak fit` or `save` wrote."))
             cost = fitting_cost(upload.value.series)
         else:
             with_channels(upload.value, loaded.channels, loaded.data.channel_names)  # before the long work

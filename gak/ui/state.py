@@ -59,6 +59,8 @@ OF_THE_SET = {
     "noise": _number(float, 0.1, 0.0, 2.0),
     "seed": _number(int, 0, 0, 10**6),
     "interpolate": _FLAG,
+    "window": _number(int, None, 2, 10**6),
+    "step": _number(int, None, 1, 10**6),
     "distinct": _FLAG,
     "keep": _number(int, None, 2, 200_000),
     "resample": _number(int, None, 1, 2000),
@@ -99,7 +101,8 @@ _OF_THE_VIEWS = {
 }
 PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_VIEWS
 _RESET_BY_A_NEW_SET = (
-    "interpolate", "distinct", "keep", "resample", "znorm", "i", "j", "series", "channel", "whole", "example",
+    "interpolate", "window", "step", "distinct", "keep", "resample", "znorm",
+    "i", "j", "series", "channel", "whole", "example",
 )  # fmt: skip
 
 

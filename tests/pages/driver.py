@@ -39,7 +39,7 @@ def press(app, label):
 
 
 def upload(app, name, content):
-    app.file_uploader[0].set_value((name, content, "text/plain"))
+    app.file_uploader[0].set_value([(name, content, "text/plain")])
     return run(app)
 
 

@@ -205,10 +205,9 @@ def test_an_ambiguous_upload_is_settled_by_a_control(offered, tmp_path, monkeypa
     content = "label,t1,t2,t3\nGröße,0.5,,1.5\nb,1.5,2.5,3.5\n".encode("cp1252")
     app = visit("Data", view="upload")
     upload(app, "it's.csv", content)
-    for question in ("encoding", "gaps"):
+    for answer in ("cp1252", "Fill the gaps"):
         assert app.error
-        next(box for box in app.selectbox if question in box.label).set_value(0)
-        run(app)
+        press(app, answer)
     assert app.dataframe[0].value.iloc[1].tolist() == [0, 1, 1.0, "Größe"]
     monkeypatch.chdir(tmp_path)
     (tmp_path / "it's.csv").write_bytes(content)
@@ -278,3 +277,40 @@ def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     assert running.ended.wait(30) and running.process.exitcode != 0
     assert "was cancelled after" in texts(app.caption)
     assert app.dataframe[0].value["kernel"][0] == "DTW"
+
+
+def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monkeypatch):
+    rows = "".join(
+        f"{i},{t},{i // 2},{(i + t * t) % 5},{(i * t + 1) % 3},{'ab'[i % 2]}\n" for i in range(4) for t in range(6)
+    )
+    content = f"My study\nid,time,subject,x,y,label\n{rows}".encode()
+    app = upload(visit("Data", view="upload"), "study.csv", content)
+
+    def roles():
+        return {box.label: box for box in app.selectbox if "_role_" in box.key}
+
+    assert [box.value for box in roles().values()] == ["id", "time", "channel", "channel", "channel", "label"]
+    assert app.text_input[0].value == "1" and "subject" in texts(app.warning) and not app.success
+    press(app, "The group is subject")
+    for column, role, channels in (("y", "left out", ("x",)), ("y", "channel", ("x", "y")), ("x", "left out", ("y",))):
+        roles()[column].set_value(role)
+        data = run(app).session_state["upload"].value
+        assert data.channel_names == channels and data.groups.tolist() == list("0011")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "study.csv").write_bytes(content)
+    assert_code_reproduces(app, offered)
+    assert press(app, "Undo").session_state["upload"].value.channel_names == ("subject", "x", "y")
+
+
+def test_several_files_are_labelled_by_their_names():
+    app, names = visit("Data", view="upload"), ["tap_1", "tap_2", "wave 1"]
+    app.file_uploader[0].set_value([(f"{name}.csv", b"time,x\n0,1\n1,3\n2,2\n", "text/csv") for name in names])
+    data = run(app).session_state["upload"].value
+    assert (data.ids.tolist(), data.labels.tolist()) == (names, ["tap", "tap", "wave"])
+
+
+def test_windows_on_the_data_page(offered):
+    app = visit("Data", set="cbf", n=6, length=20, window=10, step=5)
+    data = app.session_state["loaded"].data
+    assert (len(data.series), len(set(data.groups))) == (18, 6)
+    assert_code_reproduces(app, offered)

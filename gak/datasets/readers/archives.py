@@ -1,6 +1,5 @@
 """Sets in several files: a folder, a .zip, and AUSLAN's .tar.gz. Members are read, never extracted."""
 
-import os
 import re
 import tarfile
 import zipfile
@@ -8,8 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -30,14 +30,15 @@ _CLUTTER = re.compile(r"(?i)(^|/)(\.[^./]|__macosx/|~\$|(readme|licen[cs]e)[^/]*
 class Member(NamedTuple):
     path: PurePosixPath
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any]]
+    label: str = ""  # or else its folder gives one
 
 
 def read_zip(source: Source, readers: Readers) -> Draft:
     with damaged(".zip file"):
         archive = zipfile.ZipFile(source.stream)
     members = [Member(_path(each), each.file_size, partial(archive.open, each)) for each in archive.infolist()]
-    return _read_members(members, source, readers)
+    return read_members(members, source, readers)
 
 
 def _path(member: zipfile.ZipInfo) -> PurePosixPath:
@@ -51,12 +52,13 @@ def _path(member: zipfile.ZipInfo) -> PurePosixPath:
 def read_folder(folder: Path, source: Source, readers: Readers) -> Draft:
     members = list[Member]()
     for path in filter(Path.is_file, folder.rglob("*")):
-        members.append(Member(PurePosixPath(*path.relative_to(folder).parts), path.stat().st_size, partial(path.open, "rb")))
+        name = PurePosixPath(*path.relative_to(folder).parts)
+        members.append(Member(name, path.stat().st_size, partial(path.open, "rb")))
         limits.check_counts(files=len(members))
-    return _read_members(members, source, readers)
+    return read_members(members, source, readers)
 
 
-def _read_members(members: list[Member], source: Source, readers: Readers) -> Draft:
+def read_members(members: list[Member], source: Source, readers: Readers) -> Draft:
     limits.check_counts(files=len(members))
     members = [each for each in members if each.path.suffix.lower() in readers and not _CLUTTER.search(str(each.path))]
     members = [each for each in members if not _DERIVED.search(each.path.stem)] or members
@@ -70,16 +72,19 @@ def _read_members(members: list[Member], source: Source, readers: Readers) -> Dr
     limits.check_bytes(total := sum(each.size for each in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
 
     joined, done = Draft(), 0
-    for path, size, open_member in members:
+    for path, size, open_member, label in members:
         progress, done = part_of(source.progress, done / total, (done + size) / total), done + size
         with located(name := path.name if one_set else str(path)):
             with damaged("file"):
                 stream = open_member()
             with stream:
-                file = replace(source, name=path.name, stream=stream, size=size, progress=progress, is_recording=not one_set)
+                file = replace(
+                    source, name=path.name, stream=stream, size=size, progress=progress, is_recording=not one_set
+                )
                 draft = readers[path.suffix.lower()](file)
             if not one_set:
-                _describe_recording(draft, places[path], str(path), joined, bool(source.options.window))
+                place = places[path]._replace(label=label or places[path].label)
+                _describe_recording(draft, place, str(path), joined, bool(source.options.window))
         if one_set or (places[path].is_test and not joined.n_train):
             joined.n_train = len(joined.series) or draft.n_train
         joined.extend(draft, name)
@@ -109,7 +114,7 @@ class Place(NamedTuple):
 
 
 def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, Place]:
-    shared = len(os.path.commonprefix([path.parts[:-1] for path in paths]))
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*(p.parts[:-1] for p in paths), strict=False))))
     parts = [path.with_suffix("").parts[shared:] for path in paths]
     is_split = {each[0].lower() for each in parts} == {"train", "test"} and min(map(len, parts)) > 2
     places = {}

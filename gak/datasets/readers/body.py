@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ FACTS = ("label", "id", "target", "group")
 
 
 def read_body(plan: Plan, frames: Iterable[pd.DataFrame], source: Source) -> Draft:
-    numbers, blocks, parts, count = Numbers(plan.usual_mark), [], [], 0
+    numbers, blocks, parts, count = Numbers(plan.usual_mark), [], list[dict[str, Any]](), 0
     blanks, ids = list[int](), set[str]()
     for frame in frames:
         suspects = frame[frame.iloc[:, 0].isna() | frame.iloc[:, 0].isin([""])]
@@ -57,7 +58,9 @@ def _roles_of(frame: pd.DataFrame, plan: Plan) -> np.ndarray:
     if not may_grow and width > known and len(filled := np.argwhere(as_cells(frame.iloc[:, known:]) != "")):
         row = filled[0, 0]
         cells = known + filled[filled[:, 0] == row, 1].max() + 1
-        raise DataError(f"There are {cells} cells in {plan.unit} {frame.index[row]}, but the table has {known} columns.")
+        raise DataError(
+            f"There are {cells} cells in {plan.unit} {frame.index[row]}, but the table has {known} columns."
+        )
     return np.array((plan.roles + ["channel" if may_grow else ""] * width)[:width])
 
 
@@ -84,7 +87,10 @@ def _texts(column: pd.Series, role: str, plan: Plan) -> pd.Categorical | np.ndar
 def _wide(plan: Plan, blocks: list[np.ndarray], rows: pd.DataFrame) -> Draft:
     if empty := rows["line"][np.concatenate([np.isnan(block).all(axis=1) for block in blocks])].tolist():
         raise ask(f"There are no values in {plan.unit} {empty[0]}.", "skip", [plan.skipped + empty])
-    draft, known = Draft(lines=rows["line"].tolist()), {f"{role}s": rows[role].tolist() for role in FACTS if role in rows}
+    draft, known = (
+        Draft(lines=rows["line"].tolist()),
+        {f"{role}s": rows[role].tolist() for role in FACTS if role in rows},
+    )
     series = [x for block in blocks for x in np.ascontiguousarray(block)[:, :, None]]
     draft.add_all(series, [f"{plan.unit} {line}" for line in draft.lines], **known)
     return draft

@@ -56,7 +56,7 @@ class Draft:
         self.add_all(series, [f"{place} of {file_name}" for place in other.places], **other.texts)
 
     def select(self, positions: list[int]) -> "Draft":
-        series, places = ([each[at] for at in positions] for each in (self.series, self.places))
+        series, places = [self.series[at] for at in positions], [self.places[at] for at in positions]
         texts = {key: [entries[at] for at in positions] for key, entries in self.texts.items()}
         return replace(self, series=series, places=places, texts=texts)
 

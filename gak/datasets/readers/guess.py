@@ -147,7 +147,9 @@ def _place_texts(plan: Plan, options: Options, texts: list[int]) -> None:
     """One column of text is the label, best one that repeats. Others are remarks, or values that cannot be read."""
     if texts and plan.layout != "columns" and not plan.having("label") and options.label is None:
         found, known = [column for column in texts if plan.repeats(column)] or texts, set(options.classes or ())
-        may_be_id = plan.layout == "wide" and not plan.having("id") and options.id is None and not plan.repeats(found[0])
+        may_be_id = (
+            plan.layout == "wide" and not plan.having("id") and options.id is None and not plan.repeats(found[0])
+        )
         if may_be_id and (plan.having("target") or (known and known.isdisjoint(plan.cells(found[0])))):
             plan.give("id", found[:1])
         elif not plan.having("target"):
@@ -184,9 +186,9 @@ def _check_for_label(plan: Plan, options: Options, file_name: str) -> None:
     first, last = plan.having("")[0], plan.having("")[-1]
     if first == last or plan.having("label", "target") or options.label is not None:
         return
-    if not plan.header and first == 0 and are_whole(plan.cells(0)):
-        if re.search(r"(?i)\.(tsv|txt)$" if plan.repeats(0) and _stands_out(plan, 0) else _UCR_FILE, file_name):
-            return plan.give("label", [0])
+    ucr_name = r"(?i)\.(tsv|txt)$" if plan.repeats(0) and _stands_out(plan, 0) else _UCR_FILE
+    if not plan.header and first == 0 and are_whole(plan.cells(0)) and re.search(ucr_name, file_name):
+        return plan.give("label", [0])
     # Without a header nothing else marks a label, so any column of whole numbers may be one.
     edges = [c for c in (first, last) if (_stands_out(plan, c) if plan.header else are_whole(plan.cells(c)))]
     if suspects := list(dict.fromkeys(_odd_names(plan) + edges)):
@@ -212,6 +214,10 @@ def _check_steps(plan: Plan, options: Options) -> None:
             odd.append(first)
     if odd and options.id is not False:
         cause = f"The {plan.title(odd[0])} is unlike the time steps."
+        if not plan.header and options.layout is None and len(set(plan.cells(odd[0]))) < rows / 2:
+            raise ask(f"{cause} Is a row a series (wide), or a time point (long)?", "layout", SHAPES_OF_TABLE)
+        if options.label is None and plan.repeats(odd[0]) and not any(map(plan.repeats, plan.having("label"))):
+            raise ask(f"{cause} Is it the label?", "label", [*plan.keys(odd + plan.having("label")), False])
         if len(odd) > 1 or plan.having("id"):
             raise ask(cause, "drop", [as_list(options.drop) + plan.keys(odd)])
         raise ask(f"{cause} To leave it out, name it as the id.", "id", [*plan.keys(odd), False])

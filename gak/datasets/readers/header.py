@@ -48,9 +48,9 @@ def _start(head: list[Row], names: set[str]) -> tuple[int, bool]:
             titles += 1
             continue
         signs = (widths[at] > widest) + (not follows_series) + (is_named and not numbers.size)
-        if signs > 1 and widths[at] >= widths[at + 1] and _numbers(head[at + 1]).size:
-            if _is_header(row, head[at + 1 :], names):
-                return at, True
+        is_above_numbers = widths[at] >= widths[at + 1] and _numbers(head[at + 1]).size
+        if signs > 1 and is_above_numbers and _is_header(row, head[at + 1 :], names):
+            return at, True
         widest, follows_series = max(widest, widths[at]), follows_series or len(numbers) > max(1, len(words))
     return titles, False
 

@@ -72,4 +72,6 @@ class Options:
 
 
 def as_list(values: object) -> list:
-    return [] if values is None else list(values) if isinstance(values, Iterable) and type(values) is not str else [values]
+    return (
+        [] if values is None else list(values) if isinstance(values, Iterable) and type(values) is not str else [values]
+    )

@@ -27,14 +27,15 @@ class Plan:
     usual_mark: str = "."
     skipped: list[int] = field(default_factory=list)
     header: list[str] = field(default_factory=list)
-    layout: str = "wide"
+    layout: str = ""  # until it is known
+    first: int = 1  # the number of the first line or row
     roles: list[str] = field(default_factory=list)
     label_ends_row: bool = False  # in rows of unequal length, where it has no column of its own
     names: list[str] = field(default_factory=list)  # the header's, bare
     stems: list[str] = field(default_factory=list)  # the same with # for their digits
 
     def set_header(self, header: list[str]) -> None:
-        self.header, self.roles = header, [""] * (len(header) or max(row.width() for row in self.head))
+        self.header, self.roles = header, [""] * (len(header) or max(map(Row.width, self.head), default=0))
         self.names = [bare_name(SAVED_CHANNEL.sub(r"\1", name)) for name in header]
         self.stems = [STEP_NUMBER.sub("#", name) for name in self.names] or ["#"] * len(self.roles)
 
@@ -82,12 +83,12 @@ class Plan:
             self.roles[column] = role
 
     def describe(self) -> dict[str, str]:
-        first = "with a header" if self.header else "without a header"
-        facts = {f"{self.unit}s skipped": as_ranges(self.skipped) or "none", "layout": f"{self.layout}, {first}"}
+        layout = f"{self.layout or 'undecided'}, {'with' if self.header else 'without'} a header"
+        facts = {f"{self.unit}s skipped": as_ranges(self.skipped) or "none", "layout": layout}
         for role in dict.fromkeys(self.roles):
             titles = [self.title(column).removeprefix("column ") for column in self.having(role)]
             shown = titles if len(titles) <= 12 else [*titles[:2], "…", f"{titles[-1]} ({len(titles):,} in all)"]
-            facts[f"{role} column{'s' * (len(titles) > 1)}"] = ", ".join(shown)
+            facts[f"{role or 'undecided'} column{'s' * (len(titles) > 1)}"] = ", ".join(shown)
         return facts
 
 

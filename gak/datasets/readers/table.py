@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, compress, islice
+from itertools import chain, compress, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,9 @@ def _plan(source: Source, head: list[Row], unit: str, usual_mark: str = ".") -> 
 
 def _frames(rows: Iterable[Row], plan: Plan) -> Iterator[pd.DataFrame]:
     """Rows of any lengths, padded in blocks. Those of a wide table need only reach the columns that describe them."""
-    described = [at + 1 for at, role in enumerate(plan.roles[: -1 if plan.label_ends_row else None]) if role != "channel"]
+    described = [
+        at + 1 for at, role in enumerate(plan.roles[: -1 if plan.label_ends_row else None]) if role != "channel"
+    ]
     least = max(described, default=0) + 1 if plan.layout == "wide" else len(plan.roles)
     block, width = list[Row](), least
     for row in chain(rows, [None]):
@@ -110,14 +112,17 @@ def _split(numbers: np.ndarray, lines: list[str], separator: str, strict: bool =
 
 
 def _parsed(numbers: np.ndarray, lines: list[str], separator: str, plan: Plan) -> Iterable[pd.DataFrame]:
-    """pandas reads a block that is a rectangle. It would lose count of the lines in any other, and crawl along a wide one."""
-    if len(lines) > len(plan.roles) and {line.count(separator) for line in lines} == {len(plan.roles) - 1}:
-        with suppress(pd.errors.ParserError, pd.errors.EmptyDataError):
+    """pandas reads a block that is a rectangle. In any other it would lose count of the lines."""
+    width = len(plan.roles)
+    if len(lines) > width and set(map(str.count, lines, repeat(separator))) == {width - 1}:
+        typed = plan.having("channel") if plan.usual_mark == "." else []  # or else a point may separate thousands
+        with suppress(pd.errors.ParserError, pd.errors.EmptyDataError, OverflowError):
             frame = pd.read_csv(
-                io.StringIO("".join(lines), newline=""), sep=separator, header=None, dtype=object,
-                na_filter=False, skip_blank_lines=False, skipinitialspace=True,
+                io.StringIO("".join(lines), newline=""), sep=separator, header=None, skipinitialspace=True,
+                dtype=dict.fromkeys(set(range(width)) - set(typed), object), na_values=dict.fromkeys(typed, ""),
+                keep_default_na=False, skip_blank_lines=False, float_precision="round_trip", low_memory=False,
             )  # fmt: skip
-            if frame.shape == (len(lines), len(plan.roles)):
+            if frame.shape == (len(lines), width):
                 return [frame.set_axis(numbers)]
     return _frames(_split(numbers, lines, separator), plan)
 
@@ -132,21 +137,22 @@ def read_xlsx(source: Source) -> Draft:
         limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
         books = (openpyxl.load_workbook(source.stream, read_only=True, data_only=only) for only in (False, True))
         sheets = {pair[0].title: pair for pair in zip(*(book.worksheets for book in books), strict=True)}
-        height = max(sheet.max_row or 1 for sheet, _ in sheets.values())
-    heads = {title: _head(_sheet_rows(*pair, source)) for title, pair in sheets.items()}
+        height = max(sheet.max_row or limits.MAX_SHEET_ROWS for sheet, _ in sheets.values())
+    heads = {title: _head(_sheet_rows(pair, source)) for title, pair in sheets.items()}
     filled = [title for title, head in heads.items() if any(as_number(c) is not None for r in head for c in r.cells)]
     if len(filled) != 1:
         found = ", ".join(map(repr, filled)) or "none"
         raise DataError(f"Exactly one sheet must hold numbers (found: {found}). Save the table on its own.")
     plan = _plan(source, heads[filled[0]], "row")
-    rows = (row for row in _sheet_rows(*sheets[filled[0]], source) if row.number >= plan.head[0].number)
+    rows = (row for row in _sheet_rows(sheets[filled[0]], source) if row.number >= plan.head[0].number)
     return read_body(plan, _reporting(_frames(rows, plan), height, source), source)
 
 
-def _sheet_rows(formulas: Any, results: Any, source: Source) -> Iterator[Row]:
+def _sheet_rows(sheets: tuple[Any, ...], source: Source) -> Iterator[Row]:
     """openpyxl gives a sheet's formulas or their results, so the second copy is read only as far as it is needed."""
+    formulas, results = sheets
     with damaged("Excel workbook"):
-        for sheet in (formulas, results):
+        for sheet in sheets:
             sheet.reset_dimensions()  # some programs state them wrongly, which would cut the table short
         calculated, count = enumerate(results.iter_rows(), 1), 0
         for number, cells in enumerate(formulas.iter_rows(), 1):
@@ -158,7 +164,9 @@ def _sheet_rows(formulas: Any, results: Any, source: Source) -> Iterator[Row]:
             if places := [at for at, cell in enumerate(cells) if cell.data_type == "f"]:
                 cells = next(row for at, row in calculated if at == number)
                 if any(cells[at].value is None and cells[at].data_type == "n" for at in places):
-                    raise DataError(f"Row {number} has a formula without a value. Save the workbook from a spreadsheet.")
+                    raise DataError(
+                        f"Row {number} has a formula without a value. Save the workbook from a spreadsheet."
+                    )
             yield Row(number, [cell_text(cell.value) for cell in cells])
 
 
@@ -187,14 +195,16 @@ def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
         frame = frame.reset_index(allow_duplicates=True)
 
     def by_name(key: Any) -> Any:  # as in pandas, 0 means the column named 0 where there is one
-        return list(map(by_name, key)) if isinstance(key, list) else str(key) if type(key) is int and key in frame else key
+        return (
+            list(map(by_name, key)) if isinstance(key, list) else str(key) if type(key) is int and key in frame else key
+        )
 
     options = replace(options, **{name: by_name(getattr(options, name)) for name in (*NAMED_ROLES, "drop", "channels")})
     is_skipped = options.is_skipped(np.arange(len(frame)), first=0)
     frame, step = frame.reset_index(drop=True)[~is_skipped], 20 * _BLOCK_CELLS // max(1, frame.shape[1]) + 1
     tops = (frame.iloc[top : top + _HEAD_ROWS // 2] for top in range(0, len(frame), _HEAD_ROWS // 2))
     head = _head(Row(*row) for top in tops for row in zip(top.index, top.to_numpy(object).tolist(), strict=True))
-    source.report.plan = plan = Plan(head, "row", skipped=np.flatnonzero(is_skipped).tolist())
+    source.report.plan = plan = Plan(head, "row", skipped=np.flatnonzero(is_skipped).tolist(), first=0)
     plan.set_header(list(map(cell_text, frame.columns)))
     numeric = {column for column, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"}
     guess_roles(plan, source := replace(source, options=options), numeric)
@@ -205,5 +215,5 @@ def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
 def _reporting(frames: Iterable[pd.DataFrame], rows: int, source: Source) -> Iterator[pd.DataFrame]:
     for frame in frames:
         if source.progress:
-            source.progress(min(frame.index[0] / rows, 1))
+            source.progress(min(frame.index[0] / rows, 0.99))
         yield frame

@@ -1,0 +1,261 @@
+"""Files as instruments and offices write them: plans, doubts, folders and windows."""
+
+import io
+import tarfile
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gak
+from gak.datasets import DataError, Dataset, Report, Upload, limits, load, read_bytes, read_uploads, to_bytes
+from gak.learn.evaluation import folds_of
+from tests.datasets.samples import assert_same, labels_of, npy_bytes, random_set, text, values_of, xlsx_bytes, zip_bytes
+
+VALUES = np.random.default_rng(0).random((8, 10)).round(3)
+STEPS = [f"t{step}" for step in range(10)]
+LONG = [[f"s{i}", t, VALUES[i, t], VALUES[i + 4, t]] for i in range(4) for t in range(10)]
+
+
+def read(content, name="file.csv", **options):
+    report = Report()
+    content = content if isinstance(content, bytes | str) else text(content)
+    data = read_bytes(name, content.encode() if isinstance(content, str) else content, report=report, **options)
+    return data, report
+
+
+def wide(*columns):
+    """A table of VALUES after columns of (name, cells)."""
+    names, cells = zip(*columns, strict=True)
+    return [[*names, *STEPS], *([*facts, *row] for *facts, row in zip(*cells, VALUES.tolist(), strict=True))]
+
+
+def long(**more):
+    return [["id", "time", "x", "y", *more], *([*row, *(f(at) for f in more.values())] for at, row in enumerate(LONG))]
+
+
+def holds_the_values(data):
+    expected = VALUES[:, :, None] if data.series[0].shape[1] == 1 else np.stack([VALUES[:4], VALUES[4:]], axis=2)
+    return np.array_equal(data.series, expected)
+
+
+NAMES = ("who", list("abcdefgh"))
+KINDS = ("label", list("pq" * 4))
+
+
+@pytest.mark.parametrize(
+    ("table", "option", "answer"),
+    [
+        (wide(KINDS, ("north", np.arange(8) + 40.5), ("east", np.arange(8) / 3)), "drop", ["north", "east"]),
+        (wide(NAMES, ("kind", [1, 2] * 4)), "label", "kind"),
+        (long(unit=lambda at: "g", activity=lambda at: at // 20), "label", "activity"),
+        (long(name=lambda at: f"n{at // 10}", kind=lambda at: at // 20), "label", "kind"),
+        ([["id", "frame", "T", "P"], *LONG], "time", "frame"),
+        ([["date", "x", "y", "ticker"], *([*row[1:], row[0]] for row in LONG)], "id", "ticker"),
+        ([["date", *"abcdefgh"], *([t, *row] for t, row in enumerate(VALUES.T))], "layout", "columns"),
+        ([*wide(KINDS), ["p"]], "skip", [10]),
+    ],
+)
+def test_a_question_offers_the_right_answer(table, option, answer):
+    with pytest.raises(DataError) as raised:
+        read(table)
+    assert raised.value.option == option and answer in raised.value.choices
+    assert holds_the_values(read(table, **{option: answer})[0])
+
+
+@pytest.mark.parametrize(
+    ("table", "words", "option", "answer"),
+    [
+        (long(label=lambda at: "pq"[at // 20], subject=lambda at: at // 10), "never changes", "group", "subject"),
+        (long(gain=lambda at: 2), "never changes", "drop", ["gain"]),
+        (long(sample=lambda at: at), "equal steps", "drop", ["sample"]),
+        (wide(NAMES), "a class for every series", "id", "who"),
+        (wide(("label", np.arange(8) / 7)), "a class for every series", "target", "label"),
+        (wide(("unit", ["mV"] * 8)), "one class", "label", False),
+        ([*wide(KINDS), ["p", *range(500, 510)]], "values of line 10", "skip", [10]),
+        ([[*row, 900 + at if at else "t10"] for at, row in enumerate(wide(KINDS))], "another scale", "drop", ["t10"]),
+    ],
+)
+def test_a_doubt_is_said_and_its_answer_settles_it(table, words, option, answer, tmp_path):
+    (doubt,) = read(table)[1].doubts
+    assert words in str(doubt) and doubt.option == option and answer in doubt.choices
+    data, report = read(table, **{option: answer})
+    assert holds_the_values(data) and not report.doubts
+    (tmp_path / "file.csv").write_text(text(table))
+    with pytest.warns(UserWarning, match=words):
+        load(tmp_path / "file.csv")
+
+
+def test_channels_of_unlike_scales_are_named():
+    (doubt,) = read(long(z=lambda at: 100 * (at % 7)))[1].doubts
+    assert "scales differ: channel 'z'" in str(doubt)
+
+
+@pytest.mark.parametrize(
+    "above", ['"Gait" study 2024\n', "Study,,,\nRate,100,Gain,2\n", '"Origin","Survey",\n\n"Revised","2022-03-14",\n\n']
+)
+def test_what_stands_above_the_header_is_skipped_and_shown(above):
+    data, report = read(above + text(long()))
+    assert holds_the_values(data) and report.plan.skipped == list(range(1, above.count("\n") + 1))
+    assert holds_the_values(read(above + text(long()), skip=above.count("\n"))[0])
+
+
+def test_the_plan_gives_each_column_its_role():
+    table = [[at or "rownames", *row] for at, row in enumerate(long(age=lambda at: at // 10, site=lambda at: at // 20))]
+    data, report = read(table, target="age", group="site")
+    assert report.plan.roles == ["left out", "id", "time", "channel", "channel", "target", "group"]
+    assert holds_the_values(data) and data.labels is None
+    assert (data.targets.tolist(), data.groups.tolist()) == ([0, 1, 2, 3], list("0011"))
+    assert read(table, channels=["y"])[0].channel_names == ("y",)
+
+
+def test_new_series_may_have_ids_for_labels_or_only_some_labels():
+    assert read(wide(NAMES), classes=("p", "q"))[0].ids.tolist() == NAMES[1]
+    assert read(wide(("label", "?" * 8)))[0].labels is None
+    assert read(wide(("label", ["p", ""] * 4)), classes=("p", "q"))[0].labels is None
+    assert labels_of(read(wide(KINDS), classes=("p", "q"))[0]) == KINDS[1]
+
+
+ARFF = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {x,y}\n@data % here\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.arff", ARFF + "1\t2\tx\n3 4, 'y'\n"),
+        ("a.arff", ARFF + "1,2,x % first\n3,4,y,{5}\n"),
+        ("a.txt", ARFF + "1,2,x\n3,4,y\n"),
+        ("a.txt", "@problemName p\n@classLabel true x y\n@data\n1,2:x\n3,4:y\n"),
+        ("a.data", "x 1 2\ny 3 4\n"),
+        ("a.DAT", "x,1,2;\ny,3,4;\n"),
+    ],
+)
+def test_other_spellings_of_a_format(name, content):
+    assert_same(read(content, name)[0], Dataset([[1, 2], [3, 4]], ["x", "y"]))
+
+
+def test_parquet_and_the_index_names_of_aeon_and_sktime():
+    for names in (["instances", "timepoints"], ["case", "timepoint"]):
+        frame = pd.DataFrame(LONG, columns=[*names, "x", "y"]).set_index(names)
+        assert holds_the_values(load(frame)) and holds_the_values(read(frame.to_parquet(), "a.parquet")[0])
+
+
+def test_numeric_targets_are_never_classes():
+    for name, content in (
+        ("a.ts", "@targetLabel true\n@data\n1,2:0.5\n3,4:2\n"),
+        ("a.csv", text(wide(("target", np.arange(0.5, 12, 1.5))))),
+    ):
+        data = read(content, name)[0]
+        assert data.labels is None and data.targets[:2].tolist() == [0.5, 2]
+
+
+def test_a_formula_without_a_value_is_refused():
+    with pytest.raises(DataError, match="Row 2 has a formula without a value"):
+        read(xlsx_bytes([["label", "t1", "t2", "t3"], ["a", 1, 2, "=B2+C2"]]), "a.xlsx")
+
+
+def test_labels_in_two_normal_forms_are_one():
+    labels = ["caf\u00e9", "cafe\u0301"] * 4
+    assert set(read(wide(("label", labels)))[0].labels) == set(Dataset(VALUES, labels).labels) == {"café"}
+
+
+def test_auslans_archive():
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+        for name in ("tctodd1/hello-1.tsd", "tctodd1/her-2.tsd"):
+            member = tarfile.TarInfo(name)
+            member.size = 8
+            archive.addfile(member, io.BytesIO(b"1\t2\n3\t4\n"))
+    data = read(buffer.getvalue(), "tctodd.tar.gz")[0]
+    assert_same(data, Dataset([[[1, 2], [3, 4]]] * 2, ["hello", "his_hers"]))
+
+
+def recording(i):
+    return text([["Time (s)", "x", "y"], *(row[1:] for row in LONG[10 * i : 10 * i + 10])])
+
+
+def test_a_folder_a_zip_and_several_uploads_are_one_set(tmp_path):
+    names = ["tap/take2", "tap/take10", "wave/a", "wave/b"]
+    files = {f"study/{name}.csv": recording(i) for i, name in enumerate(names)}
+    uploads = [Upload(name.split("/")[2], content.encode(), name.split("/")[1]) for name, content in files.items()]
+    files |= dict.fromkeys(["__MACOSX/study/tap/._take2.csv", "study/.DS_Store", "study/README.txt"], "\0")
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
+    for data in (load(tmp_path / "study"), read(zip_bytes(files), "a.zip")[0]):
+        assert holds_the_values(data) and data.channel_names == ("x", "y")
+        assert [f"{label}/{id}" for label, id in zip(data.labels, data.ids, strict=True)] == names
+    data = read_uploads(uploads, report=Report())
+    assert dict(zip(data.ids, data.labels, strict=True)) == dict(name.split("/")[::-1] for name in names)
+    assert len(read_uploads([uploads[0]] * 2, report=Report()).series) == 2
+
+
+def test_an_exports_settings_are_passed_over():
+    data = read(zip_bytes({"Readings.csv": recording(0), "meta/device.csv": "a,b\nc,d"}), "a.zip")[0]
+    assert values_of(data) == [VALUES[0].tolist()]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_windows_are_every_piece_within_a_stretch_and_are_tested_together(seed):
+    rng = np.random.default_rng(seed)
+    length, step, sizes = int(rng.integers(2, 6)), int(rng.integers(1, 7)), rng.integers(6, 20, 8)
+    stretch = np.repeat(np.arange(8), sizes)
+    table = [["time", "x", "label"], *([t, t + 0.5, "pq"[at % 2]] for t, at in enumerate(stretch))]
+    data, runs = (read(table, **options)[0] for options in ({"window": length, "step": step}, {"window": "runs"}))
+    starts = [t for t, at in enumerate(stretch) if (t - sizes[:at].sum()) % step == 0]
+    starts = [t for t in starts if t + length <= sizes[: stretch[t] + 1].sum()]
+    assert values_of(data) == [[t + k + 0.5 for k in range(length)] for t in starts]
+    assert labels_of(data) == ["pq"[stretch[t] % 2] for t in starts]
+    assert list(map(len, runs.series)) == sizes.tolist()
+    assert_same(runs.windows(length, step=step), data)
+    for train, test in folds_of(data):
+        assert set(stretch[starts][train]).isdisjoint(stretch[starts][test])
+
+
+def test_no_estimate_is_made_from_neighbouring_windows(monkeypatch):
+    with pytest.raises(ValueError, match="Record each class at least twice"):
+        gak.evaluate(gak.KernelSVC(), Dataset(VALUES[:3], list("abc")).windows(2))
+    parts = []
+    monkeypatch.setattr("gak.learn.experiment.tune_and_test", lambda _, *pair, **__: parts.append(pair) or {})
+    gak.compare(Dataset(VALUES, KINDS[1], groups=["me"] * 8).windows(2), kernels=["GA"], repeats=1)
+    recordings = [[{id.split()[0] for id in part.ids} for part in pair] for pair in parts]
+    assert len(parts) == 3 and all(train.isdisjoint(test) for train, test in recordings)
+
+
+def test_series_shorter_than_a_window_are_reported():
+    with pytest.warns(UserWarning, match="1 of the 2"):
+        data = Dataset([[1, 2], [1, 2, 3, 4]], targets=[5, 6]).windows(3, step=1)
+    assert (values_of(data), data.targets.tolist()) == ([[1, 2, 3], [2, 3, 4]], [6, 6])
+
+
+def test_blank_lines_part_recordings():
+    content, options = "x\n1\n5\n2\n\n4\n3\n9\n", {"layout": "long", "id": False, "time": False}
+    assert read(content, **options)[1].doubts[0].choices == ["runs"]
+    assert values_of(read(content, **options, window="runs")[0]) == [[1, 5, 2], [4, 3, 9]]
+
+
+def test_limits_are_checked_early(monkeypatch):
+    content = npy_bytes(np.zeros((limits.MAX_SERIES + 1, 10), np.int8))
+    tracemalloc.start()
+    with pytest.raises(DataError, match="200,000 series"):
+        read(content, "a.npy")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(content)
+
+    done = []
+    with pytest.raises(DataError, match="label of line 2 is over 200"):
+        read(f"id,time,x,label\n0,0,1,{'a' * 201}\n" + "0,1,1,a\n" * 10**6, progress=done.append)
+    assert max(done) < 0.2
+
+    with pytest.raises(DataError, match="200,000 series"):
+        Dataset([np.zeros(300_000)]).windows(2, step=1)
+    monkeypatch.setattr(limits, "MAX_FILES", 2)
+    with pytest.raises(DataError, match="limit of 2 files"):
+        read(zip_bytes({f"{i}.csv": recording(i) for i in range(3)}), "a.zip")
+
+
+@pytest.mark.parametrize("label", ["1 2 3 4 5 6 7 8", "1;2;3;4;5;6", "1\t2\t3\t4\t5", "?", "a\nb", '"', "@data", "1;"])
+def test_a_saved_csv_opens_again(label):
+    data = Dataset(random_set(0).series, [label, "b"] * 6, ids=[label] * 12, channel_names=[label])
+    assert_same(read(to_bytes(data, ".csv"))[0], data)
