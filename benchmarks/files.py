@@ -5,12 +5,16 @@ import time
 import tracemalloc
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 
+from benchmarks.timing import timed
 from gak.datasets import Dataset, load
+from gak.datasets.writing import long_frame
 
 PEMS_SHAPE = (440, 144, 963)
 
@@ -79,6 +83,15 @@ def measure(name: str, shape: tuple[int, int, int], repeats: int) -> tuple[float
         return path.stat().st_size / 2**20, min(seconds), peak / 2**20
 
 
+def frames() -> None:
+    block = np.random.default_rng(0).random((10_000, 100, 1))
+    labels = (np.arange(len(block)) % 7).astype(str)
+    wide = pd.DataFrame(block[:, :, 0]).add_prefix("t").assign(label=labels)
+    for name, frame in (("wide", wide), ("long", long_frame(list(block), labels=labels))):
+        ours, theirs = (timed(work)[0] for work in (partial(load, frame), frame.to_numpy))
+        print(f"{name} DataFrame {ours:6.2f} s, {ours / theirs:.1f} times its to_numpy", flush=True)
+
+
 def main() -> None:
     print("1,000 and 10,000 series of 100 points")
     for name in WRITERS:
@@ -88,6 +101,7 @@ def main() -> None:
             f"time ×{large[1] / small[1]:.1f}   memory ×{large[2] / small[2]:.1f}",
             flush=True,
         )
+    frames()
     print(f"Random values in the shape of PEMS, {PEMS_SHAPE}")
     for name in ("set.ts", "set.npz"):
         size, seconds, peak = measure(name, PEMS_SHAPE, repeats=1)

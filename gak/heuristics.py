@@ -71,4 +71,5 @@ def heuristic_temperature(
 
     For DTW that is the median DTW. It is 1 if no pair is left.
     """
-    return median_log(kernel, log_normalised(checked_kernel(kernel), X, executor=executor, progress=progress))
+    series = given_collection(X)
+    return median_log(kernel, log_normalised(checked_kernel(kernel), series, executor=executor, progress=progress))

@@ -100,8 +100,9 @@ def given_collection(X: Any, name: str = "X", *, channels: int | None = None) ->
         if doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels):
             raise ValueError(f"{error} {doubt}") from None
         raise
-    is_as_fitted = channels and channels > 1
-    if not is_as_fitted and (doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels)):
+    # A list of arrays (length, channels) is the form that sets have, and a model's channels settle any other.
+    is_settled = (isinstance(X, list) and len(collection[0]) > 1) or (channels or 0) > 1
+    if not is_settled and (doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels)):
         count, (length, found) = len(collection), collection[0].shape
         warnings.warn(f"{name} was read as {count:,} series of shape ({length}, {found}). {doubt}", stacklevel=4)
     return collection

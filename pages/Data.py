@@ -161,7 +161,7 @@ def first_rows(data: Dataset) -> pd.DataFrame:
 
 @page.view("Upload")
 def upload(loaded: LoadedSet) -> None:
-    side, picture = st.columns([8, 12], gap="medium")
+    side, picture = st.columns([6, 13], gap="medium")
     with side:
         uploaded = uploader("Your file, or a file for each recording. Only you can see them.", "file", picture)
         if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
@@ -169,12 +169,13 @@ def upload(loaded: LoadedSet) -> None:
             st.session_state.pop("loaded", None)  # the same set may have come from another file
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
-        st.markdown(
-            f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with a "
-            "time point to a row. In a zip of recordings, the folders' names are the labels."
-        )
-        for name, content in EXAMPLES.items():
-            show.download(f"Example: {name}", name, content)
+        with st.expander("What can be read?", expanded=not st.session_state["file"].files):
+            st.markdown(
+                f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with "
+                "a time point to a row. In a zip of recordings, the folders' names are the labels."
+            )
+            for name, content in EXAMPLES.items():
+                show.download(f"Example: {name}", name, content)
     with picture:
         if state.get("set") != state.UPLOAD:
             show.halt("Once a file is read, this shows how it was understood, and every page can use it.")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -157,3 +158,15 @@ def test_bad_input_is_one_line_and_loses_nothing(command, cause, capsys, tmp_pat
     assert cause in message
     assert message.count("\n") == 1
     assert kept.read_text() == "old"
+
+
+def test_info_shows_the_plan_and_the_ranges_and_flags_correct_it(capsys):
+    rows = [f"{s},{t},{'ab'[s % 2]},{s * t / 2},{7 - t * t},{t * t % 3},{s // 2}" for s in range(4) for t in range(6)]
+    Path("log.csv").write_text("\n".join(["Logger 3", "run,time,kind,x,y,z,who", "junk", *rows]))
+    assert main(["info", "log.csv"]) == 1
+    assert "plan:" in capsys.readouterr().out
+    flags = "--skip [3] --id run --group who --drop y,z --window 3 --step 2"
+    assert main(["info", "log.csv", *flags.split()]) == 0
+    printed = capsys.readouterr().out
+    for line in ("series: 8", "groups: 2", "'x': 0 to 6", "lines skipped: 1, 3", "left out columns: 'y', 'z'"):
+        assert line in printed

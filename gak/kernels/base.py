@@ -9,7 +9,7 @@ import numpy as np
 
 from gak.engine.tasks import run_tasks
 from gak.progress import Progress
-from gak.series import given_collection
+from gak.series import as_collection, given_collection
 
 _ROWS_IN_TASK = 32
 
@@ -111,4 +111,4 @@ def log_normalised(
     kernel: Kernel, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
 ) -> np.ndarray:
     """The logarithm of the normalised Gram matrix at temperature 1. `temper` gives any other from it."""
-    return kernel._log_normalised(*_batches(X, None), executor, progress)
+    return kernel._log_normalised(Batch(as_collection(X)), None, executor, progress)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets import csv_bytes, describe, with_channels
+from gak.datasets import DataError, csv_bytes, describe, with_channels
 from gak.learn.automatic import fitting_cost
 from gak.learn.labelling import agreement, label
 from gak.learn.storage import model_bytes, read_model
@@ -24,9 +24,13 @@ def offer_model(model: Any) -> None:
     st.caption("It holds training series. Open it under *Label new series*, or with `gak predict` or `gak.load_model`.")
 
 
-def _saved_model(file: Any) -> Call:
-    if st.session_state.get("saved_model", (None,))[0] != file.file_id:
-        st.session_state["saved_model"] = file.file_id, read_model(io.BytesIO(file.getvalue()))
+def _saved_model(file: Any) -> Call | None:
+    try:
+        if st.session_state.get("saved_model", (None,))[0] != file.file_id:
+            st.session_state["saved_model"] = file.file_id, read_model(io.BytesIO(file.getvalue()))
+    except DataError as error:
+        st.error(show.escape_markdown(error))
+        return None
     return Call(read_model).with_value(st.session_state["saved_model"][1], key=file.file_id)
 
 

@@ -47,12 +47,12 @@ def plan_controls(plan: Plan, options: Changes, key: str, change: Callable[[Chan
         for column in shown:
             role, title = plan.roles[column], (plan.header and plan.header[column]) or f"Column {column + 1}"
             roles = list(dict.fromkeys([*ROLES, role or ROLES[0]]))
-            with st.container(width=112, gap="xxsmall"):
+            with st.container(width=112, height=172, border=False, gap="xxsmall"):
                 control(
                     st.selectbox, f"role_{column}", lambda role, at=column: with_role(plan, options, at, role),  # type: ignore[misc]
                     escape_markdown(_clipped(title)), roles, roles.index(role) if role else None, placeholder="?",
                 )  # fmt: skip
-                st.text("\n".join(_clipped(cell) or "·" for cell in plan.cells(column, _ROWS)))
+                st.caption("  \n".join(escape_markdown(_clipped(cell)) or "·" for cell in plan.cells(column, _ROWS)))
     if len(plan.roles) > _MAX_COLUMNS:
         label = f"Show another of the {len(plan.roles):,} columns"
         st.number_input(label, 1, len(plan.roles), None, key=f"{key}_other", placeholder="Its number", width=260)

@@ -94,7 +94,8 @@ def uploader(
         is_read = isinstance(reading.outcome, Call)
         with slot.container():
             for number, message in enumerate(reading.report.doubts if is_read else [reading.outcome]):
-                (st.warning if is_read else st.error)(escape_markdown(message))
+                cause = str(message).rpartition(" Set the option ")[0] if message.choices else ""  # the buttons say it
+                (st.warning if is_read else st.error)(escape_markdown(cause or message))
                 _answers(reading, message, f"{key}_answer_{number}")
         _corrections(reading, f"{key}_{reading.revision}")
     return reading.outcome if is_read else None

@@ -127,8 +127,8 @@ ARFF = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {x,y}\n@
         ("a.arff", ARFF + "1,2,x % first\n3,4,y,{5}\n"),
         ("a.txt", ARFF + "1,2,x\n3,4,y\n"),
         ("a.txt", "@problemName p\n@classLabel true x y\n@data\n1,2:x\n3,4:y\n"),
-        ("a.data", "x 1 2\ny 3 4\n"),
-        ("a.DAT", "x,1,2;\ny,3,4;\n"),
+        ("a.data", "label t1 t2\nx 1 2\ny 3 4\n"),
+        ("a.DAT", "label,t1,t2\nx,1,2;\ny,3,4;\n"),
     ],
 )
 def test_other_spellings_of_a_format(name, content):

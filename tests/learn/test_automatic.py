@@ -95,7 +95,7 @@ def test_balanced_weights_lift_a_rare_class():
 def test_nothing_is_chosen_by_series_of_the_same_group():
     """Each subject has a signature and one class, so only a leak can beat chance."""
     rng, subjects = np.random.default_rng(0), np.repeat(np.arange(30), 4)
-    X, y = rng.normal(size=(30, 16))[subjects] + rng.normal(0, 0.05, (120, 16)), subjects % 2
+    X, y = rng.normal(size=(30, 16, 1))[subjects] + rng.normal(0, 0.05, (120, 16, 1)), subjects % 2
     leaky, honest = gak.AutoClassifier().fit(X, y), gak.AutoClassifier().fit(X, y, subjects)
     assert leaky.held_out_accuracy_ == 1 and honest.held_out_accuracy_ < 0.75
     assert honest.predict_proba(rng.normal(size=(50, 16))).max() < 0.8
@@ -120,7 +120,7 @@ def test_large_sets_switch_to_landmarks(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "X", [[[1], [2]], [[1, 2, 3], [2, 1]], [[0, 0], [0, 0, 0]], np.eye(2)[:, :, None] * np.ones(50)]
+    "X", [[[1], [2]], [[1, 2, 3], [2, 1]], [[0, 0], [0, 0, 0]], list(np.eye(2)[:, :, None] * np.ones(50))]
 )
 def test_the_smallest_sets(X):
     fitted = gak.AutoClassifier().fit(X, ["a", "b"])

@@ -76,7 +76,8 @@ def test_a_class_of_one_counts_as_a_mistake_wherever_it_stands(order):
         (SVC, DATA, "must be a scikit-learn classifier"),
         (SVC(), X, "must be a gak.Dataset"),
         (SVC(), Dataset(X), "no labels"),
-        (SVC(), Dataset(X, Y == "bell", groups=Y == "bell"), "only one class"),
+        (SVC(), Dataset(X, Y == "bell", groups=Y == "bell"), "Record each class at least twice"),
+        (SVC(), Dataset(X[:6], list("aaaaab"), groups=list("112233")), "only one class"),
         (SVC(), Dataset([x[: 10 + k % 2] for k, x in enumerate(X)], Y), "Resample them first"),
     ],
 )

@@ -120,7 +120,7 @@ def _parsed(numbers: np.ndarray, lines: list[str], separator: str, plan: Plan) -
             frame = pd.read_csv(
                 io.StringIO("".join(lines), newline=""), sep=separator, header=None, skipinitialspace=True,
                 dtype=dict.fromkeys(set(range(width)) - set(typed), object), na_values=dict.fromkeys(typed, ""),
-                keep_default_na=False, skip_blank_lines=False, float_precision="round_trip", low_memory=False,
+                keep_default_na=False, skip_blank_lines=False, low_memory=False,
             )  # fmt: skip
             if frame.shape == (len(lines), width):
                 return [frame.set_axis(numbers)]
