@@ -27,6 +27,8 @@ from gak.datasets.readers.source import Source
 from gak.datasets.readers.ts import read_ts
 
 _HEAD_ROWS, _BLOCK_CELLS = 2000, 100_000
+# From 3.1 on, pandas rounds every number correctly without being asked.
+_EXACT_FLOATS = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
 _TAGS = ("@problemname", "@relation", "@data", "@timestamps", "@classlabel")  # of a .ts or ARFF file by another name
 
 
@@ -120,7 +122,7 @@ def _parsed(numbers: np.ndarray, lines: list[str], separator: str, plan: Plan) -
             frame = pd.read_csv(
                 io.StringIO("".join(lines), newline=""), sep=separator, header=None, skipinitialspace=True,
                 dtype=dict.fromkeys(set(range(width)) - set(typed), object), na_values=dict.fromkeys(typed, ""),
-                keep_default_na=False, skip_blank_lines=False, low_memory=False,
+                keep_default_na=False, skip_blank_lines=False, low_memory=False, **_EXACT_FLOATS,
             )  # fmt: skip
             if frame.shape == (len(lines), width):
                 return [frame.set_axis(numbers)]
