@@ -79,7 +79,7 @@ def read_members(members: list[Member], source: Source, readers: Readers) -> Dra
                 stream = open_member()
             with stream:
                 file = replace(
-                    source, name=path.name, stream=stream, size=size, progress=progress, is_recording=not one_set
+                    source, name=path.name, stream=stream, size=size, progress=progress, is_one_of_many=not one_set
                 )
                 draft = readers[path.suffix.lower()](file)
             if not one_set:

@@ -101,7 +101,7 @@ def _layout(plan: Plan, source: Source) -> str:
     if options.time is not None or (has_time and (repeats or options.id is False or plan.is_saved or not stem)):
         return "long"
     is_many_steps = stem and len(plan.having("", "channel")) >= (32 if len(plan.head) > 1 else 2)
-    if (source.is_recording or options.window) and not is_many_steps:
+    if source.is_recording and not is_many_steps:
         return "long"
     if stem and not has_time and not repeats:
         return "wide"
@@ -116,15 +116,14 @@ def _check_keys(plan: Plan, source: Source) -> None:
     options, values = source.options, [c for c in plan.having("") if c not in plan.named(_INDEX_NAMES)[:1]]
     if plan.layout == "columns" and plan.having("label", "id", "target", "group"):
         raise DataError("A label, id, target or group column does not apply to a table with a series to a column.")
-    is_whole_recording = source.is_recording or options.window
-    if plan.layout == "long" and not plan.having("id") and options.id is None and not is_whole_recording:
+    if plan.layout == "long" and not plan.having("id") and options.id is None and not source.is_recording:
         likely = sorted(values, key=lambda column: len(set(plan.cells(column))))
         if options.layout is None and len(values) > 1 and not any(map(plan.repeats, plan.having("time", ""))):
             cause = "No column is named id. The rows could be one series (long, id=False), or each column a series."
             raise ask(cause, "layout", ["long", "columns"])
         cause = "No column is named id. Say which tells the series apart, or that all rows are one series."
         raise ask(cause, "id", [*plan.keys(likely), False])
-    if not plan.having("time") and options.time is None and not is_whole_recording:
+    if not plan.having("time") and options.time is None and not source.is_recording:
         cause = "No column is named time. Say which orders the points, or that the rows are in order."
         raise ask(cause, "time", [*plan.keys(values), False])
     owners = plan.cells(plan.having("id")[0]) if plan.having("id") else [""] * len(plan.head)

@@ -34,7 +34,12 @@ class Source:
     options: Options
     progress: Progress | None
     report: Report = field(default_factory=Report)
-    is_recording: bool = False  # one of many files, each of which is likely one series
+    is_one_of_many: bool = False
+
+    @property
+    def is_recording(self) -> bool:
+        """Whether its rows are likely time points, which need no id and no time."""
+        return self.is_one_of_many or bool(self.options.window)
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(self.blocks())

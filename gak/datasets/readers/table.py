@@ -46,7 +46,7 @@ def _head(rows: Iterable[Row]) -> list[Row]:
 def _plan(source: Source, head: list[Row], unit: str, usual_mark: str = ".") -> Plan:
     options = source.options
     source.report.plan = plan = Plan(head, unit, usual_mark, [] if options.skips_exactly else as_list(options.skip))
-    find_header(plan, options, options.shape or ("long" if source.is_recording or options.window else None))
+    find_header(plan, options, options.shape or ("long" if source.is_recording else None))
     guess_roles(plan, source, set())
     return plan
 
