@@ -3,7 +3,7 @@
 import gak
 from benchmarks import peers
 from benchmarks.timing import cores, row, table, timed
-from gak.engine.block import compile_all
+from gak.engine.warm_up import compile_all
 
 if __name__ == "__main__":
     data = gak.load("JapaneseVowels")

@@ -74,7 +74,7 @@ def main() -> None:
             row(f"Memory beyond the result, {count:,} series of {length:,} points", f"{peak:.0f} MB")
 
     row("A new process to its first Gram matrix", start_up("gak.GA(0.01)(gak.load('GunPoint').series[:40])"))
-    row("The same, compiling every kernel", start_up("import gak.engine.block; gak.engine.block.compile_all()"))
+    row("The same, compiling every kernel", start_up("import gak.engine.warm_up; gak.engine.warm_up.compile_all()"))
 
 
 if __name__ == "__main__":

@@ -37,21 +37,26 @@ class Spec(NamedTuple):
     def band(self, longest: int) -> int:
         return min(self.T or 2 * longest, 2 * longest)
 
+    @property
+    def unit(self) -> float:
+        """The power of two next below σ. Dividing by it rounds nothing."""
+        return 2.0 ** (math.frexp(self.sigma)[1] - 1)
+
     def scaled(self, series: Series) -> np.ndarray:
-        """The points end to end, over the power of two next below σ. That rounds nothing."""
+        """The points end to end, in that unit."""
         points = np.concatenate(series)
         largest = float(max(points.max(), -points.min()))
         if largest > LARGEST_SCALED_VALUE * self.sigma:
             cause = "" if self.kind == "dtw" else f" for sigma={self.sigma:g}"
             raise ValueError(f"A value of size {largest:g} is too large{cause}. Rescale the series.")
-        return np.multiply(points, 2.0 ** (1 - math.frexp(self.sigma)[1]), order="C")
+        return np.multiply(points, 1 / self.unit, order="C")
 
-    def triangles(self, longest: int, *, shift: int = 0, near: bool = False) -> np.ndarray:
-        """ω = 1 - |i - j - shift| / T, laid out as the sweeps read it."""
+    def triangles(self, longest: int, *, near: bool = False) -> np.ndarray:
+        """ω = 1 - |i - j| / T, laid out as the sweeps read it."""
         half = longest + 2 * LANES
         if self.T is None:
             return np.full((2, half), float(near))
-        offsets = np.minimum(np.abs(np.arange(-half, half) - shift), self.band(longest) - 1)
+        offsets = np.minimum(np.abs(np.arange(-half, half)), self.band(longest) - 1)
         fall = np.ascontiguousarray(offsets.reshape(half, 2).T) / float(self.T)
         return 1 / (1 - fall) if near else np.log1p(-fall) / LN2
 
@@ -64,14 +69,14 @@ def _starts(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate(([0], lengths.cumsum()))
 
 
-def _aligned(*shape: int) -> np.ndarray:
+def aligned(*shape: int) -> np.ndarray:
     """Zeros that start on a cache line, where a vector costs one access and not two."""
     spare = np.zeros(math.prod(shape) + 8)
     skip = -spare.ctypes.data // 8 % 8
     return spare[skip : skip - 8].reshape(shape)
 
 
-def _reach(x_points: np.ndarray, y_points: np.ndarray) -> float:
+def reach_between(x_points: np.ndarray, y_points: np.ndarray) -> float:
     """A bound on the distance between a point of each: the sum of their radii about one centre."""
     centre = np.einsum("pc->c", y_points) / len(y_points)
     offsets = (points - centre for points in (x_points, y_points))
@@ -93,7 +98,7 @@ def log_pairs(spec: Spec, xs: Series, ys: Series, rows: np.ndarray, columns: np.
     table, cells = np.zeros((2, 3 * (longest + 1 + LANES))), np.empty((2, len(pairs)))
     diagonal_sweep(spec.kind)(
         by_channel(spec.scaled(xs)), by_channel(spec.scaled(ys)[::-1]), pairs,
-        spec.local(), spec.band(longest), 0, spec.triangles(longest),
+        spec.local(), spec.band(longest), spec.triangles(longest),
         2, 2 * longest, 3, table, cells,
     )  # fmt: skip
     return RECURRENCES[spec.kind].to_log(cells, pairs[:, 1] + pairs[:, 3])
@@ -120,20 +125,12 @@ def log_block(spec: Spec, xs: Series, ys: Series, reach: int) -> np.ndarray:
     recurrence, width, channels = RECURRENCES[spec.kind], (int(m.max()) + 1) * LANES, xs[0].shape[1]
     todo, cells = wanted.copy(), np.ones((2, *wanted.shape))
     x_points, y_points = spec.scaled(xs), spec.scaled(ys)
-    local = spec.local(_reach(x_points, y_points) if spec.kind == "ga" else math.inf)
+    local = spec.local(reach_between(x_points, y_points) if spec.kind == "ga" else math.inf)
     arguments = (
         x_points, _starts(n), y_points, _starts(m), local, band, spec.triangles(longest, near=local.near),
-        _aligned(width * channels), _aligned(strip_height(channels), width), _aligned(2, width), todo, cells,
+        aligned(width * channels), aligned(strip_height(channels), width), aligned(2, width), todo, cells,
     )  # fmt: skip
     row_sweep(spec.kind, plain)(*arguments)
     if todo.any():
         row_sweep(spec.kind, recurrence.exact)(*arguments)
     return np.where(wanted, recurrence.to_log(cells, n[:, None] + m), -np.inf)
-
-
-def compile_all() -> None:
-    """Compile every sweep, or load it from the cache, so that no later call has to wait."""
-    near_and_far = [np.zeros((1, 1)), np.full((1, 1), 100.0)] * FEWEST_IN_LANES
-    for kind in RECURRENCES:
-        log_block(Spec(kind), near_and_far, near_and_far, 0)
-        log_self(Spec(kind), near_and_far)

@@ -12,7 +12,7 @@ from gak.engine.tasks import Task, run_tasks
 from gak.engine.vector import LANES
 from gak.progress import Progress
 
-_BLOCK_CELLS = 3e7  # about a hundredth of a second
+BLOCK_CELLS = 3e7  # about a hundredth of a second
 _MAX_BLOCK_CELLS = 3e8  # long series get fewer rows, so that cancelling stays quick
 _MAX_BLOCK_SERIES = 256
 
@@ -24,7 +24,7 @@ def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
 
 def _block_shape(spec: Spec, n: np.ndarray, m: np.ndarray, channels: int) -> tuple[int, int]:
     typical = n.sum() / len(n), m.sum() / len(m)
-    side = math.sqrt(_BLOCK_CELLS / pair_cost(*typical, channels, spec.T))
+    side = math.sqrt(BLOCK_CELLS / pair_cost(*typical, channels, spec.T))
     width = min(math.ceil(side / LANES) * LANES, _MAX_BLOCK_SERIES)
     return min(width, math.ceil(_MAX_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
 
@@ -74,7 +74,7 @@ def _scatter(
 def log_diagonal(spec: Spec, X: Series, executor: Executor | None, progress: Progress | None) -> np.ndarray:
     """log k(x, x) for each series."""
     out, length = np.empty(len(X)), lengths_of(X).mean()
-    size = min(math.ceil(_BLOCK_CELLS / 4 / pair_cost(length, length, X[0].shape[1], spec.T)), 1024)
+    size = min(math.ceil(BLOCK_CELLS / 4 / pair_cost(length, length, X[0].shape[1], spec.T)), 1024)
     parts = [slice(start, start + size) for start in range(0, len(X), size)]
     tasks = ((part, log_self, (spec, X[part])) for part in parts)
     run_tasks(tasks, len(parts), out.__setitem__, executor, progress)

@@ -31,7 +31,7 @@ TILT = math.sqrt(2) - 1
 
 
 @inline
-def _ga_step(
+def ga_step(
     number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
 ) -> Number:
     distance = sqrt(squared) if local.laplace else squared
@@ -79,7 +79,7 @@ class Recurrence(NamedTuple):
 
 
 RECURRENCES = {
-    "ga": Recurrence(_ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)),
+    "ga": Recurrence(ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)),
     "dtak": Recurrence(_dtak_step, 0.0, 0.0, wide, _log),
     # The cells hold -DTW, which is log k already.
     "dtw": Recurrence(_dtw_step, 0.0, -math.inf, plain, lambda cells, steps: cells[0]),

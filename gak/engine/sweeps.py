@@ -128,13 +128,13 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
 
     xs and ys are [channel, point], ys backwards. A row of `pairs` is (start in xs, n, start in ys, m).
     Anti-diagonal s = i + j, from `first` to `last`, goes to slot s % slots of the table, indexed by i:
-    three slots are enough for the result, and more keep the cells. The band is |i - j - shift| < band.
+    three slots are enough for the result, and more keep the cells.
     """
     step, origin, outside, number, _ = RECURRENCES[kind]
 
     def diagonals(
         xs: np.ndarray, ys: np.ndarray, pairs: np.ndarray,
-        local: Local, band: int, shift: int, triangles: np.ndarray,
+        local: Local, band: int, triangles: np.ndarray,
         first: int, last: int, slots: int, table: np.ndarray, out: np.ndarray,
     ) -> None:  # fmt: skip
         nothing, width = number.constant(outside), table.shape[1] // slots
@@ -146,8 +146,8 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
                 number.store(table, width, nothing)
             for s in range(first, min(last, n + m) + 1):
                 here, previous, before = s % slots * width, (s - 1) % slots * width, (s - 2) % slots * width
-                low = max(1, s - m, (s + shift - band + 2) // 2)
-                high = min(n, s - 1, (s + shift + band - 1) // 2)
+                low = max(1, s - m, (s - band + 2) // 2)
+                high = min(n, s - 1, (s + band - 1) // 2)
                 number.store(table, here + low - 1, nothing)
                 for i in range(low, high + 1, LANES):
                     distance = splat(0.0)

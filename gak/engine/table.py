@@ -17,16 +17,16 @@ def run_length(n: int, m: int) -> int:
 
 
 class PairCells:
-    """Cells count from 1, and lie in the band |i - j - shift| < T, which must hold (1, 1) and (n, m)."""
+    """Cells count from 1, and lie in the band |i - j| < T, which must hold (1, 1) and (n, m)."""
 
-    def __init__(self, spec: Spec, x: np.ndarray, y: np.ndarray, shift: int = 0) -> None:
-        self.n, self.m, self.spec, self.shift = len(x), len(y), spec, shift
+    def __init__(self, spec: Spec, x: np.ndarray, y: np.ndarray) -> None:
+        self.n, self.m, self.spec = len(x), len(y), spec
         longest = max(self.n, self.m)
         self.band = spec.band(longest)
         self._slots = np.zeros((2, run_length(self.n, self.m) + 2, self.n + 1 + LANES))
         self._arguments = (
             by_channel(spec.scaled([x])), by_channel(spec.scaled([y])[::-1]), np.array([[0, self.n, 0, self.m]]),
-            spec.local(), self.band, shift, spec.triangles(longest, shift=shift),
+            spec.local(), self.band, spec.triangles(longest),
         )  # fmt: skip
 
     def runs(self) -> list[range]:
@@ -55,8 +55,8 @@ class PairCells:
     def cells(self, run: range) -> tuple[np.ndarray, np.ndarray]:
         """i and j of a run's cells, by i + j and then by i."""
         s = np.array(run)
-        low = np.maximum(np.maximum(1, s - self.m), (s + self.shift - self.band + 2) // 2)
-        high = np.minimum(np.minimum(self.n, s - 1), (s + self.shift + self.band - 1) // 2)
+        low = np.maximum(np.maximum(1, s - self.m), (s - self.band + 2) // 2)
+        high = np.minimum(np.minimum(self.n, s - 1), (s + self.band - 1) // 2)
         counts = high - low + 1
         i = np.arange(counts.sum()) + np.repeat(high + 1 - counts.cumsum(), counts)
         return i, np.repeat(s, counts) - i

@@ -83,6 +83,7 @@ _lanewise(lambda code, a, b: code.fdiv(a, b), operator.truediv)
 
 splat = _lanewise(lambda code, a: a)
 maximum = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered(">", a, b), a, b))
+minimum = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered("<", a, b), a, b))
 sqrt = _lanewise(lambda code, a: _llvm(code, "sqrt", a))
 nearest_whole = _lanewise(lambda code, a: _llvm(code, "rint", a))
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from gak.engine.block import Spec
 from gak.engine.gram import log_diagonal, log_gram, pair_cost
+from gak.engine.weights import logs_and_gradients
 from gak.kernels.base import Batch, Kernel
 from gak.progress import Progress, part_of
-from gak.series import is_number
+from gak.series import as_series, given_collection, is_number
 
 _CHUNK = 2**16  # entries normalised at a time, so that no second matrix is needed
 
@@ -122,6 +123,17 @@ class GA(AlignmentKernel):
     @property
     def is_positive_definite(self) -> bool:
         return self.lam == self.temperature == 1
+
+    def gradient(
+        self, x: Any, Y: Any, *, executor: Executor | None = None, progress: Progress | None = None
+    ) -> np.ndarray:
+        """The derivative of `log([x], Y)` by each value of the series x, as (len(Y), length, channels).
+
+        It is 0 where the band allows no alignment. Laplace's corner, where two points are equal, counts as flat.
+        """
+        x = as_series(x, "x")
+        Y = given_collection(Y, "Y", channels=x.shape[1])
+        return logs_and_gradients(self._spec, x, Y, executor, progress)[1] / self.temperature
 
 
 @dataclass(frozen=True, repr=False)

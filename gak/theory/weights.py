@@ -11,8 +11,9 @@ from scipy.special import softmax
 
 from gak.engine.block import Spec
 from gak.engine.table import PairCells
+from gak.engine.weights import BackwardPass
 from gak.kernels import DTW, GA
-from gak.progress import Progress
+from gak.progress import Progress, in_turn, part_of
 from gak.series import as_collection, check_whole
 from gak.theory.counting import Path, all_paths, delannoy
 
@@ -64,31 +65,33 @@ def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Pr
     check_whole("resolution", resolution, 1)
     block = math.ceil(len(x) / resolution), math.ceil(len(y) / resolution)
     shape = math.ceil(len(x) / block[0]), math.ceil(len(y) / block[1])
-    matrices = np.full((3, math.prod(shape)), -np.inf)
+    (local, cumulative), weights = np.full((2, *shape), -np.inf), np.zeros(shape)
 
     reach = min(len(x), len(y)) + (kernel.T or len(x) + len(y)) - 1
     aligned = max(len(x), len(y)) <= reach
     x, y = x[:reach], y[:reach]
-    n, m = len(x), len(y)
-    # The sum over paths from a cell to the end is the same recurrence on the reversed series.
-    forward, backward = PairCells(kernel._spec, x, y), PairCells(kernel._spec, x[::-1], y[::-1], shift=n - m)
-    for run in forward.backwards():
-        if n + m in run:
-            log_k = forward.log([n], [m])[0]
-        backward.fill(range(n + m + 2 - run[-1], n + m + 3 - run[0]))
-        i, j = forward.cells(run)
-        local, cumulative = log_local(kernel, x, y, i - 1, j - 1), forward.log(i, j)
-        weight = cumulative + backward.log(n + 1 - i, m + 1 - j) - local - log_k
-        at = (i - 1) // block[0] * shape[1] + (j - 1) // block[1]
-        for matrix, values in zip(matrices, (local, cumulative, weight), strict=True):
-            np.maximum.at(matrix, at, values)
-        if progress:
-            progress(1 - (run[0] - 2) / (n + m))
+    forward = PairCells(kernel._spec, x, y)
 
-    local, cumulative, weight = matrices.reshape(3, *shape)
+    def keep_greatest(matrix: np.ndarray, i: np.ndarray, j: np.ndarray, values: np.ndarray) -> None:
+        np.maximum.at(matrix.reshape(-1), (i - 1) // block[0] * shape[1] + (j - 1) // block[1], values)
+
+    for run, part in in_turn(forward.runs(), part_of(progress, 0, 0.6)):
+        forward.fill(run)
+        i, j = forward.cells(run)
+        keep_greatest(local, i, j, log_local(kernel, x, y, i - 1, j - 1))
+        keep_greatest(cumulative, i, j, forward.log(i, j))
+        if part:
+            part(1)
     if not aligned:
-        return Alignment(local, cumulative, np.zeros(shape), np.empty((0, 2), int), block)
-    return Alignment(local, cumulative, np.exp(np.minimum(weight, 0)), _dtw_path(x, y, kernel.T), block)
+        return Alignment(local, cumulative, weights, np.empty((0, 2), int), block)
+
+    backward = BackwardPass(kernel._spec, x, [y])
+    for run in backward.runs():
+        i, j = forward.cells(run)
+        keep_greatest(weights, i, j, backward.weights(np.bincount(i + j - run.start, minlength=len(run))))
+        if progress:
+            progress(1 - 0.4 * (run.start - 2) / (len(x) + len(y)))
+    return Alignment(local, cumulative, np.minimum(weights, 1), _dtw_path(x, y, kernel.T), block)
 
 
 def _arrows(path: Path) -> str:

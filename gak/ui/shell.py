@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from gak.engine.block import compile_all
+from gak.engine.warm_up import compile_all
 from gak.ui import controls, state
 from gak.ui.compute import Halt
 from gak.ui.loaded import LoadedSet, chosen

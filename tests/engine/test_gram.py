@@ -15,7 +15,7 @@ from tests import oracle
 
 @pytest.fixture
 def many_blocks(monkeypatch):
-    monkeypatch.setattr(gram, "_BLOCK_CELLS", 1e3)
+    monkeypatch.setattr(gram, "BLOCK_CELLS", 1e3)
     monkeypatch.setattr(gram, "_MAX_BLOCK_CELLS", 1e4)
     rng = np.random.default_rng(0)
     return [rng.normal(size=(n, 2)) for n in rng.integers(1, 20, 50)]

@@ -12,6 +12,7 @@ from tests import oracle
 @pytest.mark.parametrize("seed", range(30))
 def test_matrices_and_paths_agree_with_enumeration(seed, monkeypatch):
     monkeypatch.setattr(table, "run_length", lambda n, m: 1 + seed % 7)
+    monkeypatch.setattr("gak.engine.weights.MAX_NOTED_CELLS", 16 * (1 + seed % 5))
     rng = np.random.default_rng(seed)
     x, y = (rng.normal(size=(rng.integers(1, 7), 2)) for _ in "xy")
     T, local = rng.choice([None, 1, 2, 3, 5]), ["gaussian", "laplace"][seed % 2]
@@ -86,3 +87,20 @@ def test_bad_input():
 def test_the_temperature_reaches_every_curve_of_a_shift_sweep():
     cold, warm = (shift_sweep(GA(2, temperature=t), [0, 1, 3, 1, 0, 0]).set_index("shift") for t in (1, 4))
     np.testing.assert_allclose(warm**4, cold)
+
+
+@pytest.mark.parametrize(("sigma", "offset"), [(1e-8, 0), (1, 1e8), (1e-90, 0), (1e-8, 1e8), (1e90, 0)])
+@pytest.mark.parametrize("local", ["gaussian", "laplace"])
+def test_every_path_starts_ends_and_crosses_each_anti_diagonal_at_any_sigma(sigma, offset, local):
+    x, y = np.random.default_rng(0).normal(size=(2, 40))
+    weights = theory.alignment(GA(sigma, local=local), x, y[:33] + offset).weights
+    assert [weights[0, 0], weights[-1, -1]] == pytest.approx([1, 1], abs=1e-12)
+    assert min(weights.sum(axis=0).min(), weights.sum(axis=1).min()) > 1 - 1e-12
+    crossings = np.bincount(np.add(*np.indices(weights.shape)).ravel(), weights.ravel())
+    assert (crossings < 1 + 1e-12).all() and (crossings[1:] + crossings[:-1] > 1 - 1e-12).all()
+
+
+@pytest.mark.parametrize("sigma", [1e-3, 1e-8, 1e-50])
+def test_paths_of_equal_cost_share_the_weight_at_a_tiny_sigma(sigma):
+    weights = theory.alignment(GA(sigma), [1, 2, 3], [1, 3]).weights
+    np.testing.assert_allclose(weights, [[1, 0], [0.5, 0.5], [0, 1]], atol=1e-12)

@@ -1,0 +1,15 @@
+"""Compile every sweep, or load it from the cache, so that no later call has to wait."""
+
+import numpy as np
+
+from gak.engine.block import FEWEST_IN_LANES, Spec, log_block, log_self
+from gak.engine.recurrences import RECURRENCES
+from gak.engine.weights import BackwardPass
+
+
+def compile_all() -> None:
+    near_and_far = [np.zeros((1, 1)), np.full((1, 1), 100.0)] * FEWEST_IN_LANES
+    for kind in RECURRENCES:
+        log_block(Spec(kind), near_and_far, near_and_far, 0)
+        log_self(Spec(kind), near_and_far)
+    BackwardPass(Spec("ga"), near_and_far[0], near_and_far).logs_and_gradients()

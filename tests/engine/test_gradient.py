@@ -1,0 +1,120 @@
+"""The gradient of log k beside the oracle, in both forms of the backward pass."""
+
+import math
+import tracemalloc
+from decimal import Decimal, localcontext
+
+import numpy as np
+import pytest
+
+from gak import GA
+from gak.engine import plain, weights
+from gak.engine.elementary import LN2, NEAR
+from tests import oracle
+
+
+def finite_differences(kernel, x, y, step):
+    """Of the fourth order, on the oracle's recurrence."""
+    found = np.zeros(x.shape)
+    if abs(len(x) - len(y)) < (kernel.T or np.inf):
+        for at in np.ndindex(x.shape):
+            nudge = np.zeros(x.shape)
+            nudge[at] = step
+            a, b, c, d = (oracle.log_k(kernel, x + times * nudge, y) for times in (-2, -1, 1, 2))
+            found[at] = (a - d + 8 * (c - b)) / (12 * step)
+    return found
+
+
+def check(kernel, x, Y, step=None):
+    step = step or 1e-4 * min(kernel.sigma, kernel.sigma**2, 1)
+    expected = np.array([finite_differences(kernel, x, y, step) for y in Y])
+    np.testing.assert_allclose(kernel.gradient(x, Y), expected, atol=1e-6 * np.abs(expected).max() + 1e-9, rtol=0)
+    logs = weights.logs_and_gradients(kernel._spec, x, Y, None, None)[0] / kernel.temperature
+    oracle.assert_exact(logs, oracle.log_gram(kernel, [x], Y)[0])
+
+
+@pytest.fixture
+def forms(monkeypatch):
+    """For each start of a backward pass, whether it was plain, and whether its points were near."""
+    calls, real = [], weights.BackwardPass._start
+    spy = lambda self, is_plain: (real(self, is_plain), calls.append((is_plain, self.pairs.local.near)))  # noqa: E731
+    monkeypatch.setattr(weights.BackwardPass, "_start", spy)
+    return calls
+
+
+def test_a_worked_example():
+    np.testing.assert_allclose(GA(1).gradient([1, 2, 3], [[1, 3]]), [[[0.06033626], [0], [-0.06033626]]], atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_random_sets(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    if seed % 3 == 0:  # checkpoints, several deep
+        monkeypatch.setattr(weights, "MAX_NOTED_CELLS", rng.choice([1, 500]))
+        monkeypatch.setattr(weights, "_CHECKPOINT_BYTES", 1)
+    channels, longest = rng.choice([1, 2, 5]), rng.choice([4, 12, 40])
+    x, *Y = (rng.normal(size=(n, channels)) for n in rng.integers(1, longest + 1, 1 + rng.choice([1, 3, 19])))
+    settings = {"T": rng.choice([None, None, 1, 2, 5, 10**6]), "lam": rng.choice([1, 1, 0.3, 4])}
+    local, temperature = ["gaussian", "laplace"][seed % 2], rng.choice([1, 7])
+    check(GA(10 ** rng.uniform(-1.3, 1.7), **settings, local=local, temperature=temperature), x, Y)
+
+
+@pytest.mark.parametrize("sigma", [1e-6, 1e-3, 1, 1e8])
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("local", ["gaussian", "laplace"])
+def test_extremes_beside_differences_of_the_sum_over_paths(sigma, offset, local):
+    x, y = np.array([0.25, 2, 1.5, -1]) + offset, np.array([0.5, 1.125, -0.75]) + offset
+    kernel, found = GA(sigma, T=3, local=local), []
+
+    def log_k(at, step):
+        def kappa(i, j):
+            gap = abs(Decimal(x[i]) + step * (i == at) - Decimal(y[j])) / Decimal(sigma)
+            g = (-gap if local == "laplace" else -(gap**2) / 2).exp() * (3 - abs(i - j)) / 3
+            return g / (2 - g)
+
+        return sum(math.prod(kappa(*cell) for cell in path) for path in oracle.paths(4, 3)).ln()
+
+    with localcontext(prec=80, Emin=-(10**15)):
+        found = [float((log_k(at, step := Decimal("1e-30")) - log_k(at, -step)) / (2 * step)) for at in range(4)]
+    np.testing.assert_allclose(kernel.gradient(x, [y]).ravel(), found, rtol=1e-9)
+
+
+@pytest.mark.parametrize("local", ["gaussian", "laplace"])
+@pytest.mark.parametrize(("share", "near"), [(0.999, True), (1.001, False)])
+def test_both_sides_of_near(forms, local, share, near):
+    exponent = share * NEAR * LN2
+    gap = exponent if local == "laplace" else math.sqrt(2 * exponent)
+    check(GA(1, local=local), np.zeros((9, 1)), [np.full((7, 1), gap)])
+    assert set(forms) == {(True, near)}
+
+
+@pytest.mark.parametrize(("margin", "expected"), [(8, [True]), (-8, [True, False]), (-900, [True, False])])
+def test_both_sides_of_the_proof_for_plain_arithmetic(forms, margin, expected):
+    gap = math.sqrt(-(math.log(plain.PROVEN) + margin))
+    check(GA(1), np.array([[0.0], [0.01]]), [np.full((2, 1), gap)])
+    assert [is_plain for is_plain, _ in forms] == 2 * expected
+
+
+def test_equal_points_pull_nowhere_under_laplace():
+    assert not GA(1, local="laplace").gradient([2, 2, 2], [[2, 2]]).any()
+
+
+@pytest.mark.parametrize("T", [None, 50])
+def test_long_series_take_bounded_memory_and_agree_along_a_direction(T):
+    x, y, direction = np.random.default_rng(0).normal(size=(3, 5000))
+    kernel = GA(2, T=T)
+    kernel.gradient(x[:2], [y[:2] + 100])
+    tracemalloc.start()
+    gradient = kernel.gradient(x, [y])[0, :, 0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 5000**2 / 3
+    ahead, behind = kernel.log([x + 1e-4 * direction, x - 1e-4 * direction], [y])[:, 0]
+    assert gradient @ direction == pytest.approx((ahead - behind) / 2e-4, rel=1e-5)
+
+
+def test_bad_input():
+    with pytest.raises(ValueError, match="x has a NaN at point 1"):
+        GA(1).gradient([1, np.nan, 2], [[1, 2]])
+    with pytest.raises(ValueError, match="1 channels, but the others have 2"):
+        GA(1).gradient(np.zeros((3, 2)), [[1, 2]])
