@@ -31,23 +31,28 @@ TILT = math.sqrt(2) - 1
 
 
 @inline
-def ga_step(
-    number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
-) -> Number:
+def tilted_kappa(number: Any, local: Local, squared: Vector, triangle: Vector) -> Number:
     distance = sqrt(squared) if local.laplace else squared
     if local.near:  # κ = 1 / (2/ωg - 1)
         inverse = exp2_near(local.rate * distance) * (triangle * (2 / TILT)) - 1 / TILT
-        tilted_kappa = number.from_parts(1.0 / inverse, splat(0.0))
+        kappa = number.from_parts(1.0 / inverse, splat(0.0))
     elif local.lam == 1.0:  # κ = ωg / (2 - ωg)
         mantissa, exponent = exp2(triangle - local.rate * distance)
         divisor = 2 / TILT - plain.from_parts(mantissa, exponent) * (1 / TILT)
-        tilted_kappa = number.divide(number.from_parts(mantissa, exponent), divisor)
+        kappa = number.divide(number.from_parts(mantissa, exponent), divisor)
     else:  # the same, to the power λ
         power = triangle - local.rate * distance
         mantissa, exponent = exp2(local.lam * (power - log2_two_minus_exp2(power)))
-        tilted_kappa = number.from_parts(mantissa * TILT, exponent)
+        kappa = number.from_parts(mantissa * TILT, exponent)
+    return kappa
+
+
+@inline
+def _ga_step(
+    number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
+) -> Number:
     paths = number.add(number.add(number.scale(diagonal, splat(TILT)), up), left)
-    return number.settle(number.multiply(tilted_kappa, paths))
+    return number.settle(number.multiply(tilted_kappa(number, local, squared, triangle), paths))
 
 
 @inline
@@ -79,7 +84,7 @@ class Recurrence(NamedTuple):
 
 
 RECURRENCES = {
-    "ga": Recurrence(ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)),
+    "ga": Recurrence(_ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)),
     "dtak": Recurrence(_dtak_step, 0.0, 0.0, wide, _log),
     # The cells hold -DTW, which is log k already.
     "dtw": Recurrence(_dtw_step, 0.0, -math.inf, plain, lambda cells, steps: cells[0]),

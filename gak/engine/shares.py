@@ -1,36 +1,46 @@
-"""GA's step, with the share of the cell that came from each of its three neighbours. There are two forms.
+"""The two forms of the backward pass: GA's step with what it notes of a cell, and the step back.
 
-A cell is (mantissa, exponent, cost), and stands for mantissa · 2**(exponent - λ · rate · cost), where `cost` is the
-least sum of distances on a path to it. At a tiny σ, that product is too large for a double to keep its fraction. So
-the **exact** form subtracts neighbours' costs before it multiplies, and paths of equal cost keep their true ratio.
-The **plain** form is the kernel's own step, for λ = 1. It uses the mantissa alone, and needs `plain`'s proof.
+In the **exact** form a cell is (mantissa, exponent, cost), and stands for mantissa · 2**(exponent - λ · rate · cost),
+where `cost` is the least sum of distances on a path to it. At a tiny σ, that product is too large for a double to keep
+its fraction. So neighbours' costs are subtracted first, and paths of equal cost keep their true ratio. It notes the
+share of the cell that came from each neighbour, and hands the weight P back by those, so P keeps its sum at any σ.
+
+The **plain** form is for λ = 1, and needs `plain`'s proof. It notes κ, and hands back P / M by the kernel's own step.
+Of each triple it uses only the first.
 """
 
 from gak.engine import plain
 from gak.engine.elementary import exp2, log2_two_minus_exp2
-from gak.engine.recurrences import TILT, Local, ga_step
+from gak.engine.recurrences import TILT, Local, tilted_kappa
 from gak.engine.vector import Vector, exponent_of, inline, mantissa_of, maximum, minimum, nearest_whole, sqrt
 
-Cell = tuple[Vector, Vector, Vector]
-# The cell, the shares of the diagonal, upper and left neighbours, and ∂ log κ / ∂ log g.
-Step = tuple[Cell, Vector, Vector, Vector, Vector]
+Triple = tuple[Vector, Vector, Vector]
+Step = tuple[Triple, Triple, Vector]  # the cell, its note, and what turns the flow into P · ∂ log κ / ∂ log g
 
 ORIGIN, OUTSIDE = (1.0, 0.0, 0.0), (0.0, -1e300, 1e290)
 _LEAST_EXPONENT = -500.0
+# The plain form hands back this weight and not 1, so that a floor which keeps products normal is 2**-150 of it.
+PLAIN_WEIGHT, _FLOW_FLOOR = 2.0**100, 2.0**-50
 
 
 @inline
-def flushed(share: Vector) -> Vector:
+def _flushed(share: Vector) -> Vector:
     """Below 2**-453 it becomes 0, so that no product of two is subnormal, and slow."""
     return (share + 2.0**-400) - 2.0**-400
 
 
 @inline
-def plain_step(local: Local, squared: Vector, triangle: Vector, diagonal: Cell, up: Cell, left: Cell) -> Step:
-    cell = ga_step(plain, local, squared, triangle, diagonal[0], up[0], left[0])
-    inverse = 1.0 / (diagonal[0] * TILT + up[0] + left[0])
-    kappa = cell * inverse * (1 / TILT)
-    return (cell, cell, cell), diagonal[0] * TILT * inverse, up[0] * inverse, left[0] * inverse, kappa + 1.0
+def plain_step(local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple) -> Step:
+    kappa = tilted_kappa(plain, local, squared, triangle)
+    cell = plain.settle(kappa * (diagonal[0] * TILT + up[0] + left[0]))
+    return (cell, cell, cell), (kappa, kappa, kappa), cell * (kappa * (1 / TILT) + 1.0)
+
+
+@inline
+def plain_step_back(note: Triple, diagonal: Vector, up: Vector, left: Vector) -> tuple[Vector, Triple]:
+    flow = diagonal * TILT + up + left
+    handed = note[0] * flow + _FLOW_FLOOR
+    return flow, (handed, handed, handed)
 
 
 @inline
@@ -40,7 +50,7 @@ def _two_to(power: Vector, least: float) -> Vector:
 
 
 @inline
-def exact_step(local: Local, squared: Vector, triangle: Vector, diagonal: Cell, up: Cell, left: Cell) -> Step:
+def exact_step(local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple) -> Step:
     distance, rate = sqrt(squared) if local.laplace else squared, local.lam * local.rate
     cost = minimum(minimum(diagonal[2], up[2]), left[2])
     a, b, c = (
@@ -60,4 +70,10 @@ def exact_step(local: Local, squared: Vector, triangle: Vector, diagonal: Cell, 
         mantissa, exponent = exp2(local.lam * (triangle - log2_two_minus_exp2(log_g)))
     mantissa, whole = mantissa * paths, inverse * divisor
     cell = mantissa_of(mantissa), top + exponent + exponent_of(mantissa), cost + distance
-    return cell, a * whole, b * whole, c * whole, 2.0 * inverse * paths
+    return cell, (_flushed(a * whole), _flushed(b * whole), _flushed(c * whole)), 2.0 * inverse * paths
+
+
+@inline
+def exact_step_back(note: Triple, diagonal: Vector, up: Vector, left: Vector) -> tuple[Vector, Triple]:
+    weight = _flushed(diagonal + up + left)
+    return weight, (weight * note[0], weight * note[1], weight * note[2])

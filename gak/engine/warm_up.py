@@ -4,7 +4,7 @@ import numpy as np
 
 from gak.engine.block import FEWEST_IN_LANES, Spec, log_block, log_self
 from gak.engine.recurrences import RECURRENCES
-from gak.engine.weights import BackwardPass
+from gak.engine.weights import of_block
 
 
 def compile_all() -> None:
@@ -12,4 +12,4 @@ def compile_all() -> None:
     for kind in RECURRENCES:
         log_block(Spec(kind), near_and_far, near_and_far, 0)
         log_self(Spec(kind), near_and_far)
-    BackwardPass(Spec("ga"), near_and_far[0], near_and_far).logs_and_gradients()
+    of_block(Spec("ga"), near_and_far[0], near_and_far[:2], 1)

@@ -1,8 +1,8 @@
-"""The backward pass. One sweep notes each cell's shares, and the other hands the last cell's weight down by them.
+"""The two sweeps of the backward pass. One takes a note of each cell, and the other goes back by the notes.
 
-Nothing large is subtracted, so the weights keep their sum at any σ. Both go along the anti-diagonals s = i + j of
-several pairs at once, with cell i of pair p at i · width + p. So the vectors are full whether there is one long pair
-or many short ones. A table keeps three anti-diagonals, each in slot s % 3, between a cell on either side that is empty.
+Both go along the anti-diagonals s = i + j of several pairs at once, with cell i of pair p at i · width + p. So the
+vectors are full whether there is one long pair or many short ones. A table is [s % 3, part of the triple, place], and
+has an empty cell on either side of each anti-diagonal. The notes lie end to end, each after its factor.
 """
 
 import functools
@@ -13,7 +13,7 @@ import numpy as np
 
 from gak.engine.compiling import compiled
 from gak.engine.recurrences import Local
-from gak.engine.shares import OUTSIDE, Cell, exact_step, flushed, plain_step
+from gak.engine.shares import OUTSIDE, Triple, exact_step, exact_step_back, plain_step, plain_step_back
 from gak.engine.vector import LANES, inline, load, maximum, splat, sqrt, store
 
 
@@ -37,90 +37,93 @@ def _span(pairs: Pairs, s: int) -> tuple[int, int]:
 
 
 @inline
-def _load(table: np.ndarray, at: int, is_plain: bool) -> Cell:
-    part = 0 if is_plain else table.shape[2]
+def _load(table: np.ndarray, at: int, part: int) -> Triple:
+    """`part` is how far apart the triple lies, or 0 in the plain form."""
     return load(table, at), load(table, at + part), load(table, at + 2 * part)
 
 
 @inline
-def _store(table: np.ndarray, at: int, cell: Cell, is_plain: bool) -> None:
-    store(table, at, cell[0])
-    if not is_plain:
-        store(table, at + table.shape[2], cell[1])
-        store(table, at + 2 * table.shape[2], cell[2])
+def _store(table: np.ndarray, at: int, part: int, triple: Triple) -> None:
+    store(table, at, triple[0])
+    if part:
+        store(table, at + part, triple[1])
+        store(table, at + 2 * part, triple[2])
 
 
 @functools.cache
 def forward_sweep(is_plain: bool) -> Callable[..., None]:
-    """Fill table[slot, part, at], and shares[s - first, vector, :] unless that is empty. Last cells go to `out`."""
-    step = plain_step if is_plain else exact_step
+    """Fill the table, and the notes unless they are empty. Each pair's last cell goes to `out`."""
+    step, in_note = (plain_step, 0) if is_plain else (exact_step, LANES)
 
-    def forward(pairs: Pairs, first: int, stop: int, table: np.ndarray, shares: np.ndarray, out: np.ndarray) -> None:
-        xs, ys, local, width, slot = pairs.xs, pairs.ys, pairs.local, len(pairs.lengths), table[0].size
+    def forward(pairs: Pairs, first: int, stop: int, table: np.ndarray, notes: np.ndarray, out: np.ndarray) -> None:
+        xs, ys, local, width, slot = pairs.xs, pairs.ys, pairs.local, len(pairs.lengths), 3 * table.shape[2]
         nothing, half = (splat(OUTSIDE[0]), splat(OUTSIDE[1]), splat(OUTSIDE[2])), pairs.triangles.shape[1] // width
+        noted, part = 0, 0 if is_plain else table.shape[2]
         for s in range(first, stop):
             here, previous, before = s % 3 * slot, (s - 1) % 3 * slot, (s - 2) % 3 * slot
-            (start, end), noted = _span(pairs, s), (s - first) * shares.shape[1] * 4 * LANES
-            to_triangle = (half - s) % 2 * half * width + (half - s) // 2 * width
-            _store(table, here + start - width, nothing, is_plain)
+            (start, end), to_triangle = _span(pairs, s), ((half - s) % 2 * half + (half - s) // 2) * width
+            _store(table, here + start - width, part, nothing)
             for at in range(start, end, LANES):
                 squared, to_x, to_y = splat(0.0), at - width, at + (pairs.m - s) * width
                 for c in range(len(xs)):
                     difference = load(xs, c * xs.shape[1] + to_x) - load(ys, c * ys.shape[1] + to_y)
                     squared = squared + difference * difference
-                diagonal = _load(table, before + at - width, is_plain)
-                up, left = _load(table, previous + at - width, is_plain), _load(table, previous + at, is_plain)
-                triangle = load(pairs.triangles, at + to_triangle)
-                cell, by_diagonal, by_up, by_left, slope = step(local, squared, triangle, diagonal, up, left)
-                _store(table, here + at, cell, is_plain)
-                if len(shares):
-                    store(shares, noted, flushed(by_diagonal))
-                    store(shares, noted + LANES, flushed(by_up))
-                    store(shares, noted + 2 * LANES, flushed(by_left))
-                    store(shares, noted + 3 * LANES, slope / maximum(sqrt(squared), 1e-150) if local.laplace else slope)
-                    noted += 4 * LANES
-            _store(table, here + end, nothing, is_plain)
+                diagonal, triangle = _load(table, before + at - width, part), load(pairs.triangles, at + to_triangle)
+                up, left = _load(table, previous + at - width, part), _load(table, previous + at, part)
+                cell, note, factor = step(local, squared, triangle, diagonal, up, left)
+                _store(table, here + at, part, cell)
+                if len(notes):
+                    store(notes, noted, factor / maximum(sqrt(squared), 1e-150) if local.laplace else factor)
+                    _store(notes, noted + LANES, in_note, note)
+                    noted += 2 * (LANES + in_note)
+            _store(table, here + end, part, nothing)
             for pair in range(width if s > pairs.n else 0):
                 if s == pairs.n + pairs.lengths[pair]:
-                    for part in range(3):
-                        out[part, pair] = table[s % 3, part, pairs.n * width + pair]
+                    for each in range(3):
+                        out[each, pair] = table[s % 3, each, pairs.n * width + pair]
 
     return compiled(forward, "plain" if is_plain else "exact")
 
 
-@compiled
-def backward_sweep(
-    pairs: Pairs, first: int, stop: int, flows: np.ndarray, shares: np.ndarray, pulls: np.ndarray, sums: np.ndarray
-) -> None:
-    """Put each cell's weight P in the place of its first share, and add P · slope · (x - y) to `sums`, laid out as xs.
+@functools.cache
+def backward_sweep(is_plain: bool) -> Callable[..., None]:
+    """Add P · ∂ log κ / ∂ log g · (x - y) to `sums`, laid out as xs. The exact form leaves P in the factor's place.
 
-    flows[slot, part, at] is the weight that a cell hands to its diagonal, upper and left neighbour.
+    `flows` is a table of what each cell hands to its diagonal, upper and left neighbour. It starts from `seeds`.
     """
-    xs, ys, width, part, zero = pairs.xs, pairs.ys, len(pairs.lengths), flows.shape[2], splat(0.0)
-    for s in range(stop - 1, first - 1, -1):
-        here, following, after = s % 3 * 3 * part, (s + 1) % 3 * 3 * part, (s + 2) % 3 * 3 * part
-        (start, end), noted = _span(pairs, s), (s - first) * shares.shape[1] * 4 * LANES
-        for pair in range(width if s > pairs.n else 0):
-            if s == pairs.n + pairs.lengths[pair]:
-                flows[(s + 1) % 3, 2, pairs.n * width + pair] = 1.0
-        _store(flows, here + start - width, (zero, zero, zero), False)
-        for at in range(start, end, LANES):
-            weight = load(flows, after + at + width) + load(flows, following + part + at + width)
-            weight = flushed(weight + load(flows, following + 2 * part + at))
-            by_diagonal, by_up = load(shares, noted), load(shares, noted + LANES)
-            _store(
-                flows,
-                here + at,
-                (weight * by_diagonal, weight * by_up, weight * load(shares, noted + 2 * LANES)),
-                False,
-            )
-            store(pulls, at - start, weight * load(shares, noted + 3 * LANES))
-            store(shares, noted, weight)
-            noted += 4 * LANES
-        _store(flows, here + end, (zero, zero, zero), False)
-        store(pulls, end - start, zero)
-        for c in range(len(sums)):
-            to_x, to_y = c * xs.shape[1] - width, c * ys.shape[1] + (pairs.m - s) * width
+    step_back, in_note = (plain_step_back, 0) if is_plain else (exact_step_back, LANES)
+
+    def backward(
+        pairs: Pairs, first: int, stop: int, seeds: np.ndarray,
+        flows: np.ndarray, notes: np.ndarray, pulls: np.ndarray, sums: np.ndarray,
+    ) -> None:  # fmt: skip
+        xs, ys, width, slot, zero = pairs.xs, pairs.ys, len(pairs.lengths), 3 * flows.shape[2], splat(0.0)
+        unread, part, note_size = 0, 0 if is_plain else flows.shape[2], 2 * (LANES + in_note)
+        for s in range(first, stop):
+            unread += len(range(*_span(pairs, s), LANES)) * note_size
+        for s in range(stop - 1, first - 1, -1):
+            here, following, after = s % 3 * slot, (s + 1) % 3 * slot, (s + 2) % 3 * slot
+            start, end = _span(pairs, s)
+            noted = unread = unread - len(range(start, end, LANES)) * note_size
+            for pair in range(width if s > pairs.n else 0):
+                if s == pairs.n + pairs.lengths[pair]:
+                    flows[(s + 2) % 3, 0, (pairs.n + 1) * width + pair] = seeds[pair]
+            _store(flows, here + start - width, part, (zero, zero, zero))
             for at in range(start, end, LANES):
-                pull = load(pulls, at - start) * (load(xs, to_x + at) - load(ys, to_y + at))
-                store(sums, to_x + at, load(sums, to_x + at) + pull)
+                diagonal, up = load(flows, after + at + width), load(flows, following + part + at + width)
+                left = load(flows, following + 2 * part + at)
+                flow, handed = step_back(_load(notes, noted + LANES, in_note), diagonal, up, left)
+                _store(flows, here + at, part, handed)
+                store(pulls, at - start, flow * load(notes, noted))
+                if not is_plain:
+                    store(notes, noted, flow)
+                noted += note_size
+            _store(flows, here + end, part, (zero, zero, zero))
+            store(pulls, end - start, zero)
+            for c in range(len(sums)):
+                to_x, to_y = c * xs.shape[1] - width, c * ys.shape[1] + (pairs.m - s) * width
+                for at in range(start, end, LANES):
+                    pull = load(pulls, at - start) * (load(xs, to_x + at) - load(ys, to_y + at))
+                    store(sums, to_x + at, load(sums, to_x + at) + pull)
+
+    return compiled(backward, "plain" if is_plain else "exact")

@@ -11,60 +11,79 @@ from gak.engine.block import Series, Spec, aligned, lengths_of, reach_between
 from gak.engine.elementary import LN2
 from gak.engine.gram import BLOCK_CELLS, pair_cost
 from gak.engine.recurrences import TILT
-from gak.engine.shares import ORIGIN, OUTSIDE
+from gak.engine.shares import ORIGIN, OUTSIDE, PLAIN_WEIGHT
 from gak.engine.tasks import run_tasks
 from gak.engine.vector import LANES
 from gak.engine.weight_sweeps import Pairs, backward_sweep, forward_sweep
 from gak.progress import Progress
 
-MAX_NOTED_CELLS = 2**18  # whose shares are held at a time. The others are computed again, from checkpoints.
+MAX_NOTED_CELLS = 2**19  # whose notes are held at a time. The others are computed again, from checkpoints.
 _CHECKPOINT_BYTES = 2**25  # for each depth of checkpoints
 _CACHED_CELLS = 2**16
 
 
 class BackwardPass:
-    """x against up to LANES series. Each must be within the band's reach of x's length."""
+    """x against series that are within the band's reach of its length, `width` at a time, in the same memory."""
 
-    def __init__(self, spec: Spec, x: np.ndarray, ys: Series) -> None:
-        lengths, x, points = lengths_of(ys), spec.scaled([x]), spec.scaled(ys)
-        n, m, self.width = len(x), int(lengths.max()), len(ys)
-        backwards = lengths.cumsum() - lengths + np.minimum(np.arange(m - 1, -1, -1)[:, None], lengths - 1)
-        self.spec, self.end, self.reach = spec, n + m + 1, reach_between(x, points)
-        self.layout = _by_channel(x.repeat(self.width, axis=0)), _by_channel(points[backwards.ravel()]), lengths, n, m
-        self.band = spec.band(max(n, m))
-        vectors = math.ceil(min(n, m, self.band) * self.width / LANES)
-        self.run_length = max(1, min(MAX_NOTED_CELLS // (vectors * LANES), n + m))
-        self.shares, self.pulls = aligned(self.run_length, vectors, 4, LANES), aligned((vectors + 1) * LANES)
-        self.table, self.flows = aligned(2, 3, 3, ((n + 2) * self.width // LANES + 3) * LANES)
-        self.sums, self.last_cells = aligned(*self.layout[0].shape), np.empty((3, self.width))
+    def __init__(self, spec: Spec, x: np.ndarray, ys: Series, width: int = 1) -> None:
+        x, self.points, lengths = spec.scaled([x]), spec.scaled(ys), lengths_of(ys)
+        n, m, channels = len(x), int(lengths.max()), x.shape[1]
+        self.spec, self.n, self.width, self.band = spec, n, width, spec.band(max(n, m))
+        groups = np.arange(math.ceil(len(ys) / width) * width).clip(max=len(ys) - 1).reshape(-1, width)
+        self.lengths, self.starts = lengths[groups], (lengths.cumsum() - lengths)[groups]
 
-    def runs(self) -> Iterator[range]:
-        """Runs of i + j from the last to the first. As each is given, `weights` has its cells."""
-        for is_plain in (True, False) if self.spec.lam == 1 else (False,):
-            self._start(is_plain)
-            for run in self._noted(range(2, self.end)):
+        forms = {True: spec.local(reach_between(x, self.points))} if spec.lam == 1 else {}
+        self.forms = {
+            is_plain: (spec.triangles(max(n, m), near=local.near).repeat(width, axis=1), local)
+            for is_plain, local in (forms | {False: spec.local()}).items()
+        }
+        self.xs, self.ys = (aligned(channels, (each * width // LANES + 2) * LANES) for each in (n, m))
+        self.xs[:, : n * width] = x.repeat(width, axis=0).T
+        vectors = math.ceil(min(n, m, self.band) * width / LANES)
+        in_all = min(n * m * width // LANES + n + m, vectors * (n + m))
+        self.run_length = n + m if in_all * LANES <= MAX_NOTED_CELLS else max(1, MAX_NOTED_CELLS // (vectors * LANES))
+        self.notes, self.pulls = (
+            aligned(min(in_all, self.run_length * vectors), 4, LANES),
+            aligned((vectors + 1) * LANES),
+        )
+        self.table, self.flows = aligned(2, 3, 3, ((n + 2) * width // LANES + 3) * LANES)
+        self.sums, self.last_cells = aligned(*self.xs.shape), np.empty((3, width))
+        self.credit = 3  # failed proofs are wasted work, so stop once they outnumber the others
+
+    def runs(self, group: int = 0, *, is_exact: bool = False) -> Iterator[range]:
+        """Runs of i + j from the last to the first. As each is given in the exact form, `weights` has its cells."""
+        lengths, m = self.lengths[group], int(self.lengths[group].max())
+        backwards = self.starts[group] + np.minimum(np.arange(m - 1, -1, -1)[:, None], lengths - 1)
+        self.ys[:, : m * self.width] = self.points.take(backwards.ravel(), axis=0).T
+        self.sums[:] = self.flows[:] = 0
+        for is_plain in [False] if is_exact or not self.credit else self.forms:
+            self._start(is_plain, Pairs(self.xs, self.ys, lengths, self.n, m, self.band, *self.forms[is_plain]))
+            for run in self._noted(range(2, self.n + m + 1)):
                 if is_plain and self.last_cells[0].min() < plain.PROVEN:
+                    self.credit -= 1
                     break
-                backward_sweep(self.pairs, run.start, run.stop, self.flows, self.shares, self.pulls, self.sums)
+                seeds = PLAIN_WEIGHT / TILT / self.last_cells[0] if is_plain else np.ones(self.width)
+                backward_sweep(is_plain)(
+                    self.pairs, run.start, run.stop, seeds, self.flows, self.notes, self.pulls, self.sums
+                )
                 yield run
             else:
+                self.credit += is_plain
                 return
 
-    def _start(self, is_plain: bool) -> None:
-        local = self.spec.local(self.reach if is_plain else math.inf)
-        triangles = self.spec.triangles(max(self.layout[-2:]), near=local.near).repeat(self.width, axis=1)
-        self.is_plain, self.pairs = is_plain, Pairs(*self.layout, self.band, triangles, local)
+    def _start(self, is_plain: bool, pairs: Pairs) -> None:
+        self.is_plain, self.pairs = is_plain, pairs
         self.table[:] = np.array(OUTSIDE)[:, None]
         self.table[0, :, : self.width] = np.array(ORIGIN)[:, None]
 
     def _noted(self, run: range) -> Iterator[range]:
-        """Note the shares of its parts, from the last to the first. The table holds what comes before it."""
+        """Note its parts, from the last to the first. The table holds what comes before it."""
         sweep, depth = forward_sweep(self.is_plain), 1 if self.is_plain else 3
         if len(run) <= self.run_length:
-            sweep(self.pairs, run.start, run.stop, self.table, self.shares, self.last_cells)
+            sweep(self.pairs, run.start, run.stop, self.table, self.notes, self.last_cells)
             yield run
             return
-        reach, room = self.shares[0].size // 4 + 4 * LANES, _CHECKPOINT_BYTES // 8 // 3 // depth
+        reach, room = len(self.pulls) + 3 * LANES, _CHECKPOINT_BYTES // 8 // 3 // depth
         step = math.ceil(len(run) / max(2, room // reach) / self.run_length) * self.run_length
         parts, checkpoints = [run[at : at + step] for at in range(0, len(run), step)], []
         for part in parts:
@@ -72,36 +91,33 @@ class BackwardPass:
             live = np.s_[:, :depth, low : low + reach]
             checkpoints.append((live, self.table[live].copy()))
             if part is not parts[-1]:
-                sweep(self.pairs, part.start, part.stop, self.table, self.shares[:0], self.last_cells)
+                sweep(self.pairs, part.start, part.stop, self.table, self.notes[:0], self.last_cells)
         for part in reversed(parts):
-            live, self.table[live] = checkpoints.pop()
+            live, saved = checkpoints.pop()
+            self.table[live] = saved
             yield from self._noted(part)
 
     def weights(self, counts: np.ndarray) -> np.ndarray:
-        """A single pair's P, by i + j and then by i, given how many cells each anti-diagonal of the run has."""
-        noted = self.shares[: len(counts), :, 0].reshape(len(counts), -1)
-        return noted[np.arange(noted.shape[1]) < counts[:, None]]
+        """At width 1, the run's P by i + j and then by i, given how many cells each of its anti-diagonals has."""
+        padding = -counts % LANES
+        return self.notes[:, 0].ravel()[np.arange(counts.sum()) + np.repeat(padding.cumsum() - padding, counts)]
 
-    def logs_and_gradients(self) -> tuple[np.ndarray, np.ndarray]:
-        for _ in self.runs():
+    def logs_and_gradients(self, group: int) -> tuple[np.ndarray, np.ndarray]:
+        for _ in self.runs(group):
             pass
-        (mantissa, exponent, cost), pairs, local = self.last_cells, self.pairs, self.pairs.local
+        (mantissa, exponent, cost), local = self.last_cells, self.pairs.local
+        factor = -local.lam * local.rate * LN2 * (1 if local.laplace else 2)
         if self.is_plain:
-            logs = np.log(mantissa) - (pairs.n + pairs.lengths) * math.log(TILT)
+            logs, factor = np.log(mantissa) - (self.n + self.pairs.lengths) * math.log(TILT), factor / PLAIN_WEIGHT
         else:
             logs = np.log(mantissa) + (exponent - local.lam * local.rate * cost) * LN2
-        sums = self.sums[:, : pairs.n * self.width].reshape(-1, pairs.n, self.width).T
-        return logs, sums * (-local.lam * local.rate * LN2 * (1 if local.laplace else 2)) / self.spec.unit
+        return logs, self.sums[:, : self.n * self.width].reshape(-1, self.n, self.width).T * factor / self.spec.unit
 
 
-def _by_channel(points: np.ndarray) -> np.ndarray:
-    padded = aligned(points.shape[1], (len(points) // LANES + 2) * LANES)
-    padded[:, : len(points)] = points.T
-    return padded
-
-
-def _of_block(spec: Spec, x: np.ndarray, ys: Series, width: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    return [BackwardPass(spec, x, ys[at : at + width]).logs_and_gradients() for at in range(0, len(ys), width)]
+def of_block(spec: Spec, x: np.ndarray, ys: Series, width: int) -> list[np.ndarray]:
+    backward = BackwardPass(spec, x, ys, width)
+    results = map(backward.logs_and_gradients, range(len(backward.lengths)))
+    return [np.concatenate(each)[: len(ys)] for each in zip(*results, strict=True)]
 
 
 def logs_and_gradients(
@@ -114,13 +130,13 @@ def logs_and_gradients(
     cells = pair_cost(len(x), lengths.mean(), 0, spec.T)
     # As many pairs as stay in the cache together, but enough to fill a few vectors.
     wanted = max(_CACHED_CELLS / cells, 4 * LANES / min(len(x), lengths.mean(), spec.T or np.inf), 1)
-    width = min(2 ** round(math.log2(wanted)), LANES)
-    size = width * math.ceil(BLOCK_CELLS / 10 / width / pair_cost(len(x), lengths.mean(), x.shape[1], spec.T))
+    width = min(2 ** round(math.log2(wanted)), LANES, max(1, len(order)))
+    size = width * math.ceil(BLOCK_CELLS / 4 / width / pair_cost(len(x), lengths.mean(), x.shape[1], spec.T))
     blocks = [order[at : at + size] for at in range(0, len(order), size)]
 
-    def collect(block: np.ndarray, results: list[tuple[np.ndarray, np.ndarray]]) -> None:
-        logs[block], gradients[block] = map(np.concatenate, zip(*results, strict=True))
+    def collect(block: np.ndarray, results: list[np.ndarray]) -> None:
+        logs[block], gradients[block] = results
 
-    tasks = ((block, _of_block, (spec, x, [Y[at] for at in block], width)) for block in blocks)
+    tasks = ((block, of_block, (spec, x, [Y[at] for at in block], width)) for block in blocks)
     run_tasks(tasks, len(blocks), collect, executor, progress)
     return logs, gradients

@@ -86,7 +86,7 @@ def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Pr
         return Alignment(local, cumulative, weights, np.empty((0, 2), int), block)
 
     backward = BackwardPass(kernel._spec, x, [y])
-    for run in backward.runs():
+    for run in backward.runs(is_exact=True):
         i, j = forward.cells(run)
         keep_greatest(weights, i, j, backward.weights(np.bincount(i + j - run.start, minlength=len(run))))
         if progress:

@@ -37,7 +37,11 @@ def check(kernel, x, Y, step=None):
 def forms(monkeypatch):
     """For each start of a backward pass, whether it was plain, and whether its points were near."""
     calls, real = [], weights.BackwardPass._start
-    spy = lambda self, is_plain: (real(self, is_plain), calls.append((is_plain, self.pairs.local.near)))  # noqa: E731
+
+    def spy(self, is_plain, pairs):
+        calls.append((is_plain, pairs.local.near))
+        real(self, is_plain, pairs)
+
     monkeypatch.setattr(weights.BackwardPass, "_start", spy)
     return calls
 
