@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-app
+.PHONY: run test test-slow lint bench bench-accuracy bench-unlabelled bench-app
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -29,6 +29,9 @@ bench: .peers/ready
 # Sets by name or file, and by default the bundled ones: make bench-accuracy SETS="Adiac Beef"
 bench-accuracy: .peers/ready
 	$(PEERS)/python -m benchmarks.accuracy $(SETS)
+
+bench-unlabelled: .peers/ready
+	$(PEERS)/python -m benchmarks.unlabelled $(SETS)
 
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders

@@ -12,6 +12,9 @@ from .kernels import Kernel as Kernel
 from .kernels import Sum as Sum
 from .kernels import Viewed as Viewed
 from .learn.auto_classifier import AutoClassifier as AutoClassifier
+from .learn.auto_clusterer import AutoClusterer as AutoClusterer
+from .learn.auto_regressor import AutoRegressor as AutoRegressor
+from .learn.averaging import barycentre as barycentre
 from .learn.evaluation import evaluate as evaluate
 from .learn.experiment import compare as compare
 from .learn.storage import load_model as load_model

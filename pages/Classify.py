@@ -20,8 +20,8 @@ MAP_SIGMAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
 page = shell.Page(
     "Classify",
-    "A classifier learns the classes from one part of the set, and is tested on the rest. The automatic one needs no "
-    "settings. The support vector machine (SVM) uses your kernel.",
+    "A model learns the classes, or a number, from one part of the set, and is tested on the rest. The automatic one "
+    "needs no settings. The support vector machine (SVM) uses your kernel.",
     presets={
         "Who is speaking?": {"set": "JapaneseVowels"},
         "σ too small: it can only guess": {"set": "JapaneseVowels", "sigma": 0.03},
@@ -34,12 +34,14 @@ page = shell.Page(
 
 @page.view("Automatic", sidebar="set")
 def automatic(loaded: LoadedSet) -> None:
-    trial, learner = Trial.of(loaded), models.automatic()
+    numeric = models.is_numeric(loaded)
+    trial, learner = Trial.of(loaded, numeric=numeric), models.automatic(numeric)
     picture, side = show.columns()
     with picture:
-        estimate.confusion(evaluation := trial.evaluation(learner))
+        evaluation = trial.evaluation(learner)
+        (estimate.predicted_against_true if numeric else estimate.confusion)(evaluation)
     with side:
-        estimate.accuracy(compute.result(evaluation))
+        (estimate.error if numeric else estimate.accuracy)(compute.result(evaluation))
         new_series.offer_model(compute.result(learner.fitted(loaded), "Train on all, to keep"))
 
 

@@ -113,10 +113,10 @@ def series(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         about(loaded)
-        channel = controls.up_to("channel", "Channel", loaded.channels) if loaded.channels > 1 else 1
+        channel = controls.pick_channel(loaded)
         prepare(loaded)
     with picture:
-        draw(loaded, channel - 1)
+        draw(loaded, channel)
     heuristic(loaded)
 
 

@@ -170,3 +170,32 @@ def test_info_shows_the_plan_and_the_ranges_and_flags_correct_it(capsys):
     printed = capsys.readouterr().out
     for line in ("series: 8", "groups: 2", "'x': 0 to 6", "lines skipped: 1, 3", "left out columns: 'y', 'z'"):
         assert line in printed
+
+
+def test_cluster_writes_ids_clusters_and_typicality_and_can_keep_the_model(capsys):
+    data = replace(gak.generate("warped", n=18), ids=[f"s{k}" for k in range(18)])
+    data.save("set.csv")
+    assert main(["cluster", "set.csv", "-o", "found.csv", "--save", "model.npz"]) == 0
+    found, model = pd.read_csv("found.csv"), gak.AutoClusterer().fit(data)
+    assert list(found) == ["series", "cluster", "typicality"] and found["series"].tolist() == data.ids.tolist()
+    np.testing.assert_allclose(found[["cluster", "typicality"]].T, [model.labels_, model.typicality_])
+    assert "2 have the best mean silhouette" in (out := capsys.readouterr().out) and "labels: 1.00" in out
+    assert main(["predict", "model.npz", "set.csv", "-o", "again.csv"]) == 0
+    assert pd.read_csv("again.csv")["predicted"].equals(found["cluster"])
+    assert main(["cluster", "bare.npz", "-k", "3", "-o", "found.csv"]) == 0
+    assert set(pd.read_csv("found.csv")["cluster"]) == {0, 1, 2}
+
+
+def test_a_numeric_target_is_predicted_as_a_number(capsys):
+    X = np.random.default_rng(0).normal(size=(24, 10))
+    (data := Dataset(X, targets=X.mean(axis=1))).save("numbers.csv")
+    assert main(["fit", "numbers.csv", "-o", "model.npz"]) == 0
+    for command in (["classify", "numbers.csv"], ["predict", "model.npz"]):
+        assert main([*command, "numbers.csv", "-o", "found.csv"]) == 0
+        np.testing.assert_allclose(pd.read_csv("found.csv")["predicted"], gak.AutoRegressor().fit(data).predict(data))
+    assert main(["evaluate", "numbers.csv"]) == 0
+    assert (out := capsys.readouterr().out).count("RMSE: ") == 4 and "Accuracy" not in out
+    assert main(["fit", "numbers.csv", "--balanced", "-o", "model.npz"]) == 1
+    Dataset(X, data.targets).save("mistaken.csv")
+    assert main(["classify", "mistaken.csv", "mistaken.csv"]) == 1
+    assert "continuous numbers, and not classes" in capsys.readouterr().err

@@ -23,8 +23,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))}
 PAGES |= {name: (ROOT / name).read_text("utf-8") for name in ("README.md", "data/README.md")}
 PUBLIC = {
-    gak: "AutoClassifier DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum TunedSVC Viewed compare evaluate "
-    "generate heuristic_sigma heuristic_temperature load load_model theory views",
+    gak: "AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum "
+    "TunedSVC Viewed barycentre compare evaluate generate heuristic_sigma heuristic_temperature load load_model theory "
+    "views",
     gak.views: "Differences Resampled ZNormalised",
     gak.theory: "alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths shift_sweep "
     "spectrum",

@@ -68,7 +68,9 @@ def make_parser() -> argparse.ArgumentParser:
         sub.set_defaults(run=run)
         for source in sources:
             sub.add_argument(
-                source, metavar=source.upper(), help="a file that gak fit wrote" if source == "model" else _DATA_HELP
+                source,
+                metavar=source.upper(),
+                help="a file that gak fit or gak cluster wrote" if source == "model" else _DATA_HELP,
             )
         return sub.add_argument
 
@@ -86,26 +88,29 @@ def make_parser() -> argparse.ArgumentParser:
     add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
     add("-o", "--output", type=_output(".npy", ".csv"), required=True, metavar="FILE", help=".npy or .csv")
 
-    add = command(commands.classify, "train the automatic classifier on TRAIN, then label NEW", "train", "new")
+    add = command(commands.classify, "learn TRAIN's labels or targets, then predict those of NEW", "train", "new")
     for role in NAMED_ROLES:
         add(f"--new-{role}", type=_column, metavar="COLUMN", help=f"NEW's {role} column, where it is not TRAIN's")
     add("--new-skip", type=lines, metavar="LINES", help="NEW's lines to skip, where they are not TRAIN's")
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the labels, as .csv; default: print them")
 
-    add = command(commands.fit, "train the automatic classifier on all of DATA, and keep it", "data")
+    add = command(commands.fit, "learn the labels or targets of all of DATA, and keep the model", "data")
     add("--balanced", action="store_true", help=_BALANCED_HELP)
     add("-o", "--output", type=_output(".npz"), required=True, metavar="MODEL", help="the model, as .npz")
 
-    add = command(commands.predict, "label NEW, with probabilities and typicality", "model", "new")
+    add = command(commands.predict, "predict for NEW, with typicality and any probabilities", "model", "new")
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the predictions, as .csv; default: print them")
 
-    add = command(commands.evaluate, "estimate a classifier's accuracy on series that it has not seen", "data")
-    add(
-        "--model", default="AutoClassifier", metavar="NAME", help="AutoClassifier (default), TunedSVC, sklearn.svm.SVC…"
-    )
+    add = command(commands.evaluate, "estimate how well a model does on series that it has not seen", "data")
+    add("--model", metavar="NAME", help="TunedSVC, sklearn.svm.SVC…; default: AutoClassifier or AutoRegressor")
     add("--folds", type=int, help="default: the set's own split, or else 5")
     add("--balanced", action="store_true", help=_BALANCED_HELP)
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="every tested series' prediction, as .csv")
+
+    add = command(commands.cluster, "find which series belong together, and how typical each is", "data")
+    add("-k", "--clusters", type=int, metavar="COUNT", help="default: the number with the best silhouette")
+    add("--save", type=_output(".npz"), metavar="MODEL", help="keep the model too, for gak predict")
+    add("-o", "--output", type=_output(".csv"), metavar="FILE", help="the clusters, as .csv; default: print them")
 
     add = command(commands.compare, "run the paper's experiment", "data")
     add("--kernels", nargs="+", metavar="NAME", help="of DTW SC DTAK GA TGA (default), tempered automatic '1-NN DTW'")

@@ -35,7 +35,6 @@ from gak.datasets.writing import numbered_channels
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import log_normalised, temper
-from gak.learn.labelling import agreement, label
 from gak.paths import SITE
 from gak.progress import Progress
 
@@ -51,7 +50,7 @@ def _bar(task: str) -> Iterator[Progress]:
 
 
 @contextmanager
-def _cluster(address: str | None) -> Iterator[Executor | None]:
+def _dask(address: str | None) -> Iterator[Executor | None]:
     if address is None:
         yield None
         return
@@ -114,7 +113,7 @@ def gram(arguments: argparse.Namespace) -> None:
     if family.bands and "T" not in given:
         raise ValueError(f"{name} needs a band. Give --T.")
     kernel = family.make(**{"sigma": family.heuristic_sigma(Scales.of(data.series))} | given)
-    with _cluster(arguments.scheduler) as executor, _bar("Gram matrix") as progress:
+    with _dask(arguments.scheduler) as executor, _bar("Gram matrix") as progress:
         logs = log_normalised(kernel, data.series, executor=executor, progress=progress)
     if family.temperatures and "temperature" not in given:
         kernel = replace(kernel, temperature=median_log(kernel, logs))
@@ -141,66 +140,104 @@ def classify(arguments: argparse.Namespace) -> None:
             raise ValueError(f"{error} For this file alone, the flag is --new-{error.option}.") from error
         raise
     new = with_channels(new, train.series[0].shape[1], train.channel_names)  # before the long work
-    _write_labels(_fitted(train, arguments.train), new, arguments.output, ["series", "predicted"])
+    _write_labels(_fitted(train, arguments.train, arguments), new, arguments.output, ["series", "predicted"])
 
 
 def fit(arguments: argparse.Namespace) -> None:
     data = _load(arguments.data, _options(arguments))
-    model = _fitted(data, arguments.data, "balanced" if arguments.balanced else None)
+    model = _fitted(data, arguments.data, arguments)
     model.save(arguments.output)
-    print(
-        f"Wrote a classifier of {len(model.classes_)} classes, from {len(data.series):,} series, to {arguments.output}"
-    )
+    kind = f"classifier of {len(model.classes_)} classes" if hasattr(model, "classes_") else "regressor"
+    print(f"Wrote a {kind}, from {len(data.series):,} series, to {arguments.output}")
     print(model.views_.to_string(index=False, na_rep="", float_format="{:.1%}".format))
 
 
 def predict(arguments: argparse.Namespace) -> None:
+    from gak.learn.labelling import known_classes
+
     model = gak.load_model(arguments.model)
-    new = _load(arguments.new, _options(arguments) | {"classes": tuple(map(str, model.classes_))})
+    new = _load(arguments.new, _options(arguments) | {"classes": known_classes(model)})
     _write_labels(model, new, arguments.output)
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    try:
-        model = pkgutil.resolve_name(arguments.model if "." in arguments.model else f"gak.{arguments.model}")
-        model = model() if callable(model) else model
-    except (ImportError, AttributeError, TypeError, ValueError) as error:
-        raise ValueError(f"--model takes a classifier's name, such as TunedSVC or sklearn.svm.SVC ({error}).") from None
-    if arguments.balanced and hasattr(model, "set_params"):
-        model.set_params(class_weight="balanced")
+    model = None if arguments.model is None else _named_model(arguments.model)
     data = _load(arguments.data, _options(arguments))
+    model = _balanced(_automatic(data, arguments) if model is None else model, arguments)
     with _bar("Evaluating") as progress:
         print(evaluation := gak.evaluate(model, data, folds=arguments.folds, progress=progress))
     if arguments.output:
         write_whole(arguments.output, csv_bytes(evaluation.predictions))
 
 
-def _fitted(data: Dataset, source: str, class_weight: str | None = None) -> "gak.AutoClassifier":
-    if data.labels is None:
-        raise ValueError(f"{source} has no labels to learn from. Add them, or name their column with --label.")
+def cluster(arguments: argparse.Namespace) -> None:
+    from gak.learn.labelling import clusters, grounds, verdict
+
+    data = _load(arguments.data, _options(arguments))
+    with _bar("Clustering") as progress:
+        model = gak.AutoClusterer(arguments.clusters).fit(data, progress=progress)
+    sizes = f"Series in each cluster: {', '.join(map(str, np.bincount(model.labels_)))}"
+    why = "" if arguments.clusters else grounds(model)
+    _write_table(clusters(model, data), arguments.output, why, sizes, verdict(model, data, model.labels_))
+    if arguments.save:
+        model.save(arguments.save)
+
+
+def _named_model(name: str) -> Any:
+    try:
+        model = pkgutil.resolve_name(name if "." in name else f"gak.{name}")
+        return model() if callable(model) else model
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise ValueError(f"--model takes a model's name, such as TunedSVC or sklearn.svm.SVC ({error}).") from None
+
+
+def _automatic(data: Dataset, arguments: argparse.Namespace) -> Any:
+    """Of a set that has both labels and targets, the labels are learnt unless --target is given."""
+    is_numeric = data.targets is not None and (data.labels is None or arguments.target)
+    return gak.AutoRegressor() if is_numeric else gak.AutoClassifier()
+
+
+def _balanced(model: Any, arguments: argparse.Namespace) -> Any:
+    if not (getattr(arguments, "balanced", False) and hasattr(model, "set_params")):
+        return model
+    if "class_weight" not in model.get_params():
+        raise ValueError(f"{type(model).__name__} has no class weights. Leave out --balanced.")
+    return model.set_params(class_weight="balanced")
+
+
+def _fitted(data: Dataset, source: str, arguments: argparse.Namespace) -> Any:
+    if data.labels is None and data.targets is None:
+        raise ValueError(
+            f"{source} has no labels to learn from. Add them, or name their column with --label or --target."
+        )
     with _bar("Training") as progress:
-        return gak.AutoClassifier(class_weight=class_weight).fit(data, progress=progress)
+        return _balanced(_automatic(data, arguments), arguments).fit(data, progress=progress)
 
 
-def _write_labels(model: "gak.AutoClassifier", new: Dataset, output: Path | None, columns: Any = slice(None)) -> None:
+def _write_labels(model: Any, new: Dataset, output: Path | None, columns: Any = slice(None)) -> None:
+    from gak.learn.labelling import label, verdict
+
     with _bar("Labelling") as progress:
         table, warning = label(model, new, progress=progress)
-    content = csv_bytes(table.loc[:, columns])
-    if output:
-        write_whole(output, content)
-    else:
-        print(content.decode("utf-8-sig").replace("\r\n", "\n"), end="")
+    _write_table(table.loc[:, columns], output, verdict(model, new, table["predicted"]))
     if warning:
         warnings.warn(warning, stacklevel=1)
-    if new.labels is not None:
-        print(agreement(new.labels, table["predicted"], model.classes_), file=sys.stdout if output else sys.stderr)
+
+
+def _write_table(table: Any, output: Path | None, *remarks: str) -> None:
+    if output:
+        write_whole(output, csv_bytes(table))
+    else:
+        print(csv_bytes(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")
+    for remark in filter(None, remarks):
+        print(remark, file=sys.stdout if output else sys.stderr)
 
 
 def compare(arguments: argparse.Namespace) -> None:
     from gak.learn.experiment import summarise
 
     data, kernels = _load(arguments.data, _options(arguments)), arguments.kernels or PAPER_FAMILIES
-    with _cluster(arguments.scheduler) as executor, _bar("Comparing") as progress:
+    with _dask(arguments.scheduler) as executor, _bar("Comparing") as progress:
         rows = gak.compare(data, kernels=kernels, repeats=arguments.repeats, executor=executor, progress=progress)
     print(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))
     if arguments.output:

@@ -11,11 +11,11 @@ _FOR_AND_AGAINST = [(0, Y_COLOUR), (0.5, "#c4c7cc"), (1, X_COLOUR)]
 _DOTS, _MAX_LINES, _MAX_BARS = 700, 6, 400
 
 
-def coloured_by_evidence(values: np.ndarray, evidence: np.ndarray, channel: str) -> Figure:
+def coloured_by_evidence(values: np.ndarray, evidence: np.ndarray, channel: str, unit: str) -> Figure:
     """One channel, as dots so close that they make a line."""
     points = np.arange(1, len(values) + 1)
     at, reach = np.linspace(1, len(values), _DOTS), np.abs(evidence).max() or 1
-    bar = {"title": {"text": "evidence, in log odds", "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    bar = {"title": {"text": f"evidence, in {unit}", "side": "right"}, "thickness": 12, "outlinewidth": 0}
     scale = {"colorscale": _FOR_AND_AGAINST, "cmin": -reach, "cmax": reach, "colorbar": bar}
     marker = {"color": np.interp(at, points, evidence), "size": 6, **scale}
     traces = [

@@ -1,11 +1,11 @@
-"""Figures of classifiers' results."""
+"""Figures of models' results."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gak.figures.style import Figure, axis, colour, figure, heat, line, short, square
+from gak.figures.style import GREY, X_COLOUR, Figure, axis, colour, dots, figure, heat, line, short, square
 
 
 def _named(names: Any) -> dict[str, Any]:
@@ -20,6 +20,17 @@ def confusion(counts: np.ndarray, classes: np.ndarray) -> Figure:
     cells |= {"text": written, "texttemplate": written and "%{text}", "hovertemplate": "%{z:.0%}<extra></extra>"}
     sides = (axis("predicted class", **_named(classes)), axis("true class", autorange="reversed", **_named(classes)))
     return figure([cells], **square(*sides))
+
+
+def predicted_against_true(predictions: pd.DataFrame) -> Figure:
+    true, predicted = (predictions[name].to_numpy() for name in ("target", "predicted"))
+    ends = [min(true.min(), predicted.min()), max(true.max(), predicted.max())]
+    hover = "series %{text}<br>true: %{x:.4~g}<br>predicted: %{y:.4~g}<extra></extra>"
+    series = dots(
+        true, predicted, X_COLOUR, opacity=0.7, text=list(map(short, predictions["series"])), hovertemplate=hover
+    )
+    traces = [line(ends, ends, GREY, width=1, dash="dash", hoverinfo="skip"), series]
+    return figure(traces, xaxis=axis("true value"), yaxis=axis("predicted value"))
 
 
 def error_map(errors: np.ndarray, across: tuple[str, list[str]], up: tuple[str, list[str]]) -> Figure:

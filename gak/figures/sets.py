@@ -1,6 +1,7 @@
 """Figures of a whole set: its series, its Gram matrix and that matrix's spectrum."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -41,8 +42,14 @@ def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
 
 
 def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel: int | None) -> Figure:
-    """A panel for each class, on common scales. With no channel, the first two are drawn as a path."""
+    """With no channel, the first two are drawn as a path."""
     classes = list(classes_of(labels, len(series)).items())[:MAX_PANELS]
+    return panels({label: [series[at] for at in members] for label, members in classes}, channel)
+
+
+def panels(groups: dict[str, list[np.ndarray]], channel: int | None, averages: Sequence[np.ndarray] = ()) -> Figure:
+    """A panel for each group, on common scales, with its series under its average if those are given."""
+    classes = list(groups.items())
     columns = math.ceil(math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1)))
     rows = math.ceil(len(classes) / columns)
     narrow = columns >= 4  # on a phone, a name then needs two lines
@@ -50,12 +57,15 @@ def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel
     traces, names, layout = [], [], {}
     for k, (label, members) in enumerate(classes):
         suffix, (row, column) = str(k + 1) if k else "", divmod(k, columns)
-        drawn = [(series[member], thinned(len(series[member]))) for member in members]
+        drawn = [(x, thinned(len(x))) for x in members]
         across = joined(x[at, 0] if channel is None else at + 1 for x, at in drawn)
         up = joined(x[at, 1 if channel is None else channel] for x, at in drawn)
         mode = "markers" if min(len(x) for x, _ in drawn) == 1 else "lines"
         on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        traces.append(line(across, up, colour(k), width=1, opacity=0.75, mode=mode, **on))
+        traces.append(line(across, up, colour(k), width=1, opacity=0.3 if averages else 0.75, mode=mode, **on))
+        for average in averages[k : k + 1]:
+            at = thinned(len(average))
+            traces.append(line(at + 1, average[at, channel], colour(k), width=3.5, mode=mode, **on))
         lowest, top = k + columns >= len(classes), 1 - row / rows - (0.07 if narrow else 0.05)
         layout[f"xaxis{suffix}"] = axis(
             titles[0] if lowest else "", showticklabels=lowest, matches="x" if k else None,

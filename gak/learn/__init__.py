@@ -1,1 +1,1 @@
-"""Support vector machines on the kernels, and the paper's experiment."""
+"""Classifiers, regression, clusters and averages on the kernels, and the paper's experiment."""

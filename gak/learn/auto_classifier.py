@@ -2,28 +2,22 @@
 
 import warnings
 from concurrent.futures import Executor
-from copy import copy
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import Dataset
-from gak.learn.automatic import AutoLearner
-from gak.learn.base import one_blas_thread
 from gak.learn.calibration import calibrate
-from gak.learn.explaining import Explanation, evidence, votes
+from gak.learn.explaining import Explanation
 from gak.learn.ridge import Ridge
+from gak.learn.supervised import SupervisedLearner
 from gak.learn.training import Training
 from gak.progress import Progress
-from gak.series import as_series
-
-_NEIGHBOURS, _STAND_INS = 5, 5
 
 
-class AutoClassifier(ClassifierMixin, AutoLearner):
+class AutoClassifier(ClassifierMixin, SupervisedLearner):
     """Kernel ridge regression on a weighted mean of GA kernels, each on one view of the series.
 
     class_weight: None, "balanced" or a dict. It multiplies the odds of each class.
@@ -31,8 +25,6 @@ class AutoClassifier(ClassifierMixin, AutoLearner):
     Fitting sets `classes_`, `kernel_`, `support_`, `penalty_`, `ridge_`, `preparation_` and `views_`, a DataFrame
     of each view's weight and its accuracy alone on held-out training series. `held_out_accuracy_` is that of all.
     """
-
-    _ids: np.ndarray | None
 
     def __init__(
         self, *, class_weight: Any = None, landmarks: int | str | None = "auto", random_state: Any = 0,
@@ -51,11 +43,8 @@ class AutoClassifier(ClassifierMixin, AutoLearner):
 
         Every choice is made on series that are held out together with their group and their exact copies.
         """
-        draft = copy(self)  # so that a fit that fails, or is cancelled, leaves the model as it was
-        draft._take_preparation(X)
-        draft._ids = X.ids if isinstance(X, Dataset) else None
-        draft._fit_classes(Training.of(X, y, self.class_weight, None, groups), executor, progress)
-        self.__dict__.update(vars(draft))
+        with self._draft(X) as draft:
+            draft._fit_classes(Training.of(X, y, self.class_weight, None, groups), executor, progress)
         return self
 
     def _fit_classes(self, training: Training, executor: Executor | None, progress: Progress | None) -> None:
@@ -77,7 +66,7 @@ class AutoClassifier(ClassifierMixin, AutoLearner):
         ridge, alone = self._fit(data, targets, training.groups, loss, executor, progress)
         self._slope, offsets = calibrate(*tested(ridge), counts)
         self._offsets = offsets + np.log(training.weights[firsts])
-        self.views_["accuracy"] = [_accuracy(*tested(each)) for each in alone.values()]
+        self.views_["accuracy"] = [_accuracy(*tested(each)) for each in alone]
         self.held_out_accuracy_ = _accuracy(*tested(ridge))
         self.classes_, self._codes, self.support_ = classes, codes[self.support_], training.kept[self.support_]
 
@@ -105,30 +94,19 @@ class AutoClassifier(ClassifierMixin, AutoLearner):
 
     def explain(self, x: Any, *, executor: Executor | None = None, progress: Progress | None = None) -> Explanation:
         """Why the predicted class beats the runner-up. x is an array (length[, channels]) or a Dataset of one."""
-        check_is_fitted(self)
-        given = self._references.checked(x if isinstance(x, Dataset) else [as_series(x, "x")])
-        if len(given) > 1:
-            raise ValueError(f"explain takes one series, not {len(given)}. Pick one with data.select([position]).")
-        rows = self._apply(given, np.asarray, executor, None)
-        probabilities = self._probabilities(rows)[0]
+        x, row = self._one_series(x, executor)
+        probabilities, classes = self._probabilities(row[None])[0], self.classes_.tolist()
         chosen, rival = np.argsort(-probabilities, kind="stable")[:2]
-        ours, theirs = (self._most_similar(rows[0], code) for code in (chosen, rival))
+        ours, theirs = (self._most_similar(row, code) for code in (chosen, rival))
 
-        with self._pool(executor) as pool, one_blas_thread():
+        def margin(rows: np.ndarray) -> np.ndarray:
+            return np.subtract(*self._logits(rows).T[[chosen, rival]])
 
-            def margins(series: list[np.ndarray]) -> np.ndarray:
-                logits = np.concatenate([self._logits(rows) for rows in self._references.rows(series, pool, None)])
-                return logits[:, chosen] - logits[:, rival]
-
-            stand_ins = [self._references.series[at] for at in theirs[:_STAND_INS]]
-            along_time, by_channel = evidence(self._prepared(given)[0], stand_ins, margins, len(given[0]), progress)
-            voters, shares = votes(self._references, rows[0], self.penalty_ + self.ridge_, pool)
-        neighbours, classes = self.support_[voters[:_NEIGHBOURS]], self.classes_.tolist()
-        return Explanation(
-            label=classes[chosen], rival=classes[rival], probabilities=probabilities,
-            evidence=along_time, channels=by_channel, examples=self.support_[[ours[0], theirs[0]]],
-            neighbours=neighbours, votes=shares[:_NEIGHBOURS], ids=None if self._ids is None else self._ids[neighbours],
-        )  # fmt: skip
+        grounds, examples = (
+            self._grounds(x, row, margin, theirs, executor, progress),
+            self.support_[[ours[0], theirs[0]]],
+        )
+        return Explanation(classes[chosen], classes[rival], probabilities, examples=examples, **grounds)
 
     def _most_similar(self, row: np.ndarray, code: int) -> np.ndarray:
         """The references of a class, from the most similar on. If the landmarks miss the class, all of them."""

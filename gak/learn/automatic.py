@@ -1,12 +1,14 @@
-"""What the automatic learners share: a weighted mean of GA kernels on views, and ridge regression on it."""
+"""What the automatic learners share: a weighted mean of GA kernels on views of the series."""
 
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import Dataset, sample_indices, write_whole
@@ -15,10 +17,8 @@ from gak.kernels import Sum
 from gak.learn.base import one_blas_thread
 from gak.learn.predictor import Predictor
 from gak.learn.references import References
-from gak.learn.ridge import Loss, Ridge, fit_ridge, fit_ridge_on_landmarks
 from gak.learn.storage import model_bytes
-from gak.learn.typicality import Ranges, Usual
-from gak.learn.views import MAX_CHANNELS, MAX_LENGTH, VIEWS, Standardiser, fit_view
+from gak.learn.views import MAX_CHANNELS, MAX_LENGTH, Standardiser, fit_view
 from gak.progress import Progress, in_turn, part_of
 from gak.series import check_whole
 from gak.views import Resampled, ZNormalised
@@ -26,6 +26,8 @@ from gak.views import Resampled, ZNormalised
 MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMARKS of them.
 AUTO_LANDMARKS = 1000
 MAX_SERIES_FOR_VIEWS = 1000
+
+Weigh = Callable[[str, np.ndarray, np.ndarray], float]  # from a view, its Gram matrix, and the positions in that
 
 
 class NothingToLearn(ValueError):
@@ -44,6 +46,8 @@ class AutoLearner(Predictor):
     landmarks: int | str | None
     random_state: Any
     kernel_: Sum
+    preparation_: tuple[Resampled | ZNormalised, ...]
+    _ids: np.ndarray | None
 
     def _landmark_count(self, series: int) -> int:
         if self.landmarks is None or (isinstance(self.landmarks, str) and self.landmarks == "auto"):
@@ -51,10 +55,17 @@ class AutoLearner(Predictor):
         check_whole('landmarks, unless it is "auto" or None,', self.landmarks, 2)
         return min(int(self.landmarks), series)
 
-    def _take_preparation(self, X: Any) -> None:
-        """Keep the last step of each kind, with resampling first. Repeated on prepared series, they change nothing."""
+    @contextmanager
+    def _draft(self, X: Any) -> Iterator[Self]:
+        """A copy to fit, so that a fit that fails, or is cancelled, leaves the model as it was."""
+        draft = copy(self)
+        # The last step of each kind is kept, with resampling first. Repeated on prepared series, they change nothing.
         last = {type(step): step for step in (X.preparation if isinstance(X, Dataset) else ())}
-        self.preparation_ = tuple(last[kind] for kind in (Resampled, ZNormalised) if kind in last)
+        draft.preparation_ = tuple(last[kind] for kind in (Resampled, ZNormalised) if kind in last)
+        draft._ids = X.ids if isinstance(X, Dataset) else None
+        with one_blas_thread():
+            yield draft
+        self.__dict__.update(vars(draft))
 
     def _prepared(self, series: list[np.ndarray]) -> list[np.ndarray]:
         for step in self.preparation_:
@@ -64,58 +75,44 @@ class AutoLearner(Predictor):
     def _checked(self, X: Any) -> list[np.ndarray]:
         return self._prepared(super()._checked(X))
 
-    def _fit(
-        self, data: Dataset, targets: np.ndarray, groups: np.ndarray, loss: Loss,
+    def _fit_kernel(
+        self, data: Dataset, views: list[str], weigh: Weigh, rng: np.random.RandomState,
         executor: Executor | None, progress: Progress | None,
-    ) -> tuple[Ridge, dict[str, Ridge]]:  # fmt: skip
-        """Fit prepared series. Return the regression, and that on each view alone."""
-        rng, count = check_random_state(self.random_state), len(data.series)
+    ) -> tuple[np.ndarray, Iterable[np.ndarray]]:  # fmt: skip
+        """Fit to prepared series. Return the references' Gram matrix, and all series' rows against them, in chunks."""
+        count = len(data.series)
         sample, self.support_ = (
             sample_indices(data, size, rng.randint(2**31))
             for size in (MAX_SERIES_FOR_VIEWS, self._landmark_count(count))
         )
         is_whole = len(sample) == len(self.support_) == count
         share = 1 if is_whole else len(sample) ** 2 / (len(sample) ** 2 + count * len(self.support_))
-        with self._pool(executor) as pool, one_blas_thread():
-            gram, alone = self._weigh_views(data, sample, targets, groups, loss, rng, pool, part_of(progress, 0, share))
-            self._references = References(self.kernel_, data.select(self.support_).series, data.channel_names)
-            if len(self.support_) == count:
-                gram = (
-                    gram if is_whole else self.kernel_(data.series, executor=pool, progress=part_of(progress, share, 1))
-                )
-                ridge = fit_ridge(gram, targets, groups, loss)
-            else:
-                gram = self.kernel_(self._references.series, executor=pool, progress=part_of(progress, share, share))
-                chunks = self._references.rows(data.series, pool, part_of(progress, share, 1))
-                ridge = fit_ridge_on_landmarks(gram, chunks, targets, groups, loss, rng)
-        self._coefficients, self.penalty_, self.ridge_ = ridge.coefficients, ridge.penalty, ridge.shift
-        self._usual = Usual.of(ridge.rows, groups[ridge.held_out], groups[self.support_], Ranges.of(data.series))
-        return ridge, alone
+        gram = self._weigh_views(data, sample, views, weigh, rng, executor, part_of(progress, 0, share))
+        self._references = References(self.kernel_, data.select(self.support_).series, data.channel_names)
+        if len(self.support_) < count:
+            gram = self.kernel_(self._references.series, executor=executor, progress=part_of(progress, share, share))
+            return gram, self._references.rows(data.series, executor, part_of(progress, share, 1))
+        if not is_whole:
+            gram = self.kernel_(data.series, executor=executor, progress=part_of(progress, share, 1))
+        return gram, [gram]
 
     def _weigh_views(
-        self, data: Dataset, sample: np.ndarray, targets: np.ndarray, groups: np.ndarray, loss: Loss,
-        rng: np.random.RandomState, executor: Executor | None, progress: Progress | None,
-    ) -> tuple[np.ndarray, dict[str, Ridge]]:  # fmt: skip
-        """Set `kernel_`, in which a view weighs 1 / loss³. Return the sample's Gram matrix, and each view's fit."""
-        series = data.select(sample).series
-        standardiser, total, kernels, weights, alone = Standardiser.of(series, rng), 0, [], [], {}
-        for name, part in in_turn(list(VIEWS), progress):
+        self, data: Dataset, sample: np.ndarray, views: list[str], weigh: Weigh, rng: np.random.RandomState,
+        executor: Executor | None, progress: Progress | None,
+    ) -> np.ndarray:  # fmt: skip
+        """Set `kernel_` and `views_`, and return the sample's Gram matrix."""
+        series, kernels, weights = data.select(sample).series, [], dict[str, float]()
+        standardiser, total = Standardiser.of(series, rng), np.zeros((len(sample), len(sample)))
+        for name, part in in_turn(views, progress):
             if fitted := fit_view(name, standardiser, series, rng, executor, part):
-                kernel, gram = fitted
-                ridge = fit_ridge(gram, targets[sample], groups[sample], lambda at, scores: loss(sample[at], scores))
-                alone[name] = ridge._replace(held_out=sample)
-                kernels.append(kernel)
-                factor = VIEWS[name].weight_with_channels if series[0].shape[1] > 1 else 1
-                weights.append(factor / (ridge.loss + 0.01) ** 3)  # views that are all but perfect weigh alike
-                total += weights[-1] * gram
+                kernels.append(fitted[0])
+                weights[name] = weigh(name, fitted[1], sample)
+                total += weights[name] * fitted[1]
         if not kernels:
             raise NothingToLearn("The training series are all the same, so there is nothing to learn from.")
-        self.kernel_ = Sum(kernels, weights=np.divide(weights, sum(weights)).tolist())
-        self.views_ = pd.DataFrame({"view": list(alone), "weight": self.kernel_.weights})
-        return total / np.sum(weights), alone
-
-    def _scores(self, rows: np.ndarray) -> np.ndarray:
-        return (rows + 1) @ self._coefficients
+        self.kernel_ = Sum(kernels, weights=[weight / sum(weights.values()) for weight in weights.values()])
+        self.views_ = pd.DataFrame({"view": list(weights), "weight": self.kernel_.weights})
+        return total / sum(weights.values())
 
     def save(self, path: str | Path) -> None:
         """Write the model as an .npz file with no pickle in it, for `gak.load_model`. It holds training series."""

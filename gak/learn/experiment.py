@@ -34,7 +34,7 @@ def tune_and_test(
     """Tune a method on the training series. Return its error on the test series, and what it chose."""
     chosen: dict[str, Any] = dict.fromkeys(("sigma", "T", "temperature", "C"), np.nan) | {"ridge": False}
     if method == NEAREST:
-        predicted = nearest_neighbour(train, test, executor, progress)
+        predicted = np.asarray(train.labels)[nearest_neighbour(train, test, executor, progress)]
     else:
         model = AutoClassifier(random_state=seed) if method == AUTOMATIC else TunedSVC(method, T=T, random_state=seed)
         groups = train.groups if train.groups is not None and len(set(train.groups)) > 1 else None
@@ -65,7 +65,7 @@ def compare(
     if DTW(T=T).T and not all(name in FAMILIES and FAMILIES[name].bands for name in kernels):
         raise ValueError('T applies to the kernels with a band. Pass kernels=["SC"], ["TGA"] or both.')
     check_whole("repeats", repeats, 1)
-    labels, rng = checked_labels(data.labels, len(data.series)), check_random_state(random_state)
+    labels, rng = checked_labels(data, None, len(data.series)), check_random_state(random_state)
     seed, rows = rng.randint(2**31), []
     if data.groups is None or len(set(data.groups)) == 1:
         folds = stratified_folds(labels, repeats, rng)

@@ -30,6 +30,18 @@ class Explanation(NamedTuple):
     examples: np.ndarray  # the positions of the most similar training series of `label`, and of `rival`
 
 
+class NumberExplanation(NamedTuple):
+    """Why `value` is not `mean`. Evidence is in the target's unit, and is positive where it raises the prediction."""
+
+    value: float
+    mean: float  # of the training targets
+    evidence: np.ndarray  # these are as in Explanation
+    channels: np.ndarray
+    neighbours: np.ndarray
+    votes: np.ndarray
+    ids: np.ndarray | None
+
+
 def evidence(
     x: np.ndarray, stand_ins: list[np.ndarray], margins: Callable[[list[np.ndarray]], np.ndarray], points: int,
     progress: Progress | None,

@@ -27,6 +27,9 @@ class Predictor(SeriesEstimator):
     def _predictions(self, rows: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
+    def _resemblance(self, rows: np.ndarray) -> np.ndarray:
+        return resemblance(rows)
+
     def _checked(self, X: Any) -> list[np.ndarray]:
         return self._references.checked(X)
 
@@ -34,7 +37,7 @@ class Predictor(SeriesEstimator):
         check_is_fitted(self)
         series = self._checked(X)
         with self._pool(executor) as pool, one_blas_thread():
-            parts = [(outcome(rows), resemblance(rows)) for rows in self._references.rows(series, pool, progress)]
+            parts = [(outcome(rows), self._resemblance(rows)) for rows in self._references.rows(series, pool, progress)]
         outcomes, resemblances = map(np.concatenate, zip(*parts, strict=True))
         warning = self._usual.warning(series, resemblances, self._references.channel_names)
         return Comparison(outcomes, self._usual.typicality(resemblances), warning)

@@ -18,6 +18,7 @@ from gak.datasets.readers.arrays import read_array
 from gak.datasets.writing import MODEL_KEY
 from gak.engine.block import lengths_of
 from gak.kernels import GA, Sum, Viewed
+from gak.learn.clustering import Projection
 from gak.learn.references import References
 from gak.learn.typicality import Ranges, Usual
 from gak.learn.views import MAX_LENGTH, FittedView, Standardiser
@@ -25,9 +26,10 @@ from gak.views import Resampled, ZNormalised
 
 FORMAT_VERSION = 1
 # A file can name these and nothing else. Their fields, and the models' attributes, are part of the format.
-_MODELS = ("AutoClassifier",)
+_MODELS = ("AutoClassifier", "AutoClusterer", "AutoRegressor")
 _PARTS = {
-    each.__name__: each for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Resampled, ZNormalised)
+    each.__name__: each
+    for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Projection, Resampled, ZNormalised)
 }
 
 

@@ -1,4 +1,4 @@
-"""A classifier's training series, with their labels and weights, and their folds."""
+"""Training series, with their labels or targets and their weights, and their folds."""
 
 import warnings
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, check_cv
@@ -22,12 +23,47 @@ from gak.series import as_weights, check_whole
 Folds = list[tuple[np.ndarray, np.ndarray]]
 
 
-def checked_labels(y: Any, count: int) -> np.ndarray:
+def _entries(y: Any, count: int, kind: str) -> np.ndarray:
     if y is None:
-        raise ValueError("A classifier requires y to be passed, but the target y is None. Give each series a label.")
-    labels = column_or_1d(y, warn=True)
-    if len(labels) != count:
-        raise ValueError(f"There are {count} series but {len(labels)} labels.")
+        raise ValueError(f"The model requires y to be passed, but the target y is None. Give each series a {kind}.")
+    if len(entries := column_or_1d(y, warn=True)) != count:
+        raise ValueError(f"There are {count} series but {len(entries)} {kind}s.")
+    return entries
+
+
+def _are_measurements(labels: np.ndarray) -> bool:
+    """Whether they are fractions, which as texts must hardly repeat too: 0.5 and 1.5 may name two doses."""
+    numbers = pd.to_numeric(np.char.replace(np.unique(labels.astype(str)), ",", "."), errors="coerce")
+    is_rare = labels.dtype.kind == "f" or len(numbers) > max(10, len(labels) / 3)
+    return bool(is_rare and np.isfinite(numbers).all() and (numbers % 1).any())
+
+
+def checked_targets(X: Any, y: Any, count: int) -> np.ndarray:
+    if y is None and isinstance(X, Dataset) and (y := X.targets) is None:
+        raise ValueError("The set has no numeric targets. Add them, or name their column with the option target.")
+    entries = _entries(y, count, "number")
+    try:
+        targets = entries.astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"y must be a number for each series: {error}.") from None
+    if not (np.abs(targets) < 1e150).all():
+        raise ValueError(f"y has {'NaN' if np.isnan(targets).any() else 'an infinity, or a number beyond 1e150'}.")
+    return targets
+
+
+def checked_groups(X: Any, groups: Any, count: int) -> np.ndarray | None:
+    if (groups := X.groups if groups is None and isinstance(X, Dataset) else groups) is None:
+        return None
+    as_texts("groups", groups, count)  # only a check, as a user's splitter gets them as they are
+    return np.asarray(groups)
+
+
+def checked_labels(X: Any, y: Any, count: int) -> np.ndarray:
+    cure = "To predict a number, use gak.AutoRegressor, and name a file's column with the option target."
+    if y is None and isinstance(X, Dataset) and (y := X.labels) is None and X.targets is not None:
+        raise ValueError(f"The set has numeric targets, and no classes. {cure}")
+    if _are_measurements(labels := _entries(y, count, "label")):
+        raise ValueError(f"Unknown label type: these are continuous numbers, and not classes. {cure}")
     check_classification_targets(labels)
     if len(np.unique(labels)) < 2:
         raise ValueError("The training series are all of one class. Add series of a second class.")
@@ -71,17 +107,14 @@ class Training:
     @classmethod
     def of(cls, X: Any, y: Any, class_weight: Any, sample_weight: Any, groups: Any = None) -> "Training":
         series, channel_names = series_and_names(X)
-        labels = checked_labels(X.labels if y is None and isinstance(X, Dataset) else y, len(series))
+        labels = checked_labels(X, y, len(series))
         weights = _class_weights(class_weight, labels)
         if sample_weight is not None:
             weights = weights * as_weights("sample_weight", sample_weight, len(series))
         kept = np.flatnonzero(weights)
         if len(set(labels[kept])) < 2:
             raise ValueError("Fewer than two classes have series with a weight above 0.")
-        groups = X.groups if groups is None and isinstance(X, Dataset) else groups
-        if groups is not None:
-            as_texts("groups", groups, len(series))  # only a check, as a user's splitter gets them as they are
-            groups = np.asarray(groups)
+        groups = checked_groups(X, groups, len(series))
         return cls([series[at] for at in kept], labels[kept], weights[kept], channel_names, kept, labels, groups)
 
     @cached_property

@@ -58,8 +58,11 @@ def live_sliders(place: Any, heuristic: float, longest: int) -> Iterator[None]:
             )
 
 
-def on_click(chart: str, handle: Callable[[int, int], None]) -> None:
-    """Call `handle(x, y)`, before the next run, when a cell of the chart with this key is clicked."""
+def on_click(chart: str, handle: Callable[..., None]) -> None:
+    """Call `handle(x, y)`, before the next run, when the chart with this key is clicked.
+
+    A point that has a number as its `customdata` gives that instead.
+    """
     key = f"{chart}_clicks"
 
     def clicked() -> None:

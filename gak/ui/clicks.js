@@ -4,7 +4,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const plot = event.target.closest?.(`.st-key-${data.chart} .js-plotly-plot`);
     if (!plot) return;
     if (plot.report) plot.removeListener("plotly_click", plot.report);
-    plot.report = ({ points }) => setTriggerValue("cell", [points[0].x, points[0].y].map(Math.round));
+    plot.report = ({ points }) => {
+      const [{ x, y, customdata }] = points;
+      setTriggerValue("cell", customdata === undefined ? [x, y].map(Math.round) : [customdata]);
+    };
     plot.on("plotly_click", plot.report);
   };
   const stop = () => document.removeEventListener("pointerdown", parentElement.listen, true);

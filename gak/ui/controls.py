@@ -81,6 +81,29 @@ def set_picker() -> None:
     bound(st.selectbox, "set", "Data set", list(words), format_func=words.get)
 
 
+def pick_series(order: np.ndarray, words: Callable[[int], str]) -> int:
+    """A position in the set. The list can be searched by typing, and starts at the head of `order`."""
+    if (at := state.get("series")) is not None and at >= len(order):
+        at = state.fall_back("series", f"There is no series at position {at}.")
+    shown = int(order[0]) if at is None else at
+    return bound(st.selectbox, "series", "Series, by its id", order.tolist(), shown=shown, format_func=words)
+
+
+def pick_channel(loaded: LoadedSet) -> int:
+    """Its position from 0."""
+    names, shown = loaded.channel_names, state.at_most("channel", loaded.channels)
+    if len(names) > 1:
+        bound(
+            st.selectbox,
+            "channel",
+            "Channel",
+            range(1, len(names) + 1),
+            shown=shown,
+            format_func=lambda k: names[k - 1],
+        )
+    return shown - 1
+
+
 def sample_or_whole(loaded: LoadedSet, matrices: int = 1, most: int = MAX_LIVE_SERIES) -> LoadedSet:
     """A sample that keeps up with the sliders, unless the visitor asks for the whole."""
     live = loaded.live_sample(matrices, most)

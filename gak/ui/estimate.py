@@ -1,11 +1,11 @@
-"""How Classify shows an estimate of accuracy."""
+"""How Classify shows an estimate of accuracy, or of the error in a number."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from gak.figures import results
-from gak.learn.evaluation import Evaluation
+from gak.learn.reports import Evaluation, NumberEvaluation
 from gak.ui import show
 from gak.ui.call import Call
 from gak.ui.compute import result
@@ -35,5 +35,24 @@ def accuracy(evaluation: Evaluation, *, in_full: bool = True) -> None:
             f"- The nearest neighbour under DTW gets **{evaluation.dtw_accuracy:.1%}**\n"
             f"- Always naming the largest class gets **{evaluation.majority_share:.1%}**"
         )
+    for note in evaluation.notes:
+        st.warning(show.escape_markdown(note))
+
+
+def predicted_against_true(evaluation: Call) -> None:
+    figure = results.predicted_against_true(result(evaluation.predictions))
+    show.picture(figure, "predicted", "Each tested series' prediction against its true value")
+    st.caption("Each dot is a series that the model had not seen. A perfect prediction lies on the dashed line.")
+    show.numbers("predictions", evaluation.predictions)
+
+
+def error(evaluation: NumberEvaluation) -> None:
+    st.metric("Test error (RMSE)", f"{evaluation.rmse:.3g}", help="The root of the mean squared error.")
+    st.caption(evaluation.method)
+    r2 = "" if evaluation.r2 is None else f"\n- R², which is 1 if all is right, is **{evaluation.r2:.3f}**"
+    st.markdown(
+        f"- Always predicting the mean has an error of **{evaluation.mean_rmse:.3g}**\n"
+        f"- The nearest neighbour under DTW has **{evaluation.dtw_rmse:.3g}**{r2}"
+    )
     for note in evaluation.notes:
         st.warning(show.escape_markdown(note))

@@ -1,6 +1,5 @@
-"""The two views that look into the automatic classifier: why it gave an answer, and what each of its views sees."""
+"""The two views that look into the automatic models: why it gave an answer, and what each of its views sees."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,26 +13,14 @@ from gak.figures.style import GREY, PALETTE, X_COLOUR, Y_COLOUR, class_words, sh
 from gak.learn.explaining import Explanation
 from gak.learn.labelling import series_names
 from gak.learn.views import VIEWS
-from gak.ui import controls, show, state
+from gak.ui import controls, show
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
-from gak.ui.models import Trial, automatic, labelled_set
+from gak.ui.models import Trial, automatic, is_numeric, labelled_set
 from gak.views import Resampled
 
 _MAX_BARS, _MAX_MATCHED_POINTS, _SERIES_IN_GRAM = 6, 400, 60
-
-
-def _pick_series(order: np.ndarray, words: Callable[[int], str]) -> int:
-    """A position in the set. The list can be searched by typing, and starts at the head of `order`."""
-    if (at := state.get("series")) is not None and at >= len(order):
-        at = state.fall_back("series", f"There is no series at position {at}.")
-    shown = int(order[0]) if at is None else at
-    return controls.bound(st.selectbox, "series", "Series, by its id", order.tolist(), shown=shown, format_func=words)
-
-
-def _channel_names(data: gak.Dataset) -> list[str]:
-    return list(data.channel_names or (f"channel {k + 1}" for k in range(data.series[0].shape[1])))
 
 
 def _words(label: str) -> str:
@@ -41,6 +28,56 @@ def _words(label: str) -> str:
 
 
 def why(loaded: LoadedSet) -> None:
+    (_why_this_number if is_numeric(loaded) else _why_this_class)(loaded)
+
+
+def _explained(trial: Trial, at: int, fold: int) -> tuple[Call, Call]:
+    """The model of a fold, and its explanation of a series."""
+    model = trial.model(learner := automatic(trial.numeric), fold)
+    call = model.explain(trial.whole.call.series[at]).named("explanation")
+    result(call.cached("Weighing the evidence", learner.cost(trial.whole.sample(600))))
+    return model, call
+
+
+def _why_this_number(loaded: LoadedSet) -> None:
+    trial, targets = Trial.of(loaded, numeric=True), np.asarray(loaded.data.targets)
+    tested = result(trial.evaluation(automatic(numeric=True))).predictions
+
+    def words(at: int) -> str:
+        return f"{trial.names[at]}: {targets[at]:.4g}" + ("" if at in tested.index else ", a training series")
+
+    picture, side = show.columns()
+    with picture:
+        at = controls.pick_series(pd.unique(np.r_[tested.index, 0 : loaded.count]), words)
+        found = (call := _explained(trial, at, fold := int(tested["fold"].get(at, 0)))[1]).value
+        st.markdown(
+            f"The prediction is **{found.value:.4g}**, where the training mean is {found.mean:.4g}. "
+            ":blue[**Blue**] stretches raise it, and :orange[**orange**] ones lower it."
+        )
+        channel = int(np.abs(found.channels).argmax())
+        x, name = loaded.data.series[at][:, channel], loaded.channel_names[channel]
+        figure = inspection.coloured_by_evidence(x, found.evidence, name, "the target's unit")
+        show.picture(figure, "evidence", "The series, coloured by the evidence at each point")
+        st.caption("A stretch's evidence is what the prediction loses when it is swapped for a middling series'.")
+    with side:
+        _channels_and_voters(trial, fold, found, {"target": targets})
+    show.numbers("evidence", call.evidence)
+
+
+def _channels_and_voters(trial: Trial, fold: int, found: Any, truth: dict[str, np.ndarray]) -> None:
+    if len(names := trial.whole.channel_names) > 1:
+        top = np.argsort(-np.abs(found.channels))[:_MAX_BARS]
+        shades = [X_COLOUR if each > 0 else Y_COLOUR for each in found.channels[top]]
+        style = ".2g" if trial.numeric else ".2f"
+        figure = inspection.bars([names[k] for k in top], found.channels[top], shades, "evidence by channel", style)
+        show.picture(figure, "channels", "The evidence of the channels that count most")
+    st.markdown("The training series that count most:")
+    voters = pd.DataFrame({"id": trial.names} | truth).iloc[trial.folds.value[fold][0][found.neighbours]]
+    votes = {"vote": st.column_config.NumberColumn(format="%.2f")}
+    st.dataframe(voters.assign(vote=found.votes), hide_index=True, column_config=votes)
+
+
+def _why_this_class(loaded: LoadedSet) -> None:
     trial, learner = Trial.of(loaded), automatic()
     tested, labels = result(trial.evaluation(learner)).predictions, np.asarray(loaded.data.labels)
     wrong = tested["predicted"][tested["predicted"] != tested["label"]].to_dict()
@@ -51,19 +88,18 @@ def why(loaded: LoadedSet) -> None:
 
     picture, side = show.columns()
     with picture:
-        at = _pick_series(
+        at = controls.pick_series(
             pd.unique(np.r_[tested.index[:1], list(wrong), tested.index, 0 : loaded.count].astype(int)), words
         )
-        model = trial.model(learner, fold := int(tested["fold"].get(at, 0)))
-        call = model.explain(loaded.call.series[at]).named("explanation")
-        found = result(call.cached("Weighing the evidence", learner.cost(loaded.sample(600))))
-        x, names = loaded.data.series[at], _channel_names(loaded.data)
+        model, call = _explained(trial, at, fold := int(tested["fold"].get(at, 0)))
+        found = call.value
+        x, names = loaded.data.series[at], loaded.channel_names
         channel = int(found.channels.argmax())
         st.markdown(
             f"The answer is :blue[**{_words(found.label)}**], ahead of :orange[**{_words(found.rival)}**]. "
             "Blue stretches speak for the answer, and orange ones for its rival."
         )
-        figure = inspection.coloured_by_evidence(x[:, channel], found.evidence, names[channel])
+        figure = inspection.coloured_by_evidence(x[:, channel], found.evidence, names[channel], "log odds")
         show.picture(figure, "evidence", "The series, coloured by the evidence at each point")
         st.caption(
             "A stretch's evidence is how far the odds fall when it is swapped for the rival class's. "
@@ -73,15 +109,7 @@ def why(loaded: LoadedSet) -> None:
     positions = trial.folds.value[fold][0]
     with side:
         _probabilities(found, result(model).classes_)
-        if len(names) > 1:
-            top = np.argsort(-np.abs(found.channels))[:_MAX_BARS]
-            shades = [X_COLOUR if each > 0 else Y_COLOUR for each in found.channels[top]]
-            figure = inspection.bars([names[k] for k in top], found.channels[top], shades, "evidence by channel", ".2f")
-            show.picture(figure, "channels", "The evidence of the channels that count most")
-        voters = positions[found.neighbours]
-        st.markdown("The training series whose labels count most:")
-        votes = pd.DataFrame({"id": trial.names[voters], "class": labels[voters], "vote": found.votes})
-        st.dataframe(votes, hide_index=True, column_config={"vote": st.column_config.NumberColumn(format="%.2f")})
+        _channels_and_voters(trial, fold, found, {"class": labels})
     examples = zip(positions[found.examples], (X_COLOUR, Y_COLOUR), strict=True)
     for place, (example, shade) in zip(st.columns(2, gap="medium"), examples, strict=True):
         with place:
@@ -115,35 +143,45 @@ def _grams(model: Any, series: list[np.ndarray]) -> list[np.ndarray]:
 
 
 def views(loaded: LoadedSet) -> None:
-    model = automatic().fitted(labelled_set(loaded))
-    fitted, names, labels = result(model), series_names(loaded.data), np.asarray(loaded.data.labels)
-    table, together = fitted.views_, fitted.held_out_accuracy_
+    numeric = is_numeric(loaded)
+    fitted = result(model := automatic(numeric).fitted(loaded if numeric else labelled_set(loaded)))
+    score, title, style = ("r2", "R²", ".3f") if numeric else ("accuracy", "accuracy", ".1%")
+    table, together = fitted.views_.rename(columns={score: "score"}), getattr(fitted, f"held_out_{score}_")
+    names = series_names(loaded.data)
+    truths = (
+        [f"{each:.4g}" for each in np.asarray(loaded.data.targets)]
+        if numeric
+        else list(map(class_words, np.asarray(loaded.data.labels)))
+    )
     picture, side = show.columns()
     with side:
         st.markdown(
-            "The classifier looks at each series in several ways, and **averages their kernels**. A view weighs more "
+            "The model looks at each series in several ways, and **averages their kernels**. A view weighs more "
             f"if it does better alone. {_verdict(table, together)}"
         )
-        at = _pick_series(np.arange(loaded.count), lambda at: f"{names[at]}: {class_words(labels[at])}")
+        at = controls.pick_series(np.arange(loaded.count), lambda at: f"{names[at]}: {truths[at]}")
     with picture:
         if not np.isnan(together):
-            accuracies, shades = np.r_[table["accuracy"], together], [*[GREY] * len(table), X_COLOUR]
-            title = "accuracy, on held-out series"
-            figure = inspection.bars([*table["view"], "Their average"], accuracies, shades, title, ".1%")
-            show.picture(figure, "accuracies", "The accuracy of each view alone, and of all together")
+            scores, shades = np.r_[table["score"], together], [*[GREY] * len(table), X_COLOUR]
+            figure = inspection.bars(
+                [*table["view"], "Their average"], scores, shades, f"{title}, on held-out series", style
+            )
+            show.picture(figure, "accuracies", f"The {title} of each view alone, and of all together")
     sample = loaded.sample(_SERIES_IN_GRAM)
     grams = result(Call(_grams, model, sample.call.series).cached("Computing the Gram matrices"))
-    order = np.concatenate(list(sets.classes_of(sample.data.labels, sample.count).values()))
+    by_class = np.concatenate(list(sets.classes_of(sample.data.labels, sample.count).values()))
+    order = np.argsort(np.asarray(sample.data.targets)) if numeric else by_class
+    ordered = "by rising target" if numeric else "class by class"
     st.caption(
         "Each view below shows the chosen series as it sees it: above the middle, or blue, is more than is usual in "
-        f"the set. Beside it, {sample.count} series are compared, class by class; bright is alike. A view that tells "
-        "the classes apart has bright squares along the diagonal."
+        f"the set. Beside it, {sample.count} series are compared, {ordered}; bright is alike. A useful view is "
+        "brightest along the diagonal."
     )
     for k, (row, kernel, gram) in enumerate(zip(table.itertuples(), fitted.kernel_.kernels, grams, strict=True)):
         if k % 2 == 0:
             places = st.columns(2, gap="medium")
         with places[k % 2]:
-            alone = "" if np.isnan(row.accuracy) else f" · {row.accuracy:.1%} right alone"
+            alone = "" if np.isnan(row.score) else f" · {title} {row.score:{style}} alone"
             st.markdown(f"**{row.view}** · weight {row.weight:.0%}{alone}  \n{VIEWS[row.view].sentence}")
             seen = replace(kernel.view, axes=None)(loaded.data.series[at])
             figure = inspection.view_and_gram(seen, gram[np.ix_(order, order)])
@@ -154,8 +192,8 @@ def views(loaded: LoadedSet) -> None:
 def _verdict(table: pd.DataFrame, together: float) -> str:
     if np.isnan(together):
         return "No class has two groups of series, so no accuracy can be measured."
-    best = table.loc[table["accuracy"].idxmax()]
-    if together > best["accuracy"]:
+    best = table.loc[table["score"].idxmax()]
+    if together > best["score"]:
         return f"Here the average beats even the best view, {best['view']}, because the views make different mistakes."
-    standing = "as well as" if together == best["accuracy"] else "better than"
+    standing = "as well as" if together == best["score"] else "better than"
     return f"Here {best['view']} alone does {standing} the average. On other sets, other views lead."

@@ -47,6 +47,10 @@ class LoadedSet:
     def channels(self) -> int:
         return self.data.series[0].shape[1]
 
+    @property
+    def channel_names(self) -> list[str]:
+        return list(self.data.channel_names or (f"channel {k + 1}" for k in range(self.channels)))
+
     def at_sliders(self, name: str = "GA", /, **changes: Any) -> Any:
         """A family's kernel with the sidebar's parameters, at temperature 1."""
         family = FAMILIES[name]

@@ -1,4 +1,4 @@
-"""Classifiers as calls: fitted to a whole set, or tried on its folds."""
+"""Models as calls: fitted to a whole set, or tried on its folds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ import pandas as pd
 import gak
 from gak.datasets import sample_indices
 from gak.learn.automatic import fitting_cost
-from gak.learn.evaluation import folds_of, nearest_labels, summarise, try_folds
+from gak.learn.evaluation import folds_of, nearest_in_folds, try_folds
 from gak.learn.labelling import series_names
-from gak.ui import show, state
+from gak.learn.reports import summarise, summarise_numbers
+from gak.ui import controls, show, state
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
@@ -29,8 +30,16 @@ class Learner(NamedTuple):
         return self.call.fit(train.call).named("model").cached(self.activity, self.cost(train))
 
 
-def automatic() -> Learner:
-    return Learner(Call(gak.AutoClassifier), "Training", lambda train: fitting_cost(train.data.series))
+def is_numeric(loaded: LoadedSet) -> bool:
+    """Whether the automatic model is to predict the set's targets. Of a set with labels too, the visitor is asked."""
+    if loaded.data.targets is None or loaded.data.labels is None:
+        return loaded.data.targets is not None
+    return controls.choice("predict", "Predict", {"label": "The label", "target": "The number"}) == "target"
+
+
+def automatic(numeric: bool = False) -> Learner:
+    model = Call(gak.AutoRegressor if numeric else gak.AutoClassifier)
+    return Learner(model, "Training", lambda train: fitting_cost(train.data.series))
 
 
 def svm_at_sliders(loaded: LoadedSet) -> Learner:
@@ -48,8 +57,10 @@ def tuned_svm(family: str = "tempered") -> Learner:
 def labelled_set(loaded: LoadedSet, most: int | None = None) -> LoadedSet:
     """The set, or a sample of `most` series, if a classifier can learn from it."""
     whole = loaded.sample(most or loaded.count)
+    if whole.data.labels is None and whole.data.targets is not None:
+        show.halt("This set has a number to predict, and no classes for an SVM. The view *Automatic* predicts it.")
     if whole.data.labels is None:
-        show.halt("This set has no labels to learn from. Upload it with a label column, or pick another set.")
+        show.halt("This set has no labels to learn from. Upload it with a label column, or see the Cluster page.")
     if len(set(whole.data.labels)) < 2:
         show.halt("All the series are of one class, so there is nothing to tell apart. Add a second class.")
     show.sample_label(whole, loaded)
@@ -67,15 +78,16 @@ class Trial:
 
     whole: LoadedSet
     names: np.ndarray  # of its series, as the set that it was sampled from has them
+    numeric: bool
 
     @classmethod
-    def of(cls, loaded: LoadedSet, most: int | None = None) -> "Trial":
-        whole, names = labelled_set(loaded, most), series_names(loaded.data)
-        return cls(whole, names if whole is loaded else names[sample_indices(loaded.data, whole.count)])
+    def of(cls, loaded: LoadedSet, most: int | None = None, *, numeric: bool = False) -> "Trial":
+        whole, names = loaded if numeric else labelled_set(loaded, most), series_names(loaded.data)
+        return cls(whole, names if whole is loaded else names[sample_indices(loaded.data, whole.count)], numeric)
 
     @cached_property
     def folds(self) -> Call:
-        result(folds := Call(folds_of, self.whole.call).cached("Splitting"))
+        result(folds := Call(folds_of, self.whole.call, numeric=self.numeric).cached("Splitting"))
         return folds
 
     def train(self, fold: int = 0) -> LoadedSet:
@@ -93,8 +105,9 @@ class Trial:
     def evaluation(self, learner: Learner) -> Call:
         result(tried := self.tried(learner), learner.button)
         cost = (train := self.train()).cost(gak.DTW()) * (self._times_fitting(train) - len(self.folds.value))
-        nearest = Call(nearest_labels, self.whole.call, self.folds).cached("Running 1-NN DTW", cost)
-        quick = Call(summarise, self.whole.call, self.folds, tried, nearest).cached("Counting")
+        nearest = Call(nearest_in_folds, self.whole.call, self.folds).cached("Running 1-NN DTW", cost)
+        summary = summarise_numbers if self.numeric else summarise
+        quick = Call(summary, self.whole.call, self.folds, tried, nearest).cached("Counting")
         return Call(gak.evaluate, learner.call, self.whole.call).named("evaluation").computed_by(quick)
 
     def public_train(self, evaluation: Call, fold: int = 0) -> Call:

@@ -7,13 +7,13 @@ import streamlit as st
 
 from gak.datasets import DataError, csv_bytes, describe, with_channels
 from gak.learn.automatic import fitting_cost
-from gak.learn.labelling import agreement, label
+from gak.learn.labelling import known_classes, label, verdict
 from gak.learn.storage import model_bytes, read_model
 from gak.ui import show, state
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, prepared, windowed
-from gak.ui.models import automatic, labelled_set, svm_at_sliders, tuned_svm
+from gak.ui.models import automatic, is_numeric, labelled_set, svm_at_sliders, tuned_svm
 from gak.ui.upload import uploader
 
 _AUTOMATIC, _TUNED, _SLIDERS, _SAVED = "Automatic", "The tuned SVM", "The SVM at the sliders", "A model that I saved"
@@ -38,17 +38,19 @@ def new(loaded: LoadedSet) -> None:
     listing, side = show.columns()
     with side:
         choosing = st.container()
-        kind = st.radio("Classifier", [_AUTOMATIC, _TUNED, _SLIDERS, _SAVED])
+        kind = st.radio("Model", [_AUTOMATIC, _TUNED, _SLIDERS, _SAVED])
+        numeric = kind == _AUTOMATIC and is_numeric(loaded)
         file = st.file_uploader("The saved model", ["npz"]) if kind == _SAVED else None
     results, plan = listing.container(), listing.container()
     with results:
         saved = _saved_model(file) if file else None
     with choosing:
-        known = saved.value.classes_ if saved else loaded.data.labels
+        known = known_classes(saved.value) if saved else loaded.data.labels
         classes = () if known is None else tuple(sorted(set(map(str, known))))
         upload = uploader("Series to label", "new_series", plan, classes, results)
     with results:
-        whole = loaded if kind == _SAVED else labelled_set(loaded, None if kind == _AUTOMATIC else MAX_SERIES_USED)
+        most = None if kind == _AUTOMATIC else MAX_SERIES_USED
+        whole = loaded if kind == _SAVED or numeric else labelled_set(loaded, most)
         if upload is None:
             show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
         if kind != _SAVED and state.get("window") and max(map(len, upload.value.series)) > state.get("window"):
@@ -60,7 +62,9 @@ def new(loaded: LoadedSet) -> None:
             cost = fitting_cost(upload.value.series)
         else:
             with_channels(upload.value, loaded.channels, loaded.data.channel_names)  # before the long work
-            learner = automatic() if kind == _AUTOMATIC else tuned_svm() if kind == _TUNED else svm_at_sliders(whole)
+            learner = (
+                automatic(numeric) if kind == _AUTOMATIC else tuned_svm() if kind == _TUNED else svm_at_sliders(whole)
+            )
             fitted = result(model := learner.fitted(whole), learner.button)
             cost = 2 * learner.cost(whole) * sum(map(len, upload.value.series)) / whole.lengths.sum()
         repeats_preparation = hasattr(fitted, "preparation_")
@@ -68,11 +72,15 @@ def new(loaded: LoadedSet) -> None:
         table, warning = result(Call(label, model, fresh).cached("Labelling", cost))
         if warning:
             st.warning(show.escape_markdown(warning))
-        if (labels := upload.value.labels) is not None:
-            table = table.assign(**{"label in the file": labels})
-            st.markdown(show.escape_markdown(agreement(labels, table["predicted"], fitted.classes_)))
+        given = {"label in the file": upload.value.labels, "target in the file": upload.value.targets}
+        table = table.assign(**{title: values for title, values in given.items() if values is not None})
+        if words := verdict(fitted, upload.value, table["predicted"]):
+            st.markdown(show.escape_markdown(words))
         shown = table[[name for name in table if not name.startswith("p(")]]
-        formats = {name: st.column_config.NumberColumn(format="%.3f") for name in shown.select_dtypes(float)}
+        formats = {
+            name: st.column_config.NumberColumn(format="%.3f" if "prob" in name or name == "typicality" else "%.4g")
+            for name in shown.select_dtypes(float)
+        }
         st.dataframe(shown, hide_index=True, height=330 if len(table) > 8 else "content", column_config=formats)
         st.caption("Typicality is the share of training series that are no more usual than this one. Near 0 is odd.")
         if fitted.preparation_ if repeats_preparation else fresh is not upload:

@@ -26,6 +26,7 @@ PAGES = {
     "Gram spectra": ("grid_on", "What does the SVM see?"),
     "Positive definiteness": ("verified", "Why this odd local kernel?"),
     "Classify": ("label", "How well does it do?"),
+    "Cluster": ("bubble_chart", "Which series belong together?"),
     "Compare": ("leaderboard", "Which kernel wins?"),
 }
 

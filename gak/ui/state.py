@@ -95,6 +95,10 @@ _OF_THE_VIEWS = {
     "power": _number(float, 2.0, 0.5, 2.0),
     "search": _number(int, 0, 0, 10**6),
     "whole": _FLAG,
+    "predict": _choice("label", "target"),
+    "clusters": _number(int, None, 1, 20),
+    "members": _number(int, 0, 0, 200_000),
+    "smoothing": _number(float, 1.0, 0.01, 100),
     "family": _choice(*reversed(FAMILIES)),
     "mode": _choice("quick", "full"),
     "also": _checked((), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)),
@@ -102,7 +106,7 @@ _OF_THE_VIEWS = {
 PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_VIEWS
 _RESET_BY_A_NEW_SET = (
     "interpolate", "window", "step", "distinct", "keep", "resample", "znorm",
-    "i", "j", "series", "channel", "whole", "example",
+    "i", "j", "series", "channel", "whole", "example", "clusters", "members",
 )  # fmt: skip
 
 

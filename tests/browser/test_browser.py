@@ -126,6 +126,14 @@ def test_a_click_on_the_error_map_sets_the_sliders(page, address):
     expect(page).to_have_url(re.compile("sigma=0.1&T=5"))
 
 
+def test_a_click_on_the_cluster_map_shows_that_series(page, address):
+    open_link(page, f"{address}/Cluster?set=cbf&n=12")
+    box = page.locator(".st-key-plane .scatterlayer .trace").nth(1).locator(".point").last.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
+    at = np.flatnonzero(gak.AutoClusterer().fit_predict(gak.generate("cbf", n=12)) == 1)[-1]
+    expect(page.locator(".st-key-chosen")).to_contain_text(f"series {at}")
+
+
 def test_uploaded_labels_stay_text(page, address):
     label = "<i>a</i> **b** $c$ :smile: :red[d] www.example.org a@example.org -> `e`"
     data = Dataset(np.arange(12.0).reshape(4, 3) ** 2, [label, label, "b", "b"])

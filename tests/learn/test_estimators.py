@@ -33,7 +33,14 @@ NOT_APPLICABLE = {
 
 
 @parametrize_with_checks(
-    [gak.KernelSVC(), gak.TunedSVC("GA", cv=2), gak.KernelTransformer(), gak.AutoClassifier()],
+    [
+        gak.KernelSVC(),
+        gak.TunedSVC("GA", cv=2),
+        gak.KernelTransformer(),
+        gak.AutoClassifier(),
+        gak.AutoRegressor(),
+        gak.AutoClusterer(),
+    ],
     expected_failed_checks=lambda _: NOT_APPLICABLE,
 )
 def test_scikit_learns_checks(estimator, check):

@@ -20,6 +20,8 @@ AWKWARD = {
     "10,000 points": Dataset(RNG.normal(size=(4, 10_000)), ["a", "b"] * 2),
     "95 classes": Dataset(RNG.normal(size=(190, 5)), [f"sign {k // 2}" for k in range(190)]),
     "one class": Dataset(RNG.normal(size=(6, 5)), ["a"] * 6),
+    "targets": Dataset(RNG.normal(size=(12, 5, 2)), ids=MARKUP * 4, targets=RNG.normal(size=12)),
+    "one target": Dataset(RNG.normal(size=(6, 5)), targets=np.ones(6)),
     "no labels": Dataset(RNG.normal(size=(6, 5))),
     "markup": Dataset(RNG.normal(size=(18, 5, 2)), MARKUP * 6, MARKUP[0], ids=MARKUP * 6, channel_names=MARKUP[:2]),
 }
@@ -42,14 +44,19 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 # The only views that may answer with words and no result, and what they must say.
 LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", "new")
+CLUSTERING = ("overview", "members", "how_many", "labels", "odd", "similar")
+UNLABELLED = {"experiment": "label", "labels": "no labels"}
+NUMERIC = dict.fromkeys(("result", "mistakes", "error_map", "tune"), "a number to predict") | UNLABELLED
 ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
-    "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
+    "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class") | dict.fromkeys(CLUSTERING, "no other"),
+    "targets": NUMERIC,
+    "one target": NUMERIC,
     "one class": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
-    "no labels": dict.fromkeys(LEARNING, "no labels") | {"experiment": "a label"},
+    "no labels": dict.fromkeys(LEARNING, "no labels") | UNLABELLED,
     "two series": dict.fromkeys(LEARNING, "holds only one class")
-    | {"experiment": "Each third", "views": None, "new": None},
-    "constant": dict.fromkeys(("automatic", "why", "views", "new"), "all the same"),
+    | {"experiment": "Each third", "views": None, "new": None, "how_many": "one cluster"},
+    "constant": dict.fromkeys(("automatic", "why", "views", "new", *CLUSTERING), "all the same"),
     "10,000 points": {"error_map": "three training series", "experiment": "Each third"}
     | dict.fromkeys(("gram", "shift"), ESTIMATE),
     "95 classes": {"error_map": "three training series"},

@@ -314,3 +314,21 @@ def test_windows_on_the_data_page(offered):
     data = app.session_state["loaded"].data
     assert (len(data.series), len(set(data.groups))) == (18, 6)
     assert_code_reproduces(app, offered)
+
+
+def test_the_cluster_slider_gives_the_librarys_clusters(offered):
+    app = visit("Cluster", set="cbf")
+    assert app.slider[0].value == 3
+    app.slider[0].set_value(5)
+    assert "clusters" in run(app).query_params
+    np.testing.assert_array_equal(offered["labels"], gak.AutoClusterer(5).fit_predict(gak.generate("cbf")))
+    assert "too few different series" in texts(visit("Cluster", set="cbf", n=6, clusters=9).warning)
+
+
+def test_classify_predicts_a_number_and_asks_if_there_are_labels_too(offered):
+    X = np.random.default_rng(0).normal(size=(20, 8))
+    data = Dataset(X, ["a", "b"] * 10, targets=X.sum(axis=1))
+    assert visit("Classify", data=data).metric[0].label == "Test accuracy"
+    app, expected = visit("Classify", data=data, predict="target"), gak.evaluate(gak.AutoRegressor(), data)
+    assert app.metric[0].value == f"{expected.rmse:.3g}" and f"{expected.mean_rmse:.3g}" in texts(app.markdown)
+    pd.testing.assert_frame_equal(offered["predictions"], expected.predictions)
