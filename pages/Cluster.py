@@ -9,19 +9,19 @@ import streamlit as st
 import gak
 from gak.datasets import csv_bytes, sample_indices
 from gak.figures import clusters as figures
-from gak.figures import sets
+from gak.figures import results, sets
 from gak.figures.style import class_words
 from gak.learn.auto_clusterer import AVERAGED_MEMBERS, MAX_AVERAGED_POINTS
 from gak.learn.automatic import fitting_cost
 from gak.learn.averaging import averaging_sigma
 from gak.learn.clustering import MAX_CHOSEN
 from gak.learn.labelling import clusters, grounds, rand_index, series_names, verdict
-from gak.learn.storage import model_bytes
 from gak.ui import controls, shell, show, state
 from gak.ui.browser import on_click
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
+from gak.ui.new_series import offer_model
 
 LISTED, DRAWN = 5, 40
 SMOOTHINGS = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0)
@@ -97,7 +97,7 @@ def overview(loaded: LoadedSet) -> None:
         if words := verdict(fitted, loaded.data, fitted.labels_):
             st.caption(f"{words}. It is 1 if they agree, and about 0 by chance.")
         show.download("Download the clusters", "clusters.csv", lambda: csv_bytes(listing(loaded, fitted)))
-        show.download("Download the model", "model.npz", lambda: model_bytes(fitted))
+        offer_model(fitted)
     with picture:
         shown = sample_indices(loaded.data, MAX_SERIES_USED)
         figure = figures.cluster_map(fitted.embedding_, fitted.labels_, series_names(loaded.data), shown, at)
@@ -127,7 +127,7 @@ def members(loaded: LoadedSet) -> None:
             f"Up to {DRAWN} members lie under it."
         )
         sizes, names = np.bincount(fitted.labels_), series_names(loaded.data)[fitted.medoids_]
-        show_rows(pd.DataFrame({"cluster": range(len(sizes)), "series": sizes, "most central": names}))
+        show_rows(pd.DataFrame({"cluster": range(len(sizes)), "size": sizes, "central series": names}))
     with picture:
         cells = min(loaded.scales.length, MAX_AVERAGED_POINTS) ** 2 * np.minimum(sizes, AVERAGED_MEMBERS).sum()
         quick = Call(gak.AutoClusterer._average, model).cached("Averaging", 200 * cells * (1 + loaded.channels / 6))
@@ -164,7 +164,7 @@ def labels(loaded: LoadedSet) -> None:
     with picture:
         model = clustered(loaded, side)
         counts = Call(counts_by_label, loaded.call.labels, model.labels_)
-        show.picture(figures.labels_by_cluster(result(counts)), "labels", "How each class is spread over the clusters")
+        show.picture(results.labels_by_cluster(result(counts)), "labels", "How each class is spread over the clusters")
     with side:
         st.metric("Agreement (adjusted Rand index)", f"{rand_index(loaded.data.labels, model.value.labels_):.2f}")
         st.markdown(

@@ -42,7 +42,7 @@ def test_a_task_carries_only_its_series_and_survives_a_lost_worker(client, monke
             psutil.Process(stopped[0]).kill()
 
     monkeypatch.setattr(executor, "submit", spy)
-    monkeypatch.setattr(gram, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr(gram, "BLOCK_CELLS", 1)
     np.testing.assert_array_equal(gak.GA(1)(X, executor=executor, progress=stop_a_worker), gak.GA(1)(X))
     assert stopped
     assert set(carried) == {(16, 16), (8, 16), (8, 8)}

@@ -17,7 +17,6 @@ from gak.figures.style import (
     colour,
     dots,
     figure,
-    heat,
     joined,
     line,
     short,
@@ -47,7 +46,7 @@ def cluster_map(places: np.ndarray, clusters: np.ndarray, names: np.ndarray, sho
     ring = dots(x[[chosen]], y[[chosen]], ALERT, size=18, symbol="circle-open", hoverinfo="skip")
     ring["marker"]["line"] = {"width": 3}
     axes = {"xaxis": axis("first principal axis"), "yaxis": axis("second principal axis")}
-    return figure([*traces, ring], showlegend=clusters.max() < 8, **axes)
+    return figure([*traces, ring], showlegend=bool(clusters.max() < 8), **axes)
 
 
 def among(
@@ -76,13 +75,3 @@ def silhouettes(table: pd.DataFrame, shown: int) -> Figure:
     return figure(
         [bars | hover], xaxis=axis("number of clusters", dtick=1 + len(table) // 10), yaxis=axis("mean silhouette")
     )
-
-
-def labels_by_cluster(counts: pd.DataFrame) -> Figure:
-    is_small = max(counts.shape) <= 20
-    written = np.where(counts > 0, counts.astype(str), "").tolist() if is_small else None
-    cells = heat(counts.div(counts.sum(axis=1), axis=0).to_numpy(), "share of the class", xgap=1, ygap=1)
-    cells |= {"text": written, "texttemplate": written and "%{text}", "hovertemplate": "%{z:.0%}<extra></extra>"}
-    names = {"tickvals": list(range(len(counts))), "ticktext": [short(name, 16) for name in counts.index]}
-    down = axis("class", autorange="reversed", showgrid=False, showticklabels=is_small, **names)
-    return figure([cells], xaxis=axis("cluster", dtick=1, showgrid=False), yaxis=down)

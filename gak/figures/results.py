@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gak.figures.style import GREY, X_COLOUR, Figure, axis, colour, dots, figure, heat, line, short, square
+from gak.figures.style import GREY, X_COLOUR, Figure, Trace, axis, colour, dots, figure, heat, line, short, square
 
 
 def _named(names: Any) -> dict[str, Any]:
@@ -14,12 +14,21 @@ def _named(names: Any) -> dict[str, Any]:
     return {"tickvals": list(range(len(names))), "ticktext": [short(name, 16) for name in names]}
 
 
+def _count_cells(counts: np.ndarray, title: str) -> Trace:
+    written = np.where(counts > 0, counts.astype(str), "").tolist() if max(counts.shape) <= 20 else None
+    cells = heat(counts / counts.sum(axis=1, keepdims=True).clip(1), title, xgap=1, ygap=1)
+    return cells | {"text": written, "texttemplate": written and "%{text}", "hovertemplate": "%{z:.0%}<extra></extra>"}
+
+
 def confusion(counts: np.ndarray, classes: np.ndarray) -> Figure:
-    written = np.where(counts > 0, counts.astype(str), "").tolist() if len(classes) <= 20 else None
-    cells = heat(counts / counts.sum(axis=1, keepdims=True).clip(1), "share of the true class", xgap=1, ygap=1)
-    cells |= {"text": written, "texttemplate": written and "%{text}", "hovertemplate": "%{z:.0%}<extra></extra>"}
     sides = (axis("predicted class", **_named(classes)), axis("true class", autorange="reversed", **_named(classes)))
-    return figure([cells], **square(*sides))
+    return figure([_count_cells(counts, "share of the true class")], **square(*sides))
+
+
+def labels_by_cluster(counts: pd.DataFrame) -> Figure:
+    down = axis("class", autorange="reversed", showgrid=False, **_named(counts.index))
+    cells = _count_cells(counts.to_numpy(), "share of the class")
+    return figure([cells], xaxis=axis("cluster", dtick=1, showgrid=False), yaxis=down)
 
 
 def predicted_against_true(predictions: pd.DataFrame) -> Figure:

@@ -33,6 +33,8 @@ class AutoRegressor(RegressorMixin, SupervisedLearner):
         """`y` and `groups` have an entry for each series. A Dataset brings its targets, groups and preparation."""
         series, channel_names = series_and_names(X)
         targets = checked_targets(X, y, len(series))
+        if len(series) < 2:
+            raise ValueError("One series is too few to learn from (n_samples=1).")
         groups = checked_groups(X, groups, len(series))
         joined = joined_groups(series, None if groups is None else groups.astype(str))
         with self._draft(X) as draft:

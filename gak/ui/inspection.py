@@ -58,7 +58,10 @@ def _why_this_number(loaded: LoadedSet) -> None:
         x, name = loaded.data.series[at][:, channel], loaded.channel_names[channel]
         figure = inspection.coloured_by_evidence(x, found.evidence, name, "the target's unit")
         show.picture(figure, "evidence", "The series, coloured by the evidence at each point")
-        st.caption("A stretch's evidence is what the prediction loses when it is swapped for a middling series'.")
+        st.caption(
+            "A stretch's evidence is what the prediction loses when it is swapped for a middling series'. "
+            "The swaps are made one at a time, so they need not add up to the distance from the mean."
+        )
     with side:
         _channels_and_voters(trial, fold, found, {"target": targets})
     show.numbers("evidence", call.evidence)

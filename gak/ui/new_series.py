@@ -21,7 +21,7 @@ _AUTOMATIC, _TUNED, _SLIDERS, _SAVED = "Automatic", "The tuned SVM", "The SVM at
 
 def offer_model(model: Any) -> None:
     show.download("Download the model", "model.npz", lambda: model_bytes(model))
-    st.caption("It holds training series. Open it under *Label new series*, or with `gak predict` or `gak.load_model`.")
+    st.caption("It holds training series. Open it on Classify, under *Label new series*, or with `gak predict`.")
 
 
 def _saved_model(file: Any) -> Call | None:

@@ -97,7 +97,8 @@ def _public_home(thing: Any) -> str | None:
 @cache
 def _source(function: CodeType) -> tuple[str, set[str]]:
     source = inspect.getsource(function).rstrip()
-    return source, {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+    names = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+    return source, names - {*function.co_varnames, *function.co_cellvars}
 
 
 def _bracketed(brackets: str, items: list[str]) -> str:

@@ -72,7 +72,7 @@ def test_a_class_of_one_counts_as_a_mistake_wherever_it_stands(order):
 @pytest.mark.parametrize(
     ("model", "data", "cause"),
     [
-        (SVR(), DATA, "must be a scikit-learn classifier"),
+        (SVR(), DATA, "no numeric targets"),
         (SVC, DATA, "must be a scikit-learn classifier"),
         (SVC(), X, "must be a gak.Dataset"),
         (SVC(), Dataset(X), "no labels"),
