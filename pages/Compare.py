@@ -13,6 +13,7 @@ from gak.ui import controls, jobs, shell, show, state
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, bundled
+from gak.ui.models import require_classes
 
 QUICK_SERIES = 150
 MODES = {"quick": f"Quick: up to {QUICK_SERIES} series, once", "full": "The paper's protocol: three repeats"}
@@ -93,6 +94,7 @@ def figures(runs: list[Run], repeats: int, was_running: bool) -> None:
 
 @page.view("Experiment")
 def experiment(loaded: LoadedSet) -> None:
+    require_classes(loaded.data)
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
         mode = controls.choice("mode", "Mode", MODES, wrap=True)

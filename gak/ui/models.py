@@ -54,15 +54,19 @@ def tuned_svm(family: str = "tempered") -> Learner:
     return Learner(Call(gak.TunedSVC, family), "Tuning", cost, "Tune")
 
 
+def require_classes(data: gak.Dataset) -> None:
+    if data.labels is None and data.targets is not None:
+        show.halt("This set has a number to predict, and no labels for an SVM. *Automatic*, on Classify, predicts it.")
+    if data.labels is None:
+        show.halt("This set has no labels to learn from. Upload it with a label column, or see the Cluster page.")
+    if len(set(data.labels)) < 2:
+        show.halt("All the series are of one class, so there is nothing to tell apart. Add a second class.")
+
+
 def labelled_set(loaded: LoadedSet, most: int | None = None) -> LoadedSet:
     """The set, or a sample of `most` series, if a classifier can learn from it."""
     whole = loaded.sample(most or loaded.count)
-    if whole.data.labels is None and whole.data.targets is not None:
-        show.halt("This set has a number to predict, and no classes for an SVM. The view *Automatic* predicts it.")
-    if whole.data.labels is None:
-        show.halt("This set has no labels to learn from. Upload it with a label column, or see the Cluster page.")
-    if len(set(whole.data.labels)) < 2:
-        show.halt("All the series are of one class, so there is nothing to tell apart. Add a second class.")
+    require_classes(whole.data)
     show.sample_label(whole, loaded)
     return whole
 

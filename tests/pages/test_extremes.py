@@ -77,7 +77,7 @@ def worked_through(page, view, **query):
         upload(app, "new.npz", to_bytes(app.session_state["loaded"].data.sample(3), ".npz"))
     if asking := [button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))]:
         press(app, asking[0])
-    if page == "Compare":
+    if page == "Compare" and asking:
         wait_for_compare(app)
         run(app)
     return app

@@ -262,7 +262,7 @@ def test_compare_goes_on_across_a_page_switch(offered):
 
 @pytest.mark.slow
 def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
-    app = press(visit("Compare", data=Dataset(np.eye(9), name="bare"), also="BasicMotions"), "Run")
+    app = press(visit("Compare", data=Dataset(np.eye(2), ["a", "b"], name="bare"), also="BasicMotions"), "Run")
     wait_for_compare(app)
     assert texts(run(app).error).startswith("bare: ") and set(app.dataframe[0].value["set"]) == {"BasicMotions"}
     visit("Compare", app, set="cbf")
