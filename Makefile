@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-unlabelled bench-app
+.PHONY: run test test-slow lint bench bench-accuracy bench-unlabelled bench-large bench-app
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -22,6 +22,7 @@ lint: .venv/lint.ready
 # Extra sets, each with an optional number of series to sample: make bench SETS="a.npz:200 b.npz"
 bench: .peers/ready
 	$(PEERS)/python -m benchmarks.engine $(SETS)
+	$(PEERS)/python -m benchmarks.release
 	$(PEERS)/python -m benchmarks.scaling
 	$(PEERS)/python -m benchmarks.experiment
 	$(PEERS)/python -m benchmarks.files
@@ -32,6 +33,9 @@ bench-accuracy: .peers/ready
 
 bench-unlabelled: .peers/ready
 	$(PEERS)/python -m benchmarks.unlabelled $(SETS)
+
+bench-large: .venv/run.ready
+	$(BIN)/python -m benchmarks.large
 
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders

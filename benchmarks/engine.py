@@ -17,6 +17,8 @@ from tests import oracle
 Series = list[np.ndarray]
 Peer = Callable[..., peers.Result]
 
+BUNDLED = "JapaneseVowels", "Libras", "GunPoint"
+
 
 def cell_count(X: Series, T: int | None) -> int:
     """Cells in the band, over each unordered pair that has an alignment."""
@@ -73,7 +75,7 @@ def time_share(X: Series, work: str, yardstick: str) -> str:
 
 
 def main(extra_sets: list[str]) -> None:
-    sets = [gak.load(name) for name in ("JapaneseVowels", "Libras", "GunPoint")]
+    sets = [gak.load(name) for name in BUNDLED]
     for path, _, count in (argument.partition(":") for argument in extra_sets):
         sets.append(gak.load(path).sample(int(count)) if count else gak.load(path))
 
@@ -85,11 +87,18 @@ def main(extra_sets: list[str]) -> None:
     pems = list(np.random.default_rng(0).random((60, 144, 963)))
     race("PEMS's shape", "GA", gak.GA(gak.heuristic_sigma(pems)), pems, peers.tslearn)
 
-    table("Times the faster peer (our ms)", *(f"{data.name} ({len(data.series)})" for data in sets), "Geometric mean")
+    table(
+        "Times the faster peer (our ms)",
+        *(f"{data.name} ({len(data.series)})" for data in sets),
+        "Geometric mean",
+        "Of the bundled sets",
+    )
     for work, results in summary.items():
         cells = [f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})" for seconds, ratio in results]
         ratios = [ratio for _, ratio in results if ratio]
-        row(work, *cells, f"{geometric_mean(ratios):.1f}×" if ratios else "")
+        row(
+            work, *cells, *(f"{geometric_mean(some):.1f}×" if some else "" for some in (ratios, ratios[: len(BUNDLED)]))
+        )
 
     table("Share of the time", *(data.name for data in sets))
     for work, yardstick in (("TGA, T = L/2", "GA"), ("DTAK", "GA, 0.1 σ")):

@@ -26,7 +26,7 @@ def tslearn(kernel: GA, X: list[np.ndarray]) -> Result:
 
     padded = to_time_series_dataset(X)
     cdist_gak(padded[:2], sigma=kernel.sigma)
-    return timed(lambda: cdist_gak(padded, sigma=kernel.sigma))
+    return timed(lambda: cdist_gak(padded, sigma=kernel.sigma, n_jobs=len(os.sched_getaffinity(0))))
 
 
 def tslearn_pair(kernel: GA, X: list[np.ndarray]) -> Result:

@@ -13,6 +13,7 @@ import numpy as np
 
 import gak
 from benchmarks.timing import cores, megabytes, row, table, timed
+from gak.engine.warm_up import compile_all
 
 
 def walks(count: int, length: int) -> np.ndarray:
@@ -26,6 +27,11 @@ def gram_seconds(count: int, length: int, T: int | None = None) -> float:
     return timed(lambda: kernel(X), 1)[0]
 
 
+def noise_seconds(length: int) -> float:
+    X, kernel = np.random.default_rng(0).normal(size=(64, length)), gak.GA(length**0.5, T=20)
+    return timed(lambda: kernel(X), 0.5)[0]
+
+
 def seconds_on(core: int) -> float:
     os.sched_setaffinity(0, [core])
     return gram_seconds(300, 150)
@@ -35,7 +41,7 @@ def peak_megabytes(count: int, length: int) -> float:
     """Peak resident memory above the warm process, less the result."""
     X = walks(count, length)
     kernel = gak.GA(gak.heuristic_sigma(X))
-    kernel(X[:2, :9]), kernel(X[[0] * 9, :9])
+    compile_all()
     Path("/proc/self/clear_refs").write_text("5")
     warm = megabytes("VmRSS")
     result = kernel(X)
@@ -53,11 +59,13 @@ def main() -> None:
     table("Work", "Measured")
     with cores(1):
         for work, small, large in (
-            ("Ten times the length at T = 20 (64 series, 200 → 2,000 points)", (64, 200, 20), (64, 2000, 20)),
             ("Ten times the series (200 → 2,000 of 50 points)", (200, 50), (2000, 50)),
+            ("Ten times the length at T = 20 (64 series, 200 → 2,000 points)", (64, 200, 20), (64, 2000, 20)),
         ):
             ratio = statistics.median(gram_seconds(*large) / gram_seconds(*small) for _ in range(3))
             row(work, f"{ratio:.1f}× the time")
+        ratio = statistics.median(noise_seconds(5000) / noise_seconds(500) for _ in range(9))
+        row("The same at σ = √L on noise (64 series, 500 → 5,000 points)", f"{ratio:.1f}× the time")
 
     with cores(2), ProcessPoolExecutor(2, get_context("spawn")) as pool:
         pair, threads, processes = sorted(os.sched_getaffinity(0)), [], []

@@ -11,6 +11,7 @@ from gak.progress import Progress
 from gak.series import given_collection
 
 _DRAWS = 10_000
+_VALUES_AT_A_TIME = 2**18
 
 
 def median_length(series: list[np.ndarray]) -> float:
@@ -22,6 +23,12 @@ def band_at(share: float, length: float) -> int:
     return max(1, int(share * length + 0.5))
 
 
+def _distances(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    step = _VALUES_AT_A_TIME // points.shape[1] + 1
+    differences = (points[first[at : at + step]] - points[second[at : at + step]] for at in range(0, len(first), step))
+    return np.concatenate([np.hypot.reduce(each, axis=1, initial=0.0) for each in differences])
+
+
 def median_distance(series: list[np.ndarray]) -> float:
     """G: the median distance between two points, each drawn from a series drawn at random.
 
@@ -31,10 +38,10 @@ def median_distance(series: list[np.ndarray]) -> float:
     drawn = rng.integers(len(series), size=(2, _DRAWS))
     first, second = (lengths.cumsum() - lengths)[drawn] + rng.integers(lengths[drawn])
     points = np.concatenate(series)
-    distances = np.hypot.reduce(points[first] - points[second], axis=1, initial=0.0)
+    distances = _distances(points, first, second)
     if np.median(distances) == 0:
         if not distances.any():  # the draws missed whatever differs from the common value
-            distances = np.hypot.reduce(points - points[first[0]], axis=1, initial=0.0)
+            distances = _distances(points, np.arange(len(points)), np.full(len(points), first[0]))
         distances = distances[distances > 0]
     return float(np.median(distances)) if len(distances) else 1.0
 

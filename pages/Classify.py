@@ -42,6 +42,7 @@ def automatic(loaded: LoadedSet) -> None:
         (estimate.predicted_against_true if numeric else estimate.confusion)(evaluation)
     with side:
         (estimate.error if numeric else estimate.accuracy)(compute.result(evaluation))
+        show.landmarks(trial.train())
         new_series.offer_model(compute.result(learner.fitted(loaded), "Train on all, to keep"))
 
 

@@ -98,6 +98,7 @@ def overview(loaded: LoadedSet) -> None:
             st.caption(f"{words}. It is 1 if they agree, and about 0 by chance.")
         show.download("Download the clusters", "clusters.csv", lambda: csv_bytes(listing(loaded, fitted)))
         offer_model(fitted)
+        show.landmarks(loaded)
     with picture:
         shown = sample_indices(loaded.data, MAX_SERIES_USED)
         figure = figures.cluster_map(fitted.embedding_, fitted.labels_, series_names(loaded.data), shown, at)

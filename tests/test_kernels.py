@@ -1,5 +1,7 @@
 """The paper's kernels against the oracle, their checks, and the heuristics."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -123,3 +125,14 @@ def test_heuristic_temperature():
     assert gak.heuristic_temperature(DTW(T=2, temperature=7), X) == 4
     assert gak.heuristic_temperature(GA(1), [[1, 2, 3]] * 20) == 1
     assert gak.heuristic_temperature(DTAK(1), [[0], [0] * 4]) == pytest.approx(np.log(4 / 7**0.5))
+
+
+def test_the_heuristic_on_many_channels_keeps_its_value_in_little_memory(monkeypatch):
+    X = list(np.random.default_rng(0).normal(size=(4, 5, 1000)))
+    tracemalloc.start()
+    sigma = gak.heuristic_sigma(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 15e6
+    monkeypatch.setattr("gak.heuristics._VALUES_AT_A_TIME", 10**9)
+    assert gak.heuristic_sigma(X) == sigma

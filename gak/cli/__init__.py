@@ -16,6 +16,7 @@ def main(argv: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *where, **more: _say(message)
             arguments.run(arguments)
+        sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as head, has had enough
         return 141
     except (ValueError, OSError, MemoryError) as error:

@@ -62,7 +62,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="gak", description="Global alignment kernels for time series.", allow_abbrev=False)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Callable[..., None], about: str, *sources: str) -> Callable[..., Any]:
+    def command(run: Callable[..., None], about: str, *sources: str, computes: bool = True) -> Callable[..., Any]:
         parents = [reading] if sources else []
         sub = subparsers.add_parser(run.__name__, help=about, description=about, parents=parents, allow_abbrev=False)
         sub.set_defaults(run=run)
@@ -72,20 +72,21 @@ def make_parser() -> argparse.ArgumentParser:
                 metavar=source.upper(),
                 help="a file that gak fit or gak cluster wrote" if source == "model" else _DATA_HELP,
             )
+        if computes:
+            sub.add_argument("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
         return sub.add_argument
 
-    add = command(commands.app, "serve the app")
+    add = command(commands.app, "serve the app", computes=False)
     add("--port", type=int, help="default: 8501, or the next free one")
     add("--address", help="where to listen; default: this machine only")
 
-    command(commands.info, "show a set's sizes, classes and ranges, and how its table is read", "data")
+    command(commands.info, "show a set's sizes, classes and ranges, and how its table is read", "data", computes=False)
 
     add = command(commands.gram, "write a set's normalised Gram matrix", "data")
     add("--kernel", type=str.upper, choices=PAPER_FAMILIES, default="GA", help="default: GA")
     add("--sigma", type=float, help="default: the heuristic; for DTAK, the median distance between points")
     add("--T", type=int, help="the band; default: none")
     add("--temperature", type=float, help="default: 1 for GA and TGA, and the heuristic for the others")
-    add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
     add("-o", "--output", type=_output(".npy", ".csv"), required=True, metavar="FILE", help=".npy or .csv")
 
     add = command(commands.classify, "learn TRAIN's labels or targets, then predict those of NEW", "train", "new")
@@ -115,6 +116,5 @@ def make_parser() -> argparse.ArgumentParser:
     add = command(commands.compare, "run the paper's experiment", "data")
     add("--kernels", nargs="+", metavar="NAME", help="of DTW SC DTAK GA TGA (default), tempered automatic '1-NN DTW'")
     add("--repeats", type=int, default=3, help="of the three folds; default: 3")
-    add("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
     add("-o", "--output", type=_output(".csv"), metavar="FILE", help="every fold's result, as .csv")
     return parser

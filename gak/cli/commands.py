@@ -62,6 +62,13 @@ def _dask(address: str | None) -> Iterator[Executor | None]:
         yield client.get_executor(pure=False)
 
 
+@contextmanager
+def _working(task: str, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    """The `executor` and `progress` of a long call."""
+    with _dask(arguments.scheduler) as executor, _bar(task) as progress:
+        yield {"executor": executor, "progress": progress}
+
+
 def _options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name in _READING_OPTIONS if (value := getattr(arguments, name)) is not None}
 
@@ -113,8 +120,8 @@ def gram(arguments: argparse.Namespace) -> None:
     if family.bands and "T" not in given:
         raise ValueError(f"{name} needs a band. Give --T.")
     kernel = family.make(**{"sigma": family.heuristic_sigma(Scales.of(data.series))} | given)
-    with _dask(arguments.scheduler) as executor, _bar("Gram matrix") as progress:
-        logs = log_normalised(kernel, data.series, executor=executor, progress=progress)
+    with _working("Gram matrix", arguments) as how:
+        logs = log_normalised(kernel, data.series, **how)
     if family.temperatures and "temperature" not in given:
         kernel = replace(kernel, temperature=median_log(kernel, logs))
     gram = temper(logs, kernel.temperature)
@@ -140,7 +147,7 @@ def classify(arguments: argparse.Namespace) -> None:
             raise ValueError(f"{error} For this file alone, the flag is --new-{error.option}.") from error
         raise
     new = with_channels(new, train.series[0].shape[1], train.channel_names)  # before the long work
-    _write_labels(_fitted(train, arguments.train, arguments), new, arguments.output, ["series", "predicted"])
+    _write_labels(_fitted(train, arguments.train, arguments), new, arguments, ["series", "predicted"])
 
 
 def fit(arguments: argparse.Namespace) -> None:
@@ -157,15 +164,15 @@ def predict(arguments: argparse.Namespace) -> None:
 
     model = gak.load_model(arguments.model)
     new = _load(arguments.new, _options(arguments) | {"classes": known_classes(model)})
-    _write_labels(model, new, arguments.output)
+    _write_labels(model, new, arguments)
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
     model = None if arguments.model is None else _named_model(arguments.model)
     data = _load(arguments.data, _options(arguments))
     model = _balanced(_automatic(data, arguments) if model is None else model, arguments)
-    with _bar("Evaluating") as progress:
-        print(evaluation := gak.evaluate(model, data, folds=arguments.folds, progress=progress))
+    with _working("Evaluating", arguments) as how:
+        print(evaluation := gak.evaluate(model, data, folds=arguments.folds, **how))
     if arguments.output:
         write_whole(arguments.output, csv_bytes(evaluation.predictions))
 
@@ -174,8 +181,8 @@ def cluster(arguments: argparse.Namespace) -> None:
     from gak.learn.labelling import clusters, grounds, verdict
 
     data = _load(arguments.data, _options(arguments))
-    with _bar("Clustering") as progress:
-        model = gak.AutoClusterer(arguments.clusters).fit(data, progress=progress)
+    with _working("Clustering", arguments) as how:
+        model = gak.AutoClusterer(arguments.clusters).fit(data, **how)
     sizes = f"Series in each cluster: {', '.join(map(str, np.bincount(model.labels_)))}"
     why = "" if arguments.clusters else grounds(model)
     _write_table(clusters(model, data), arguments.output, why, sizes, verdict(model, data, model.labels_))
@@ -210,16 +217,16 @@ def _fitted(data: Dataset, source: str, arguments: argparse.Namespace) -> Any:
         raise ValueError(
             f"{source} has no labels to learn from. Add them, or name their column with --label or --target."
         )
-    with _bar("Training") as progress:
-        return _balanced(_automatic(data, arguments), arguments).fit(data, progress=progress)
+    with _working("Training", arguments) as how:
+        return _balanced(_automatic(data, arguments), arguments).fit(data, **how)
 
 
-def _write_labels(model: Any, new: Dataset, output: Path | None, columns: Any = slice(None)) -> None:
+def _write_labels(model: Any, new: Dataset, arguments: argparse.Namespace, columns: Any = slice(None)) -> None:
     from gak.learn.labelling import label, verdict
 
-    with _bar("Labelling") as progress:
-        table, warning = label(model, new, progress=progress)
-    _write_table(table.loc[:, columns], output, verdict(model, new, table["predicted"]))
+    with _working("Labelling", arguments) as how:
+        table, warning = label(model, new, **how)
+    _write_table(table.loc[:, columns], arguments.output, verdict(model, new, table["predicted"]))
     if warning:
         warnings.warn(warning, stacklevel=1)
 
@@ -237,8 +244,8 @@ def compare(arguments: argparse.Namespace) -> None:
     from gak.learn.experiment import summarise
 
     data, kernels = _load(arguments.data, _options(arguments)), arguments.kernels or PAPER_FAMILIES
-    with _dask(arguments.scheduler) as executor, _bar("Comparing") as progress:
-        rows = gak.compare(data, kernels=kernels, repeats=arguments.repeats, executor=executor, progress=progress)
+    with _working("Comparing", arguments) as how:
+        rows = gak.compare(data, kernels=kernels, repeats=arguments.repeats, **how)
     print(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))
     if arguments.output:
         write_whole(arguments.output, csv_bytes(rows))

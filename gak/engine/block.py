@@ -7,14 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from gak.engine import plain
-from gak.engine.elementary import LN2, NEAR
-from gak.engine.recurrences import RECURRENCES, Local
-from gak.engine.sweeps import diagonal_sweep, row_sweep, strip_height
+from gak.engine.distances import strip_height, with_norms
+from gak.engine.elementary import LN2
+from gak.engine.near import kappa_polynomials
+from gak.engine.recurrences import RECURRENCES, TILT, Local
+from gak.engine.sweeps import diagonal_sweep, row_sweep
+from gak.engine.tasks import raise_if_stopped, stop_flag
 from gak.engine.vector import LANES
 
 Series = Sequence[np.ndarray]
 
 LARGEST_SCALED_VALUE = 1e100  # beyond it, sums of squares could leave the range of a double
+MAX_PRODUCT_ERROR = 1e-10  # in log k
 FEWEST_IN_LANES = 4  # fewer series leave so many lanes empty that pair by pair is faster
 
 
@@ -27,12 +31,20 @@ class Spec(NamedTuple):
     lam: float = 1.0
     laplace: bool = False
 
-    def local(self, reach: float = math.inf) -> Local:
+    def local(self, reach: float = math.inf, longest: int = 1) -> Local:
         """`reach` bounds the distance between two scaled points."""
         sigma = 2 * math.frexp(self.sigma)[0]  # what is left of σ after `scaled`
         rate = 1 / (LN2 * (sigma if self.laplace else 2 * sigma**2))
-        near = self.lam == 1 and rate * (reach if self.laplace else reach**2) <= NEAR
-        return Local(rate, self.lam, self.laplace, near)
+        furthest = reach**2 if self.lam == 1 and not self.laplace else math.inf
+        return Local(rate, self.lam, self.laplace, TILT * kappa_polynomials(rate, furthest, self.T, longest))
+
+    def allows_products(self, reach: float, channels: int, longest: int) -> bool:
+        """Whether ‖x‖² + ‖y‖² - 2x·y is quicker than differences, and cannot cancel enough to matter.
+
+        It is off by at most (channels + 4) · 2⁻⁵² · reach². log κ moves by at most λ times that, as σ is from 1 to 2.
+        """
+        error = 2 * longest * self.lam * (channels + 4) * 2.0**-52 * reach**2
+        return channels > 2 and error <= MAX_PRODUCT_ERROR
 
     def band(self, longest: int) -> int:
         return min(self.T or 2 * longest, 2 * longest)
@@ -51,14 +63,13 @@ class Spec(NamedTuple):
             raise ValueError(f"A value of size {largest:g} is too large{cause}. Rescale the series.")
         return np.multiply(points, 1 / self.unit, order="C")
 
-    def triangles(self, longest: int, *, near: bool = False) -> np.ndarray:
-        """ω = 1 - |i - j| / T, laid out as the sweeps read it."""
+    def triangles(self, longest: int) -> np.ndarray:
+        """log2 of ω = 1 - |i - j| / T, laid out as the sweeps read it."""
         half = longest + 2 * LANES
         if self.T is None:
-            return np.full((2, half), float(near))
+            return np.zeros((2, half))
         offsets = np.minimum(np.abs(np.arange(-half, half)), self.band(longest) - 1)
-        fall = np.ascontiguousarray(offsets.reshape(half, 2).T) / float(self.T)
-        return 1 / (1 - fall) if near else np.log1p(-fall) / LN2
+        return np.log1p(-np.ascontiguousarray(offsets.reshape(half, 2).T) / float(self.T)) / LN2
 
 
 def lengths_of(series: Series) -> np.ndarray:
@@ -74,13 +85,6 @@ def aligned(*shape: int) -> np.ndarray:
     spare = np.zeros(math.prod(shape) + 8)
     skip = -spare.ctypes.data // 8 % 8
     return spare[skip : skip - 8].reshape(shape)
-
-
-def reach_between(x_points: np.ndarray, y_points: np.ndarray) -> float:
-    """A bound on the distance between a point of each: the sum of their radii about one centre."""
-    centre = np.einsum("pc->c", y_points) / len(y_points)
-    offsets = (points - centre for points in (x_points, y_points))
-    return sum(math.sqrt(np.einsum("pc,pc->p", offset, offset).max()) for offset in offsets)
 
 
 def by_channel(points: np.ndarray) -> np.ndarray:
@@ -99,8 +103,9 @@ def log_pairs(spec: Spec, xs: Series, ys: Series, rows: np.ndarray, columns: np.
     diagonal_sweep(spec.kind)(
         by_channel(spec.scaled(xs)), by_channel(spec.scaled(ys)[::-1]), pairs,
         spec.local(), spec.band(longest), spec.triangles(longest),
-        2, 2 * longest, 3, table, cells,
+        2, 2 * longest, 3, table, cells, stop_flag(),
     )  # fmt: skip
+    raise_if_stopped()
     return RECURRENCES[spec.kind].to_log(cells, pairs[:, 1] + pairs[:, 3])
 
 
@@ -125,12 +130,19 @@ def log_block(spec: Spec, xs: Series, ys: Series, reach: int) -> np.ndarray:
     recurrence, width, channels = RECURRENCES[spec.kind], (int(m.max()) + 1) * LANES, xs[0].shape[1]
     todo, cells = wanted.copy(), np.ones((2, *wanted.shape))
     x_points, y_points = spec.scaled(xs), spec.scaled(ys)
-    local = spec.local(reach_between(x_points, y_points) if spec.kind == "ga" else math.inf)
+    furthest, by_products = math.inf, False
+    if spec.kind == "ga" and not spec.laplace:
+        *centred, furthest = with_norms(x_points, y_points)
+        if by_products := spec.allows_products(furthest, channels, longest):
+            x_points, y_points = centred
+    local = spec.local(furthest, longest)
+    strip = aligned(strip_height(channels), min(width, (2 * band + strip_height(channels)) * LANES))
     arguments = (
-        x_points, _starts(n), y_points, _starts(m), local, band, spec.triangles(longest, near=local.near),
-        aligned(width * channels), aligned(strip_height(channels), width), aligned(2, width), todo, cells,
+        x_points, _starts(n), y_points, _starts(m), local, band, spec.triangles(longest),
+        by_products, aligned(width * y_points.shape[1]), strip, aligned(2, width), todo, cells, stop_flag(),
     )  # fmt: skip
-    row_sweep(spec.kind, plain)(*arguments)
+    row_sweep(spec.kind, plain, local.polynomials.size > 0)(*arguments)
     if todo.any():
-        row_sweep(spec.kind, recurrence.exact)(*arguments)
+        row_sweep(spec.kind, recurrence.exact, False)(*arguments)
+    raise_if_stopped()
     return np.where(wanted, recurrence.to_log(cells, n[:, None] + m), -np.inf)

@@ -18,11 +18,8 @@ def _economised(taylor: list[float], low: float, high: float, terms: int) -> lis
     return list(chebyshev.truncate(terms).convert(kind=Polynomial).coef)
 
 
-NEAR = 0.5
-
 _EXP2_SLOPE = [LN2**k / math.factorial(k) for k in range(1, 20)]  # the series of (2**f - 1) / f
 _exp2_slope = polynomial(_economised(_EXP2_SLOPE, -0.5, 0.5, 10))
-_near_slope = polynomial(_economised(_EXP2_SLOPE, 0, NEAR, 8))
 # log2((1 + z) / (1 - z)) / z as a function of z², for 0 <= z <= 1/3
 _log2_slope = polynomial(_economised([2 / LN2 / (2 * k + 1) for k in range(20)], 0, 1 / 9, 10))
 
@@ -33,12 +30,6 @@ def exp2(power: Vector) -> tuple[Vector, Vector]:
     whole = nearest_whole(power)
     fraction = power - whole
     return fraction * _exp2_slope(fraction) + 1.0, whole
-
-
-@inline
-def exp2_near(power: Vector) -> Vector:
-    """2**power for 0 <= power <= NEAR, to a relative 1e-14. It needs no range reduction."""
-    return power * _near_slope(power) + 1.0
 
 
 @inline

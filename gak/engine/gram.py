@@ -9,12 +9,12 @@ import numpy as np
 from gak.engine.block import Series, Spec, lengths_of, log_block, log_self
 from gak.engine.compiling import compiled
 from gak.engine.tasks import Task, run_tasks
-from gak.engine.vector import LANES
 from gak.progress import Progress
 
 BLOCK_CELLS = 3e7  # about a hundredth of a second
 _MAX_BLOCK_CELLS = 3e8  # long series get fewer rows, so that cancelling stays quick
 _MAX_BLOCK_SERIES = 256
+_WIDEST_VECTOR = 16  # so that a block fills the lanes of whichever machine runs it
 
 
 def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
@@ -22,10 +22,15 @@ def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
     return min(n, m) * min(max(n, m), 2 * T if T else math.inf) * (1 + channels / 12)
 
 
+def is_long(pairs: int, n: float, m: float, channels: int, T: int | None) -> bool:
+    """Whether a task could take about a second, or more."""
+    return pairs * pair_cost(n, m, channels, T) > 10 * BLOCK_CELLS
+
+
 def _block_shape(spec: Spec, n: np.ndarray, m: np.ndarray, channels: int) -> tuple[int, int]:
     typical = n.sum() / len(n), m.sum() / len(m)
     side = math.sqrt(BLOCK_CELLS / pair_cost(*typical, channels, spec.T))
-    width = min(math.ceil(side / LANES) * LANES, _MAX_BLOCK_SERIES)
+    width = min(math.ceil(side / _WIDEST_VECTOR) * _WIDEST_VECTOR, _MAX_BLOCK_SERIES)
     return min(width, math.ceil(_MAX_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
 
 
@@ -54,7 +59,8 @@ def log_gram(
     def collect(place: tuple[np.ndarray, np.ndarray], block: np.ndarray) -> None:
         _scatter(block, *place, out, swapped, symmetric)
 
-    run_tasks(starmap(task, corners), len(corners), collect, executor, progress)
+    are_long = is_long(min(height, len(X)) * min(width, len(Y)), n.max(), m.max(), X[0].shape[1], spec.T)
+    run_tasks(starmap(task, corners), len(corners), collect, executor, progress, are_long=are_long)
     return out
 
 
@@ -73,9 +79,10 @@ def _scatter(
 
 def log_diagonal(spec: Spec, X: Series, executor: Executor | None, progress: Progress | None) -> np.ndarray:
     """log k(x, x) for each series."""
-    out, length = np.empty(len(X)), lengths_of(X).mean()
-    size = min(math.ceil(BLOCK_CELLS / 4 / pair_cost(length, length, X[0].shape[1], spec.T)), 1024)
+    out, n, channels = np.empty(len(X)), lengths_of(X), X[0].shape[1]
+    size = min(math.ceil(BLOCK_CELLS / 4 / pair_cost(n.mean(), n.mean(), channels, spec.T)), 1024)
+    are_long = is_long(min(size, len(X)), n.max(), n.max(), channels, spec.T)
     parts = [slice(start, start + size) for start in range(0, len(X), size)]
     tasks = ((part, log_self, (spec, X[part])) for part in parts)
-    run_tasks(tasks, len(parts), out.__setitem__, executor, progress)
+    run_tasks(tasks, len(parts), out.__setitem__, executor, progress, are_long=are_long)
     return out

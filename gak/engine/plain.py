@@ -6,7 +6,7 @@
 from typing import Any
 
 from gak.engine import vector
-from gak.engine.vector import Vector, inline
+from gak.engine.vector import LANES, Vector, inline
 
 # Nothing falls below 2**-960, because subnormal numbers are many times slower on some CPUs.
 FLOOR_EXPONENT = -960.0
@@ -37,11 +37,8 @@ def maximum(a: Vector, b: Vector) -> Vector:
 
 
 @inline
-def multiply(a: Vector, b: Vector) -> Vector:
-    return a * b
-
-
-scale = multiply
+def scale(a: Vector, factor: Vector) -> Vector:
+    return a * factor
 
 
 @inline
@@ -52,6 +49,27 @@ def divide(a: Vector, divisor: Vector) -> Vector:
 @inline
 def settle(a: Vector) -> Vector:
     return a + FLOOR
+
+
+@inline
+def weighted_sum(weight: Vector, early: Vector, late: Vector) -> Vector:
+    """weight · (early + late), settled. Only one instruction has to wait for `late`."""
+    return weight * late + settle(weight * early)
+
+
+@inline
+def rescale(table: Any, start: int, stop: int) -> Vector:
+    """Raise each lane of a row until its largest cell is near 1, and return by how many powers of two.
+
+    Only a lane whose every cell is PROVEN is raised. All that follows is linear in the row, so the proof starts afresh.
+    """
+    least, most = constant(1.0), constant(FLOOR)
+    for at in range(start, stop, LANES):
+        least, most = vector.minimum(least, load(table, at)), maximum(most, load(table, at))
+    shift = maximum(-1.0 - vector.exponent_of(most), constant(0.0)) * vector.is_at_least(least, PROVEN)
+    for at in range(start, stop, LANES):
+        store(table, at, load(table, at) * vector.power_of_two(shift))
+    return shift
 
 
 @inline

@@ -1,7 +1,6 @@
 """One step of each recurrence: a cell from its squared distance and its three neighbours.
 
-`number` is the arithmetic, `plain` or `wide`. `triangle` is the band's ω at the cell, in the form that the step
-uses: 1/ω if the block is near, and log2 ω otherwise.
+`number` is the arithmetic, `plain` or `wide`. `triangle` is log2 of the band's ω at the cell.
 """
 
 import math
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gak.engine import plain, wide
-from gak.engine.elementary import LN2, exp2, exp2_near, log2_two_minus_exp2
+from gak.engine.elementary import LN2, exp2, log2_two_minus_exp2
 from gak.engine.vector import Vector, inline, splat, sqrt
 
 Number = Any
@@ -22,7 +21,7 @@ class Local(NamedTuple):
     rate: float  # -log2 g over the squared distance, or for Laplace over the distance
     lam: float
     laplace: bool
-    near: bool  # λ is 1, and -log2 g is at most NEAR in every cell
+    polynomials: np.ndarray  # tilted κ, with no terms unless the points are near
 
 
 # Steps → and ↑ are multiplied by TILT, and ↗ by TILT². Every path then gains the same factor, TILT**(n+m),
@@ -33,10 +32,7 @@ TILT = math.sqrt(2) - 1
 @inline
 def tilted_kappa(number: Any, local: Local, squared: Vector, triangle: Vector) -> Number:
     distance = sqrt(squared) if local.laplace else squared
-    if local.near:  # κ = 1 / (2/ωg - 1)
-        inverse = exp2_near(local.rate * distance) * (triangle * (2 / TILT)) - 1 / TILT
-        kappa = number.from_parts(1.0 / inverse, splat(0.0))
-    elif local.lam == 1.0:  # κ = ωg / (2 - ωg)
+    if local.lam == 1.0:  # κ = ωg / (2 - ωg)
         mantissa, exponent = exp2(triangle - local.rate * distance)
         divisor = 2 / TILT - plain.from_parts(mantissa, exponent) * (1 / TILT)
         kappa = number.divide(number.from_parts(mantissa, exponent), divisor)
@@ -48,11 +44,15 @@ def tilted_kappa(number: Any, local: Local, squared: Vector, triangle: Vector) -
 
 
 @inline
+def ga_cell(number: Any, kappa: Number, diagonal: Number, up: Number, left: Number) -> Number:
+    return number.weighted_sum(kappa, number.add(number.scale(diagonal, splat(TILT)), up), left)
+
+
+@inline
 def _ga_step(
     number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
 ) -> Number:
-    paths = number.add(number.add(number.scale(diagonal, splat(TILT)), up), left)
-    return number.settle(number.multiply(tilted_kappa(number, local, squared, triangle), paths))
+    return ga_cell(number, tilted_kappa(number, local, squared, triangle), diagonal, up, left)
 
 
 @inline

@@ -11,7 +11,8 @@ Of each triple it uses only the first.
 
 from gak.engine import plain
 from gak.engine.elementary import exp2, log2_two_minus_exp2
-from gak.engine.recurrences import TILT, Local, tilted_kappa
+from gak.engine.near import kappa_at
+from gak.engine.recurrences import TILT, Local, ga_cell, tilted_kappa
 from gak.engine.vector import Vector, exponent_of, inline, mantissa_of, maximum, minimum, nearest_whole, sqrt
 
 Triple = tuple[Vector, Vector, Vector]
@@ -31,8 +32,9 @@ def _flushed(share: Vector) -> Vector:
 
 @inline
 def plain_step(local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple) -> Step:
-    kappa = tilted_kappa(plain, local, squared, triangle)
-    cell = plain.settle(kappa * (diagonal[0] * TILT + up[0] + left[0]))
+    terms = local.polynomials.shape[1]
+    kappa = kappa_at(local.polynomials, 0, terms, squared) if terms else tilted_kappa(plain, local, squared, triangle)
+    cell = ga_cell(plain, kappa, diagonal[0], up[0], left[0])
     return (cell, cell, cell), (kappa, kappa, kappa), cell * (kappa * (1 / TILT) + 1.0)
 
 

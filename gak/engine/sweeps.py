@@ -1,82 +1,80 @@
 """The two orders in which cells are visited, each compiled for a recurrence and an arithmetic.
 
-Cells count from 1, as in the paper. `triangles` holds ω for i - j = q - triangles.shape[1] at
-[q % 2, q // 2], so that the cells of an anti-diagonal lie side by side.
+Cells count from 1, as in the paper. `triangles` holds log2 ω for i - j = q - triangles.shape[1] at
+[q % 2, q // 2], so that the cells of an anti-diagonal lie side by side. A sweep gives up once `stop[0]` is set.
 """
 
 import functools
 from collections.abc import Callable
 from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
 from gak.engine import plain
 from gak.engine.compiling import compiled
-from gak.engine.recurrences import RECURRENCES, Local
-from gak.engine.vector import LANES, inline, load, splat, store
+from gak.engine.distances import interleave, strip_distances
+from gak.engine.near import SIZES, kappa_at
+from gak.engine.recurrences import RECURRENCES, Local, ga_cell
+from gak.engine.vector import LANES, Vector, inline, load, splat, store
 
-_TILE_VECTORS = 160  # as many as stay in the fastest cache while a strip's rows pass over them
-
-
-def strip_height(channels: int) -> int:
-    """Rows whose distances are computed together. With many channels, fetching the points is most of the work."""
-    return 4 * min(1 + channels // 16, 12)
+_ROWS_TO_RESCALE = 64
 
 
-@inline
-def _interleave(ys: np.ndarray, starts: np.ndarray, first: int, lanes: np.ndarray) -> int:
-    """Copy LANES series from `first` on to lanes[time, channel, lane], and return the greatest length."""
-    last, channels, longest = min(first + LANES, len(starts) - 1) - 1, ys.shape[1], 0
-    for series in range(first, last + 1):
-        longest = max(longest, starts[series + 1] - starts[series])
-    for j in range(longest):
-        for lane in range(LANES):
-            series = min(first + lane, last)
-            point = min(starts[series] + j, starts[series + 1] - 1)
-            for channel in range(channels):
-                lanes[(j * channels + channel) * LANES + lane] = ys[point, channel]
-    return longest
+class _Row(NamedTuple):
+    """Cells (i, low) to (i, high), and where their distances come from."""
+
+    i: int
+    low: int
+    high: int
+    has_one_channel: bool  # which is quicker to subtract from `value` than to fetch from `squared`
+    value: float
+    lanes: np.ndarray
+    squared: np.ndarray
+    at: int
 
 
 @inline
-def _strip_distances(x: np.ndarray, top: int, lanes: np.ndarray, longest: int, band: int, squared: np.ndarray) -> None:
-    """Squared distances from a strip of x's points, `top` on, to the band's columns, into squared[row, column, lane].
-
-    Differences are taken directly: ‖x‖² + ‖y‖² - 2x·y would cancel far from the origin.
-    """
-    channels, row, bottom = x.shape[1], squared.shape[1], min(top + len(squared), len(x))
-    tile = max(1, _TILE_VECTORS // channels)
-    for left in range(max(0, top - band + 1), min(longest, bottom + band - 1), tile):
-        for i in range(top, bottom, 4):  # each loaded point serves four rows
-            x0, x1, x2, x3 = x[i], x[min(i + 1, bottom - 1)], x[min(i + 2, bottom - 1)], x[min(i + 3, bottom - 1)]
-            for j in range(max(left, i - band + 1), min(left + tile, longest, i + band + 3)):
-                s0 = s1 = s2 = s3 = splat(0.0)
-                for c in range(channels):
-                    y = load(lanes, (j * channels + c) * LANES)
-                    d0, d1, d2, d3 = y - x0[c], y - x1[c], y - x2[c], y - x3[c]
-                    s0, s1, s2, s3 = s0 + d0 * d0, s1 + d1 * d1, s2 + d2 * d2, s3 + d3 * d3
-                at = (i - top) * row + j * LANES
-                store(squared, at, s0)
-                store(squared, at + row, s1)
-                store(squared, at + 2 * row, s2)
-                store(squared, at + 3 * row, s3)
+def _distance(row: _Row, j: int) -> Vector:
+    if row.has_one_channel:
+        difference = load(row.lanes, (j - 1) * LANES) - row.value
+        return difference * difference
+    return load(row.squared, row.at + (j - 1) * LANES)
 
 
 @functools.cache
-def row_sweep(kind: str, number: ModuleType) -> Callable[..., None]:
+def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., None]:
     """One series against LANES others, a pair in each lane, row by row.
 
     It fills `out` where `todo` is set and clears `todo`, but leaves the pairs that it cannot prove exact.
     """
     step, origin, outside, exact, _ = RECURRENCES[kind]
     proven = -np.inf if number is exact else plain.PROVEN
+    is_plain_ga = kind == "ga" and number is plain
+
+    @inline
+    def fill(row: _Row, table: np.ndarray, local: Local, triangles: np.ndarray, terms: int) -> None:
+        """`terms` is a constant at each call, so that the polynomial is unrolled."""
+        diagonal, left = number.load(table, (row.low - 1) * LANES), number.constant(outside)
+        number.store(table, (row.low - 1) * LANES, left)
+        middle = len(local.polynomials) // 2
+        for j in range(row.low, row.high + 1):
+            squared, up = _distance(row, j), number.load(table, j * LANES)
+            if is_near:
+                kappa = kappa_at(local.polynomials, middle + (row.i - j) * min(middle, 1), terms, squared)
+                left = ga_cell(number, kappa, diagonal, up, left)
+            else:
+                q = np.uintp(row.i - j + triangles.shape[1])
+                left = step(number, local, squared, splat(triangles[q & 1, q >> 1]), diagonal, up, left)
+            number.store(table, j * LANES, left)
+            diagonal = up
 
     def rows(
         xs: np.ndarray, x_starts: np.ndarray, ys: np.ndarray, y_starts: np.ndarray,
-        local: Local, band: int, triangles: np.ndarray,
-        lanes: np.ndarray, squared: np.ndarray, table: np.ndarray, todo: np.ndarray, out: np.ndarray,
+        local: Local, band: int, triangles: np.ndarray, by_products: bool,
+        lanes: np.ndarray, squared: np.ndarray, table: np.ndarray, todo: np.ndarray, out: np.ndarray, stop: np.ndarray,
     ) -> None:  # fmt: skip
-        nothing = number.constant(outside)
+        nothing, has_one_channel = number.constant(outside), xs.shape[1] == 1
         for first in range(0, todo.shape[1], LANES):
             end = min(first + LANES, todo.shape[1])
             longest = 0
@@ -88,38 +86,49 @@ def row_sweep(kind: str, number: ModuleType) -> Callable[..., None]:
                 if not wanted or credit == 0:
                     continue
                 if longest == 0:
-                    longest = _interleave(ys, y_starts, first, lanes)
+                    longest = interleave(ys, y_starts, first, lanes)
 
                 x = xs[x_starts[series] : x_starts[series + 1]]
                 for j in range(longest + 1):
                     number.store(table, j * LANES, nothing)
                 number.store(table, 0, number.constant(origin))
+                shift, in_strip, first_column = splat(0.0), len(squared), 0
                 for i in range(1, len(x) + 1):
                     low, high = max(1, i - band + 1), min(longest, i + band - 1)
-                    in_strip = (i - 1) % len(squared)
-                    if in_strip == 0:
-                        _strip_distances(x, i - 1, lanes, longest, band, squared)
-                    diagonal, left = number.load(table, (low - 1) * LANES), nothing
-                    number.store(table, (low - 1) * LANES, nothing)
-                    for j in range(low, high + 1):
-                        q = i - j + triangles.shape[1]
-                        triangle = splat(triangles[q & 1, q >> 1])
-                        distance = load(squared, in_strip * squared.shape[1] + (j - 1) * LANES)
-                        up = number.load(table, j * LANES)
-                        left = step(number, local, distance, triangle, diagonal, up, left)
-                        number.store(table, j * LANES, left)
-                        diagonal = up
+                    if stop[0]:
+                        return
+                    if in_strip == len(squared) and not has_one_channel:
+                        first_column = strip_distances(x, i - 1, lanes, longest, band, by_products, squared)
+                        in_strip = 0
+                    at, in_strip = in_strip * squared.shape[1] - first_column * LANES, in_strip + 1
+                    row = _Row(i, low, high, has_one_channel, x[i - 1, 0], lanes, squared, at)
+                    if not is_near:
+                        fill(row, table, local, triangles, 0)
+                    elif local.polynomials.shape[1] == SIZES[0]:
+                        fill(row, table, local, triangles, SIZES[0])
+                    elif local.polynomials.shape[1] == SIZES[1]:
+                        fill(row, table, local, triangles, SIZES[1])
+                    elif local.polynomials.shape[1] == SIZES[2]:
+                        fill(row, table, local, triangles, SIZES[2])
+                    else:
+                        fill(row, table, local, triangles, SIZES[3])
+                    if is_plain_ga and i % _ROWS_TO_RESCALE == 0:
+                        shift = shift - plain.rescale(table, low * LANES, (high + 1) * LANES)
+                store(squared, 0, shift)
 
                 failed = False
                 for other in range(first, end):
                     if todo[series, other]:
                         at = (y_starts[other + 1] - y_starts[other]) * LANES + other - first
-                        out[0, series, other], out[1, series, other] = table[0, at], table[1, at]
+                        out[0, series, other], out[1, series, other] = (
+                            table[0, at],
+                            table[1, at] + squared[0, other - first],
+                        )
                         todo[series, other] = table[0, at] < proven
                         failed |= todo[series, other]
                 credit += -1 if failed else 1
 
-    return compiled(rows, kind, number.__name__.rpartition(".")[2])
+    return compiled(rows, kind, "near" if is_near else number.__name__.rpartition(".")[2])
 
 
 @functools.cache
@@ -135,7 +144,7 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
     def diagonals(
         xs: np.ndarray, ys: np.ndarray, pairs: np.ndarray,
         local: Local, band: int, triangles: np.ndarray,
-        first: int, last: int, slots: int, table: np.ndarray, out: np.ndarray,
+        first: int, last: int, slots: int, table: np.ndarray, out: np.ndarray, stop: np.ndarray,
     ) -> None:  # fmt: skip
         nothing, width = number.constant(outside), table.shape[1] // slots
         for pair in range(len(pairs)):
@@ -145,6 +154,8 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
                 number.store(table, 1, nothing)
                 number.store(table, width, nothing)
             for s in range(first, min(last, n + m) + 1):
+                if stop[0]:
+                    return
                 here, previous, before = s % slots * width, (s - 1) % slots * width, (s - 2) % slots * width
                 low = max(1, s - m, (s - band + 2) // 2)
                 high = min(n, s - 1, (s + band - 1) // 2)

@@ -8,6 +8,7 @@ import numpy as np
 from gak.engine.block import Spec, by_channel
 from gak.engine.recurrences import RECURRENCES
 from gak.engine.sweeps import diagonal_sweep
+from gak.engine.tasks import stop_flag
 from gak.engine.vector import LANES
 
 
@@ -37,7 +38,7 @@ class PairCells:
     def fill(self, run: range) -> None:
         """Compute a run. The two diagonals before it must be in the table."""
         place = run[0], run[-1], self._slots.shape[1], self._slots.reshape(2, -1), np.empty((2, 1))
-        diagonal_sweep(self.spec.kind)(*self._arguments, *place)
+        diagonal_sweep(self.spec.kind)(*self._arguments, *place, stop_flag())
 
     def backwards(self) -> Iterator[range]:
         """Fill the runs from last to first, each from a checkpoint of a first pass."""

@@ -1,4 +1,4 @@
-"""A numba type for LANES doubles side by side. LLVM splits it to fit the registers of any CPU.
+"""A numba type for LANES doubles side by side. LLVM splits it over the registers of any CPU.
 
 `+`, `-`, `*` and `/` work between vectors, and between a vector and a float.
 """
@@ -10,9 +10,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
 
-LANES = 16
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # what numba compiles for, and keys its cache by
+# The distances keep four vectors of sums, which must leave half the registers free. AVX2 and NEON hold 64 doubles.
+LANES = 16 if "+avx512f" in _FEATURES else 8
 
 Vector = Any  # exists only inside compiled code
 _intrinsic: Any = intrinsic  # its stub does not know that the first argument is left out of calls
@@ -84,6 +87,7 @@ _lanewise(lambda code, a, b: code.fdiv(a, b), operator.truediv)
 splat = _lanewise(lambda code, a: a)
 maximum = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered(">", a, b), a, b))
 minimum = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered("<", a, b), a, b))
+is_at_least = _lanewise(lambda code, a, b: code.uitofp(code.fcmp_ordered(">=", a, b), _DOUBLES))  # 1 or 0
 sqrt = _lanewise(lambda code, a: _llvm(code, "sqrt", a))
 nearest_whole = _lanewise(lambda code, a: _llvm(code, "rint", a))
 

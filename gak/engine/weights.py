@@ -7,12 +7,13 @@ from concurrent.futures import Executor
 import numpy as np
 
 from gak.engine import plain
-from gak.engine.block import Series, Spec, aligned, lengths_of, reach_between
+from gak.engine.block import Series, Spec, aligned, lengths_of
+from gak.engine.distances import with_norms
 from gak.engine.elementary import LN2
-from gak.engine.gram import BLOCK_CELLS, pair_cost
+from gak.engine.gram import BLOCK_CELLS, is_long, pair_cost
 from gak.engine.recurrences import TILT
 from gak.engine.shares import ORIGIN, OUTSIDE, PLAIN_WEIGHT
-from gak.engine.tasks import run_tasks
+from gak.engine.tasks import raise_if_stopped, run_tasks
 from gak.engine.vector import LANES
 from gak.engine.weight_sweeps import Pairs, backward_sweep, forward_sweep
 from gak.progress import Progress
@@ -32,11 +33,10 @@ class BackwardPass:
         groups = np.arange(math.ceil(len(ys) / width) * width).clip(max=len(ys) - 1).reshape(-1, width)
         self.lengths, self.starts = lengths[groups], (lengths.cumsum() - lengths)[groups]
 
-        forms = {True: spec.local(reach_between(x, self.points))} if spec.lam == 1 else {}
-        self.forms = {
-            is_plain: (spec.triangles(max(n, m), near=local.near).repeat(width, axis=1), local)
-            for is_plain, local in (forms | {False: spec.local()}).items()
-        }
+        self.triangles = spec.triangles(max(n, m)).repeat(width, axis=1)
+        # With a band, each cell of an anti-diagonal would need a polynomial of its own.
+        reach = math.inf if spec.T else with_norms(x, self.points)[2]
+        self.forms = ({True: spec.local(reach, max(n, m))} if spec.lam == 1 else {}) | {False: spec.local()}
         self.xs, self.ys = (aligned(channels, (each * width // LANES + 2) * LANES) for each in (n, m))
         self.xs[:, : n * width] = x.repeat(width, axis=0).T
         vectors = math.ceil(min(n, m, self.band) * width / LANES)
@@ -57,7 +57,8 @@ class BackwardPass:
         self.ys[:, : m * self.width] = self.points.take(backwards.ravel(), axis=0).T
         self.sums[:] = self.flows[:] = 0
         for is_plain in [False] if is_exact or not self.credit else self.forms:
-            self._start(is_plain, Pairs(self.xs, self.ys, lengths, self.n, m, self.band, *self.forms[is_plain]))
+            local = self.forms[is_plain]
+            self._start(is_plain, Pairs(self.xs, self.ys, lengths, self.n, m, self.band, self.triangles, local))
             for run in self._noted(range(2, self.n + m + 1)):
                 if is_plain and self.last_cells[0].min() < plain.PROVEN:
                     self.credit -= 1
@@ -80,6 +81,7 @@ class BackwardPass:
         """Note its parts, from the last to the first. The table holds what comes before it."""
         sweep, depth = forward_sweep(self.is_plain), 1 if self.is_plain else 3
         if len(run) <= self.run_length:
+            raise_if_stopped()
             sweep(self.pairs, run.start, run.stop, self.table, self.notes, self.last_cells)
             yield run
             return
@@ -90,8 +92,9 @@ class BackwardPass:
             low = max(0, part.start - self.pairs.m - 3, (part.start - self.band) // 2 - 1) * self.width
             live = np.s_[:, :depth, low : low + reach]
             checkpoints.append((live, self.table[live].copy()))
-            if part is not parts[-1]:
-                sweep(self.pairs, part.start, part.stop, self.table, self.notes[:0], self.last_cells)
+            for first in () if part is parts[-1] else part[:: self.run_length]:
+                raise_if_stopped()
+                sweep(self.pairs, first, first + self.run_length, self.table, self.notes[:0], self.last_cells)
         for part in reversed(parts):
             live, saved = checkpoints.pop()
             self.table[live] = saved
@@ -115,7 +118,7 @@ class BackwardPass:
 
 
 def of_block(spec: Spec, x: np.ndarray, ys: Series, width: int) -> list[np.ndarray]:
-    backward = BackwardPass(spec, x, ys, width)
+    backward = BackwardPass(spec, x, ys, min(width, LANES))  # a cluster's worker may have fewer lanes than the caller
     results = map(backward.logs_and_gradients, range(len(backward.lengths)))
     return [np.concatenate(each)[: len(ys)] for each in zip(*results, strict=True)]
 
@@ -138,5 +141,6 @@ def logs_and_gradients(
         logs[block], gradients[block] = results
 
     tasks = ((block, of_block, (spec, x, [Y[at] for at in block], width)) for block in blocks)
-    run_tasks(tasks, len(blocks), collect, executor, progress)
+    are_long = is_long(min(size, len(Y)), len(x), lengths.max(), x.shape[1], spec.T)
+    run_tasks(tasks, len(blocks), collect, executor, progress, are_long=are_long)
     return logs, gradients

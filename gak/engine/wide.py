@@ -46,11 +46,6 @@ def maximum(a: Wide, b: Wide) -> Wide:
 
 
 @inline
-def multiply(a: Wide, b: Wide) -> Wide:
-    return a[0] * b[0], a[1] + b[1]
-
-
-@inline
 def scale(a: Wide, factor: Vector) -> Wide:
     return a[0] * factor, a[1]
 
@@ -64,6 +59,12 @@ def divide(a: Wide, divisor: Vector) -> Wide:
 def settle(a: Wide) -> Wide:
     """Bring the mantissa back into [1, 2)."""
     return vector.mantissa_of(a[0]), a[1] + vector.exponent_of(a[0])
+
+
+@inline
+def weighted_sum(weight: Wide, early: Wide, late: Wide) -> Wide:
+    mantissa, exponent = add(early, late)
+    return settle((weight[0] * mantissa, weight[1] + exponent))
 
 
 @inline

@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import Dataset
+from gak.engine.tasks import interruptibly
 from gak.heuristics import median_length
 from gak.learn.automatic import AutoLearner
 from gak.learn.averaging import barycentre
@@ -65,7 +66,7 @@ class AutoClusterer(ClusterMixin, AutoLearner):
         views = [name for name, view in VIEWS.items() if view.features]  # with no labels, length would take over
         with self._pool(executor) as pool:
             gram, chunks = self._fit_kernel(data, views, lambda *_: 1.0, rng, pool, progress)
-            self._projection = Projection.of(gram)
+            self._projection = interruptibly(lambda: Projection.of(gram))
             parts = [(self._projection(rows), self._resemblance(rows)) for rows in chunks]
         self.embedding_, resemblances = map(np.concatenate, zip(*parts, strict=True))
         if not self.embedding_.size:

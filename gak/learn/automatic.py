@@ -1,5 +1,6 @@
 """What the automatic learners share: a weighted mean of GA kernels on views of the series."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -24,7 +25,7 @@ from gak.series import check_whole
 from gak.views import Resampled, ZNormalised
 
 MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMARKS of them.
-AUTO_LANDMARKS = 1000
+AUTO_LANDMARKS = 2000
 MAX_SERIES_FOR_VIEWS = 1000
 
 Weigh = Callable[[str, np.ndarray, np.ndarray], float]  # from a view, its Gram matrix, and the positions in that
@@ -32,6 +33,20 @@ Weigh = Callable[[str, np.ndarray, np.ndarray], float]  # from a view, its Gram 
 
 class NothingToLearn(ValueError):
     """No view tells any two training series apart."""
+
+
+class LandmarksWarning(UserWarning):
+    """`landmarks="auto"` gave up the full matrix."""
+
+
+def landmarks_remark(count: int) -> str:
+    """What `landmarks="auto"` does with so many series, if it does anything."""
+    if count <= MAX_FULL_MATRIX:
+        return ""
+    return (
+        f"The model learns from all {count:,} series, but compares each with only {AUTO_LANDMARKS:,} of them, "
+        "its landmarks. That keeps time and memory in bounds."
+    )
 
 
 def fitting_cost(series: list[np.ndarray]) -> float:
@@ -85,6 +100,8 @@ class AutoLearner(Predictor):
             sample_indices(data, size, rng.randint(2**31))
             for size in (MAX_SERIES_FOR_VIEWS, self._landmark_count(count))
         )
+        if self.landmarks == "auto" and (remark := landmarks_remark(count)):
+            warnings.warn(LandmarksWarning(remark), stacklevel=1)
         is_whole = len(sample) == len(self.support_) == count
         share = 1 if is_whole else len(sample) ** 2 / (len(sample) ** 2 + count * len(self.support_))
         gram = self._weigh_views(data, sample, views, weigh, rng, executor, part_of(progress, 0, share))
@@ -103,8 +120,9 @@ class AutoLearner(Predictor):
         """Set `kernel_` and `views_`, and return the sample's Gram matrix."""
         series, kernels, weights = data.select(sample).series, [], dict[str, float]()
         standardiser, total = Standardiser.of(series, rng), np.zeros((len(sample), len(sample)))
+        is_banded = len(data.series) > MAX_FULL_MATRIX  # so many series have near neighbours with little warping
         for name, part in in_turn(views, progress):
-            if fitted := fit_view(name, standardiser, series, rng, executor, part):
+            if fitted := fit_view(name, standardiser, series, is_banded, rng, executor, part):
                 kernels.append(fitted[0])
                 weights[name] = weigh(name, fitted[1], sample)
                 total += weights[name] * fitted[1]

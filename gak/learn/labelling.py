@@ -1,6 +1,7 @@
 """What a model says of each series of a set, as a table, for the app and the command line."""
 
 import warnings
+from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,10 +24,10 @@ def series_names(data: Dataset) -> np.ndarray:
     return np.arange(len(data.series)) if data.ids is None else data.ids
 
 
-def label(model: Any, new: Dataset, *, progress: Progress | None = None) -> Labelled:
+def label(model: Any, new: Dataset, *, executor: Executor | None = None, progress: Progress | None = None) -> Labelled:
     """Each series' name, prediction and typicality, with the probabilities and the runner-up if the model has them."""
     has_probabilities = hasattr(model, "predict_proba")
-    found = model._compare(new, model._probabilities if has_probabilities else model._predictions, None, progress)
+    found = model._compare(new, model._probabilities if has_probabilities else model._predictions, executor, progress)
     columns = {"predicted": found.outcomes, "typicality": found.typicality}
     if has_probabilities:
         ranked = np.argsort(-found.outcomes, axis=1, kind="stable")[:, :2]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gak.engine.tasks import interruptibly
 from gak.theory.spectra import is_negative
 
 PENALTIES = np.logspace(-4, 1, 11)
@@ -53,7 +54,7 @@ def fit_ridge_on_landmarks(
 
     A fifth of the groups is held out to pick the penalty, and then joins the rest.
     """
-    eigenvalues, vectors = np.linalg.eigh(gram + 1)
+    eigenvalues, vectors = interruptibly(lambda: np.linalg.eigh(gram + 1))
     is_kept = eigenvalues > max(1e-6, -eigenvalues[0])
     whitening = vectors[:, is_kept] / np.sqrt(eigenvalues[is_kept])
     is_held_out = (rng.permutation(groups.max() + 1) % 5 == 0)[groups]

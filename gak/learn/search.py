@@ -75,7 +75,7 @@ def search(
         leading_logs[b], median = logs, median_log(base, logs)
         temperatures = [factor * median for factor in family.temperatures] or [1.0]
         tasks = [((b, f), cross_validate, (logs, t, *cv_arguments)) for f, t in enumerate(temperatures)]
-        run_tasks(tasks, len(tasks), errors.__setitem__, executor, part_of(part, 0.5, 1))
+        run_tasks(tasks, len(tasks), errors.__setitem__, executor, part_of(part, 0.5, 1), are_long=len(logs) > 1000)
         for (f, c), error in np.ndenumerate(errors[b]):
             candidates[b, f, c] = Candidate(replace(base, temperature=temperatures[f]), PENALTIES[c], error)
         tied = np.argwhere(errors <= errors.min() + 1e-12)

@@ -9,13 +9,14 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import Dataset
+from gak.engine.tasks import interruptibly
 from gak.learn.automatic import AutoLearner
 from gak.learn.base import one_blas_thread
 from gak.learn.explaining import evidence, votes
 from gak.learn.ridge import Loss, Ridge, fit_ridge, fit_ridge_on_landmarks
 from gak.learn.typicality import Ranges, Usual
 from gak.learn.views import VIEWS
-from gak.progress import Progress
+from gak.progress import Progress, part_of
 from gak.series import as_series
 
 _NEIGHBOURS, _STAND_INS = 5, 5
@@ -38,7 +39,7 @@ class SupervisedLearner(AutoLearner):
         with self._pool(executor) as pool:
             gram, chunks = self._fit_kernel(data, list(VIEWS), weigh, rng, pool, progress)
             if len(gram) == len(targets):
-                ridge = fit_ridge(gram, targets, groups, loss)
+                ridge = interruptibly(lambda: fit_ridge(gram, targets, groups, loss), part_of(progress, 1, 1))
             else:
                 ridge = fit_ridge_on_landmarks(gram, chunks, targets, groups, loss, rng)
         self._coefficients, self.penalty_, self.ridge_ = ridge.coefficients, ridge.penalty, ridge.shift

@@ -11,13 +11,14 @@ from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import originals
+from gak.engine.tasks import interruptibly
 from gak.kernels import AlignmentKernel, Kernel
 from gak.learn.base import kernel_for
 from gak.learn.predictor import Predictor
 from gak.learn.references import References
 from gak.learn.training import Training
 from gak.learn.typicality import Ranges, Usual
-from gak.progress import Progress
+from gak.progress import Progress, part_of
 from gak.theory.spectra import is_negative
 
 
@@ -32,9 +33,12 @@ def add_ridge(gram: np.ndarray) -> float:
 class SupportVectorClassifier(ClassifierMixin, Predictor):
     """libsvm on a Gram matrix. It keeps only the series that are support vectors."""
 
-    def _fit_gram(self, kernel: Kernel, gram: np.ndarray, training: Training, C: float) -> Self:
-        ridge = 0.0 if kernel.is_positive_definite else add_ridge(gram)
-        svm = SVC(kernel="precomputed", C=C).fit(gram, training.labels, training.weights)
+    def _fit_gram(
+        self, kernel: Kernel, gram: np.ndarray, training: Training, C: float, progress: Progress | None
+    ) -> Self:
+        ridge = 0.0 if kernel.is_positive_definite else interruptibly(lambda: add_ridge(gram), progress)
+        svm = SVC(kernel="precomputed", C=C)
+        interruptibly(lambda: svm.fit(gram, training.labels, training.weights), progress)
         self._references = References(kernel, [training.series[at] for at in svm.support_], training.channel_names)
         self.kernel_, self.ridge_, self._svm = kernel, ridge, svm
         self.classes_, self.support_ = svm.classes_, training.kept[svm.support_]
@@ -102,4 +106,4 @@ class KernelSVC(SupportVectorClassifier):
         kernel = kernel_for(self.kernel, training.series)
         with self._pool(executor) as pool:
             gram = kernel(training.series, executor=pool, progress=progress)
-        return self._fit_gram(kernel, gram, training, self.C)
+        return self._fit_gram(kernel, gram, training, self.C, part_of(progress, 1, 1))

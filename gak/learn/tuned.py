@@ -10,7 +10,7 @@ from gak.learn.base import one_blas_thread
 from gak.learn.search import search
 from gak.learn.svc import SupportVectorClassifier
 from gak.learn.training import Training
-from gak.progress import Progress
+from gak.progress import Progress, part_of
 
 
 class TunedSVC(SupportVectorClassifier):
@@ -47,6 +47,6 @@ class TunedSVC(SupportVectorClassifier):
             raise ValueError("cv gives no fold that has series both to train on and to test on.")
         with self._pool(executor) as pool, one_blas_thread():
             candidates, best, gram = search(FAMILIES[self.family], self.T, training, folds, pool, progress)
-        self._fit_gram(best.kernel, gram, training, best.C)
+        self._fit_gram(best.kernel, gram, training, best.C, part_of(progress, 1, 1))
         self.C_, self.cv_results_ = best.C, pd.DataFrame(candidates)
         return self

@@ -1,5 +1,6 @@
 """The automatic learners' views, and how each is fitted to a training set."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from gak.views import Resampled
 MAX_LENGTH, MAX_CHANNELS, MAX_FEATURES_IN_STEP = 8192, 32, 24
 _VALUES_IN_TASK = 4096
 _POINTS_FOR_AXES = 4000
+_BAND_SHARE = 1 / 8  # of a view's steps
 
 
 class View(NamedTuple):
@@ -130,7 +132,7 @@ class FittedView(BatchView):
 
 
 def fit_view(
-    name: str, standardiser: Standardiser, series: list[np.ndarray], rng: np.random.RandomState,
+    name: str, standardiser: Standardiser, series: list[np.ndarray], is_banded: bool, rng: np.random.RandomState,
     executor: Executor | None, progress: Progress | None,
 ) -> tuple[Viewed, np.ndarray] | None:  # fmt: skip
     """GA on the view, with its Gram matrix of the series. None if the view sees no difference between them."""
@@ -147,7 +149,8 @@ def fit_view(
 
     distance = np.sqrt(2 * seen.var(axis=(0, 1)).sum())  # between two points, as a root mean square
     # Along time, Laplace's local kernel forgives a few bad steps, and its tempered matrix is nearer to p.d.
-    kernel = GA(distance, local="laplace") if is_along_time else GA(2 * distance)
+    T = math.ceil(_BAND_SHARE * seen.shape[1]) + 1 if is_banded else None
+    kernel = GA(distance, T=T, local="laplace") if is_along_time else GA(2 * distance)
     logs = log_normalised(kernel, seen, executor=executor, progress=part_of(progress, 0.3, 1))
     # A typical pair gets exp(-1/4). So flat a kernel is nearly linear, and learns from few series.
     kernel = replace(kernel, temperature=max(4 * np.abs(logs).sum() / (logs.size - len(logs)), 1e-6))

@@ -1,7 +1,7 @@
 """Counting alignments: the Delannoy numbers (§3.1)."""
 
 import math
-from fractions import Fraction
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -47,9 +47,12 @@ def normalised_delannoy(indices: Any) -> np.ndarray:
 def lemma_1(n: int) -> pd.DataFrame:
     """For each size up to n: the off-diagonal sum of [D(i, j)] over its trace, and the lemma's lower bound."""
     check_whole("n", n, 1)
-    rows, off_diagonal, trace = [], 0, 0
+    rows, off_diagonal, trace, line = [], 0, 0, [1]
     for size in range(1, n + 1):
-        off_diagonal += 2 * sum(delannoy(size, j) for j in range(1, size))
-        trace += delannoy(size, size)
-        rows.append((size, float(Fraction(off_diagonal, trace)), 1 - size / (9 * size - 1)))
+        # D(size, j) up to j = size is a running sum of the line above, whose missing end symmetry gives.
+        above, line = line, list(accumulate(map(sum, pairwise(line)), initial=1))
+        line.append(2 * line[-1] + above[-1])
+        off_diagonal += 2 * sum(line[1:-1])
+        trace += line[-1]
+        rows.append((size, off_diagonal / trace, 1 - size / (9 * size - 1)))
     return pd.DataFrame(rows, columns=["n", "ratio", "bound"])

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import KernelCenterer
 
-from gak.engine.tasks import run_tasks
+from gak.engine.tasks import interruptibly, run_tasks
 from gak.kernels import Kernel
 from gak.progress import Progress, in_turn
 
@@ -20,7 +20,7 @@ def _checked(gram: Any) -> np.ndarray:
 
 def spectrum(gram: Any) -> np.ndarray:
     """The eigenvalues, largest first."""
-    return np.linalg.eigvalsh(_checked(gram))[::-1]
+    return interruptibly(lambda: np.linalg.eigvalsh(_checked(gram)))[::-1]
 
 
 def is_negative(eigenvalues: np.ndarray) -> np.ndarray:
@@ -47,7 +47,7 @@ def kernel_pca(gram: Any) -> np.ndarray:
     """Each series' place on the two leading principal axes of the kernel's feature space."""
     gram = _checked(gram)
     # KernelPCA itself refuses negative eigenvalues, and its partial solver fails on the identity.
-    values, vectors = np.linalg.eigh(KernelCenterer().fit_transform(gram))
+    values, vectors = interruptibly(lambda: np.linalg.eigh(KernelCenterer().fit_transform(gram)))
     places = np.zeros((len(gram), 2))
     places[:, : len(gram)] = (vectors * np.sqrt(np.maximum(values, 0)))[:, :-3:-1]
     # An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping as σ moves.

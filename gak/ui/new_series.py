@@ -89,3 +89,4 @@ def new(loaded: LoadedSet) -> None:
     if kind == _AUTOMATIC:
         with side:
             offer_model(fitted)
+            show.landmarks(whole)

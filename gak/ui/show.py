@@ -8,6 +8,7 @@ import streamlit as st
 
 from gak.datasets import csv_bytes
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
+from gak.learn.automatic import landmarks_remark
 from gak.ui.call import Call
 from gak.ui.compute import Halt, result
 from gak.ui.loaded import LoadedSet
@@ -67,3 +68,8 @@ def sample_label(sample: LoadedSet, loaded: LoadedSet) -> None:
     if sample is not loaded:
         kind = "random" if loaded.data.labels is None else "stratified"
         st.caption(f"Showing a {kind} sample: {sample.count:,} of the {loaded.count:,} series.")
+
+
+def landmarks(train: LoadedSet) -> None:
+    if remark := landmarks_remark(train.count):
+        st.caption(remark)

@@ -7,8 +7,7 @@ import pytest
 
 import gak
 from gak import DTAK, DTW, GA
-from gak.engine import block, plain, wide
-from gak.engine.elementary import LN2, NEAR
+from gak.engine import block, near, plain, wide
 from tests import oracle
 
 
@@ -25,8 +24,9 @@ def row_sweeps(monkeypatch):
     """The arithmetic of each row sweep that runs, and whether its block was near."""
     calls, real = [], block.row_sweep
 
-    def spy(kind, number):
-        return lambda *arguments: (calls.append((number, arguments[4].near)), real(kind, number)(*arguments))
+    def spy(kind, number, is_near):
+        calls.append((number, is_near))
+        return real(kind, number, is_near)
 
     monkeypatch.setattr(block, "row_sweep", spy)
     return calls
@@ -89,14 +89,55 @@ def test_errors_that_add_up_along_a_path_where_log_k_is_near_zero(lam, T):
     oracle.assert_exact([kernel.log([x], [y])[0, 0], kernel.log([x], [y] * 4)[0, 0]], expected)
 
 
-@pytest.mark.parametrize("local", ["gaussian", "laplace"])
-@pytest.mark.parametrize(("share", "near"), [(0.3, True), (0.999, True), (1.001, False)])
-def test_both_sides_of_near(row_sweeps, local, share, near):
-    exponent = share * NEAR * LN2
-    gap = exponent if local == "laplace" else math.sqrt(2 * exponent)
-    kernel, x, y = GA(1, local=local), np.zeros(300), np.full(300, gap)
-    assert abs(kernel.log([x], [y] * 4)[0, 0] - oracle.log_k(kernel, x, y)) < 300 * 1e-13
-    assert row_sweeps == [(plain, near)]
+@pytest.mark.parametrize("T", [None, 1, 2, 40, 10**9])
+def test_each_size_of_polynomial_and_both_sides_of_near(row_sweeps, T):
+    """Constant series repeat the polynomial's error in every cell, and its largest error is at the furthest point."""
+    kernel, x, sizes = GA(1, T=T), np.zeros(120), set()
+    for gap in [0, 1e-7, *np.linspace(0.1, 1.8, 18)]:
+        assert abs(kernel.log([x], [x + gap] * 4)[0, 0] - oracle.log_k(kernel, x, x + gap)) < 5e-11
+        sizes.add(terms := kernel._spec.local(gap, 120).polynomials.shape[1])
+        assert row_sweeps.pop() == (plain, terms > 0)
+    assert sizes == {0, *near.SIZES}
+
+
+@pytest.mark.parametrize("longest", [1, 30, 1000, 10**6])
+def test_the_polynomials_hold_everywhere_in_their_span(longest):
+    for span in np.geomspace(1e-12, 2, 40):
+        polynomials = near.kappa_polynomials(0.7, span / 0.7, 5, longest)
+        if polynomials.size:
+            squared, offsets = np.linspace(0, span / 0.7, 99), np.arange(len(polynomials)) - len(polynomials) // 2
+            weighted = (1 - np.abs(offsets)[:, None] / 5) * 2 ** (-0.7 * squared)
+            values = np.polynomial.polynomial.polyval(squared, polynomials.T)
+            np.testing.assert_allclose(values, weighted / (2 - weighted), rtol=max(3e-11 / longest, 1e-14))
+
+
+@pytest.mark.parametrize(("margin", "is_allowed"), [(0.9, True), (1.1, False), (1e8, False)])
+def test_both_sides_of_distances_by_products(monkeypatch, margin, is_allowed):
+    """Two tight groups far apart, so that the products within a group cancel."""
+    radius = math.sqrt(margin * block.MAX_PRODUCT_ERROR / (2 * 20 * 12 * 2.0**-52)) / 2
+    noise = np.random.default_rng(0).normal(size=(6, 20, 8)) / 100
+    X = noise + np.array([1, -1] * 3)[:, None, None] * radius / math.sqrt(8) + 1e5
+    answers, real = [], block.Spec.allows_products
+    monkeypatch.setattr(block.Spec, "allows_products", lambda *args: answers.append(real(*args)) or answers[-1])
+    check(GA(1), X, X)
+    assert answers == [is_allowed]
+
+
+@pytest.mark.parametrize(("sigma", "numbers"), [(70, [plain]), (1, [plain]), (0.1, [plain, wide])])
+def test_a_long_band_stays_plain_by_rescaling_its_rows(row_sweeps, sigma, numbers):
+    rng = np.random.default_rng(0)
+    x, *Y = (rng.normal(size=n) for n in (4000, 4000, 3990, 4015, 3985))
+    check(GA(sigma, T=20), [x], Y)
+    assert [number for number, _ in row_sweeps] == numbers
+
+
+@pytest.mark.parametrize("where", [10, 63, 64, 65, 200])
+@pytest.mark.parametrize("height", [20, 30, 33, 34, 35, 36, 60])
+def test_rescaling_never_hides_a_row_that_touched_the_floor(where, height):
+    """One far point sinks a whole row, to either side of what is proven, in some lanes only."""
+    x = np.zeros(400)
+    x[where] = height
+    check(GA(1, T=3), [x], [np.zeros(400), x, np.zeros(399), np.roll(x, 2), x / 2])
 
 
 @pytest.mark.parametrize("family", [GA, DTAK])

@@ -9,7 +9,6 @@ import pytest
 
 from gak import GA
 from gak.engine import plain, weights
-from gak.engine.elementary import LN2, NEAR
 from tests import oracle
 
 
@@ -39,7 +38,7 @@ def forms(monkeypatch):
     calls, real = [], weights.BackwardPass._start
 
     def spy(self, is_plain, pairs):
-        calls.append((is_plain, pairs.local.near))
+        calls.append((is_plain, pairs.local.polynomials.size > 0))
         real(self, is_plain, pairs)
 
     monkeypatch.setattr(weights.BackwardPass, "_start", spy)
@@ -83,12 +82,11 @@ def test_extremes_beside_differences_of_the_sum_over_paths(sigma, offset, local)
     np.testing.assert_allclose(kernel.gradient(x, [y]).ravel(), found, rtol=1e-9)
 
 
-@pytest.mark.parametrize("local", ["gaussian", "laplace"])
-@pytest.mark.parametrize(("share", "near"), [(0.999, True), (1.001, False)])
-def test_both_sides_of_near(forms, local, share, near):
-    exponent = share * NEAR * LN2
-    gap = exponent if local == "laplace" else math.sqrt(2 * exponent)
-    check(GA(1, local=local), np.zeros((9, 1)), [np.full((7, 1), gap)])
+@pytest.mark.parametrize(
+    ("gap", "T", "near"), [(0.1, None, True), (0.9, None, True), (2, None, False), (0.1, 4, False)]
+)
+def test_both_sides_of_near(forms, gap, T, near):
+    check(GA(1, T=T), np.zeros((9, 1)), [np.full((7, 1), gap)])
     assert set(forms) == {(True, near)}
 
 

@@ -1,6 +1,7 @@
 """The automatic classifier: its accuracy, its probabilities and its reasons."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -113,7 +114,12 @@ def test_large_sets_switch_to_landmarks(monkeypatch):
         monkeypatch.setattr(automatic, name, value)
     data = ragged(150, 2)
     for landmarks, count in (("auto", 30), (None, 150), (60, 60)):
-        fitted = gak.AutoClassifier(landmarks=landmarks).fit(data)
+        with warnings.catch_warnings(record=True, action="always") as said:
+            fitted = gak.AutoClassifier(landmarks=landmarks).fit(data)
+        assert ["all 150 series, but compares each with only 30" in str(each.message) for each in said] == [True] * (
+            landmarks == "auto"
+        )
+        assert fitted.kernel_.kernels[0].kernel.T is not None
         assert len(fitted.support_) == count and fitted.score(TEST.series, TEST.labels) > 0.85
         found = fitted.explain(TEST.series[0])
         assert data.labels[found.examples].tolist() == [found.label, found.rival]

@@ -35,6 +35,12 @@ def test_lemma_1_holds_from_three_on():
     assert table.index[table["ratio"] <= table["bound"]].tolist() == [1, 2]
 
 
+def test_lemma_1_sums_the_delannoy_numbers():
+    D = [[theory.delannoy(i, j) for j in range(1, 31)] for i in range(1, 31)]
+    trace = sum(D[i][i] for i in range(30))
+    assert theory.lemma_1(1000)["ratio"][29] == (sum(map(sum, D)) - trace) / trace
+
+
 def test_lemma_2():
     found = definiteness.compositions(3)
     assert found[0] == (((1, 1), (1, 2), (2, 3)), ((1, 1), (2, 1), (3, 2)), ((1, 1), (1, 1), (2, 2)))
