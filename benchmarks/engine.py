@@ -42,9 +42,13 @@ def race(name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer) -> tupl
     """Print a row. Return our time, and the ratio to the faster peer."""
     oracle.assert_exact(kernel.log(X)[:8, :8], oracle.log_gram(kernel, X[:8], X[:8]))
     seconds, ours = timed(lambda: kernel(X))
-    ratios, notes = [], []
-    for rival in rivals:
-        if result := rival(kernel, X):
+    times, results, ratios, notes = [seconds], [], [], []
+    for rival in rivals:  # a peer runs for much longer, so we are timed on both sides of it
+        results.append(rival(kernel, X))
+        times.append(timed(lambda: kernel(X))[0])
+    seconds = median(times)
+    for rival, result in zip(rivals, results, strict=True):
+        if result:
             ratios.append(result[0] / seconds)
             notes.append(f"{rival.__name__} {ratios[-1]:.1f}×, differs by {agreement(kernel, X, ours, result[1])}")
         else:

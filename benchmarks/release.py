@@ -38,9 +38,9 @@ if __name__ == "__main__":
             stack.enter_context(subprocess.Popen([sys.executable, "-c", TIMER], cwd=each, **pipes))
             for each in (folder, ROOT)
         )
-        table("Channels (160 series of 50 points)", "Times the release, the median of 21 turns")
+        table("Channels (160 series of 50 points)", "Times the release, the median of 41 turns")
         for channels in (8, 16, 32, 64):
             row(
                 channels,
-                f"{statistics.median(seconds(old, channels) / seconds(new, channels) for _ in range(21)):.2f}×",
+                f"{statistics.median(seconds(old, channels) / seconds(new, channels) for _ in range(41)):.2f}×",
             )

@@ -56,12 +56,12 @@ class Spec(NamedTuple):
 
     def scaled(self, series: Series) -> np.ndarray:
         """The points end to end, in that unit."""
-        points = np.concatenate(series)
+        points = np.ascontiguousarray(np.concatenate(series))
         largest = float(max(points.max(), -points.min()))
         if largest > LARGEST_SCALED_VALUE * self.sigma:
             cause = "" if self.kind == "dtw" else f" for sigma={self.sigma:g}"
             raise ValueError(f"A value of size {largest:g} is too large{cause}. Rescale the series.")
-        return np.multiply(points, 1 / self.unit, order="C")
+        return np.multiply(points, 1 / self.unit, out=points)
 
     def triangles(self, longest: int) -> np.ndarray:
         """log2 of ω = 1 - |i - j| / T, laid out as the sweeps read it."""

@@ -2,15 +2,17 @@
 
 import functools
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
 from gak.engine.vector import Vector, inline, splat
 
-SIZES = 10, 12, 16, 20  # the row sweep has a loop for each number of terms. More take as long as the exponential.
+SIZES = 8, 10, 12, 14, 16, 20  # numbers of terms. More would take as long as the exponential.
 MAX_TERMS = SIZES[-1]
-_ERROR_OF_PATH, _LEAST_ERROR_OF_CELL = 2e-11, 2e-15  # relative
+_ERROR_OF_PATH, _LEAST_ERROR_OF_CELL = 5e-11, 2e-15  # relative
 
 _NODES = 2 * MAX_TERMS
 _ANGLES = np.pi * (np.arange(_NODES) + 0.5) / _NODES
@@ -64,3 +66,19 @@ def kappa_at(polynomials: np.ndarray, row: int, terms: int, squared: Vector) -> 
     for pair in range(terms // 2 - 2, -1, -1):
         even, odd = even * fourth + c[np.uintp(2 * pair)], odd * fourth + c[np.uintp(2 * pair + 1)]
     return odd * squared + even
+
+
+def unrolled(fill: Callable[..., None], sizes: tuple[int, ...] = SIZES) -> Callable[..., None]:
+    """`fill(terms, *arguments)` with a copy for each size. In each, `terms` is a constant, so its loop is unrolled."""
+    if not sizes:
+        return inline(lambda terms, *arguments: None)
+    size, larger = sizes[0], unrolled(fill, sizes[1:])
+
+    @inline
+    def choose(terms: int, *arguments: Any) -> None:
+        if terms == size:
+            fill(size, *arguments)
+        else:
+            larger(terms, *arguments)
+
+    return choose

@@ -14,7 +14,7 @@ import numpy as np
 from gak.engine import plain
 from gak.engine.compiling import compiled
 from gak.engine.distances import interleave, strip_distances
-from gak.engine.near import SIZES, kappa_at
+from gak.engine.near import kappa_at, unrolled
 from gak.engine.recurrences import RECURRENCES, Local, ga_cell
 from gak.engine.vector import LANES, Vector, inline, load, splat, store
 
@@ -53,8 +53,7 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
     is_plain_ga = kind == "ga" and number is plain
 
     @inline
-    def fill(row: _Row, table: np.ndarray, local: Local, triangles: np.ndarray, terms: int) -> None:
-        """`terms` is a constant at each call, so that the polynomial is unrolled."""
+    def fill(terms: int, row: _Row, table: np.ndarray, local: Local, triangles: np.ndarray) -> None:
         diagonal, left = number.load(table, (row.low - 1) * LANES), number.constant(outside)
         number.store(table, (row.low - 1) * LANES, left)
         middle = len(local.polynomials) // 2
@@ -68,6 +67,8 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
                 left = step(number, local, squared, splat(triangles[q & 1, q >> 1]), diagonal, up, left)
             number.store(table, j * LANES, left)
             diagonal = up
+
+    fill_row = unrolled(fill) if is_near else fill
 
     def rows(
         xs: np.ndarray, x_starts: np.ndarray, ys: np.ndarray, y_starts: np.ndarray,
@@ -102,16 +103,7 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
                         in_strip = 0
                     at, in_strip = in_strip * squared.shape[1] - first_column * LANES, in_strip + 1
                     row = _Row(i, low, high, has_one_channel, x[i - 1, 0], lanes, squared, at)
-                    if not is_near:
-                        fill(row, table, local, triangles, 0)
-                    elif local.polynomials.shape[1] == SIZES[0]:
-                        fill(row, table, local, triangles, SIZES[0])
-                    elif local.polynomials.shape[1] == SIZES[1]:
-                        fill(row, table, local, triangles, SIZES[1])
-                    elif local.polynomials.shape[1] == SIZES[2]:
-                        fill(row, table, local, triangles, SIZES[2])
-                    else:
-                        fill(row, table, local, triangles, SIZES[3])
+                    fill_row(local.polynomials.shape[1], row, table, local, triangles)
                     if is_plain_ga and i % _ROWS_TO_RESCALE == 0:
                         shift = shift - plain.rescale(table, low * LANES, (high + 1) * LANES)
                 store(squared, 0, shift)

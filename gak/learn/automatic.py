@@ -52,9 +52,10 @@ def landmarks_remark(count: int) -> str:
 def fitting_cost(series: list[np.ndarray]) -> float:
     """Roughly the nanoseconds that fitting takes: for the features, for the pairs, and for the eigenvalues."""
     count, length = len(series), min(median_length(series), MAX_LENGTH)
-    references = count if count <= MAX_FULL_MATRIX else 2 * AUTO_LANDMARKS
+    references = count if count <= MAX_FULL_MATRIX else AUTO_LANDMARKS
+    per_pair = 6000 if count <= MAX_FULL_MATRIX else 3000  # with a band
     features = 6000 * count * length * min(series[0].shape[1], MAX_CHANNELS) ** 0.5
-    return 1e8 + features + 6000 * count * references + references**3 / 4
+    return 1e8 + features + per_pair * count * references + references**3 / 4
 
 
 class AutoLearner(Predictor):

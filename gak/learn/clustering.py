@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import eigh
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin, silhouette_score
@@ -28,10 +27,10 @@ class Projection:
 
     @classmethod
     def of(cls, gram: np.ndarray) -> "Projection":
-        mean, leading = gram.mean(axis=0), [max(0, len(gram) - _COORDINATES), len(gram) - 1]
-        values, vectors = (
-            each[..., ::-1] for each in eigh(gram - mean - mean[:, None] + mean.mean(), subset_by_index=leading)
-        )
+        mean = gram.mean(axis=0)
+        # SciPy could find the leading ones alone, but holds the GIL meanwhile, and so Ctrl-C.
+        found = np.linalg.eigh(gram - mean - mean[:, None] + mean.mean())
+        values, vectors = (each[..., ::-1][..., :_COORDINATES] for each in found)
         is_kept = values > 1e-9
         vectors = vectors[:, is_kept] * np.where(vectors[0, is_kept] < 0, -1, 1)  # a sign is arbitrary, so fix it
         return cls(mean, vectors / np.sqrt(values[is_kept]))

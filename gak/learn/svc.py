@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import eigvalsh
 from sklearn.base import ClassifierMixin
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
@@ -24,7 +23,7 @@ from gak.theory.spectra import is_negative
 
 def add_ridge(gram: np.ndarray) -> float:
     """Make the matrix positive definite in place, and return what was added to its diagonal."""
-    eigenvalues = eigvalsh(gram, driver="ev", check_finite=False)
+    eigenvalues = np.linalg.eigvalsh(gram)
     ridge = -1.001 * float(eigenvalues[0]) if is_negative(eigenvalues)[0] else 0.0
     gram[np.diag_indices_from(gram)] += ridge
     return ridge

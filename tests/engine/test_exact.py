@@ -94,7 +94,7 @@ def test_each_size_of_polynomial_and_both_sides_of_near(row_sweeps, T):
     """Constant series repeat the polynomial's error in every cell, and its largest error is at the furthest point."""
     kernel, x, sizes = GA(1, T=T), np.zeros(120), set()
     for gap in [0, 1e-7, *np.linspace(0.1, 1.8, 18)]:
-        assert abs(kernel.log([x], [x + gap] * 4)[0, 0] - oracle.log_k(kernel, x, x + gap)) < 5e-11
+        assert abs(kernel.log([x], [x + gap] * 4)[0, 0] - oracle.log_k(kernel, x, x + gap)) < 1e-10
         sizes.add(terms := kernel._spec.local(gap, 120).polynomials.shape[1])
         assert row_sweeps.pop() == (plain, terms > 0)
     assert sizes == {0, *near.SIZES}
@@ -108,7 +108,9 @@ def test_the_polynomials_hold_everywhere_in_their_span(longest):
             squared, offsets = np.linspace(0, span / 0.7, 99), np.arange(len(polynomials)) - len(polynomials) // 2
             weighted = (1 - np.abs(offsets)[:, None] / 5) * 2 ** (-0.7 * squared)
             values = np.polynomial.polynomial.polyval(squared, polynomials.T)
-            np.testing.assert_allclose(values, weighted / (2 - weighted), rtol=max(3e-11 / longest, 1e-14))
+            np.testing.assert_allclose(
+                values, weighted / (2 - weighted), rtol=max(1.5 * near._ERROR_OF_PATH / longest, 1e-14)
+            )
 
 
 @pytest.mark.parametrize(("margin", "is_allowed"), [(0.9, True), (1.1, False), (1e8, False)])
