@@ -83,7 +83,7 @@ def test_extremes_beside_differences_of_the_sum_over_paths(sigma, offset, local)
 
 
 @pytest.mark.parametrize(
-    ("gap", "T", "near"), [(0.1, None, True), (0.9, None, True), (2, None, False), (0.1, 4, False)]
+    ("gap", "T", "near"), [(0.1, None, True), (0.9, None, True), (2.0, None, False), (0.1, 4, False)]
 )
 def test_both_sides_of_near(forms, gap, T, near):
     check(GA(1, T=T), np.zeros((9, 1)), [np.full((7, 1), gap)])
