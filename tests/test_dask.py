@@ -13,8 +13,9 @@ from gak.cli import main
 from gak.engine import gram
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
+    """A cluster for each test, as Dask does not always replace a killed worker."""
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as cluster, Client(cluster) as client:
         yield client
@@ -24,7 +25,7 @@ class Killer:
     """A progress callback that kills a worker midway."""
 
     def __init__(self, client):
-        client.wait_for_workers(2)
+        client.wait_for_workers(2, timeout=60)
         self.pid, self.has_killed = min(client.run(os.getpid).values()), False
 
     def __call__(self, done):
