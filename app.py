@@ -31,14 +31,12 @@ def soft_alignment(loaded: LoadedSet) -> None:
             pairs.show_similarity(pair)
             st.markdown(
                 "A path from corner to corner matches the points of :blue[**x**] with those of :orange[**y**]. "
-                "Bright cells are where the heavy paths run. **Drag σ to the left**, and they close in on the "
-                "cheapest path, the one that dynamic time warping (DTW) picks."
-                + (" With the Laplace kernel that may not be the one drawn." if pair.kernel.local == "laplace" else "")
+                "Dynamic time warping (DTW) picks the cheapest. " + pairs.weights_in_words(pair)
             )
             pairs.pickers(loaded)
 
     st.markdown(
-        "Each matched pair of points scores κ: 1 if their values are equal, and less the more they differ. "
+        f"Each matched pair of points scores κ: {pairs.kappa_in_words(pair.kernel)} "
         "A path weighs the product of its scores, and the kernel k adds up all the paths."
     )
     log_k, log_similarity = pair.logs()

@@ -11,6 +11,8 @@ _GAP = r"\lVert \X_i-\Y_j\rVert"
 
 def from_log(log: float, digits: int = 3) -> str:
     """A number written out from its logarithm, also where a double could not hold it."""
+    if 0 <= log < np.log(1e5) and np.exp(log) >= 10**digits - 0.5:  # 129, and not 1.3e+02
+        return f"{np.exp(log):.0f}"
     if abs(log) < 700 or log == -np.inf:
         return f"{np.exp(log):.{digits}g}"
     if abs(log) > 1e9:  # the logarithm no longer pins down the leading digits
@@ -18,6 +20,11 @@ def from_log(log: float, digits: int = 3) -> str:
     exponent, rest = divmod(log / np.log(10), 1)
     mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")  # 9.999 rounds up to the next power
     return f"{float(mantissa):g}e{exponent + int(carry):+.0f}"
+
+
+def rounded(value: float) -> str:
+    """Three digits of a number that is not negative: 4629, and not 4.63e+03."""
+    return from_log(np.log(value)) if value else "0"
 
 
 def tex_of_log(log: float) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
@@ -15,6 +16,19 @@ def check_whole(name: str, value: object, least: int) -> None:
 
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def as_float(number: Any) -> float:
+    """Infinite if it is a whole number or a fraction beyond a double's range."""
+    try:
+        return float(number)
+    except OverflowError:
+        return np.inf if number > 0 else -np.inf
+
+
+def brief(value: object) -> str:
+    """For a message. Python refuses to write out an int of thousands of digits."""
+    return f"{Decimal(value):.3g}" if isinstance(value, int) and abs(value) > 1e20 else repr(value)
 
 
 def as_weights(name: str, values: Any, count: int) -> np.ndarray:
@@ -41,7 +55,7 @@ def as_series(values: Any, name: str) -> np.ndarray:
 
             series = np.where(pd.isna(series), np.nan, series)
         series = series.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} is not an array of real numbers: {error}") from None
     if isinstance(values, np.ma.MaskedArray):
         series = np.where(values.mask, np.nan, series)

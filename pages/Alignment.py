@@ -1,12 +1,14 @@
 """What the kernel sums for one pair."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from gak import formulas, theory
 from gak.figures import pair as figures
-from gak.formulas import tex_of_log
+from gak.formulas import from_log, tex_of_log
 from gak.theory.weights import band_cells
 from gak.ui import controls, pairs, shell, show, state
 from gak.ui.browser import live_sliders, on_click
@@ -16,7 +18,7 @@ from gak.ui.loaded import LoadedSet
 
 MAX_LISTED = 6
 MATRICES = {
-    "local": "κ scores each pair of points alone: 1 if their values are equal, less the more they differ.",
+    "local": "κ scores each pair of points alone: {kappa}",
     "cumulative": "M adds up the paths from the first corner to each cell, so k is its last cell. "
     "Its colour scale follows its range.",
     "weights": "P is the share of k that comes from the paths through a cell.",
@@ -39,11 +41,11 @@ def chosen_pair(loaded: LoadedSet) -> pairs.Pair:
     return pairs.typed() if state.get("pair") == "typed" else pairs.from_set(loaded)
 
 
-def pair_controls(loaded: LoadedSet) -> None:
+def pair_controls(loaded: LoadedSet, names: str = "xy") -> None:
     source = controls.choice(
         "pair", "Pair", {"set": "From the set", "typed": "Type my own"}, label_visibility="collapsed"
     )
-    pairs.typing_boxes() if source == "typed" else pairs.pickers(loaded)
+    pairs.typing_boxes(names) if source == "typed" else pairs.pickers(loaded, names)
 
 
 @page.view("The matrices")
@@ -55,7 +57,7 @@ def matrices(loaded: LoadedSet) -> None:
         with side:
             names = {"local": "Local κ", "cumulative": "Sums M", "weights": "Weights P"}
             controls.choice("matrix", "Matrix", names, label_visibility="collapsed")
-            st.markdown(MATRICES[matrix])
+            st.markdown(MATRICES[matrix].format(kappa=pairs.kappa_in_words(kernel)))
             values = st.container()
             pair_controls(loaded)
         with picture:
@@ -92,8 +94,9 @@ def matches(loaded: LoadedSet) -> None:
     with live_sliders(side, *pair.slider_scales):
         with side:
             st.markdown(
-                "This is one alignment: the cheapest, which DTW picks. Where lines fan out, one series waits "
-                "for the other. T limits how far a line may lean; σ does not move this path."
+                f"This is one alignment: the cheapest{' in the band' if pair.kernel.T else ', which DTW picks'}. "
+                "Where lines fan out, one series waits for the other. T limits how far a line may lean; "
+                "σ does not move this path."
             )
             pair_controls(loaded)
         path = pair.alignment().path
@@ -103,11 +106,13 @@ def matches(loaded: LoadedSet) -> None:
             )
         with side:
             pairs.show_similarity(pair)
-    show.numbers("path", path)
+    show.numbers("path", path, lambda cells: pd.DataFrame(cells + 1, columns=["point of x", "point of y"]))
 
 
-@page.view("Every path of a tiny pair")
+@page.view("Every path of a tiny pair", sidebar="none")
 def paths(loaded: LoadedSet) -> None:
+    with st.sidebar:
+        controls.kernel_controls(loaded, any_kernel=False, sliders=False)
     pair = pairs.typed()
     kernel, (n, m) = pair.kernel, map(len, pair.series)
     picture, side = show.columns()
@@ -125,17 +130,36 @@ def paths(loaded: LoadedSet) -> None:
             bordered = np.pad(found.log_cumulative, (1, 0), constant_values=-np.inf)
             bordered[0, 0] = 0
             before = "+".join(tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
-            st.markdown("**Click a cell.** Its number M is its own score κ, times the sum of the three before it.")
+            st.markdown(
+                "**Click a cell.** Its number M is its own score κ, times the sum of the three before it. "
+                "Bright cells lie on heavy paths."
+            )
             kappa, total = tex_of_log(found.log_local[i - 1, j - 1]), tex_of_log(bordered[i, j])
             show.formula(rf"M_{{{i},{j}}}={kappa}\cdot({before})={total}")
+            gap = float(pair.series[0][i - 1, 0] - pair.series[1][j - 1, 0])
+            show.formula(*formulas.local_kernel(kernel), rf"\X_{i}-\Y_{j}={gap:.4g}")
         with side:
-            st.markdown(f"These **{len(table):,}** paths add up to the last cell, k = ${tex_of_log(bordered[n, m])}$.")
-            listed = {"Path": table["steps"], "Cost": table["cost"], "Share of k": table["share"]}
-            share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-            st.dataframe(pd.DataFrame(listed), height=250, hide_index=True, column_config={"Share of k": share})
-            st.caption("A path's cost is its sum of squared differences. DTW is the least cost.")
-    show.numbers("paths", listing, "Numbers and code: the paths")
-    pairs.offer_matrix(pair, "cumulative")
+            path_table(pair, table, bordered[n, m])
+    show.numbers("paths", listing, title="Numbers and code: the paths")
+    pairs.offer_matrix(pair, "cumulative", title="Numbers and code: the table M")
+
+
+def path_table(pair: pairs.Pair, table: pd.DataFrame, log_k: float) -> None:
+    if table.empty:
+        pairs.warn_of_no_path(pair)
+        return
+    total = f"the last cell, k = ${tex_of_log(log_k)}$."
+    st.markdown(
+        f"These **{len(table):,}** paths add up to {total}" if len(table) > 1 else f"The one path weighs {total}"
+    )
+    if log_k < math.log(1e-6) and state.get("sigma") < 1:
+        st.info("At so small a σ, the numbers are too tiny to check by hand.")
+        st.button("Return σ to the heuristic", on_click=state.change, kwargs={"sigma": 1.0})
+    listed = {"Path": table["steps"], "Weight": table["log_weight"].map(from_log)}
+    listed |= {"Share": 100 * table["share"], "Cost": table["cost"]}
+    formats = {"Share": st.column_config.NumberColumn(format="%.1f%%")}
+    show.table("paths", pd.DataFrame(listed), height=min(250, 38 + 35 * len(table)), column_config=formats)
+    st.caption("A path's weight is the product of its cells' κ. Its cost is its sum of squared differences.")
 
 
 @page.view("Shift")
@@ -146,11 +170,16 @@ def shift(loaded: LoadedSet) -> None:
     with live_sliders(side, *pair.slider_scales):
         with side:
             st.markdown(
-                ":blue[**x**] slides past a copy of itself. DTW needs one path that fits, and forgives most shifts. "
-                "GA counts such paths, and a larger shift leaves fewer. **Drag σ to the left**, until any shift "
-                "ruins the match without warping, and see how much GA still forgives."
+                ":blue[**x**] slides past a copy of itself. DTW needs only one path that fits. GA counts such paths, "
+                "and a larger shift leaves fewer. "
+                + (
+                    "At T = 1 nothing can warp, so GA forgives no more than that."
+                    if kernel.T == 1
+                    else "The smaller σ, the sooner a shift ruins the match without warping. "
+                    "See how much GA still forgives."
+                )
             )
-            pair_controls(loaded)
+            pair_controls(loaded, "x")
         with picture:
             sweep = Call(theory.shift_sweep, kernel, pair.calls[0]).cached("Shifting", 200 * kernel.cost(x, x))
             show.picture(figures.shift_curves(result(sweep)), "shift", "Three kernels against the shift")

@@ -9,13 +9,14 @@ import gak
 from gak.figures import results, sets
 from gak.heuristics import band_at
 from gak.learn.search import ga_errors
-from gak.ui import compute, controls, estimate, inspection, models, new_series, shell, show, state
+from gak.ui import compute, controls, estimate, inspection, models, new_series, shell, show, state, tables
 from gak.ui.browser import on_click
 from gak.ui.call import Call
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
 from gak.ui.models import Trial, svm_at_sliders, tuned_svm
 
+LISTED = 7
 MAP_SIGMAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
 page = shell.Page(
@@ -73,19 +74,28 @@ def mistakes(loaded: LoadedSet) -> None:
     if (wrong := compute.result(call)).empty:
         show.halt("Every test series was labelled correctly. A very small σ will bring mistakes.")
     picture, side = show.columns()
+    table = pd.DataFrame(
+        {"id": trial.whole.names[wrong.index], "true": wrong["label"], "predicted": wrong["predicted"]}
+    )
     with side:
-        mistake = wrong.iloc[controls.up_to("example", f"Mistake, of {len(wrong):,}", len(wrong)) - 1]
-        table = pd.DataFrame({"Id": trial.names[wrong.index], "True": wrong["label"], "Predicted": wrong["predicted"]})
-        st.dataframe(table, hide_index=True, height=320 if len(table) > 8 else "content")
+        row = controls.up_to("example", f"Mistake, of {len(wrong):,}", len(wrong)) - 1
+        channel, mistake = controls.pick_channel(loaded), wrong.iloc[row]
+        top = max(0, min(row - LISTED // 2, len(table) - LISTED))
+        near = table.reset_index(drop=True)[top : top + LISTED]
+        marked = [f"▶ {name}" if at == row else str(name) for at, name in near["id"].items()]
+        st.dataframe(near.assign(id=marked), hide_index=True)
+        if len(table) > LISTED:
+            st.caption(f"Mistakes {top + 1} to {top + LISTED}. The download has all.")
     train = trial.train(int(mistake["fold"])).data
     examples = {
-        f"{role}: {label}": [train.series[k] for k in np.flatnonzero(train.labels == label)[:8]]
-        for role, label in (("its class", mistake["label"]), ("taken for", mistake["predicted"]))
+        label: [train.series[k] for k in np.flatnonzero(train.labels == label)[:8]]
+        for label in (mistake["label"], mistake["predicted"])
     }
     with picture:
-        figure = sets.among_classes(trial.whole.data.series[mistake.name], examples)
+        series, name = trial.whole.data.series[mistake.name], f"series {table['id'].iloc[row]}"
+        figure = sets.among_classes(series, name, examples, channel, loaded.channel_names[channel])
         show.picture(figure, "mistake", "A mistaken series over both classes")
-    show.numbers("mistakes", call)
+    show.numbers("mistakes", call, lambda _: table)
 
 
 def cross_validated_errors(sigmas: list[float], bands: list, C: float, data: gak.Dataset) -> np.ndarray:
@@ -112,15 +122,23 @@ def error_map(loaded: LoadedSet) -> None:
         quick = Call(ga_errors, *arguments, train.call).cached("Mapping", len(bands) * len(sigmas) * train.cost())
         errors = Call(cross_validated_errors, *arguments, trial.public_train(evaluation)).computed_by(quick)
         across = "σ, as a multiple of the heuristic", [f"{factor:g}" for factor in MAP_SIGMAS]
-        figure = results.error_map(compute.result(errors), across, ("T", list(map(controls.band_words, bands))))
-        show.picture(figure, "map", "Error by σ and T")
-    plain_ga = {"kernel": "GA", "lam": 1.0, "local": "gaussian", "temperature": None}
+        up, plain_ga = (
+            ("T", list(map(controls.band_words, bands))),
+            state.defaults(["kernel", "lam", "local", "temperature", "t"]),
+        )
+        is_on_map = state.get("sigma") in MAP_SIGMAS and state.get("T") in bands and not state.query().keys() & plain_ga
+        chosen = (MAP_SIGMAS.index(state.get("sigma")), bands.index(state.get("T"))) if is_on_map else None
+        show.picture(results.error_map(compute.result(errors), across, up, chosen), "map", "Error by σ and T")
+        framed = "The frame marks the sliders' kernel." if chosen else "The sliders' kernel is not on this map."
+        st.caption(f"Errors are in %, and bright is better. {framed}")
     on_click("map", lambda column, row: state.change(sigma=MAP_SIGMAS[column], T=bands[row], **plain_ga))
     with side:
         estimate.accuracy(compute.result(evaluation), in_full=False)
         if not trial.whole.data.n_train:
             st.caption("The map's series are among those tested, so a cell picked here looks a little too good.")
-    show.numbers("error_map", errors)
+    show.numbers(
+        "error_map", errors, lambda values: tables.grid(values[::-1], ("T", up[1][::-1]), ("error at σ ×", across[1]))
+    )
 
 
 @page.view("Tune", sidebar="set")
@@ -140,9 +158,11 @@ def tune(loaded: LoadedSet) -> None:
         estimate.accuracy(compute.result(evaluation))
     fitted, where = compute.result(trial.model(learner)), "" if trial.whole.data.n_train else " in the first fold"
     st.code(f"# Tuning chose{where}:\ngak.KernelSVC(gak.{fitted.kernel_}, C={fitted.C_})", wrap_lines=True)
+    applied = loaded.sliders_at(fitted.kernel_) | {"C": fitted.C_, "view": "result"}
+    side.button("Use this kernel in every view", type="primary", on_click=state.change, kwargs=applied)
 
 
-page.view("Label new series")(new_series.new)
+page.view("Label new series", sidebar="set")(new_series.new)
 
 if __name__ == "__main__":
     page.show()

@@ -1,5 +1,6 @@
 """A set without its labels: clusters, odd and similar series, and averages."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from gak.datasets import csv_bytes, sample_indices
 from gak.figures import clusters as figures
 from gak.figures import results, sets
 from gak.figures.style import class_words
+from gak.formulas import rounded
 from gak.learn.auto_clusterer import AVERAGED_MEMBERS, MAX_AVERAGED_POINTS
 from gak.learn.automatic import fitting_cost
 from gak.learn.averaging import averaging_sigma
 from gak.learn.clustering import MAX_CHOSEN
-from gak.learn.labelling import clusters, grounds, rand_index, series_names, verdict
-from gak.ui import controls, shell, show, state
+from gak.learn.labelling import clusters, grounds, rand_index, verdict
+from gak.ui import controls, shell, show, state, tables
 from gak.ui.browser import on_click
 from gak.ui.call import Call
 from gak.ui.compute import result
@@ -68,13 +70,13 @@ def listing(loaded: LoadedSet, fitted: gak.AutoClusterer) -> pd.DataFrame:
     return table if loaded.data.labels is None else table.assign(label=loaded.data.labels)
 
 
-def show_rows(table: pd.DataFrame) -> None:
+def show_rows(name: str, table: pd.DataFrame) -> None:
     formats = {name: st.column_config.NumberColumn(format="%.3f") for name in table.select_dtypes(float)}
-    st.dataframe(table, hide_index=True, column_config=formats)
+    show.table(name, table, column_config=formats)
 
 
 def pick_series(loaded: LoadedSet, fitted: gak.AutoClusterer) -> tuple[int, str]:
-    names = series_names(loaded.data)
+    names = loaded.names
     at = controls.pick_series(np.arange(loaded.count), lambda at: f"{names[at]}, in cluster {fitted.labels_[at]}")
     return at, f"series {names[at]}"
 
@@ -101,7 +103,7 @@ def overview(loaded: LoadedSet) -> None:
         show.landmarks(loaded)
     with picture:
         shown = sample_indices(loaded.data, MAX_SERIES_USED)
-        figure = figures.cluster_map(fitted.embedding_, fitted.labels_, series_names(loaded.data), shown, at)
+        figure = figures.cluster_map(fitted.embedding_, fitted.labels_, loaded.names, shown, at)
         show.picture(figure, "plane", "The series in the kernel's plane, coloured by cluster")
         st.caption(
             "Each dot is a series. **Click one** to see it. The clusters are found in many more dimensions than these "
@@ -109,11 +111,11 @@ def overview(loaded: LoadedSet) -> None:
             + (f" {len(shown):,} of the series are drawn." * (len(shown) < loaded.count))
         )
     on_click("plane", lambda at: state.change(series=at))
-    show.numbers("labels", model.labels_)
+    show.numbers("labels", model.labels_, lambda found: loaded.listing(cluster=found))
 
 
 def one_channel(series: list[np.ndarray], channel: int) -> pd.DataFrame:
-    return pd.DataFrame({k: pd.Series(x[:, channel]) for k, x in enumerate(series)})
+    return pd.DataFrame({f"cluster {k}": pd.Series(x[:, channel]) for k, x in enumerate(series)})
 
 
 @page.view("The clusters")
@@ -127,15 +129,15 @@ def members(loaded: LoadedSet) -> None:
             "The bold line is the cluster's **barycentre**: an average that first lines the members up in time. "
             f"Up to {DRAWN} members lie under it."
         )
-        sizes, names = np.bincount(fitted.labels_), series_names(loaded.data)[fitted.medoids_]
-        show_rows(pd.DataFrame({"cluster": range(len(sizes)), "size": sizes, "central series": names}))
+        sizes, names = np.bincount(fitted.labels_), loaded.names[fitted.medoids_]
+        show_rows("clusters", pd.DataFrame({"cluster": range(len(sizes)), "size": sizes, "central series": names}))
     with picture:
         cells = min(loaded.scales.length, MAX_AVERAGED_POINTS) ** 2 * np.minimum(sizes, AVERAGED_MEMBERS).sum()
         quick = Call(gak.AutoClusterer._average, model).cached("Averaging", 200 * cells * (1 + loaded.channels / 6))
         barycentres = model.barycentres_.computed_by(quick)
         groups = {f"cluster {k}": spread(loaded, np.flatnonzero(fitted.labels_ == k)) for k in range(len(sizes))}
         show.picture(sets.panels(groups, channel, result(barycentres)), "members", "Each cluster under its barycentre")
-    show.numbers("barycentres", Call(one_channel, barycentres, channel))
+    show.numbers("barycentres", Call(one_channel, barycentres, channel), partial(tables.numbered, "point"))
 
 
 @page.view("How many?")
@@ -172,7 +174,7 @@ def labels(loaded: LoadedSet) -> None:
             "It is 1 if the clusters are the classes, and about 0 by chance. The clustering never saw the labels, so "
             "it may have found another way in which the series differ."
         )
-    show.numbers("counts", counts)
+    show.numbers("counts", counts, lambda found: tables.grid(found, ("class", found.index), ("cluster", found.columns)))
 
 
 @page.view("Odd ones")
@@ -186,7 +188,7 @@ def odd(loaded: LoadedSet) -> None:
             "These series are the least like their three nearest neighbours. **Typicality** is about the share of the "
             "set that is as lonely, so some series are always last, however tidy the set."
         )
-        show_rows(listing(loaded, fitted).drop(columns="cluster").iloc[order[: 2 * LISTED]])
+        show_rows("odd", listing(loaded, fitted).drop(columns="cluster").iloc[order[: 2 * LISTED]])
         channel = controls.pick_channel(loaded)
     with picture:
         count = min(LISTED, loaded.count // 2)
@@ -197,7 +199,7 @@ def odd(loaded: LoadedSet) -> None:
         )
         figure = figures.among(oddest, f"the {count} least typical", rest, "others", channel, title)
         show.picture(figure, "odd", "The least typical series, over others")
-    show.numbers("typicality", model.typicality_)
+    show.numbers("typicality", model.typicality_, lambda found: loaded.listing(typicality=found).iloc[order])
 
 
 def distances(embedding: np.ndarray, at: int) -> np.ndarray:
@@ -210,12 +212,15 @@ def similar(loaded: LoadedSet) -> None:
     with picture:
         fitted = result(model := chosen_by_itself(loaded))
     with side:
-        names = series_names(loaded.data)
+        names = loaded.names
         at = controls.pick_series(np.arange(loaded.count), lambda at: str(names[at]))
         apart = result(call := Call(distances, model.embedding_, at))
         nearest = (order := np.argsort(apart, kind="stable"))[order != at][:LISTED]
         st.markdown("These lie nearest to it in the kernel's space. They may be shifted or stretched in time.")
-        show_rows(listing(loaded, fitted).drop(columns=["cluster", "typicality"]).assign(distance=apart).iloc[nearest])
+        show_rows(
+            "similar",
+            listing(loaded, fitted).drop(columns=["cluster", "typicality"]).assign(distance=apart).iloc[nearest],
+        )
         channel = controls.pick_channel(loaded)
     with picture:
         chosen, title = [loaded.data.series[at]], loaded.channel_names[channel]
@@ -223,7 +228,7 @@ def similar(loaded: LoadedSet) -> None:
             chosen, f"series {names[at]}", spread(loaded, nearest), "the most similar", channel, title
         )
         show.picture(figure, "similar", "The chosen series, over the most similar ones")
-    show.numbers("distances", call)
+    show.numbers("distances", call, lambda found: loaded.listing(distance=found).iloc[order])
 
 
 @page.view("Average")
@@ -240,7 +245,9 @@ def average(loaded: LoadedSet) -> None:
         is_long = loaded.lengths[positions].max() > MAX_AVERAGED_POINTS
         series = result(group := (group.resample(MAX_AVERAGED_POINTS) if is_long else group).named("group")).series
         usual = averaging_sigma(series)
-        factor = controls.slider("smoothing", controls.SIGMA_LABEL, SMOOTHINGS, lambda f: f"{f * usual:.3g} ({f:g}×)")
+        factor = controls.slider(
+            "smoothing", controls.SIGMA_LABEL, SMOOTHINGS, lambda f: f"{rounded(f * usual)} ({f:g}×)"
+        )
         channel = controls.pick_channel(loaded)
         st.markdown(
             "The :orange[**pointwise mean**] averages each moment alone, so it smears whatever moves in time. The "
@@ -259,7 +266,7 @@ def average(loaded: LoadedSet) -> None:
             "For the mean, they were brought to one length.": len(set(map(len, series))) > 1,
         }
         st.caption(" ".join(note for note, applies in notes.items() if applies))
-    show.numbers("barycentre", call)
+    show.numbers("barycentre", call, lambda found: tables.numbered("point", found, loaded.channel_names))
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ class Run:
     """The experiment on one set. Cancelling lets go of its job, and keeps the results so far."""
 
     def __init__(self, loaded: LoadedSet, repeats: int) -> None:
+        self.repeats = repeats
         compare = partial(Call, gak.compare, loaded.call, repeats=repeats)
         self.calls = {
             "kernels": [compare(kernels=[method]) for method in METHODS],
@@ -55,7 +56,7 @@ def table(runs: list[Run], part: str) -> Call | None:
     return Call(pd.concat, done, ignore_index=True) if done else None
 
 
-def figures(runs: list[Run], repeats: int, was_running: bool) -> None:
+def figures(runs: list[Run], was_running: bool) -> None:
     if was_running and not any(run.running for run in runs):
         st.rerun()
     for run in runs:
@@ -67,12 +68,15 @@ def figures(runs: list[Run], repeats: int, was_running: bool) -> None:
             st.error(f"{run.name}: {show.escape_markdown(run.job.error)}")
 
     if rows := table(runs, "kernels"):
-        st.subheader("Figure 3: error by kernel" + (" (quick mode)" if repeats == 1 else ""), anchor=False)
+        st.subheader(
+            "Figure 3: error by kernel" + (" (quick mode)" if runs[0].repeats == 1 else " (three repeats)"),
+            anchor=False,
+        )
         summary = summarise(result(rows))
         show.picture(results.errors_by_kernel(summary), "figure_3", "Test error by kernel and set")
         formats = {name: st.column_config.NumberColumn(format="%.1f") for name in ("error %", "± SD")}
         formats |= {name: st.column_config.NumberColumn(format="%.3g") for name in ("sigma", "temperature")}
-        st.dataframe(summary, hide_index=True, column_config=formats, placeholder="")
+        show.table("figure_3", summary, column_config=formats, placeholder="")
         st.caption(
             "The parameters are the medians of those chosen. A ridge mends a Gram matrix with negative eigenvalues."
         )
@@ -89,7 +93,7 @@ def figures(runs: list[Run], repeats: int, was_running: bool) -> None:
             with right:
                 figure = results.against_band(result(times), "microseconds", "time for one pair, µs")
                 show.picture(figure, "figure_4_time", "TGA's time against T")
-                show.numbers("figure_4_time", times, "Numbers, as timed on this server", repeatable=False)
+                show.numbers("figure_4_time", times, title="Numbers, as timed on this server", repeatable=False)
 
 
 @page.view("Experiment")
@@ -105,10 +109,11 @@ def experiment(loaded: LoadedSet) -> None:
     chosen = [loaded, *(bundled(name) for name in also if name != loaded.data.name)]
     repeats, most = (1, QUICK_SERIES) if mode == "quick" else (3, MAX_SERIES_USED)
     samples = [each.sample(most) for each in chosen]
-    held: dict[object, Run] = st.session_state.setdefault("runs", {})
+    held: dict[tuple[object, int], Run] = st.session_state.setdefault("runs", {})
 
     def start() -> None:
-        held.update({(each.call.key, mode): Run(each, repeats) for each in samples})
+        for each, whole in zip(samples, chosen, strict=True):
+            held[whole.call.key, repeats] = Run(each, repeats)
 
     def cancel() -> None:
         for run in held.values():
@@ -119,10 +124,13 @@ def experiment(loaded: LoadedSet) -> None:
         st.button("Run", type="primary", on_click=start, disabled=busy)
         st.button("Cancel", on_click=cancel, disabled=not busy)
         sizes = ", ".join(f"{each.count:,} of {whole.count:,}" for each, whole in zip(samples, chosen, strict=True))
-        st.caption(f"Series used: {sizes}. The run goes on if you look at other pages.")
-    runs = [held[each.call.key, mode] for each in samples if (each.call.key, mode) in held]
-    running = any(run.running for run in runs)
-    st.fragment(figures, run_every=1 if running else None)(runs, repeats, running)
+        st.caption(f"Series used: {sizes}. The run goes on if you look at other pages, or reload.")
+    # What is running shows whatever is chosen. Otherwise these sets' runs show, in this mode if there are any.
+    shown = next((run.repeats for run in held.values() if run.running), None)
+    keys = [whole.call.key for whole in chosen]
+    shown = shown or next((each for each in (repeats, 1, 3) if any((key, each) in held for key in keys)), None)
+    runs = [run for (key, each), run in held.items() if each == shown and (key in keys or run.running)]
+    st.fragment(figures, run_every=1 if busy else None)(runs, busy)
     with st.expander("Why may the paper's ranking not hold?", expanded=not runs):
         st.markdown(
             "The paper finds GA and TGA ahead, and the DTW kernel poor. On JapaneseVowels and Libras we measure the "

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, SUFFIXES, Data
 from gak.datasets.writing import INDEX_COLUMN, long_frame
 from gak.figures import sets as figures
 from gak.formulas import tex
-from gak.ui import controls, shell, show, state
+from gak.ui import controls, shell, show, state, tables
 from gak.ui.call import Call
 from gak.ui.compute import progress_in, result
 from gak.ui.faults import warn_of_faults
@@ -58,7 +59,8 @@ def draw(loaded: LoadedSet, channel: int | None) -> None:
     show.sample_label(sample, loaded)
     if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MAX_PANELS:
         st.caption(f"Only the first {figures.MAX_PANELS} classes are drawn.")
-    show.numbers("series", Call(end_to_end, sample.call, [0, 1] if channel is None else [channel]))
+    channels = [0, 1] if channel is None else [channel]
+    show.numbers("series", Call(end_to_end, sample.call, channels), partial(tables.points, sample, channels))
 
 
 def about(loaded: LoadedSet) -> None:
@@ -79,6 +81,11 @@ def prepare(loaded: LoadedSet) -> None:
         with place:
             controls.number(name, label, value=None, placeholder="points" if name == "resample" else "series")
     windows()
+    with st.container(horizontal=True, gap="xsmall"):
+        show.download("Save as NPZ", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
+        show.download("Save as CSV", "set.csv", lambda: to_bytes(loaded.data, ".csv"))
+    if loaded.data.n_train:
+        st.caption("Only NPZ keeps the split.")
     warn_of_faults(loaded, gak.GA(1))
 
 
@@ -101,11 +108,9 @@ def heuristic(loaded: LoadedSet) -> None:
     )
     G, L, sigma = (tex(value) for value in (*loaded.scales, loaded.scales.sigma))
     show.formula(rf"\sigma=G\sqrt L={G}\cdot\sqrt{{{L}}}={sigma}")
-    with st.expander("Credit, and saving this set"):
-        if state.get("set") in BUNDLED:
+    if state.get("set") in BUNDLED:
+        with st.expander("Who made this set?"):
             st.caption(BUNDLED[state.get("set")].credit)
-        show.download("Ragged NPZ, which keeps the split", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
-        show.download("Long CSV", "set.csv", lambda: to_bytes(loaded.data, ".csv"))
 
 
 @page.view("Series")
@@ -169,6 +174,7 @@ def upload(loaded: LoadedSet) -> None:
             st.session_state.pop("loaded", None)  # the same set may have come from another file
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
+        st.caption("An upload outlasts a reload, in this browser, until an hour after your last move.")
         with st.expander("What can be read?", expanded=not st.session_state["file"].files):
             st.markdown(
                 f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with "
@@ -224,7 +230,11 @@ def archives(loaded: LoadedSet) -> None:
         name = st.selectbox("A set of the UCR or UEA archive, or AUSLAN", DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN"))
         if st.button("Open" if is_downloaded(name) else "Download and open", type="primary") and name in DOWNLOADABLE:
             # Only to fetch it: the cache keeps any gaps, and opening the set asks about them.
-            gak.load(name, interpolate=True, progress=progress_in(st.empty(), "Downloading"))
+            (slot := st.empty()).progress(0.0, "Waiting for the archive to answer…")
+            try:
+                gak.load(name, interpolate=True, progress=progress_in(slot, "Downloading"))
+            finally:
+                slot.empty()
             state.change(set=name, view=None)
             st.rerun()
         st.caption("The server fetches the set once and keeps it. The archives ask to be cited.")

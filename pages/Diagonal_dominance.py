@@ -1,5 +1,7 @@
 """Delannoy numbers, Figure 1, Lemma 1, and the dominance of a real Gram matrix."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -7,9 +9,9 @@ import streamlit as st
 import gak
 from gak import formulas, theory
 from gak.figures import lemmas as figures
-from gak.formulas import tex
+from gak.formulas import tex, tex_of_log
 from gak.theory.spectra import dominances
-from gak.ui import controls, shell, show, state
+from gak.ui import controls, shell, show, state, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.faults import warn_of_faults
@@ -37,7 +39,12 @@ def count_formula(n: int, m: int) -> None:
     show.formula(rf"\frac{{D_{{{n - 1},{m - 1}}}}}{{\sqrt{{D_{{{n - 1},{n - 1}}}\,D_{{{m - 1},{m - 1}}}}}}}{value}")
 
 
-@page.view("Counting paths", sidebar="set")
+def count_in_words(n: int, m: int) -> str:
+    count = theory.delannoy(n - 1, m - 1)
+    return show.count(count, "alignment") if count < 1e24 else f"about ${tex_of_log(math.log(count))}$ alignments"
+
+
+@page.view("Counting paths", sidebar="none")
 def counting(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -48,25 +55,30 @@ def counting(loaded: LoadedSet) -> None:
         size = controls.number("size", "Size of the figure", st.slider)
         left, right = st.columns(2, wrap=False)
         with left:
-            n = controls.number("len_x", "Length of :blue[**x**]")
+            n = controls.number("len_x", "Length of x")
         with right:
-            m = controls.number("len_y", "Length of :orange[**y**]")
-        st.markdown(f"They have **{theory.delannoy(n - 1, m - 1):,}** alignments, and score")
+            m = controls.number("len_y", "Length of y")
+        st.markdown(f"They have **{count_in_words(n, m)}**, and score")
         count_formula(n, m)
-    ticks = np.arange(1, size + 1)
-    matrix = result(counts := Call(theory.normalised_delannoy, range(1, size + 1)))
+    extent = max(size, n, m)
+    ticks = range(extent + 1) if extent <= 150 else range(0, math.ceil(1.05 * extent), extent // 100)
+    matrix = result(counts := Call(theory.normalised_delannoy, ticks))
     with picture:
-        figure = figures.delannoy_map(ticks, matrix, ("i = length of x − 1", "j = length of y − 1"), [n - 1], [m - 1])
+        figure = figures.delannoy_map(
+            np.array(ticks), matrix, ("i = length of x − 1", "j = length of y − 1"), [n - 1], [m - 1]
+        )
         show.picture(figure, "figure_1", "Normalised Delannoy numbers, bright only near the diagonal")
+        if extent > size:
+            st.caption("The figure is enlarged to hold the mark.")
     show.formula(r"D_{i,j}=\sum_{k\ge0}2^k\binom ik\binom jk", r"D_{i,j}=D_{i-1,j-1}+D_{i-1,j}+D_{i,j-1}")
     show.erratum("Lengths n and m have D(n − 1, m − 1) alignments, not D(n, m), and the sum starts at k = 0.")
     with st.expander("The Delannoy table"):
         st.table(pd.DataFrame([[f"{theory.delannoy(i, j):,}" for j in range(9)] for i in range(9)]))
         st.markdown("The diagonal grows by a factor of nearly 3 + 2√2 ≈ 5.8 at each step.")
-    show.numbers("figure_1", counts)
+    show.numbers("figure_1", counts, lambda values: tables.grid(values[::-1], ("j", ticks[::-1]), ("i =", ticks)))
 
 
-@page.view("Lemma 1", sidebar="set")
+@page.view("Lemma 1", sidebar="none")
 def lemma_1(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -87,7 +99,7 @@ def lemma_1(loaded: LoadedSet) -> None:
     show.numbers("lemma_1", ratios)
 
 
-@page.view("This set's lengths")
+@page.view("This set's lengths", sidebar="set")
 def lengths(loaded: LoadedSet) -> None:
     shortest, longest = int(loaded.lengths.min()), int(loaded.lengths.max())
     if longest > 100_000:
@@ -106,8 +118,9 @@ def lengths(loaded: LoadedSet) -> None:
         )
         count_formula(shortest, longest)
         show.erratum("It says that lengths within a factor of two can be compared. That holds only for short series.")
-        warn_of_faults(loaded, loaded.at_sliders())
-    show.numbers("counts", counts)
+        warn_of_faults(loaded, gak.GA(1))
+    sides = ("length of y", ticks[::-1]), ("length of x =", ticks)
+    show.numbers("counts", counts, lambda values: tables.grid(values[::-1], *sides))
 
 
 def dominance_of_each(kernels: list[gak.GA], X: list[np.ndarray]) -> list[float]:

@@ -1,5 +1,7 @@
 """The Gram matrix, its eigenvalues, and kernel PCA."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -11,7 +13,7 @@ from gak.formulas import tex
 from gak.heuristics import band_at
 from gak.kernels import AlignmentKernel
 from gak.theory.spectra import is_negative
-from gak.ui import controls, shell, show, state
+from gak.ui import controls, shell, show, state, tables
 from gak.ui.browser import on_click
 from gak.ui.call import Call
 from gak.ui.compute import result
@@ -41,8 +43,10 @@ def matrix(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
-            "Each cell is one pair of series, and the classes lie together. A good kernel shows **bright blocks "
-            "along the diagonal**. Click a cell to see how GA aligns that pair."
+            "Each cell is one pair of series, and bright is alike. "
+            + "The classes lie together, so a good kernel would show **bright blocks along the diagonal**. "
+            * (loaded.data.labels is not None)
+            + "Click a cell to see how GA aligns that pair."
         )
         sample = controls.sample_or_whole(loaded)
     with picture:
@@ -74,7 +78,7 @@ def matrix(loaded: LoadedSet) -> None:
             "**DTW** takes the cheapest alignment, and **SC** the cheapest within Sakoe and Chiba's hard band. "
             "**DTAK** takes the one with the greatest sum of similarities. Only GA and TGA are positive definite."
         )
-    show.numbers("gram", values)
+    show.numbers("gram", values, partial(tables.gram, sample, order))
 
 
 @page.view("Eigenvalues of five kernels", sidebar="ga")
@@ -83,7 +87,7 @@ def eigenvalues(loaded: LoadedSet) -> None:
     with side:
         st.markdown(
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
-            "means no structure. A **negative** one, marked ✕, means that no geometry fits."
+            "means no structure. A **negative** one would mean that no geometry fits, and gets a ✕."
         )
         sample = controls.sample_or_whole(loaded, 18, most=150)
     T = state.get("T") or band_at(0.5, loaded.scales.length)
@@ -95,11 +99,12 @@ def eigenvalues(loaded: LoadedSet) -> None:
     with side:
         rows = {name: (is_negative(values).sum(), f"{values.min():.1e}") for name, values in spectra.items()}
         st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Negative", "Least"]), border="horizontal")
+        warn_of_faults(loaded, loaded.at_sliders(), sample)
     st.caption(
         f"TGA and SC have T = {T}. DTW, SC and DTAK have their median temperature. "
         "Sizes under 10⁻¹⁰ may be rounding, and are drawn at 0."
     )
-    show.numbers("eigenvalues", table)
+    show.numbers("eigenvalues", table, tables.by_rank)
 
 
 @page.view("Kernel PCA")
@@ -118,7 +123,7 @@ def pca(loaded: LoadedSet) -> None:
     with side:
         warn_of_faults(loaded, kernel, sample)
     kernel_formula(kernel)
-    show.numbers("pca", plane)
+    show.numbers("pca", plane, lambda places: sample.listing(first_axis=places[:, 0], second_axis=places[:, 1]))
 
 
 if __name__ == "__main__":

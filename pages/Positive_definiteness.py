@@ -10,7 +10,7 @@ from gak.figures import lemmas, pair, sets
 from gak.formulas import tex
 from gak.theory import definiteness
 from gak.theory.spectra import is_negative
-from gak.ui import controls, shell, show, state
+from gak.ui import controls, shell, show, state, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
@@ -43,15 +43,28 @@ def dtw(loaded: LoadedSet) -> None:
     with side:
         sample = controls.sample_or_whole(loaded, 6, most=100)
     with picture:
-        kernels = {"the GA kernel": loaded.at_sliders(), "the DTW kernel": sample.tempered("DTW")}
+        ga, name = ("TGA", "SC") if (T := state.get("T")) else ("GA", "DTW")
+        kernels = {f"the {ga} kernel": loaded.at_sliders(), f"the {name} kernel": (best := sample.tempered("DTW"))}
         spectra = result(table := sample.spectra(kernels))
-        show.picture(sets.eigenvalues(spectra), "dtw", "The eigenvalues of GA and of the DTW kernel")
+        show.picture(sets.eigenvalues(spectra), "dtw", f"The eigenvalues of {ga} and of the {name} kernel")
     with findings:
-        st.markdown("The obvious way to make DTW a similarity is")
-        show.formula(rf"\exp(-\text{{DTW}}(\X,\Y)\,/\,{tex(kernels['the DTW kernel'].temperature)})")
-        st.markdown("A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite.")
+        within = " within a band, which is called SC," if T else ""
+        st.markdown(f"The obvious way to make DTW{within} a similarity is")
+        show.formula(rf"\exp(-\text{{{name}}}(\X,\Y)\,/\,{tex(best.temperature)})")
+        if is_negative(spectra.iloc[:, 1]).any():
+            st.markdown(
+                "A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite."
+            )
+        elif T == 1:
+            st.markdown("At T = 1 nothing can warp. This is then the Gaussian kernel, which *is* positive definite.")
+        else:
+            st.markdown(
+                "One negative eigenvalue would prove it not positive definite. These series happen to give none."
+            )
+            if (state.get("set"), T) != ("Libras", None):
+                st.button("Try Libras, with no band", on_click=state.change, kwargs={"set": "Libras", "T": None})
         count_negatives(spectra)
-    show.numbers("eigenvalues", table)
+    show.numbers("eigenvalues", table, tables.by_rank)
 
 
 @page.view("A broken triangle", sidebar="set")
@@ -61,7 +74,9 @@ def triangle(loaded: LoadedSet) -> None:
     if triple:
         found = sample_indices(loaded.data, sample.count)[triple].tolist()
         corners = [loaded.call.series[index] for index in found]
-        origin = "A search of {} series of this set found series {}, {} and {}.".format(sample.count, *found)
+        origin = "A search of {} series of this set found series {}, {} and {}.".format(
+            sample.count, *map(show.escape_markdown, loaded.names[found])
+        )
     else:
         corners = [Call(np.array, x) for x in TINY_TRIANGLE]
         origin = f"A search of {sample.count} series of this set found no such three, so these are made up."
@@ -74,14 +89,15 @@ def triangle(loaded: LoadedSet) -> None:
         st.markdown(
             f"In any geometry, a detour through y cannot shorten the way from x to z. With d = √DTW it can. {origin}"
         )
-        show.formula(f"d(x,z)={distances[2]:.4g}", f">d(x,y)+d(y,z)={distances[0] + distances[1]:.4g}")
+        show.formula(f"d(x,y)={distances[0]:.4g}", f"d(y,z)={distances[1]:.4g}")
+        show.formula(rf"d(x,z)={distances[2]:.4g}>\text{{their sum, }}{distances[:2].sum():.4g}")
         st.markdown(
             "The cause: warping may repeat a point for free in one pair, and must pay for each repeat in another."
         )
-    show.numbers("distances", sides)
+    show.numbers("distances", sides, lambda values: pd.DataFrame({"side": ["x to y", "y to z", "x to z"], "d": values}))
 
 
-@page.view("Lemma 2", sidebar="set")
+@page.view("Lemma 2", sidebar="none")
 def lemma_2(loaded: LoadedSet) -> None:
     st.markdown(
         "A general theorem would make GA positive definite for any positive definite κ, if aligning x with y and y "
@@ -99,10 +115,14 @@ def lemma_2(loaded: LoadedSet) -> None:
     show.picture(pair.composition(one), "lemma_2", "Two alignments and their composition")
     failures = sum(not each.is_alignment for each in found)
     st.markdown(f"{failures} of the {len(found)} chains fail, so κ must meet a condition of its own: see Lemma 3.")
-    show.numbers("composition", Call(definiteness.chain, one.first, one.second))
+    show.numbers(
+        "composition",
+        Call(definiteness.chain, one.first, one.second),
+        lambda cells: tables.numbered("step", list(cells), ["point of x", "point of z"]),
+    )
 
 
-@page.view("Lemma 3")
+@page.view("Lemma 3", sidebar="none")
 def lemma_3(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -111,10 +131,14 @@ def lemma_3(loaded: LoadedSet) -> None:
             "mends it: for κ = g / (2 − g), τ(κ) is just g / 2."
         )
         power = controls.number("power", "The power a in g (2 is the Gaussian)", st.slider, step=0.1)
-        seed, lam = controls.number("search", "Seed of the search"), state.get("lam")
+        seed, lam = controls.number("search", "Seed of the search"), controls.lam_slider()
         points = Call(theory.counterexample, power=power, seed=seed).named("points").cached("Searching")
         spectra = result(table := Call(definiteness.divisibility_spectra, points, power, lam))
         count_negatives(spectra)
+        if not is_negative(spectra["τ(g)"]).any():
+            st.caption(
+                "At this power, g passes for all points." if power <= 1 else "This search found no failure of g."
+            )
     with picture:
         show.picture(sets.eigenvalues(spectra), "lemma_3", "The eigenvalues of τ(g) and τ(κ) on ten points")
     show.formula(
@@ -124,7 +148,7 @@ def lemma_3(loaded: LoadedSet) -> None:
     )
     show.erratum(
         "It conjectures that g fails for every a between 0 and 2, but g passes for a ≤ 1. It also tunes the power λ "
-        "freely, but the guarantee holds only at λ = 1: try λ = 2, under More parameters."
+        "freely, but the guarantee holds only at λ = 1: try λ = 2."
     )
     with st.expander(f"The ten points: the worst of {definiteness.SEARCHED_SETS:,} random sets"):
         show.picture(lemmas.unit_square(result(points)), "points", "Ten points in the unit square")
@@ -132,24 +156,24 @@ def lemma_3(loaded: LoadedSet) -> None:
     show.numbers("divisibility", Call(pd.DataFrame, points, columns=["coordinate 1", "coordinate 2"]).join(table))
 
 
-@page.view("Triangle or box")
+@page.view("Triangle or box", sidebar="none")
 def band(loaded: LoadedSet) -> None:
-    T = min(state.get("T") or 5, 150)
+    picture, side = show.columns()
+    with side:
+        T = controls.bound(st.slider, "T", "T, the band", 1, 150, shown=min(state.get("T") or 5, 150))
     size = max(40, 2 * T)
     spectra = result(table := Call(definiteness.band_spectra, T, size))
-    picture, side = show.columns()
     with picture:
         show.picture(sets.eigenvalues(spectra), "band", "The eigenvalues of the triangle and of the box")
     with side:
         st.markdown(
             "A band multiplies the local kernel by a weight, which must be positive definite too. The triangle is, "
-            f"which gives **Theorem 1**. The hard box is not, for any T above 1. Here T = {T}, on {size} positions: "
-            "move T in the sidebar."
+            f"which gives **Theorem 1**. The hard box is not, for any T above 1. Here T = {T}, on {size} positions."
         )
         show.picture(lemmas.bands(T), "bands", "A triangle inside a box")
         count_negatives(spectra.add_prefix("the "))
     show.formula(rf"\omega(i,j)=\max\Big(0,\,1-\frac{{|i-j|}}{{{T}}}\Big)")
-    show.numbers("bands", table)
+    show.numbers("bands", table, tables.by_rank)
 
 
 if __name__ == "__main__":

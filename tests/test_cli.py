@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -199,3 +202,74 @@ def test_a_numeric_target_is_predicted_as_a_number(capsys):
     Dataset(X, data.targets).save("mistaken.csv")
     assert main(["classify", "mistaken.csv", "mistaken.csv"]) == 1
     assert "continuous numbers, and not classes" in capsys.readouterr().err
+
+
+@pytest.fixture
+def small():
+    data = gak.generate("cbf", n=9, length=8)
+    replace(data, labels=["中文", "b", "c"] * 3).save("small.csv")
+    return Path("small.csv")
+
+
+def program(*arguments, **options):
+    return subprocess.Popen([sys.executable, "-m", "gak", *arguments], stderr=subprocess.PIPE, **options)
+
+
+@pytest.mark.parametrize(
+    "command", ["classify small.csv small.csv", "gram ./small.csv", "cluster link.csv", "evaluate ."]
+)
+def test_an_output_never_takes_the_place_of_the_data(command, small, capsys):
+    Path("link.csv").symlink_to(small)
+    before = small.read_bytes()
+    assert main([*command.split(), "-o", "small.csv"]) == 1
+    assert "would overwrite" in capsys.readouterr().err and small.read_bytes() == before
+
+
+def test_overwriting_keeps_a_files_mode(small):
+    Path("gram.csv").touch(0o600)
+    assert main(["gram", "small.csv", "-o", "gram.csv"]) == 0
+    assert Path("gram.csv").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "command", ["compare --kernels GA --repeats 1 -o out.csv", "evaluate -o out.csv", "cluster --save out.npz"]
+)
+def test_a_closed_pipe_is_quiet_and_loses_no_file(command, small):
+    with program(*command.split(), "small.csv", stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+    assert process.returncode == 141 and Path(command.split()[-1]).exists()
+
+
+def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
+    (tmp_path / "tqdm.py").write_text("raise KeyboardInterrupt")
+    with program("info", "Libras", env=os.environ | {"PYTHONPATH": str(tmp_path)}) as process:
+        assert not process.stderr.read()
+    assert process.returncode == 130
+
+
+@pytest.mark.parametrize("command", ["info small.csv", "classify small.csv small.csv"])
+def test_labels_outside_the_consoles_code_page_are_escaped(command, small):
+    with program(*command.split(), stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "cp1252"}) as process:
+        assert rb"\u4e2d\u6587" in process.communicate()[0]
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "address", "shown", "hosts"),
+    [
+        ("", "127.0.0.1", "127.0.0.1", {"127.0.0.1", "localhost"}),
+        ("--address 0.0.0.0", "0.0.0.0", "192.0.2.7", {"*"}),
+        ("--host lab.test", "127.0.0.1", "127.0.0.1", {"lab.test", "127.0.0.1", "localhost"}),
+    ],
+)
+def test_the_app_listens_on_loopback_unless_told_and_prints_an_address_to_hand_out(
+    flags, address, shown, hosts, monkeypatch
+):
+    monkeypatch.setattr(sys, "argv", ["gak"])
+    monkeypatch.setattr("runpy.run_module", lambda *_, **__: None)
+    monkeypatch.setattr("socket.socket.connect_ex", lambda *_: 0)
+    monkeypatch.setattr("socket.socket.getsockname", lambda _: ("192.0.2.7", 50000))
+    assert main(["app", *flags.split()]) == 0
+    assert {f"--server.address={address}", f"--browser.serverAddress={shown}"} <= set(sys.argv)
+    assert {flag.partition("=")[2] for flag in sys.argv if "allowedHosts" in flag} == hosts

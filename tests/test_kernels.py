@@ -1,6 +1,7 @@
 """The paper's kernels against the oracle, their checks, and the heuristics."""
 
 import tracemalloc
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -136,3 +137,18 @@ def test_the_heuristic_on_many_channels_keeps_its_value_in_little_memory(monkeyp
     assert peak < 15e6
     monkeypatch.setattr("gak.heuristics._VALUES_AT_A_TIME", 10**9)
     assert gak.heuristic_sigma(X) == sigma
+
+
+@pytest.mark.parametrize(
+    "value", [10**400, 10**5000, 1e-310, Fraction(10**400, 3)], ids=["huge", "unprintable", "tiny", "fraction"]
+)
+@pytest.mark.parametrize("name", ["sigma", "lam", "temperature"])
+def test_a_parameter_out_of_range_gets_a_true_message(name, value):
+    with pytest.raises(ValueError, match=f"{name} must be from 1e-300 to"):
+        gak.GA(**{"sigma": 1, name: value})
+
+
+def test_other_numbers_beyond_a_double_are_value_errors():
+    for call in (lambda: gak.GA(1, T=10**400), lambda: gak.GA(1)([[10**400]])):
+        with pytest.raises(ValueError, match=r"1e300|too large"):
+            call()

@@ -2,8 +2,9 @@
 
 import sys
 import warnings
+from io import TextIOWrapper
 
-from gak.cli.arguments import make_parser
+from gak.cli.arguments import make_parser, refuse_to_overwrite
 
 
 def _say(message: object) -> None:
@@ -11,10 +12,13 @@ def _say(message: object) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # a label may lie outside the console's code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = make_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *where, **more: _say(message)
+            refuse_to_overwrite(arguments)
             arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as head, has had enough

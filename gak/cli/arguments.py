@@ -2,10 +2,11 @@
 
 import argparse
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from gak.cli import commands
+from gak.cli import commands, serving
 from gak.datasets.readers.options import LAYOUTS, NAMED_ROLES
 from gak.families import PAPER_FAMILIES
 
@@ -39,6 +40,15 @@ def _output(*suffixes: str) -> Callable[[str], Path]:
     return checked
 
 
+def refuse_to_overwrite(arguments: argparse.Namespace) -> None:
+    """No output may take the place of an input, or of a file in an input folder."""
+    outputs = [path.resolve() for name in ("output", "save") if (path := getattr(arguments, name, None))]
+    inputs = [path for name in arguments.sources if (path := Path(getattr(arguments, name)).expanduser()).exists()]
+    for output, source in product(filter(Path.exists, outputs), inputs):
+        if any(map(source.samefile, (output, *output.parents))):
+            raise ValueError(f"Writing {output.name} would overwrite the data in {source}. Choose another name.")
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> Any:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
@@ -65,7 +75,7 @@ def make_parser() -> argparse.ArgumentParser:
     def command(run: Callable[..., None], about: str, *sources: str, computes: bool = True) -> Callable[..., Any]:
         parents = [reading] if sources else []
         sub = subparsers.add_parser(run.__name__, help=about, description=about, parents=parents, allow_abbrev=False)
-        sub.set_defaults(run=run)
+        sub.set_defaults(run=run, sources=sources)
         for source in sources:
             sub.add_argument(
                 source,
@@ -76,9 +86,11 @@ def make_parser() -> argparse.ArgumentParser:
             sub.add_argument("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster")
         return sub.add_argument
 
-    add = command(commands.app, "serve the app", computes=False)
+    add = command(serving.app, "serve the app", computes=False)
     add("--port", type=int, help="default: 8501, or the next free one")
     add("--address", help="where to listen; default: this machine only")
+    add("--host", action="append", default=[], metavar="NAME", help="a name that visitors use, such as a proxy's")
+    add("--base-path", metavar="PATH", help="serve under this path, such as /gak")
 
     command(commands.info, "show a set's sizes, classes and ranges, and how its table is read", "data", computes=False)
 

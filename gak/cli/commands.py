@@ -1,9 +1,8 @@
-"""What each command does."""
+"""What each command does. Files are written before anything is printed, as the reader may be gone."""
 
 import argparse
 import io
 import pkgutil
-import runpy
 import sys
 import warnings
 from collections import Counter
@@ -35,7 +34,6 @@ from gak.datasets.writing import numbered_channels
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import log_normalised, temper
-from gak.paths import SITE
 from gak.progress import Progress
 
 OWN_FOR_NEW = (*NAMED_ROLES, "skip")  # `classify` has a second flag for each
@@ -79,18 +77,6 @@ def _load(source: str, options: dict[str, Any], report: Report | None = None) ->
     for doubt in report.doubts:
         warnings.warn(str(doubt), stacklevel=1)
     return data
-
-
-def app(arguments: argparse.Namespace) -> None:
-    sys.argv = ["streamlit", "run", str(SITE / "app.py")]
-    if arguments.port:
-        sys.argv.append(f"--server.port={arguments.port}")
-    if arguments.address:
-        # Naming the browser's address stops Streamlit from asking an outside service for ours.
-        sys.argv += [f"--server.address={arguments.address}", f"--browser.serverAddress={arguments.address}"]
-        hosts = ["*"] if arguments.address in ("0.0.0.0", "::") else [arguments.address, "127.0.0.1", "localhost"]
-        sys.argv += [f"--server.allowedHosts={host}" for host in hosts]
-    runpy.run_module("streamlit", run_name="__main__")
 
 
 def info(arguments: argparse.Namespace) -> None:
@@ -172,9 +158,10 @@ def evaluate(arguments: argparse.Namespace) -> None:
     data = _load(arguments.data, _options(arguments))
     model = _balanced(_automatic(data, arguments) if model is None else model, arguments)
     with _working("Evaluating", arguments) as how:
-        print(evaluation := gak.evaluate(model, data, folds=arguments.folds, **how))
+        evaluation = gak.evaluate(model, data, folds=arguments.folds, **how)
     if arguments.output:
         write_whole(arguments.output, csv_bytes(evaluation.predictions))
+    print(evaluation)
 
 
 def cluster(arguments: argparse.Namespace) -> None:
@@ -183,11 +170,11 @@ def cluster(arguments: argparse.Namespace) -> None:
     data = _load(arguments.data, _options(arguments))
     with _working("Clustering", arguments) as how:
         model = gak.AutoClusterer(arguments.clusters).fit(data, **how)
+    if arguments.save:
+        model.save(arguments.save)
     sizes = f"Series in each cluster: {', '.join(map(str, np.bincount(model.labels_)))}"
     why = "" if arguments.clusters else grounds(model)
     _write_table(clusters(model, data), arguments.output, why, sizes, verdict(model, data, model.labels_))
-    if arguments.save:
-        model.save(arguments.save)
 
 
 def _named_model(name: str) -> Any:
@@ -246,6 +233,6 @@ def compare(arguments: argparse.Namespace) -> None:
     data, kernels = _load(arguments.data, _options(arguments)), arguments.kernels or PAPER_FAMILIES
     with _working("Comparing", arguments) as how:
         rows = gak.compare(data, kernels=kernels, repeats=arguments.repeats, **how)
-    print(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))
     if arguments.output:
         write_whole(arguments.output, csv_bytes(rows))
+    print(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))

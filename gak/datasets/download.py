@@ -1,11 +1,14 @@
 """The public sets that are fetched by name, and their cache."""
 
 import os
+import re
 import tempfile
-from dataclasses import dataclass
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from tqdm import tqdm
 
 from gak.datasets import limits, writing
 from gak.datasets.catalogue import DOWNLOADABLE, RECORDS
@@ -19,6 +22,8 @@ from gak.progress import Progress, part_of
 
 ZENODO_URL = "https://zenodo.org/records"
 AUSLAN_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/auslan2-mld/tctodd.tar.gz"
+_AGENT = "gak-lab"  # Zenodo refuses requests' own
+_START_OF_DATA = re.compile(rb"[-@#%?\d\x1f]")  # of a .ts file, or of gzip
 _CHUNK_BYTES = 2**18
 _TIMEOUT_SECONDS = 30
 
@@ -71,40 +76,37 @@ def download(name: str, progress: Progress | None) -> Draft:
 
 
 def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:
-    import pooch
     import requests
 
     path = folder / url.rpartition("/")[2]
-    # With no callback to tell, pooch draws its own bar.
-    bar = _Bar(progress) if progress else True
     try:
-        pooch.HTTPDownloader(bar, chunk_size=_CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)(url, path, None)
+        with requests.get(url, headers={"User-Agent": _AGENT}, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+            response.raise_for_status()
+            size = response.headers.get("Content-Length", "")
+            _write(response.iter_content(_CHUNK_BYTES), int(size) if size.isdecimal() else 0, path, progress)
     except requests.HTTPError as error:
         raise DataError(f"The server refused the download ({error}). Try again later.") from error
+    except requests.exceptions.ProxyError as error:
+        raise DataError(f"The proxy did not pass on the request for {url}. Check HTTPS_PROXY.") from error
+    except requests.exceptions.SSLError as error:
+        raise DataError(
+            f"The certificate of {url} could not be verified. If your network has its own, set REQUESTS_CA_BUNDLE."
+        ) from error
     except requests.exceptions.ChunkedEncodingError as error:
         raise DataError(f"The transfer of {url} broke off. Try again.") from error
     except requests.RequestException as error:
         raise DataError(f"There is no answer from {url}. Check the network connection.") from error
     with path.open("rb") as stream:
-        if stream.read(100).lstrip().startswith(b"<"):
-            raise DataError(f"The server sent a web page, not data, for {url}. Try again later.")
+        if (start := stream.read(100).removeprefix(BOM_UTF8).lstrip()) and not _START_OF_DATA.match(start):
+            raise DataError(f"The server sent a web page or a message, not data, for {url}. Try again later.")
     return path
 
 
-@dataclass
-class _Bar:
-    """What pooch expects of a progress bar."""
-
-    progress: Progress
-    total: int = 0
-    done: int = 0
-
-    def update(self, size: int) -> None:
-        self.done += size
-        limits.check_bytes(max(self.done, self.total), limits.MAX_FILE_BYTES, "The download")
-        self.progress(min(self.done / self.total, 1.0) if self.total else 0.0)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    close = reset
+def _write(chunks: Iterator[bytes], size: int, path: Path, progress: Progress | None) -> None:
+    """`size` is 0 where the server does not say. With no `progress` to tell, a bar is drawn."""
+    with path.open("wb") as file, tqdm(total=size or None, unit="B", unit_scale=True, disable=bool(progress)) as bar:
+        for chunk in chunks:
+            bar.update(file.write(chunk))
+            limits.check_bytes(max(file.tell(), size), limits.MAX_FILE_BYTES, "The download")
+            if progress:
+                progress(min(file.tell() / size, 1.0) if size else 0.0)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import uuid
 from pathlib import Path
 from typing import Any
@@ -78,6 +79,9 @@ def write_whole(path: str | Path, content: bytes) -> None:
     target = Path(path).expanduser().resolve()
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
+        draft.touch()
+        if target.exists():
+            shutil.copymode(target, draft)  # before the content, which may be private
         draft.write_bytes(content)
         draft.replace(target)
     except OSError as error:

@@ -7,9 +7,26 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged file, or a full disk, costs a compilation and no more."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # unpickling half a file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*arguments)
 
 
 def compiled(function: Any, *variant: str) -> Callable[..., None]:
@@ -20,5 +37,5 @@ def compiled(function: Any, *variant: str) -> Callable[..., None]:
     options["_nrt"] = False  # nothing here allocates, and counting references costs more than a short row
     dispatcher = numba.njit(**options)(function)
     with suppress(RuntimeError):  # no writable folder anywhere: compile in each process
-        dispatcher.enable_caching()
+        dispatcher._cache = _ForgivingCache(function)
     return dispatcher

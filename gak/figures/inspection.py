@@ -5,7 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from gak.figures.style import GREY, X_COLOUR, Y_COLOUR, Figure, axis, colour, figure, heat, joined, line, short
+from gak.figures.style import (
+    GREY,
+    X_COLOUR,
+    Y_COLOUR,
+    Figure,
+    axis,
+    colour,
+    figure,
+    heat,
+    joined,
+    line,
+    short,
+    told_apart,
+)
 
 _FOR_AND_AGAINST = [(0, Y_COLOUR), (0.5, "#c4c7cc"), (1, X_COLOUR)]
 _DOTS, _MAX_LINES, _MAX_BARS = 700, 6, 400
@@ -32,7 +45,7 @@ def bars(names: Sequence[str], values: np.ndarray, shades: Sequence[str], title:
     written = {"texttemplate": f"%{{x:{style}}}", "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
     room = 0.35 * (high - low or 1)
     across = axis(title, range=[low - room * (low < 0), high + room], showticklabels=False, showgrid=False)
-    down = axis(tickvals=rows, ticktext=[short(name, 18) for name in names], autorange="reversed")
+    down = axis(tickvals=rows, ticktext=told_apart(names, 18), autorange="reversed")
     return figure([trace | written], 50 + 26 * len(rows), xaxis=across, yaxis=down)
 
 

@@ -16,6 +16,7 @@ from gak.figures.style import (
     colour,
     dots,
     figure,
+    frame,
     heat,
     joined,
     line,
@@ -56,7 +57,14 @@ def alignment_matrix(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str
     path = found.path[thinned(len(found.path))] + 1
     traces = [
         cells,
-        line(path[:, 0], path[:, 1], ALERT, "the cheapest path (DTW)", width=1.5, hoverinfo="skip"),
+        line(
+            path[:, 0],
+            path[:, 1],
+            ALERT,
+            "the cheapest path " + ("in the band" if np.isnan(inside).any() else "(DTW)"),
+            width=1.5,
+            hoverinfo="skip",
+        ),
         line(*_outline(x), X_COLOUR, yaxis="y2", mode=_mode(x)),
         line(*_outline(y)[::-1], Y_COLOUR, xaxis="x2", mode=_mode(y)),
     ]
@@ -91,14 +99,9 @@ def matched_points(
 def recurrence_step(x: np.ndarray, y: np.ndarray, found: Alignment, i: int, j: int) -> Figure:
     """M with its numbers written in, cell (i, j) framed, and arrows from the cells that feed it."""
     logs = found.log_cumulative.T
-    numbers = [[from_log(log, 2) for log in row] for row in logs]
-    cells = heat(found.weights.T, "share of the weight, P", x0=1, y0=1, xgap=2, ygap=2, text=numbers)
-    cells |= {
-        "texttemplate": "%{text}",
-        "textfont": {"size": 15},
-        "hovertemplate": "M[%{x}, %{y}] = %{text}<extra></extra>",
-    }
-    frame = line(i + 0.48 * np.array([-1, 1, 1, -1, -1]), j + 0.48 * np.array([-1, -1, 1, 1, -1]), ALERT, width=3)
+    numbers = [[from_log(log, 3) for log in row] for row in logs]
+    cells = heat(found.weights.T, "share of the weight, P", x0=1, y0=1, xgap=2, ygap=2, showscale=False, text=numbers)
+    cells |= {"texttemplate": "%{text}", "hovertemplate": "M[%{x}, %{y}] = %{text}<extra></extra>"}
     arrows = [
         {"x": i - 0.3 * a, "y": j - 0.3 * b, "ax": i - 0.72 * a, "ay": j - 0.72 * b, "axref": "x", "ayref": "y"}
         | {"arrowcolor": ALERT, "arrowwidth": 2, "arrowhead": 2, "text": ""}
@@ -110,11 +113,13 @@ def recurrence_step(x: np.ndarray, y: np.ndarray, found: Alignment, i: int, j: i
         | {"ticktext": [f"{at} ({value:.3g})" for at, value in enumerate(series[:, 0], 1)]}
         for title, series in ((_X_TITLE, x), (_Y_TITLE, y))
     ]
-    return figure([cells, frame | {"hoverinfo": "skip"}], 380, xaxis=sides[0], yaxis=sides[1], annotations=arrows)
+    return figure(
+        [cells], 380, shapes=[frame(i, j)], xaxis=sides[0], yaxis=sides[1], annotations=arrows, font={"size": 14}
+    )
 
 
 def shift_curves(table: pd.DataFrame) -> Figure:
-    names = {"ga": "all alignments (GA)", "dtw": "the best one (DTW)", "no_warping": "no warping (T = 1)"}
+    names = {"ga": "all alignments (GA)", "dtw": "the best one", "no_warping": "no warping (T = 1)"}
     traces = [line(table["shift"], table[column], colour(k), names[column]) for k, column in enumerate(names)]
     return figure(traces, xaxis=axis("shift, in points"), yaxis=axis("normalised kernel", range=[-0.02, 1.02]))
 

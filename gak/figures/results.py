@@ -1,34 +1,70 @@
 """Figures of models' results."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gak.figures.style import GREY, X_COLOUR, Figure, Trace, axis, colour, dots, figure, heat, line, short, square
+from gak.figures.style import (
+    GREY,
+    GROUND,
+    X_COLOUR,
+    Figure,
+    Trace,
+    axis,
+    colour,
+    dots,
+    escape_html,
+    figure,
+    frame,
+    heat,
+    line,
+    short,
+    square,
+    told_apart,
+)
+
+_MAX_NAMES = 25  # along a side. Of more, every second or third is named, and the hover has the rest.
+# Most cells are empty, and there the page shows through, in either theme.
+_FILLED = [(0, "#cfe3f3"), (1, "#1f6fb2")]
+_MISTAKEN = [(0, "#fbc4ab"), (1, "#c9302c")]
 
 
-def _named(names: Any) -> dict[str, Any]:
-    if len(names) > 20:
-        return {"showticklabels": False}
-    return {"tickvals": list(range(len(names))), "ticktext": [short(name, 16) for name in names]}
+def _named(names: Any, most: int = 16) -> dict[str, Any]:
+    step = math.ceil(len(names) / _MAX_NAMES)
+    return {"tickvals": list(range(0, len(names), step)), "ticktext": told_apart(names, most)[::step]}
 
 
-def _count_cells(counts: np.ndarray, title: str) -> Trace:
-    written = np.where(counts > 0, counts.astype(str), "").tolist() if max(counts.shape) <= 20 else None
-    cells = heat(counts / counts.sum(axis=1, keepdims=True).clip(1), title, xgap=1, ygap=1)
-    return cells | {"text": written, "texttemplate": written and "%{text}", "hovertemplate": "%{z:.0%}<extra></extra>"}
+def _count_cells(counts: pd.DataFrame, is_drawn: Any, scale: list[tuple[int, str]], words: str) -> Trace:
+    """Cells that are not empty, shaded by their share of the row. `words` has a place for each name."""
+    values = counts.to_numpy()
+    rows, columns = np.nonzero((values > 0) & is_drawn)
+    shares, written, hovers = np.full(values.shape, np.nan), *np.full((2, *values.shape), "", object)
+    shares[rows, columns] = values[rows, columns] / values.sum(axis=1)[rows]
+    for at in zip(rows, columns, strict=True):
+        names = escape_html(counts.index[at[0]]), escape_html(counts.columns[at[1]])
+        written[at], hovers[at] = str(values[at]), f"{words.format(*names)}<br>{values[at]:,} series, {shares[at]:.0%}"
+    gap = int(max(values.shape) <= 2 * _MAX_NAMES)
+    cells = heat(shares, "", colorscale=scale, showscale=False, xgap=gap, ygap=gap, hovertext=hovers.tolist())
+    numbers = {"text": written.tolist(), "texttemplate": "%{text}"} if max(values.shape) <= _MAX_NAMES else {}
+    return cells | numbers | {"hovertemplate": "%{hovertext}<extra></extra>"}
 
 
-def confusion(counts: np.ndarray, classes: np.ndarray) -> Figure:
-    sides = (axis("predicted class", **_named(classes)), axis("true class", autorange="reversed", **_named(classes)))
-    return figure([_count_cells(counts, "share of the true class")], **square(*sides))
+def confusion(counts: pd.DataFrame) -> Figure:
+    is_right, words = np.eye(len(counts), dtype=bool), "true: {}<br>predicted: {}"
+    traces = [_count_cells(counts, is_right, _FILLED, words), _count_cells(counts, ~is_right, _MISTAKEN, words)]
+    sides = (
+        axis("predicted class", **_named(counts.columns)),
+        axis("true class", autorange="reversed", **_named(counts.index)),
+    )
+    return figure(traces, plot_bgcolor=GROUND, **square(*sides))
 
 
 def labels_by_cluster(counts: pd.DataFrame) -> Figure:
     down = axis("class", autorange="reversed", showgrid=False, **_named(counts.index))
-    cells = _count_cells(counts.to_numpy(), "share of the class")
-    return figure([cells], xaxis=axis("cluster", dtick=1, showgrid=False), yaxis=down)
+    cells = _count_cells(counts, True, _FILLED, "{}<br>in cluster {}")
+    return figure([cells], xaxis=axis("cluster", dtick=1, showgrid=False), yaxis=down, plot_bgcolor=GROUND)
 
 
 def predicted_against_true(predictions: pd.DataFrame) -> Figure:
@@ -42,12 +78,16 @@ def predicted_against_true(predictions: pd.DataFrame) -> Figure:
     return figure(traces, xaxis=axis("true value"), yaxis=axis("predicted value"))
 
 
-def error_map(errors: np.ndarray, across: tuple[str, list[str]], up: tuple[str, list[str]]) -> Figure:
-    """Errors over a grid. Each side is a title and its ticks."""
-    cells = heat(100 * errors, "cross-validated error, %", zmax=None, reversescale=True, xgap=1, ygap=1)
-    cells |= {"texttemplate": "%{z:.1f}", "textfont": {"size": 14}, "hovertemplate": "%{z:.1f}%<extra></extra>"}
+def error_map(
+    errors: np.ndarray, across: tuple[str, list[str]], up: tuple[str, list[str]], chosen: tuple[int, int] | None
+) -> Figure:
+    """Errors over a grid, with a frame around the `chosen` column and row. Each side is a title and its ticks."""
+    cells = heat(
+        100 * errors, "cross-validated error, %", zmax=None, reversescale=True, showscale=False, xgap=1, ygap=1
+    )
+    cells |= {"texttemplate": "%{z:.1f}", "hovertemplate": "%{z:.1f}%<extra></extra>"}
     xaxis, yaxis = (axis(title, showgrid=False, **_named(ticks)) for title, ticks in (across, up))
-    return figure([cells], 380, xaxis=xaxis, yaxis=yaxis)
+    return figure([cells], 380, xaxis=xaxis, yaxis=yaxis, shapes=[frame(*chosen)] if chosen else [], font={"size": 14})
 
 
 def errors_by_kernel(summary: pd.DataFrame) -> Figure:

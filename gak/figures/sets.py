@@ -14,7 +14,7 @@ from gak.figures.style import (
     Figure,
     Trace,
     axis,
-    class_name,
+    class_names,
     colour,
     dots,
     figure,
@@ -25,6 +25,7 @@ from gak.figures.style import (
     short,
     square,
     thinned,
+    told_apart,
 )
 from gak.theory.spectra import is_negative
 
@@ -55,7 +56,8 @@ def panels(groups: dict[str, list[np.ndarray]], channel: int | None, averages: S
     narrow = columns >= 4  # on a phone, a name then needs two lines
     titles = ("channel 1", "channel 2") if channel is None else ("point", f"channel {channel + 1}")
     traces, names, layout = [], [], {}
-    for k, (label, members) in enumerate(classes):
+    headings = class_names(groups, two_lines=narrow)
+    for k, (_, members) in enumerate(classes):
         suffix, (row, column) = str(k + 1) if k else "", divmod(k, columns)
         drawn = [(x, thinned(len(x))) for x in members]
         across = joined(x[at, 0] if channel is None else at + 1 for x, at in drawn)
@@ -78,7 +80,7 @@ def panels(groups: dict[str, list[np.ndarray]], channel: int | None, averages: S
         place = {"x": (column + 0.46) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
         names.append(
             {
-                "text": class_name(label, two_lines=narrow),
+                "text": headings[k],
                 "xanchor": "center",
                 "yanchor": "bottom",
                 "font": {"size": 11 if columns < 5 else 10},
@@ -114,7 +116,7 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     cells = heat(shown, "normalised kernel", hovertemplate="%{z:.4~g}<extra></extra>")
     cells |= {"x0": (block - 1) / 2, "dx": block, "y0": (block - 1) / 2, "dy": block}
     counts = np.array([len(members) for members in classes.values()])
-    ticks = {"tickvals": counts.cumsum() - (counts + 1) / 2, "ticktext": [short(name, 16) for name in classes]}
+    ticks = {"tickvals": counts.cumsum() - (counts + 1) / 2, "ticktext": told_apart(classes, 16)}
     across, down = (ticks, ticks) if 1 < len(classes) <= _MAX_NAMES else ({}, {})
     if across and sum(map(len, classes)) > 40:  # long names would take the picture's room
         across = {"showticklabels": False}
@@ -135,7 +137,8 @@ def eigenvalues(spectra: pd.DataFrame) -> Figure:
         traces.append(
             dots(ranks[negative], heights[negative], colour(k), size=11 if few else 6, symbol="x", hoverinfo="skip")
         )
-    traces.append(dots([None], [None], GREY, "negative", size=9, symbol="x"))
+    if any(len(trace["x"]) for trace in traces[1::2]):
+        traces.append(dots([None], [None], GREY, "negative", size=9, symbol="x"))
     ticks = {0: "0"} | {
         side * (power + 10): f"{sign}10<sup>{power}</sup>" if power else f"{sign}1"
         for side, sign in ((1, ""), (-1, "−"))
@@ -156,25 +159,31 @@ def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
             places[members, 0],
             places[members, 1],
             colour(k),
-            class_name(label),
+            name,
             symbol=SYMBOLS[k // 8 % len(SYMBOLS)],
             hoverinfo="name",
         )
-        for k, (label, members) in enumerate(classes.items())
+        for k, (name, members) in enumerate(zip(class_names(classes), classes.values(), strict=True))
     ]
     axes = {"xaxis": axis("first principal axis"), "yaxis": axis("second principal axis")}
     return figure(traces, showlegend=len(classes) <= _MAX_NAMES, **axes)
 
 
-def among_classes(series: np.ndarray, examples: dict[str, list[np.ndarray]]) -> Figure:
-    """The first channel of one series, over examples of some classes."""
+def among_classes(
+    series: np.ndarray, name: str, examples: dict[str, list[np.ndarray]], channel: int, title: str
+) -> Figure:
+    """A mistaken series, over examples of its own class and then of the one that it was taken for."""
     traces = [
         line(
-            joined(thinned(len(x)) + 1 for x in group), joined(x[thinned(len(x)), 0] for x in group),
-            colour(k), short(name, 40), width=1, opacity=0.6,
+            joined(thinned(len(x)) + 1 for x in group), joined(x[thinned(len(x)), channel] for x in group),
+            colour(k), f"{role}: {label}", width=1, opacity=0.6,
         )
-        for k, (name, group) in enumerate(examples.items())
+        for k, (role, label, group) in enumerate(
+            zip(("its class", "taken for"), told_apart(examples, 28), examples.values(), strict=True)
+        )
     ]  # fmt: skip
     at = thinned(len(series))
-    traces.append(line(at + 1, series[at, 0], ALERT, "this series", width=3, mode="lines" if at.any() else "markers"))
-    return figure(traces, xaxis=axis("point"), yaxis=axis("channel 1"))
+    traces.append(
+        line(at + 1, series[at, channel], ALERT, short(name), width=3, mode="lines" if at.any() else "markers")
+    )
+    return figure(traces, xaxis=axis("point"), yaxis=axis(short(title)))

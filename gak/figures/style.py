@@ -1,6 +1,9 @@
 """Colours, and the few shapes that every figure is made of. All read in the light and the dark theme."""
 
 import html
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +14,7 @@ Figure: TypeAlias = go.Figure
 Trace = dict[str, Any]
 
 X_COLOUR, Y_COLOUR, ALERT, GREY = "#2b8fd6", "#e08214", "#f0436a", "#8a8f98"
+GROUND = "rgba(138, 143, 152, 0.1)"  # under a heat map's empty cells
 # Okabe and Ito's colour-blind-safe palette, with grey for black.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ab1a", GREY)
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
@@ -33,10 +37,26 @@ def class_words(label: str) -> str:
     return f"class {label}" if label.isdecimal() else label
 
 
-def class_name(label: str, *, two_lines: bool = False) -> str:
-    if label.isdecimal():
-        return class_words(label)
-    return short(label).replace(" ", "<br>", 1) if two_lines else short(label)
+def told_apart(labels: Iterable[object], most: int = 24) -> list[str]:
+    """Shortened so that they still differ. Those that begin alike keep what follows, or else get a number."""
+    texts = list(map(str, labels))
+    names, namesakes = [short(text, most) for text in texts], defaultdict(list)
+    for at, name in enumerate(names):
+        namesakes[name].append(at)
+    for places in namesakes.values():
+        if len(alike := {texts[at] for at in places}) > 1:
+            shared = "".join(
+                first for first, _ in takewhile(lambda two: two[0] == two[1], zip(min(alike), max(alike), strict=False))
+            )
+            start = max(shared.rfind(" ") + 1, len(shared) - most // 2)
+            for at in places:
+                names[at] = short("…" + texts[at][start:], most)
+    return names if len(set(names)) == len(set(texts)) else [f"{k}. {name}" for k, name in enumerate(names, 1)]
+
+
+def class_names(labels: Iterable[str], *, two_lines: bool = False) -> list[str]:
+    names = told_apart(map(class_words, labels))
+    return [name if not two_lines or name.startswith("class ") else name.replace(" ", "<br>", 1) for name in names]
 
 
 def colour(index: int) -> str:
@@ -70,6 +90,18 @@ def heat(z: np.ndarray, title: str, **more: Any) -> Trace:
         | {"ticksuffix": "\u00a0\u00a0"},  # keeps the title off the numbers
         "hovertemplate": "(%{x}, %{y}): %{z:.4~g}<extra></extra>", "hoverongaps": False, **more,
     }  # fmt: skip
+
+
+def frame(x: float, y: float) -> dict[str, Any]:
+    """A shape around one cell of a heat map."""
+    return {
+        "type": "rect",
+        "x0": x - 0.48,
+        "x1": x + 0.48,
+        "y0": y - 0.48,
+        "y1": y + 0.48,
+        "line": {"color": ALERT, "width": 3},
+    }
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:

@@ -13,20 +13,22 @@ from gak.engine.gram import log_diagonal, log_gram, pair_cost
 from gak.engine.weights import logs_and_gradients
 from gak.kernels.base import Batch, Kernel
 from gak.progress import Progress, part_of
-from gak.series import as_series, given_collection, is_number
+from gak.series import as_float, as_series, brief, given_collection, is_number
 
 _CHUNK = 2**16  # entries normalised at a time, so that no second matrix is needed
 
 
 def _positive(name: str, value: Any, most: float = 1e300) -> float:
-    if not (is_number(value) and 1e-300 <= float(value) <= most):
-        raise ValueError(f"{name} must be a number above 0 and at most {most:g}, not {value!r}.")
+    if not (is_number(value) and value > 0):
+        raise ValueError(f"{name} must be a number above 0 and at most {most:g}, not {brief(value)}.")
+    if not 1e-300 <= as_float(value) <= most:
+        raise ValueError(f"{name} must be from 1e-300 to {most:g}, not {brief(value)}.")
     return float(value)
 
 
 def _band(name: str, value: Any) -> int | None:
-    if value is not None and not (is_number(value) and 1 <= value < 1e300 and value == int(value)):
-        raise ValueError(f"{name} must be a whole number from 1 up, or None for no band, not {value!r}.")
+    if value is not None and not (is_number(value) and 1 <= as_float(value) < 1e300 and value == int(value)):
+        raise ValueError(f"{name} must be a whole number from 1 to 1e300, or None for no band, not {brief(value)}.")
     return value and int(value)
 
 

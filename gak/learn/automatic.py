@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from copy import copy
 from pathlib import Path
 from typing import Any, Self
 
@@ -73,15 +72,13 @@ class AutoLearner(Predictor):
 
     @contextmanager
     def _draft(self, X: Any) -> Iterator[Self]:
-        """A copy to fit, so that a fit that fails, or is cancelled, leaves the model as it was."""
-        draft = copy(self)
+        """The copy to fit, with a Dataset's preparation and ids."""
         # The last step of each kind is kept, with resampling first. Repeated on prepared series, they change nothing.
         last = {type(step): step for step in (X.preparation if isinstance(X, Dataset) else ())}
-        draft.preparation_ = tuple(last[kind] for kind in (Resampled, ZNormalised) if kind in last)
-        draft._ids = X.ids if isinstance(X, Dataset) else None
-        with one_blas_thread():
+        with self._whole_or_not_at_all() as draft, one_blas_thread():
+            draft.preparation_ = tuple(last[kind] for kind in (Resampled, ZNormalised) if kind in last)
+            draft._ids = X.ids if isinstance(X, Dataset) else None
             yield draft
-        self.__dict__.update(vars(draft))
 
     def _prepared(self, series: list[np.ndarray]) -> list[np.ndarray]:
         for step in self.preparation_:

@@ -1,7 +1,9 @@
 """What every learner shares. X is a Dataset, a ragged list, or an array (series, length[, channels])."""
 
+from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import copy
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Self
@@ -41,6 +43,12 @@ class SeriesEstimator(BaseEstimator):
             first, *path = name.split("__")
             super().set_params(**{first: _changed(getattr(self, first, None), path, value, name)})
         return self
+
+    @contextmanager
+    def _whole_or_not_at_all(self) -> Iterator[Self]:
+        """A copy to fit, so that a fit that fails, or is cancelled, leaves the model as it was."""
+        yield (draft := copy(self))
+        self.__dict__.update(vars(draft))
 
     def _pool(self, executor: Executor | None) -> AbstractContextManager[Executor | None]:
         if executor or self.n_jobs == -1:

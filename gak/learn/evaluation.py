@@ -59,10 +59,14 @@ def folds_of(data: Dataset, folds: int | None = None, random_state: Any = 0, *, 
             "Each class lies in one group, such as one recording, so it could only be tested on neighbours of its "
             "training series. Record each class at least twice."
         )
-    if any(len(set(labels[train])) < 2 for train, _ in parts):
-        raise ValueError(
-            "A training part holds only one class. Add series, so that two classes are in two groups each."
-        )
+    for train, _ in parts:
+        if len(set(labels[train])) < 2:
+            lacking = np.setdiff1d(labels, labels[train]).tolist()[0]
+            cure = "Add series of it." if data.groups is None else "Record it in a second group."
+            raise ValueError(
+                f"A training part holds only one class: {lacking!r}, with {np.sum(labels == lacking):,} series, cannot "
+                f"be both learnt and tested. {cure}"
+            )
     return parts
 
 

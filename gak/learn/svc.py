@@ -34,7 +34,7 @@ class SupportVectorClassifier(ClassifierMixin, Predictor):
 
     def _fit_gram(
         self, kernel: Kernel, gram: np.ndarray, training: Training, C: float, progress: Progress | None
-    ) -> Self:
+    ) -> None:
         ridge = 0.0 if kernel.is_positive_definite else interruptibly(lambda: add_ridge(gram), progress)
         svm = SVC(kernel="precomputed", C=C)
         interruptibly(lambda: svm.fit(gram, training.labels, training.weights), progress)
@@ -43,7 +43,6 @@ class SupportVectorClassifier(ClassifierMixin, Predictor):
         self.classes_, self.support_ = svm.classes_, training.kept[svm.support_]
         ranges = Ranges.of(training.series) if isinstance(kernel, AlignmentKernel) else None
         self._usual = Usual.of(gram[:, svm.support_], training.groups, training.groups[svm.support_], ranges)
-        return self
 
     @cached_property
     def _usual(self) -> Usual:  # type: ignore[override]
@@ -105,4 +104,6 @@ class KernelSVC(SupportVectorClassifier):
         kernel = kernel_for(self.kernel, training.series)
         with self._pool(executor) as pool:
             gram = kernel(training.series, executor=pool, progress=progress)
-        return self._fit_gram(kernel, gram, training, self.C, part_of(progress, 1, 1))
+        with self._whole_or_not_at_all() as draft:
+            draft._fit_gram(kernel, gram, training, self.C, part_of(progress, 1, 1))
+        return self

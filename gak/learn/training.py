@@ -44,7 +44,7 @@ def checked_targets(X: Any, y: Any, count: int) -> np.ndarray:
     entries = _entries(y, count, "number")
     try:
         targets = entries.astype(float)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"y must be a number for each series: {error}.") from None
     if not (np.abs(targets) < 1e150).all():
         raise ValueError(f"y has {'NaN' if np.isnan(targets).any() else 'an infinity, or a number beyond 1e150'}.")

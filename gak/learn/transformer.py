@@ -38,9 +38,8 @@ class KernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Serie
     def fit_transform(
         self, X: Any, y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
     ) -> np.ndarray:
-        self.fit(X)
-        with self._pool(executor) as pool:
-            return self.kernel_(self._references.series, executor=pool, progress=progress)
+        with self._whole_or_not_at_all() as draft, self._pool(executor) as pool:
+            return draft.fit(X).kernel_(draft._references.series, executor=pool, progress=progress)
 
     def transform(self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None) -> np.ndarray:
         check_is_fitted(self)

@@ -47,6 +47,7 @@ class TunedSVC(SupportVectorClassifier):
             raise ValueError("cv gives no fold that has series both to train on and to test on.")
         with self._pool(executor) as pool, one_blas_thread():
             candidates, best, gram = search(FAMILIES[self.family], self.T, training, folds, pool, progress)
-        self._fit_gram(best.kernel, gram, training, best.C, part_of(progress, 1, 1))
-        self.C_, self.cv_results_ = best.C, pd.DataFrame(candidates)
+        with self._whole_or_not_at_all() as draft:
+            draft._fit_gram(best.kernel, gram, training, best.C, part_of(progress, 1, 1))
+            draft.C_, draft.cv_results_ = best.C, pd.DataFrame(candidates)
         return self

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gak.datasets import Dataset, duplicate_count
+from gak.engine.block import lengths_of
 from gak.kernels import GA, AlignmentKernel, Kernel
 from gak.theory.counting import normalised_delannoy
 from gak.theory.spectra import dominance, is_negative, spectrum
@@ -31,14 +32,26 @@ def faults_of_set(data: Dataset) -> dict[str, str]:
     return {"duplicates": sentence} if copies else {}
 
 
-def faults_of_gram(gram: np.ndarray, kernel: Kernel) -> dict[str, str]:
+def _of_lengths_alone(kernel: Kernel, lengths: np.ndarray) -> np.ndarray:
+    """The Gram matrix if all values were the same."""
+    distinct, places = np.unique(lengths, return_inverse=True)
+    return kernel([np.zeros(length) for length in distinct])[np.ix_(places, places)]
+
+
+def faults_of_gram(gram: np.ndarray, kernel: Kernel, series: list[np.ndarray]) -> dict[str, str]:
     faults: dict[str, str] = {}
     if len(gram) < 2:
         return faults
-    if dominance(gram) < min(0.5, 0.01 * (len(gram) - 1)):
-        faults["identity"] = "The Gram matrix is close to the identity: each series resembles only itself."
-    elif np.abs(1 - gram).mean() < 0.01:
+    lengths = lengths_of(series)
+    blank = _of_lengths_alone(kernel, lengths) if np.ptp(lengths) else np.ones_like(gram)
+    if np.abs(1 - gram).mean() < 0.01:
         faults["ones"] = "The Gram matrix is close to all ones: all the series look the same."
+    elif np.abs(blank - gram).sum() < 0.02 * (blank.sum() - len(gram)):
+        faults["blind"] = (
+            "The kernel sees only the lengths: the Gram matrix would be nearly the same if all values were equal."
+        )
+    elif dominance(gram) < min(0.5, 0.01 * (len(gram) - 1)):
+        faults["identity"] = "The Gram matrix is close to the identity: each series resembles only itself."
     if not kernel.is_positive_definite and (count := is_negative(eigenvalues := spectrum(gram)).sum()):
         faults["negative"] = (
             f"The Gram matrix has negative eigenvalues ({count}, down to {eigenvalues[-1]:.2g}), "

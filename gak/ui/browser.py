@@ -1,5 +1,6 @@
-"""The two things that Streamlit's own widgets cannot do: report a drag, and report a click on a heat map."""
+"""What Streamlit's own widgets cannot do: report a drag or a click on a heat map, and set a cookie."""
 
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,7 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from gak.ui import controls, state
+from gak.formulas import rounded
+from gak.ui import controls, state, visitors
 
 _SLIDER_STYLE = """
 label { display: flex; flex-wrap: wrap; margin-bottom: 0.4rem; font-size: 0.9rem; column-gap: 0.5rem; }
@@ -15,12 +17,16 @@ span { flex: 1 0 auto; }
 output { color: var(--st-primary-color); font-weight: 600; }
 input { width: 100%; height: 1.6rem; margin: 0; accent-color: var(--st-primary-color); cursor: pointer; }
 """
-_SCRIPTS = {name: Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in ("live", "clicks")}
+_SCRIPTS = {name: Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in ("live", "clicks", "page")}
 
 
 def _component(name: str, **parts: str) -> Callable[..., Any]:
     # Declared at each use, as the registry belongs to the running server and not to this module.
     return st.components.v2.component(f"gak_{name}", js=_SCRIPTS[name], **parts)  # type: ignore[arg-type]
+
+
+def attend(visitor: visitors.Visitor) -> None:
+    _component("page")(key="page_script", data={"cookie": f"{visitors.COOKIE}={visitor.secret}"})
 
 
 def _moved() -> None:
@@ -47,13 +53,16 @@ def live_sliders(place: Any, heuristic: float, longest: int) -> Iterator[None]:
         yield
     finally:
         sliders = [
-            _slider("sigma", controls.SIGMA_LABEL, controls.SIGMAS, lambda f: f"{f * heuristic:.3g} ({f:g}×)"),
+            _slider(
+                "sigma", controls.SIGMA_LABEL, controls.SIGMAS, lambda f: f"{rounded(f * heuristic)} ({rounded(f)}×)"
+            ),
             _slider("T", controls.BAND_LABEL, controls.bands(longest), controls.band_words),
         ]
+        session = st.session_state.setdefault("live_session", uuid.uuid4().hex)
         with slot:
             _component("live", html='<div class="sliders"></div>', css=_SLIDER_STYLE)(
                 key="live",
-                data={"sliders": sliders, "answered": st.session_state.get("answered")},
+                data={"sliders": sliders, "answered": st.session_state.get("answered"), "session": session},
                 on_move_change=_moved,
             )
 

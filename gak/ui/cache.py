@@ -3,9 +3,11 @@
 import sys
 import threading
 from collections.abc import Hashable
+from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from cachetools import LRUCache, cached
 
 from gak.progress import Progress
@@ -14,16 +16,22 @@ from gak.ui.call import MISSING, Work
 MAX_BYTES = 400e6
 
 
-def _size(value: Any) -> int:
-    if isinstance(value, np.ndarray):
-        return value.nbytes + 128
-    if isinstance(value, list | tuple | dict):
-        return sum(map(_size, value.values() if isinstance(value, dict) else value)) + 64
-    holds_others = hasattr(value, "__dict__") and not hasattr(value, "memory_usage")
-    return _size(vars(value)) if holds_others else sys.getsizeof(value)
+def size_of(value: Any) -> int:
+    """Roughly the bytes that it holds. What it reaches by several ways counts once."""
+    total, waiting, seen = 0, [value], set[int]()
+    while waiting:
+        if id(part := waiting.pop()) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, list | tuple | dict):
+            waiting += part.values() if isinstance(part, dict) else part
+        elif hasattr(part, "__dict__") and not isinstance(part, pd.DataFrame | type | ModuleType):
+            waiting.append(vars(part))
+        total += part.nbytes + 128 if isinstance(part, np.ndarray) else sys.getsizeof(part)
+    return total
 
 
-_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, lambda value: _size(value) + 1000)  # 1000 for the key
+_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, lambda value: size_of(value) + 1000)  # 1000 for the key
 _guard = threading.Condition()
 
 

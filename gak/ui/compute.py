@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from gak.progress import Progress
-from gak.ui import cache, jobs, state
+from gak.ui import cache, jobs, state, visitors
 from gak.ui.call import MISSING, Call
 
 MAX_UNASKED_COST = 1e10  # nanoseconds
@@ -79,6 +79,7 @@ def _from_job(slot: Any, call: Call) -> Any:
     st.session_state["job"] = jobs.start([call], partial(_value, slot))
     job = st.session_state["job"].job
     state.write_url()  # now, as the visitor may leave before the page ends
+    visitors.keep_work()
     with slot.container():
         bar = st.empty()
         st.button("Cancel", uuid.uuid4().hex, on_click=_release_job)  # a view may wait for several jobs

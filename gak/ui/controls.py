@@ -8,6 +8,7 @@ import streamlit as st
 
 from gak.datasets import SHAPES
 from gak.families import FAMILIES
+from gak.formulas import rounded
 from gak.ui import show, state
 from gak.ui.loaded import MAX_LIVE_SERIES, MAX_SERIES_USED, LoadedSet
 
@@ -74,6 +75,15 @@ def band_words(T: int | None) -> str:
     return "no band" if T is None else str(T)
 
 
+def band_slider(longest: int) -> int | None:
+    explained = "Point i may be matched with point j only if |i − j| < T."
+    return slider("T", BAND_LABEL, bands(longest), band_words, help=explained)
+
+
+def lam_slider() -> float:
+    return slider("lam", "λ, the power of the local kernel", [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0])
+
+
 def set_picker() -> None:
     words = {name: f"Generated: {name}" if name in SHAPES else name for name in state.set_names()}
     if state.UPLOAD in words:
@@ -126,23 +136,27 @@ def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> No
     family = FAMILIES[name]
     if sliders and "sigma" in family.parameters:
         heuristic = family.heuristic_sigma(loaded.scales)
-        label = f"{SIGMA_LABEL}: **{state.get('sigma') * heuristic:.3g}**"
-        explained = f"The heuristic is {family.heuristic_in_words}: {heuristic:.3g}."
-        slider("sigma", label, SIGMAS, "{:g} × heuristic".format, help=explained)
+        label = f"{SIGMA_LABEL}: {rounded(state.get('sigma') * heuristic)}"
+        explained = f"The heuristic is {family.heuristic_in_words}: {rounded(heuristic)}."
+        slider("sigma", label, SIGMAS, lambda factor: f"{rounded(factor)} × heuristic", help=explained)
     if sliders and "T" in family.parameters:
-        explained = "Point i may be matched with point j only if |i − j| < T."
-        slider("T", BAND_LABEL, bands(loaded.lengths.max()), band_words, help=explained)
+        band_slider(loaded.lengths.max())
     with st.expander("More parameters"):
         if "lam" in family.parameters:
-            slider("lam", "λ, the power of the local kernel", [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0])
+            lam_slider()
         if "local" in family.parameters:
             choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"})
-        if any_kernel:
+        if any_kernel and state.get("t"):
+            st.caption(f"The temperature t is fixed at {state.get('t'):.4g}.")
+            st.button("Free the temperature", on_click=state.change, kwargs={"t": None})
+        elif any_kernel:
             unset = "default (1 × median)" if family.temperatures else "none (t = 1)"
             slider(
                 "temperature", "Temperature t", [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None],
                 lambda factor: f"{factor:g} × median" if factor else unset,
                 help="The kernel is raised to the power 1/t. The median is that of |log k̃| over the pairs.",
             )  # fmt: skip
-        if "lam" in family.parameters and (state.get("lam") != 1 or (any_kernel and state.get("temperature"))):
+        if "lam" in family.parameters and (
+            state.get("lam") != 1 or (any_kernel and (state.get("temperature") or state.get("t")))
+        ):
             st.caption(f"{name} is guaranteed positive definite only at λ = 1 and t = 1.")

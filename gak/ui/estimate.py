@@ -5,8 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from gak.figures import results
+from gak.formulas import rounded
 from gak.learn.reports import Evaluation, NumberEvaluation
-from gak.ui import show
+from gak.ui import show, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 
@@ -19,10 +20,14 @@ def confusion_counts(predictions: pd.DataFrame) -> pd.DataFrame:
 
 def confusion(evaluation: Call) -> None:
     counts = result(call := Call(confusion_counts, evaluation.predictions))
-    figure = results.confusion(counts.to_numpy(), counts.index.to_numpy())
+    figure = results.confusion(counts)
     show.picture(figure, "confusion", "How often each class was taken for each other")
-    st.caption("Cells off the diagonal are mistakes. A cell on it is coloured by its class's recall.")
-    show.numbers("confusion", call)
+    st.caption(
+        "Blue cells are right answers, and red ones mistakes. The darker, the greater the share of the true class."
+    )
+    show.numbers(
+        "confusion", call, lambda _: tables.grid(counts, ("true class", counts.index), ("predicted", counts.columns))
+    )
 
 
 def accuracy(evaluation: Evaluation, *, in_full: bool = True) -> None:
@@ -47,12 +52,12 @@ def predicted_against_true(evaluation: Call) -> None:
 
 
 def error(evaluation: NumberEvaluation) -> None:
-    st.metric("Test error (RMSE)", f"{evaluation.rmse:.3g}", help="The root of the mean squared error.")
+    st.metric("Test error (RMSE)", rounded(evaluation.rmse), help="The root of the mean squared error.")
     st.caption(evaluation.method)
     r2 = "" if evaluation.r2 is None else f"\n- R², which is 1 if all is right, is **{evaluation.r2:.3f}**"
     st.markdown(
-        f"- Always predicting the mean has an error of **{evaluation.mean_rmse:.3g}**\n"
-        f"- The nearest neighbour under DTW has **{evaluation.dtw_rmse:.3g}**{r2}"
+        f"- Always predicting the mean has an error of **{rounded(evaluation.mean_rmse)}**\n"
+        f"- The nearest neighbour under DTW has **{rounded(evaluation.dtw_rmse)}**{r2}"
     )
     for note in evaluation.notes:
         st.warning(show.escape_markdown(note))

@@ -17,6 +17,8 @@ Cure = tuple[str, dict[str, Any]]  # a button's label, and the parameters that i
 def _rescaling(kernel: AlignmentKernel, widen: bool) -> Cure:
     """A step away from the identity (`widen`) or from all ones, by a parameter that this kernel has in use."""
     tempered = "sigma" not in vars(kernel) or kernel.temperature != 1
+    if tempered and (fixed := state.get("t")):
+        return f"{'Raise' if widen else 'Lower'} the temperature", {"t": fixed * (10 if widen else 0.1)}
     name, words = ("temperature", "the temperature") if tempered else ("sigma", "σ")
     factor, (low, high) = state.get(name) or 1.0, state.PARAMETERS[name].bounds
     if factor != 1 and (factor < 1) == widen:
@@ -32,6 +34,7 @@ def _cure(fault: str, loaded: LoadedSet, kernel: AlignmentKernel) -> Cure:
     cures: dict[str, Cure] = {
         "identity": _rescaling(kernel, widen=True),
         "ones": _rescaling(kernel, widen=False),
+        "blind": _rescaling(kernel, widen=False),
         "band": ("Remove the band", {"T": None}),
         "lengths": (f"Resample to {resampled} points", {"resample": resampled}),
         "duplicates": ("Drop the copies", {"distinct": True}),
@@ -45,7 +48,10 @@ def warn_of_faults(loaded: LoadedSet, kernel: AlignmentKernel, sample: LoadedSet
     found = faults_of_lengths(loaded.lengths, kernel)
     found |= result(Call(faults_of_set, loaded.call).cached("Checking the set"))
     if sample:
-        found = result(Call(faults_of_gram, sample.gram(kernel), kernel).cached("Checking the matrix")) | found
+        found = (
+            result(Call(faults_of_gram, sample.gram(kernel), kernel, sample.call.series).cached("Checking the matrix"))
+            | found
+        )
     for fault, sentence in found.items():
         label, values = _cure(fault, loaded, kernel)
         with st.container(key=f"fault_{fault}", gap="xsmall"):

@@ -11,9 +11,8 @@ import gak
 from gak.figures import inspection, pair, sets
 from gak.figures.style import GREY, PALETTE, X_COLOUR, Y_COLOUR, class_words, short
 from gak.learn.explaining import Explanation
-from gak.learn.labelling import series_names
 from gak.learn.views import VIEWS
-from gak.ui import controls, show
+from gak.ui import controls, show, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
@@ -25,6 +24,10 @@ _MAX_BARS, _MAX_MATCHED_POINTS, _SERIES_IN_GRAM = 6, 400, 60
 
 def _words(label: str) -> str:
     return show.escape_markdown(class_words(label))
+
+
+def _by_point(evidence: np.ndarray) -> pd.DataFrame:
+    return tables.numbered("point", evidence, ["evidence"])
 
 
 def why(loaded: LoadedSet) -> None:
@@ -44,7 +47,7 @@ def _why_this_number(loaded: LoadedSet) -> None:
     tested = result(trial.evaluation(automatic(numeric=True))).predictions
 
     def words(at: int) -> str:
-        return f"{trial.names[at]}: {targets[at]:.4g}" + ("" if at in tested.index else ", a training series")
+        return f"{trial.whole.names[at]}: {targets[at]:.4g}" + ("" if at in tested.index else ", a training series")
 
     picture, side = show.columns()
     with picture:
@@ -64,7 +67,7 @@ def _why_this_number(loaded: LoadedSet) -> None:
         )
     with side:
         _channels_and_voters(trial, fold, found, {"target": targets})
-    show.numbers("evidence", call.evidence)
+    show.numbers("evidence", call.evidence, _by_point)
 
 
 def _channels_and_voters(trial: Trial, fold: int, found: Any, truth: dict[str, np.ndarray]) -> None:
@@ -75,9 +78,9 @@ def _channels_and_voters(trial: Trial, fold: int, found: Any, truth: dict[str, n
         figure = inspection.bars([names[k] for k in top], found.channels[top], shades, "evidence by channel", style)
         show.picture(figure, "channels", "The evidence of the channels that count most")
     st.markdown("The training series that count most:")
-    voters = pd.DataFrame({"id": trial.names} | truth).iloc[trial.folds.value[fold][0][found.neighbours]]
+    voters = pd.DataFrame({"id": trial.whole.names} | truth).iloc[trial.folds.value[fold][0][found.neighbours]]
     votes = {"vote": st.column_config.NumberColumn(format="%.2f")}
-    st.dataframe(voters.assign(vote=found.votes), hide_index=True, column_config=votes)
+    show.table("voters", voters.assign(vote=found.votes), column_config=votes)
 
 
 def _why_this_class(loaded: LoadedSet) -> None:
@@ -87,7 +90,7 @@ def _why_this_class(loaded: LoadedSet) -> None:
 
     def words(at: int) -> str:
         remark = f", mistaken for {wrong[at]}" if at in wrong else "" if at in tested.index else ", a training series"
-        return f"{trial.names[at]}: {class_words(labels[at])}{remark}"
+        return f"{trial.whole.names[at]}: {class_words(labels[at])}{remark}"
 
     picture, side = show.columns()
     with picture:
@@ -117,8 +120,8 @@ def _why_this_class(loaded: LoadedSet) -> None:
     for place, (example, shade) in zip(st.columns(2, gap="medium"), examples, strict=True):
         with place:
             st.markdown(f"**The nearest example of {_words(labels[example])}**")
-            _matches(x[:, channel], loaded.data.series[example][:, channel], trial.names[[at, example]], shade)
-    show.numbers("evidence", call.evidence)
+            _matches(x[:, channel], loaded.data.series[example][:, channel], trial.whole.names[[at, example]], shade)
+    show.numbers("evidence", call.evidence, _by_point)
 
 
 def _probabilities(found: Explanation, classes: np.ndarray) -> None:
@@ -150,7 +153,7 @@ def views(loaded: LoadedSet) -> None:
     fitted = result(model := automatic(numeric).fitted(loaded if numeric else labelled_set(loaded)))
     score, title, style = ("r2", "R²", ".3f") if numeric else ("accuracy", "accuracy", ".1%")
     table, together = fitted.views_.rename(columns={score: "score"}), getattr(fitted, f"held_out_{score}_")
-    names = series_names(loaded.data)
+    names = loaded.names
     truths = (
         [f"{each:.4g}" for each in np.asarray(loaded.data.targets)]
         if numeric

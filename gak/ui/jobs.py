@@ -1,17 +1,26 @@
 """Long calls, run in a process of their own. Visitors who ask for the same calls share one job."""
 
 import os
+import signal
+import sys
 import threading
+import time
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext, suppress
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary, finalize
 
 from loky.backend.context import get_context
 
-from gak.ui import cache
+import gak
+from gak.ui import cache, visitors
 from gak.ui.call import MISSING, Call, Work
 
+UNWATCHED_SECONDS = 30  # long enough for a reload
+
+# Where gak is not installed, Streamlit has it on the path only while a page runs. A job's process needs it later.
+sys.path.append(str(Path(gak.__file__).parents[1]))
 # Unlike multiprocessing's own, loky's processes do not run __main__ again, which under Streamlit is the page.
 _PROCESSES = get_context("loky")
 _TURNS = {"views": threading.Semaphore(2), "Compare": threading.Semaphore(2)}  # so that neither holds up the other
@@ -27,6 +36,8 @@ class Job:
         self.keys, self.part_done, self.error = tuple(works), 0.0, ""
         self.process: Any = None
         self.stopped, self.ended = False, threading.Event()
+        self.last_watched = time.monotonic()
+        self.audience = frozenset[visitors.Tabs]()
         remaining = {key: work for key, work in works.items() if key not in self.results}
         threading.Thread(target=self._supervise, args=(remaining, queue), daemon=True).start()
 
@@ -34,13 +45,22 @@ class Job:
     def done(self) -> float:
         return min((len(self.results) + self.part_done) / len(self.keys), 1.0)
 
+    def _is_wanted(self) -> bool:
+        if not self.audience or any(tabs.open for tabs in self.audience):
+            self.last_watched = time.monotonic()
+        elif time.monotonic() > self.last_watched + UNWATCHED_SECONDS:
+            self.error = "The run stopped, as nobody was watching it."
+        return not (self.stopped or self.error)
+
     def _supervise(self, works: dict[Hashable, Work], queue: str) -> None:
         try:
             with _TURNS[queue] if works else nullcontext():
-                if works and not self.stopped:
+                if works and self._is_wanted():
                     self._follow(works)
         except (EOFError, OSError):
-            self.error = "The run stopped unexpectedly, perhaps for lack of memory."
+            is_killed = self.process and self.process.exitcode == -getattr(signal, "SIGKILL", 0)
+            cause = "perhaps for lack of memory" if is_killed else "and the server's log may say why"
+            self.error = f"The run stopped unexpectedly, {cause}."
         except Exception as error:
             self.error = str(error) or repr(error)
         finally:
@@ -55,7 +75,7 @@ class Job:
         self.process = process
         try:
             for key in works:
-                while not self.stopped and key not in self.results:
+                while self._is_wanted() and key not in self.results:
                     if inbox.poll(0.1):
                         self._note(key, *inbox.recv())
         finally:
@@ -97,4 +117,6 @@ def start(calls: list[Call], value_of: Callable[[Call], Any], queue: str = "view
         handle = _handles.get(tuple(works))
         if handle is None or handle.job.error:
             handle = _handles[tuple(works)] = Handle(Job(works, queue))
+        if visitor := visitors.current():
+            handle.job.audience |= {visitor.tabs}
         return handle

@@ -1,17 +1,31 @@
 // Range inputs that report during the drag. One move is under way at a time, so a slow server is not flooded.
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".sliders");
-  const link = (root.link ??= { sent: data.answered, waiting: null, timer: null });
+  const link = (root.link ??= { session: data.session, sent: data.answered, last: null, waiting: null, timer: null });
 
   function send() {
     clearTimeout(link.timer);
     link.timer = null;
-    if (!link.waiting) return;
-    setStateValue("move", { ...link.waiting, number: (link.sent = Date.now()) });
-    link.waiting = null;
-    link.timer = setTimeout(send, 1500); // in case no answer comes
+    if (link.waiting) {
+      setStateValue("move", { ...link.waiting, number: (link.sent = Date.now()) });
+      [link.last, link.waiting] = [link.waiting, null];
+    }
+    if (link.last) link.timer = setTimeout(retry, 1500);
   }
-  if (data.answered === link.sent) send();
+  function retry() {
+    if (!root.isConnected) return;
+    // A move made while the server is away is dropped. One that it is working on must not be interrupted.
+    if (!document.querySelector("[data-test-script-state=running]")) link.waiting ??= link.last;
+    send();
+  }
+  if (data.answered === link.sent) {
+    link.last = null;
+    send();
+  } else if (data.session !== link.session) {
+    link.waiting ??= link.last; // the server has restarted, and never heard it
+    send();
+  }
+  link.session = data.session;
 
   data.sliders.forEach((slider, position) => {
     if (!root.children[position]) {

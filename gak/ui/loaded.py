@@ -2,7 +2,7 @@
 
 import math
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +11,12 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets import SHAPES, Dataset
+from gak.datasets import SHAPES, Dataset, sample_indices
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import AlignmentKernel, log_normalised, temper
+from gak.learn.labelling import series_names
 from gak.ui import state
 from gak.ui.call import Call
 from gak.ui.compute import result
@@ -30,10 +31,21 @@ class LoadedSet:
     data: Dataset
     call: Call  # makes `data`, and stands for it in other calls
     scales: Scales  # a part keeps those of the whole set, so that σ means the same on every page
+    names: np.ndarray  # of its series, as the whole set has them
 
     @classmethod
-    def of(cls, call: Call, scales: Scales | None = None) -> "LoadedSet":
-        return cls(result(call), call, scales or result(Call(Scales.of, call.series).cached("Measuring the set")))
+    def of(cls, call: Call) -> "LoadedSet":
+        data = result(call)
+        return cls(data, call, result(Call(Scales.of, call.series).cached("Measuring the set")), series_names(data))
+
+    def part(self, call: Call, positions: np.ndarray) -> "LoadedSet":
+        """`call` makes the set of the series at these positions."""
+        return LoadedSet(result(call), call, self.scales, self.names[positions])
+
+    def listing(self, **columns: Any) -> pd.DataFrame:
+        """A row for each series: its id, its class if it has one, and these."""
+        classes = {} if self.data.labels is None else {"class": self.data.labels}
+        return pd.DataFrame({"id": self.names} | classes | columns)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -60,7 +72,17 @@ class LoadedSet:
 
     def kernel(self) -> AlignmentKernel:
         """The sidebar's kernel, with its temperature measured on this set."""
+        if state.get("t"):
+            return self.at_sliders(state.get("kernel"), temperature=state.get("t"))
         return self.tempered(state.get("kernel"), state.get("temperature"))
+
+    def sliders_at(self, kernel: Any) -> dict[str, Any]:
+        """The parameters at which `kernel` gives this one."""
+        name, values = type(kernel).__name__, asdict(kernel)
+        if "sigma" in values:
+            values["sigma"] /= FAMILIES[name].heuristic_sigma(self.scales)
+        is_plain = not FAMILIES[name].temperatures and kernel.temperature == 1
+        return values | {"kernel": name, "temperature": None, "t": None if is_plain else kernel.temperature}
 
     def tempered(self, name: str, factor: float | None = None, **changes: Any) -> AlignmentKernel:
         """The same at a multiple of the heuristic temperature. With None, it has the family's usual one."""
@@ -88,7 +110,8 @@ class LoadedSet:
     def sample(self, count: int) -> "LoadedSet":
         if count >= self.count:
             return self
-        return LoadedSet.of(self.call.sample(count).named("sample").cached("Sampling"), self.scales)
+        positions = result(Call(sample_indices, self.call, count).cached("Sampling"))
+        return self.part(self.call.sample(count).named("sample").cached("Sampling"), positions)
 
     def live_sample(self, matrices: int = 1, most: int = MAX_LIVE_SERIES) -> "LoadedSet":
         """As many series as let this many Gram matrices follow a slider."""
@@ -119,9 +142,15 @@ def windowed(data: Call) -> Call:
     return data.windows(state.get("window"), step=state.get("step")) if state.get("window") else data
 
 
+def numbered(data: gak.Dataset) -> gak.Dataset:
+    """Without ids, each series gets its position, which then stays with it."""
+    return data if data.ids is not None else replace(data, ids=np.arange(len(data.series)))
+
+
 def chosen() -> LoadedSet:
     """The visitor's set. The session holds on to it, so that one too large for the cache is read once."""
     data = windowed(source())
+    data = Call(numbered, data) if state.get("distinct") or state.get("keep") else data
     data = data.deduplicate() if state.get("distinct") else data
     data = prepared(data.sample(state.get("keep")) if state.get("keep") else data)
     with st.empty():

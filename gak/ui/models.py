@@ -9,10 +9,8 @@ import numpy as np
 import pandas as pd
 
 import gak
-from gak.datasets import sample_indices
 from gak.learn.automatic import fitting_cost
 from gak.learn.evaluation import folds_of, nearest_in_folds, try_folds
-from gak.learn.labelling import series_names
 from gak.learn.reports import summarise, summarise_numbers
 from gak.ui import controls, show, state
 from gak.ui.call import Call
@@ -81,13 +79,11 @@ class Trial:
     """`gak.evaluate` in steps that are cached apart, which also keeps each fold's model."""
 
     whole: LoadedSet
-    names: np.ndarray  # of its series, as the set that it was sampled from has them
     numeric: bool
 
     @classmethod
     def of(cls, loaded: LoadedSet, most: int | None = None, *, numeric: bool = False) -> "Trial":
-        whole, names = loaded if numeric else labelled_set(loaded, most), series_names(loaded.data)
-        return cls(whole, names if whole is loaded else names[sample_indices(loaded.data, whole.count)], numeric)
+        return cls(loaded if numeric else labelled_set(loaded, most), numeric)
 
     @cached_property
     def folds(self) -> Call:
@@ -96,7 +92,7 @@ class Trial:
 
     def train(self, fold: int = 0) -> LoadedSet:
         part = self.whole.call.select(self.folds[fold][0]).cached("Splitting")
-        return LoadedSet.of(part, self.whole.scales)
+        return self.whole.part(part, self.folds.value[fold][0])
 
     def _times_fitting(self, train: LoadedSet) -> float:
         """The cost of all folds, in fits. Labelling costs as much as fitting, pair for pair."""

@@ -9,14 +9,21 @@ from gak.datasets import DataError, csv_bytes, describe, with_channels
 from gak.learn.automatic import fitting_cost
 from gak.learn.labelling import known_classes, label, verdict
 from gak.learn.storage import model_bytes, read_model
-from gak.ui import show, state
+from gak.ui import controls, show, state
 from gak.ui.call import Call
 from gak.ui.compute import result
+from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, prepared, windowed
 from gak.ui.models import automatic, is_numeric, labelled_set, svm_at_sliders, tuned_svm
 from gak.ui.upload import uploader
 
-_AUTOMATIC, _TUNED, _SLIDERS, _SAVED = "Automatic", "The tuned SVM", "The SVM at the sliders", "A model that I saved"
+_AUTOMATIC, _TUNED, _SLIDERS, _SAVED = state.PARAMETERS["model"].bounds
+_MODELS = {
+    _AUTOMATIC: "Automatic",
+    _TUNED: "The tuned SVM",
+    _SLIDERS: "The SVM at the sliders",
+    _SAVED: "A model that I saved",
+}
 
 
 def offer_model(model: Any) -> None:
@@ -24,26 +31,39 @@ def offer_model(model: Any) -> None:
     st.caption("It holds training series. Open it on Classify, under *Label new series*, or with `gak predict`.")
 
 
-def _saved_model(file: Any) -> Call | None:
-    try:
-        if st.session_state.get("saved_model", (None,))[0] != file.file_id:
-            st.session_state["saved_model"] = file.file_id, read_model(io.BytesIO(file.getvalue()))
-    except DataError as error:
-        st.error(show.escape_markdown(error))
+def _take_model() -> None:
+    if file := st.session_state["model_file"]:
+        try:
+            model = Call(read_model).with_value(read_model(io.BytesIO(file.getvalue())), key=file.file_id)
+        except DataError as error:
+            st.session_state["saved_model"] = file.name, str(error)
+        else:
+            st.session_state["saved_model"] = file.name, model
+
+
+def _saved_model(notices: Any) -> Call | None:
+    """It is kept in the session, as the widget forgets its file on leaving the view."""
+    st.file_uploader("The saved model", ["npz"], key="model_file", on_change=_take_model)
+    name, outcome = st.session_state.get("saved_model", ("", None))
+    if isinstance(outcome, str):
+        notices.error(show.escape_markdown(outcome))
         return None
-    return Call(read_model).with_value(st.session_state["saved_model"][1], key=file.file_id)
+    if outcome:
+        st.caption(f"In use: {show.escape_markdown(name)}")
+    return outcome
 
 
 def new(loaded: LoadedSet) -> None:
     listing, side = show.columns()
+    results, plan = listing.container(), listing.container()
     with side:
         choosing = st.container()
-        kind = st.radio("Model", [_AUTOMATIC, _TUNED, _SLIDERS, _SAVED])
+        kind = controls.bound(st.radio, "model", "Model", list(_MODELS), format_func=_MODELS.get)
         numeric = kind == _AUTOMATIC and is_numeric(loaded)
-        file = st.file_uploader("The saved model", ["npz"]) if kind == _SAVED else None
-    results, plan = listing.container(), listing.container()
-    with results:
-        saved = _saved_model(file) if file else None
+        saved = _saved_model(results) if kind == _SAVED else None
+    if kind == _SLIDERS:
+        with st.sidebar:
+            controls.kernel_controls(loaded, any_kernel=True, sliders=True)
     with choosing:
         known = known_classes(saved.value) if saved else loaded.data.labels
         classes = () if known is None else tuple(sorted(set(map(str, known))))
@@ -51,6 +71,8 @@ def new(loaded: LoadedSet) -> None:
     with results:
         most = None if kind == _AUTOMATIC else MAX_SERIES_USED
         whole = loaded if kind == _SAVED or numeric else labelled_set(loaded, most)
+        if kind == _SLIDERS:
+            warn_of_faults(loaded, whole.kernel(), whole.live_sample())
         if upload is None:
             show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
         if kind != _SAVED and state.get("window") and max(map(len, upload.value.series)) > state.get("window"):

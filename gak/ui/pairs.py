@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 import gak
 from gak.figures import pair as figures
 from gak.formulas import from_log
 from gak.heuristics import Scales
-from gak.ui import controls, show, state
+from gak.ui import controls, show, state, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
@@ -54,15 +55,17 @@ def from_set(loaded: LoadedSet) -> Pair:
 def typed() -> Pair:
     values: Any = [list(state.get(name)) for name in "xy"]
     data = gak.Dataset(values)
-    return Pair.of(LoadedSet(data, Call(gak.Dataset, values).named("data"), Scales.of(data.series)), 0, 1)
+    return Pair.of(LoadedSet(data, Call(gak.Dataset, values).named("data"), Scales.of(data.series), np.arange(2)), 0, 1)
 
 
-def pickers(loaded: LoadedSet) -> None:
-    for place, name, series in zip(st.columns(2, wrap=False), "ij", (":blue[**x**]", ":orange[**y**]"), strict=True):
+def pickers(loaded: LoadedSet, names: str = "xy") -> None:
+    for place, name, series in zip(st.columns(len(names), wrap=False), "ij", names, strict=False):
         with place:
-            index = controls.up_to(name, f"{series} is series", loaded.count - 1)
-            if loaded.data.labels is not None:
-                st.caption(f"of class {show.escape_markdown(loaded.data.labels[index])}")
+            index = controls.up_to(name, f"{series} is at position", loaded.count - 1)
+            known = [] if loaded.data.ids is None else [f"id {loaded.names[index]}"]
+            known += [] if loaded.data.labels is None else [f"of class {loaded.data.labels[index]}"]
+            if known:
+                st.caption(show.escape_markdown(", ".join(known)))
 
 
 def _accept(name: str) -> None:
@@ -73,13 +76,13 @@ def _accept(name: str) -> None:
         st.session_state[f"mistyped_{name}"] = text, state.get(name)
 
 
-def typing_boxes() -> None:
-    for place, name, shade in zip(st.columns(2, wrap=False), "xy", ("blue", "orange"), strict=True):
+def typing_boxes(names: str = "xy") -> None:
+    for place, name in zip(st.columns(len(names), wrap=False), names, strict=True):
         key = f"typed_{name}"
         mistyped = st.session_state.get(f"mistyped_{name}") == (st.session_state.get(key), state.get(name))
         if not mistyped:
             st.session_state[key] = state.as_text(state.get(name), ", ")
-        place.text_input(f"Values of :{shade}[**{name}**]", key=key, on_change=_accept, args=(name,))
+        place.text_input(f"Values of {name}", key=key, on_change=_accept, args=(name,))
         if mistyped:
             st.error(f"Type {name} as 1 to {state.MAX_TYPED} numbers below 10¹² in size, such as 1, 2.5, 3.")
 
@@ -96,14 +99,45 @@ def draw_matrix(pair: Pair, matrix: str) -> None:
         st.caption(f"The edges show 3 of the {channels} channels. The kernel uses all.")
 
 
-def offer_matrix(pair: Pair, matrix: str) -> None:
-    show.numbers(_FIELDS[matrix], getattr(pair.alignment(), _FIELDS[matrix]))
+def offer_matrix(pair: Pair, matrix: str, **look: Any) -> None:
+    def labelled(values: np.ndarray) -> pd.DataFrame:
+        i, j = (range(1, len(x) + 1, size) for x, size in zip(pair.series, found.block, strict=True))
+        return tables.grid(values.T[::-1], ("point j of y", j[::-1]), ("point i of x =", i))
+
+    found = result(pair.alignment())
+    show.numbers(_FIELDS[matrix], getattr(pair.alignment(), _FIELDS[matrix]), labelled, **look)
 
 
 def show_similarity(pair: Pair) -> None:
-    """The pair's similarity, and why it is 0 if it is."""
-    log_similarity, (n, m), T = pair.logs()[1], map(len, pair.series), pair.kernel.T
-    st.metric("Similarity k̃, from 0 to 1", from_log(log_similarity))
-    if log_similarity == -np.inf:
+    st.metric("Similarity k̃, from 0 to 1", from_log(pair.logs()[1]))
+    warn_of_no_path(pair)
+
+
+def warn_of_no_path(pair: Pair) -> None:
+    (n, m), T = map(len, pair.series), pair.kernel.T
+    if T and abs(n - m) >= T:
         st.warning(f"No path fits in the band, so k is 0: the lengths {n} and {m} differ by T = {T} or more.")
         st.button(f"Widen the band to {abs(n - m) + 1}", on_click=state.change, kwargs={"T": abs(n - m) + 1})
+
+
+def kappa_in_words(kernel: gak.GA) -> str:
+    if kernel.T is None:
+        return "1 if their values are equal, and less the more they differ."
+    return "1 if their values and their times are equal, and less the more either differs."
+
+
+def weights_in_words(pair: Pair) -> str:
+    """What the picture of P shows now, and which way σ would change it."""
+    found, kernel, is_least = result(pair.alignment()), pair.kernel, state.get("sigma") <= controls.SIGMAS[0]
+    if not len(found.path):
+        return ""
+    if kernel.T == 1 or min(map(len, pair.series)) == 1:
+        return "Here there is only one path, so it has all the weight at any σ."
+    on_path = found.weights[tuple((found.path // found.block).T)].mean()
+    if on_path > 0.95:
+        return "Nearly all the weight is on the cheapest path. **Drag σ to the right**, and other paths share it."
+    if kernel.local == "laplace":
+        return "Bright cells are where the heavy paths run. Laplace's κ may favour another path than the one drawn."
+    if is_least:
+        return "Even at this σ, several paths cost so nearly the same that they share the weight."
+    return "Bright cells are where the heavy paths run. **Drag σ to the left**, and they close in on the cheapest."

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from gak.engine.warm_up import compile_all
-from gak.ui import controls, state
+from gak.ui import browser, controls, state, visitors
 from gak.ui.compute import Halt
 from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.show import escape_markdown
 
 Draw = Callable[[LoadedSet], None]
-# What the sidebar offers below the set: nothing, GA without the sliders that the view has itself, GA, or every kernel.
-Sidebar = Literal["set", "live", "ga", "any kernel"]
+# What the sidebar offers: nothing, the set, and with it GA without the view's own sliders, GA, or every kernel.
+Sidebar = Literal["none", "set", "live", "ga", "any kernel"]
 
 # The one registry of pages, in the menu's order, with each one's icon and question. All but Start are in pages/.
 PAGES = {
@@ -30,19 +31,7 @@ PAGES = {
     "Compare": ("leaderboard", "Which kernel wins?"),
 }
 
-# Streamlit's spacing would push the picture off a projector, and its fade would flicker during a drag.
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 2.4rem clamp(1rem, 3vw, 3rem) 4rem; max-width: 84rem; }
-[data-testid="stHeader"] { background: none; pointer-events: none; }
-[data-testid="stHeader"] button { pointer-events: auto; }
-[data-testid="stSidebarHeader"] { height: 2.2rem; margin: 0; }
-[data-testid="stSidebarUserContent"] { padding-bottom: 1rem; }
-[data-stale="true"] { opacity: 1 !important; }
-[data-testid="stElementContainer"][class*="_clicks"] { display: none; }
-h1 { font-size: clamp(1.5rem, 4vw, 2rem) !important; padding: 0 0 0.4rem !important; }
-p:has(> span > .katex), p:has(> .katex) { overflow-x: auto; overflow-y: hidden; }
-.katex .base { margin: 0.2rem 0; }
-</style>"""
+_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
 
 
 def path_of(page: str) -> str:
@@ -98,16 +87,19 @@ class Page:
     def show(self) -> None:
         st.set_page_config(f"{self.name} · GAK Lab", "📈", "wide", 290)
         st.html(_STYLE)
+        if visitor := visitors.current():
+            browser.attend(visitor)
         state.read_url(self.name)
         if state.get("view") not in (None, *self.views):
             state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
         if self.kernel_view and not state.get("view") and state.query().keys() & state.OF_THE_KERNEL.keys():
-            state.change(view=self.kernel_view)
+            st.session_state["values"]["view"] = self.kernel_view
         current = state.get("view") or next(iter(self.views))
 
         with st.sidebar:
-            navigation = st.container(gap="xsmall")
-            controls.set_picker()
+            navigation = st.container(gap="xsmall", key="menu")
+            if self.views[current].sidebar != "none":
+                controls.set_picker()
         st.title(PAGES[self.name][1], anchor=False)
         st.markdown(self.introduction)
         notices = st.empty()
@@ -130,6 +122,7 @@ class Page:
         if not may_wait:
             _menu(navigation)
         state.write_url()
+        visitors.keep_work()
 
 
 def _menu(place: Any) -> None:
@@ -139,11 +132,12 @@ def _menu(place: Any) -> None:
 
 
 def _draw(view: View) -> None:
+    loaded = None
     try:
         with st.empty():
             _start_engine()
         loaded = chosen()
-        if view.sidebar != "set":
+        if view.sidebar not in ("none", "set"):
             with st.sidebar:
                 controls.kernel_controls(
                     loaded, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live"
@@ -153,7 +147,17 @@ def _draw(view: View) -> None:
         pass
     except ValueError as error:  # the library's word on bad input
         st.error(escape_markdown(error))
-        if getattr(error, "option", None) == "interpolate":
-            st.button("Fill the gaps", on_click=state.change, kwargs={"interpolate": True})
-        else:
-            st.button("Return to the defaults", on_click=state.start_from, args=({"set": state.get("set")},))
+        label, values = _remedy(error, is_open=loaded is not None)
+        if any(state.get(name) != value for name, value in values.items()):
+            st.button(label, on_click=state.change, kwargs=values)
+
+
+def _remedy(error: ValueError, is_open: bool) -> tuple[str, dict[str, Any]]:
+    """A button's label, and the parameters that it sets: only such as can have caused the error."""
+    if getattr(error, "option", None) == "interpolate":
+        return "Fill the gaps", {"interpolate": True}
+    if not is_open:
+        return "Undo the preparation", state.defaults(state.PREPARATION)
+    if "temperature=" in str(error):
+        return "Reset the temperature", state.defaults(["temperature", "t"])
+    return "Reset σ", state.defaults(["sigma"] if "sigma=" in str(error) else [])

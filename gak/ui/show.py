@@ -1,6 +1,7 @@
 """How pages show things: figures with their numbers and code, formulas, and users' text."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import pandas as pd
@@ -24,6 +25,10 @@ def escape_markdown(text: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", parted)
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def halt(reason: str) -> NoReturn:
     st.info(reason)
     raise Halt
@@ -38,23 +43,35 @@ def picture(figure: Figure, key: str, description: str) -> None:
     st.plotly_chart(figure, key=key, config=_TOOLBAR, alt=description)
 
 
-def numbers(name: str, call: Call, title: str = "Numbers and code", *, repeatable: bool = True) -> None:
-    """Offer a figure's numbers, and the code that gives the same."""
+def numbers(
+    name: str, call: Call, labelled: Callable[[Any], pd.DataFrame] = pd.DataFrame,
+    title: str = "Numbers and code", *, repeatable: bool = True,
+) -> None:  # fmt: skip
+    """Offer a figure's numbers, and the code that gives the same. `labelled` makes a table of what is not yet one."""
     with st.expander(title, icon=":material/code:"):
         values = result(call)
         if repeatable:
             st.code(snippet(call))
-        download("Download the numbers", f"{name}.csv", lambda: csv_bytes(pd.DataFrame(values)))
+        download("Download the numbers", f"{name}.csv", lambda: csv_bytes(labelled(values)))
 
 
-def download(label: str, file_name: str, content: Any) -> None:
+def table(name: str, frame: pd.DataFrame, **options: Any) -> None:
+    """Streamlit's own export is off, as it would let a label such as =1+1 run in a spreadsheet."""
+    with st.container(gap=None):
+        st.dataframe(frame, hide_index=True, **options)
+        download("Download this table", f"{name}_table.csv", lambda: csv_bytes(frame), type="tertiary")
+
+
+def download(label: str, file_name: str, content: Any, **look: Any) -> None:
     mime = "text/csv" if file_name.endswith(".csv") else None
-    st.download_button(label, content, file_name, mime, key=file_name, on_click="ignore", icon=":material/download:")
+    st.download_button(
+        label, content, file_name, mime, key=file_name, on_click="ignore", icon=":material/download:", **look
+    )
 
 
 def formula(*parts: str) -> None:
     """Equations side by side, which wrap on a phone. \\X and \\Y have the colours of x and y in the figures."""
-    text = " &emsp;&emsp; ".join(rf"$\displaystyle {{{part}}}$" for part in parts)
+    text = " &emsp;&emsp; ".join(rf"$\displaystyle {part}$" for part in parts)
     for name, shade in (("x", X_COLOUR), ("y", Y_COLOUR)):
         text = text.replace(f"\\{name.upper()}", rf"\textcolor{{{shade}}}{{{name}}}")
     st.markdown(text)

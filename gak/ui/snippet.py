@@ -18,9 +18,9 @@ _LINE_LENGTH = 80
 
 
 def snippet(call: Call) -> str:
-    """A script that leaves the call's result in a variable `numbers`."""
+    """A script that prints the call's result, and leaves it in a variable `numbers`."""
     script = _Script()
-    last = f"numbers = {script.code(call)}"
+    last = f"numbers = {script.code(call)}\nprint(numbers)"
     imports = "\n".join(sorted(script.imports, key=lambda line: (line.startswith("from"), line)))
     return "\n\n".join(filter(None, [imports, *script.definitions.values(), "\n".join([*script.lines, last])]))
 

@@ -1,7 +1,7 @@
 """The view's state: every parameter that a link can hold, and its mirror in the URL."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -73,6 +73,7 @@ OF_THE_KERNEL = {
     "lam": _number(float, 1.0, 0.01, 10),
     "local": _choice("gaussian", "laplace"),
     "temperature": _number(float, None, 0.01, 100),
+    "t": _number(float, None, 1e-300, 1e300),  # the temperature itself, which overrides the multiple
     "C": _number(float, 100.0, 0.01, 10_000),
 }
 _OF_THE_VIEWS = {
@@ -100,14 +101,17 @@ _OF_THE_VIEWS = {
     "members": _number(int, 0, 0, 200_000),
     "smoothing": _number(float, 1.0, 0.01, 100),
     "family": _choice(*reversed(FAMILIES)),
+    "model": _choice("automatic", "tuned", "sliders", "saved"),
     "mode": _choice("quick", "full"),
     "also": _checked((), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)),
 }
 PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_VIEWS
-_RESET_BY_A_NEW_SET = (
-    "interpolate", "window", "step", "distinct", "keep", "resample", "znorm",
-    "i", "j", "series", "channel", "whole", "example", "clusters", "members",
-)  # fmt: skip
+PREPARATION = ("interpolate", "window", "step", "distinct", "keep", "resample", "znorm")
+_RESET_BY_A_NEW_SET = (*PREPARATION, "t", "i", "j", "series", "channel", "whole", "example", "clusters", "members")
+
+
+def defaults(names: Iterable[str]) -> dict[str, Any]:
+    return {name: PARAMETERS[name].default for name in names}
 
 
 def get(name: str) -> Any:
@@ -117,7 +121,9 @@ def get(name: str) -> Any:
 def change(**values: Any) -> None:
     """Set parameters, from a callback or before a rerun."""
     if values.get("set", get("set")) != get("set"):
-        values = {name: PARAMETERS[name].default for name in _RESET_BY_A_NEW_SET} | values
+        values = defaults(_RESET_BY_A_NEW_SET) | values
+    if values.keys() & {"kernel", "temperature"}:
+        values = {"t": None} | values
     st.session_state["values"].update(values)
     st.session_state["url_is_behind"], st.session_state["started"] = True, False
 
@@ -125,7 +131,7 @@ def change(**values: Any) -> None:
 def start_from(preset: dict[str, Any]) -> None:
     """Go to a preset. It keeps the visitor's set unless it names another."""
     kept = () if "set" in preset else (*OF_THE_SET, "i", "j")
-    change(**{name: known.default for name, known in PARAMETERS.items() if name not in kept} | preset)
+    change(**defaults(PARAMETERS.keys() - kept) | preset)
 
 
 def fall_back(name: str, reason: str) -> Any:
@@ -138,7 +144,10 @@ def fall_back(name: str, reason: str) -> Any:
 def at_most(name: str, most: int) -> int:
     """A parameter whose range depends on what is shown."""
     if get(name) > max(most, PARAMETERS[name].default):
-        fall_back(name, f"{name}={get(name)} is too large here.")
+        if st.session_state["opened_a_link"]:
+            fall_back(name, f"{name}={get(name)} is too large here.")
+        else:  # the range has shrunk under it
+            st.session_state["values"][name] = max(most, PARAMETERS[name].bounds[0])
     return min(get(name), most)
 
 
@@ -157,30 +166,26 @@ def query(*without: str) -> dict[str, str]:
 def read_url(page: str) -> None:
     """Follow the URL where it has moved by itself: on opening a link, or on going back."""
     session, url = st.session_state, st.query_params.to_dict()
-    session["notices"] = []
+    session["notices"], session["opened_a_link"] = [], "values" not in session
     session.setdefault("values", {})
-    moved_here = session.get("page", page) != page
-    session["page"] = page
-    if session.get("url_is_behind") or (url == session.get("url") and not moved_here):
+    place, session["place"] = session.get("place"), (page, url)
+    if session.get("url_is_behind") or place == (page, url):
         return
-    session["started"] = False
-    if moved_here and not url:
-        session["values"].pop("view", None)
-        return
-    session["values"] = {}
-    for name in url.keys() & PARAMETERS.keys():
+    session["started"], session["values"] = False, {}
+    lacks_its_set = url.get("set") in (UPLOAD, *DOWNLOADABLE) and url["set"] not in set_names()
+    if lacks_its_set:
+        fall_back("set", "This link's set must first be uploaded or downloaded, on the Data page.")
+    for name in url.keys() & PARAMETERS.keys() - ({"set", *_RESET_BY_A_NEW_SET} if lacks_its_set else set()):
         try:
             session["values"][name] = PARAMETERS[name].parse(url[name])
         except ValueError:
-            if name == "set" and url[name] in (UPLOAD, *DOWNLOADABLE):
-                fall_back(name, "This link's set must first be uploaded or downloaded, on the Data page.")
-            else:
-                fall_back(name, f"The link's {name}={url[name][:40]} is not allowed.")
+            fall_back(name, f"The link's {name}={url[name][:40]} is not allowed.")
 
 
 def write_url() -> None:
-    # Each write is an entry in the browser's history, so a drag writes once, at its end.
-    if not st.session_state.pop("dragging", False):
-        st.session_state["url"], st.session_state["url_is_behind"] = query(), False
+    """Each write is an entry in the browser's history. So only the visitor's changes write, and a drag at its end."""
+    session = st.session_state
+    if not session.pop("dragging", False) and session.pop("url_is_behind", False):
+        session["place"] = session["place"][0], query()
         if st.query_params.to_dict() != query():
             st.query_params.from_dict(query())

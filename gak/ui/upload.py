@@ -45,6 +45,7 @@ class Reading:
         self.change({} if keeps_earlier else dict.fromkeys(self.options))
 
     def relabel(self, widget: str) -> None:
+        self.files = self.files.copy()  # another tab may hold the same list
         for row, cells in st.session_state[widget]["edited_rows"].items():
             self.files[int(row)] = self.files[int(row)]._replace(label=(cells["label"] or "").strip())
         self.change({})

@@ -8,42 +8,104 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 from gak.paths import SITE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+EVERY_DEVICE = pytest.mark.parametrize("device", ["mouse", "touch", pytest.param("firefox", marks=pytest.mark.slow)])
 APP = [sys.executable, "-c", "from gak.cli import main; main()", "app", "--port"]
 
 
-@contextmanager
-def server(command=APP):
-    """Yields the address and the process. The port is added to the command."""
+def require(path, name):
+    if not path:
+        (pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip)(f"There is no {name} on the PATH.")
+
+
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port):
+    for _ in range(600):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+
+
+@contextmanager
+def server(command=APP, port=None):
+    """Yields the address and the process. The port is added to the command."""
+    port = port or free_port()
+    # Nothing here listens beyond loopback, or looks up this machine's other addresses.
+    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_ADDRESS": "127.0.0.1"}
     with subprocess.Popen([*command, str(port)], env=headless, cwd=SITE, stdout=subprocess.DEVNULL) as process:
         try:
-            for _ in range(600):
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.1)
+            wait_for_port(port)
             yield f"http://127.0.0.1:{port}", process
         finally:
             process.terminate()
 
 
+def new_context(browser, **options):
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+    context.set_default_timeout(90_000)
+    return context
+
+
 @contextmanager
 def browser():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
-        context = chromium.new_context(viewport={"width": 1280, "height": 720})
-        context.set_default_timeout(90_000)
-        yield context
+        yield new_context(launch_chromium(playwright))
+
+
+def launch_chromium(playwright):
+    rules = "--host-resolver-rules=MAP lab.test 127.0.0.1"  # a name for the proxy's tests
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking", rules])
 
 
 def settle(page):
     """Wait for the run to end. The sidebar's links are drawn last."""
     page.wait_for_selector("[data-testid=stSidebar] [data-testid=stPageLink]", state="attached")
     page.wait_for_selector("[data-test-script-state=notRunning]")
+
+
+def open_link(page, link):
+    page.goto(link)
+    settle(page)
+
+
+def drag(page, points):
+    """Through these places, by finger on a phone and else by mouse. It yields at each, with the pointer still down."""
+    touch = page.context.new_cdp_session(page) if is_phone(page) else None
+    for step, (x, y) in enumerate(points):
+        if touch:
+            kind = "touchMove" if step else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        else:
+            page.mouse.move(x, y)
+            if not step:
+                page.mouse.down()
+        yield step
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []}) if touch else page.mouse.up()
+
+
+def is_phone(page):
+    return page.viewport_size == PHONE["viewport"]
+
+
+def place_in(locator, across=0.5, down=0.5):
+    box = locator.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def press_at(locator, across=0.5, down=0.5):
+    page = locator.page
+    locator.evaluate("element => element.scrollIntoView({block: 'center'})")
+    place = place_in(locator, across, down)
+    page.touchscreen.tap(*place) if is_phone(page) else page.mouse.click(*place, delay=50)

@@ -1,4 +1,3 @@
-import os
 import re
 
 import numpy as np
@@ -10,38 +9,7 @@ import gak
 from gak.datasets import Dataset, to_bytes
 from gak.ui.shell import PAGES
 from tests.browser import harness
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def context():
-    if not harness.CHROMIUM:
-        (pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip)("There is no chromium on the PATH.")
-    with harness.browser() as context:
-        yield context
-
-
-@pytest.fixture(scope="module")
-def address(context):
-    with harness.server() as (address, _):
-        yield address
-
-
-@pytest.fixture
-def page(context):
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: re.match("https?://(?!127.0.0.1)", request.url) and faults.append(request.url))
-    yield page
-    assert not page.locator("[data-testid=stException], .katex-error").count()
-    assert not faults
-    page.close()
-
-
-def open_link(page, link):
-    page.goto(link)
-    harness.settle(page)
+from tests.browser.harness import EVERY_DEVICE, drag, open_link, place_in, press_at
 
 
 def cells(page, chart):
@@ -50,16 +18,7 @@ def cells(page, chart):
 
 
 def click_cell(page, chart, across, down):
-    box = cells(page, chart).bounding_box()
-    page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"], delay=50)
-
-
-def grab(page, slider):
-    box = slider.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    return x, y
+    press_at(cells(page, chart), across, down)
 
 
 @pytest.mark.slow
@@ -68,20 +27,21 @@ def test_a_deep_link_into_a_cold_server(page, name):
     with harness.server() as (address, _):
         open_link(page, f"{address}/{name.replace('Start', '').replace(' ', '_')}?set=Libras&sigma=0.5")
         expect(page).to_have_title(f"{name} · GAK Lab")
-        expect(page.get_by_role("combobox", name="Data set")).to_have_value("Libras")
+        expect(page.get_by_role("link", name="Compare").first).to_have_attribute("href", re.compile("set=Libras"))
         expect(page.locator("button:has-text('Run')" if name == "Compare" else ".js-plotly-plot").first).to_be_visible()
 
 
+@EVERY_DEVICE
 @pytest.mark.parametrize("path", ["", "Alignment"])
 def test_the_picture_follows_a_drag_before_the_release(page, address, path):
     open_link(page, f"{address}/{path}")
-    x, y = grab(page, page.get_by_role("slider", name="σ"))
-    for distance in (50, 100, 400):
+    (slider := page.get_by_role("slider", name="σ")).scroll_into_view_if_needed()
+    before = None
+    for step in drag(page, [place_in(slider, across) for across in (0.5, 0.3, 0.15, 0)]):
+        if step:
+            expect(cells(page, "alignment")).not_to_have_attribute("href", before)
         before = cells(page, "alignment").get_attribute("href")
-        page.mouse.move(x - distance, y, steps=4)
-        expect(cells(page, "alignment")).not_to_have_attribute("href", before)
-    assert "sigma" not in page.url
-    page.mouse.up()
+        assert "sigma" not in page.url
     expect(page).to_have_url(re.compile("sigma=0.001$"))
     page.get_by_role("slider", name="σ").press("ArrowRight")
     expect(page).to_have_url(re.compile("sigma=0.0015$"))
@@ -92,9 +52,8 @@ def test_the_picture_follows_a_drag_before_the_release(page, address, path):
 def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     open_link(page, f"{address}/Gram_spectra?set=cbf&n=6")
     before = cells(page, "gram").get_attribute("href")
-    x, y = grab(page, page.get_by_role("slider", name="σ"))
-    page.mouse.move(x - 20, y, steps=4)
-    page.mouse.up()
+    x, y = place_in(page.get_by_role("slider", name="σ"))
+    list(drag(page, [(x, y), (x - 10, y), (x - 20, y)]))
     expect(cells(page, "gram")).not_to_have_attribute("href", before)
     harness.settle(page)
     factor = re.search(r"sigma=([\d.]+)", page.url)[1]
@@ -102,8 +61,9 @@ def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     page.get_by_text("Numbers and code").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the numbers").press("Enter")
-    X = gak.generate("cbf", n=6).series
-    np.testing.assert_allclose(pd.read_csv(download.value.path()), gak.GA(float(factor) * gak.heuristic_sigma(X))(X))
+    X, table = gak.generate("cbf", n=6).series, pd.read_csv(download.value.path())
+    kernel = gak.GA(float(factor) * gak.heuristic_sigma(X))
+    np.testing.assert_allclose(table.iloc[:, 2:], kernel([X[at] for at in table["id"]]))
 
     cells(page, "gram").scroll_into_view_if_needed()
     click_cell(page, "gram", 4.5 / 6, 1.5 / 6)  # the series are drawn by class: 0, 3, 1, 4, 2, 5
@@ -112,6 +72,7 @@ def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     expect(page.get_by_test_id("stSidebar")).to_contain_text(f"{factor} × heuristic")
 
 
+@EVERY_DEVICE
 def test_a_click_shows_one_step_of_the_recurrence(page, address):
     open_link(page, f"{address}/Alignment?view=paths")
     for i, j in ((2, 5), (4, 1)):
@@ -120,18 +81,30 @@ def test_a_click_shows_one_step_of_the_recurrence(page, address):
         harness.settle(page)
 
 
+@EVERY_DEVICE
 def test_a_click_on_the_error_map_sets_the_sliders(page, address):
     open_link(page, f"{address}/Classify?view=error_map&set=cbf&length=20")
     click_cell(page, "map", 1.5 / 6, 0.5)
     expect(page).to_have_url(re.compile("sigma=0.1&T=5"))
 
 
+@EVERY_DEVICE
 def test_a_click_on_the_cluster_map_shows_that_series(page, address):
     open_link(page, f"{address}/Cluster?set=cbf&n=12")
-    box = page.locator(".st-key-plane .scatterlayer .trace").nth(1).locator(".point").last.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
+    press_at(page.locator(".st-key-plane .scatterlayer .trace").nth(1).locator(".point").last)
     at = np.flatnonzero(gak.AutoClusterer().fit_predict(gak.generate("cbf", n=12)) == 1)[-1]
-    expect(page.locator(".st-key-chosen")).to_contain_text(f"series {at}")
+    expect(page.locator(".st-key-chosen").first).to_contain_text(f"series {at}")
+
+
+@pytest.mark.parametrize("device", ["touch"])
+def test_on_a_phone_the_open_sidebar_leaves_the_upper_half_free_to_scroll(page, address):
+    open_link(page, f"{address}/Gram_spectra")
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(page.get_by_test_id("stSidebar").get_by_test_id("stSlider").first).to_be_in_viewport()
+    list(drag(page, [(180, y) for y in range(210, 20, -30)]))
+    expect(page.get_by_role("heading", level=1)).not_to_be_in_viewport()
+    expect(sheet := page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "false")
+    assert sheet.bounding_box()["y"] > page.viewport_size["height"] / 2
 
 
 def test_uploaded_labels_stay_text(page, address):

@@ -16,7 +16,7 @@ TRAIN, TEST = "/11206252/files/PEMS-SF_TRAIN.ts", "/11206252/files/PEMS-SF_TEST.
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        body = self.server.files.get(self.path)
+        body = None if "python-requests" in self.headers["User-Agent"] else self.server.files.get(self.path)
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"") + self.server.withheld))
         self.end_headers()
@@ -98,7 +98,7 @@ def test_auslan(server):
     [
         (None, 0, "404"),
         (b"\n<!DOCTYPE html>", 0, "a web page"),
-        (b"Too many requests", 0, "not a plain number"),
+        (b"Too many requests", 0, "not data"),
         (b"", 0, "no series"),
         (b"5,6:a\n7,8", 0, "incomplete"),
         (b"5,6:a\n", 100, "broke off"),
@@ -136,3 +136,35 @@ def test_only_listed_names_are_asked_for(server):
         with pytest.raises(DataError):
             load(source)
     assert (len(load("Libras").series), server.asked) == (360, [])
+
+
+def test_small_chunks_count_by_their_real_size(server, monkeypatch):
+    def in_small_chunks(self):
+        self.protocol_version = "HTTP/1.1"
+        self.send_response(200)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for line in [b"@data\n", *[b"1,2:a\n"] * 50, b""]:
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
+
+    monkeypatch.setattr(Handler, "do_GET", in_small_chunks)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10**6)
+    assert len(load("PEMS-SF", progress=lambda done: None).series) == 100
+
+
+@pytest.mark.parametrize("body", [b"\xef\xbb\xbf<html>", b'{"status": 429}', b"Service unavailable"])
+def test_an_error_page_with_status_200_is_named(server, body):
+    server.files[TRAIN] = body
+    with pytest.raises(DataError, match="not data"):
+        load("PEMS-SF")
+
+
+def test_proxy_and_certificate_errors_are_named(server, monkeypatch):
+    monkeypatch.setattr(download, "ZENODO_URL", f"https://127.0.0.1:{server.server_port}")  # it speaks no TLS
+    with pytest.raises(DataError, match="certificate"):
+        load("PEMS-SF")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.server_port}")  # and passes nothing on
+    with pytest.raises(DataError, match="proxy"):
+        load("PEMS-SF")

@@ -11,7 +11,7 @@ import pytest
 import gak
 from gak import theory
 from gak.figures import lemmas, pair, results, sets
-from gak.formulas import from_log
+from gak.formulas import from_log, rounded
 from gak.theory.definiteness import compositions
 
 X, Y = np.array([[1.0], [2], [3], [2]]), np.array([[1.0], [3], [3], [1], [0]])
@@ -51,7 +51,7 @@ def test_matched_points_join_the_cells_of_the_path():
 def test_a_step_has_an_arrow_from_each_cell_that_feeds_it(i, j, arrows):
     figure = checked(pair.recurrence_step(X, Y, theory.alignment(gak.GA(1), X, Y), i, j))
     assert len(figure.layout.annotations) == arrows
-    assert figure.data[0].text[-1][-1] == f"{math.exp(-1.98687987408089):.2g}"
+    assert figure.data[0].text[-1][-1] == f"{math.exp(-1.98687987408089):.3g}"
 
 
 @pytest.mark.parametrize("log", [-30000.98, -701, -3, 0, 699, 5281.918, math.log(10) * 1000 - 1e-6])
@@ -89,9 +89,9 @@ def test_the_lemmas_failures_are_marked():
 
 
 def test_confusion_shows_counts_on_shares_of_the_true_class():
-    cells = checked(results.confusion(np.array([[3, 1], [0, 0]]), np.array(["a", "b"]))).data[0]
-    assert cells.z.tolist() == [[0.75, 0.25], [0, 0]]
-    assert list(map(list, cells.text)) == [["3", "1"], ["", ""]]
+    right, wrong = checked(results.confusion(pd.DataFrame([[3, 1], [0, 0]], ["a", "b"], ["a", "b"]))).data
+    np.testing.assert_array_equal([right.z[0], wrong.z[0]], [[0.75, np.nan], [np.nan, 0.25]])
+    assert [list(map(list, cells.text)) for cells in (right, wrong)] == [[["3", ""], ["", ""]], [["", "1"], ["", ""]]]
 
 
 def test_labels_are_not_read_as_html():
@@ -101,10 +101,15 @@ def test_labels_are_not_read_as_html():
         sets.series_by_class([X, Y], labels, 0),
         sets.gram_by_class(np.eye(2), labels)[0],
         sets.principal_plane(np.eye(2), labels),
-        sets.among_classes(X, {labels[0]: [Y]}),
-        results.confusion(np.eye(2, dtype=int), labels),
+        sets.among_classes(X, labels[0], {labels[0]: [Y], "b": [Y]}, 0, labels[0]),
+        results.confusion(pd.DataFrame(np.eye(2, dtype=int), labels, labels)),
         results.errors_by_kernel(summary),
         results.against_band(summary, "error %", "error"),
     ):
         drawn = str(checked(figure).to_dict())
         assert "&lt;b&gt;a" in drawn and "<b>a" not in drawn
+
+
+def test_everyday_numbers_are_written_without_an_exponent():
+    values = [0, 0.001, 0.15, 1, 2.118, 999.7, 1000, 4629.3]
+    assert list(map(rounded, values)) == ["0", "0.001", "0.15", "1", "2.12", "1000", "1000", "4629"]

@@ -290,3 +290,23 @@ def test_the_transformer_gives_a_frame_in_bounded_memory():
     tracemalloc.stop()
     assert rows.index.equals(frame.index) and peak < rows.size * 8 + 50e6
     np.testing.assert_allclose(rows[-3:], transformer.kernel_(frame[-3:], frame[:400]), rtol=1e-9)
+
+
+@pytest.mark.parametrize("when", ["in the kernel", "in the last step"])
+@pytest.mark.parametrize("model", [gak.KernelSVC(), gak.TunedSVC("GA"), gak.AutoClassifier()], ids=repr)
+def test_a_cancelled_refit_leaves_the_model_as_it_was(model, when, monkeypatch):
+    def cancel(*_):
+        raise KeyboardInterrupt
+
+    first, second = gak.generate("cbf", n=12, length=10), gak.generate("warped", n=10, length=14)
+    before = (model := clone(model).fit(first)).decision_function(first)
+    if when == "in the last step":
+        monkeypatch.setattr("gak.learn.typicality.Usual.of", cancel)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(second, progress=cancel if when == "in the kernel" else None)
+    np.testing.assert_array_equal(model.decision_function(first), before)
+
+
+def test_an_empty_list_of_folds_is_refused():
+    with pytest.raises(ValueError, match="no fold"):
+        gak.TunedSVC(cv=[]).fit(gak.generate("cbf", n=9, length=5))

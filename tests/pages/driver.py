@@ -3,6 +3,7 @@
 import runpy
 import time
 
+import numpy as np
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
@@ -26,7 +27,10 @@ def run(app):
 
 
 def visit(page, app=None, data=None, **query):
-    app = AppTest.from_file(str(SITE / "app.py"), default_timeout=180) if app is None else app
+    if app is None:
+        app = AppTest.from_file(str(SITE / "app.py"), default_timeout=180)
+    elif not query:  # as the menu's links do
+        query = {name: np.ravel(value)[0] for name, value in app.query_params.items() if name != "view"}
     if data:
         app.session_state["upload"], query["set"] = Call(gak.load, "mine.npz").with_value(data, digest(data)), "upload"
     app.query_params = {name: str(value) for name, value in query.items()}

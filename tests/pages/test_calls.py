@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import gak
-from gak.ui import cache, jobs
+from gak.ui import cache, jobs, visitors
 from gak.ui.call import MISSING, Call
 from gak.ui.compute import result
 from gak.ui.snippet import snippet
@@ -31,7 +31,7 @@ def test_a_snippet_is_the_call_written_out():
     gram = Call(gak.GA(2, T=9), data.resample(8).series)
     assert snippet(Call(gak.theory.spectrum, gram)[0]) == (
         "import gak\n\ndata = gak.generate('cbf', n=6)\n"
-        "numbers = gak.theory.spectrum(gak.GA(2.0, T=9)(data.resample(8).series))[0]"
+        "numbers = gak.theory.spectrum(gak.GA(2.0, T=9)(data.resample(8).series))[0]\nprint(numbers)"
     )
 
 
@@ -117,3 +117,18 @@ def test_a_job_is_shared_and_stops_when_the_last_visitor_lets_go():
 def test_a_job_that_fails_says_why(call, message):
     handle = jobs.start([call], result)
     assert handle.job.ended.wait(170) and message in handle.job.error
+
+
+def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):
+    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0)
+    monkeypatch.setattr(visitors, "current", lambda: visitor)
+    (visitor := visitors.Visitor()).tabs.sessions = ("a tab",)
+    job = (_handle := jobs.start([Call(for_ever)], result)).job
+    wait_until(lambda: job.done == 0.5)
+    visitor.tabs.sessions = ()
+    assert job.ended.wait(30) and not job.process.is_alive() and "nobody was watching" in job.error
+
+
+def test_what_is_reached_twice_is_counted_once():
+    block = np.zeros(10**5)
+    assert block.nbytes < cache.size_of([block, {"again": block}, Call(id, block)]) < 1.1 * block.nbytes

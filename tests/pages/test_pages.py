@@ -108,7 +108,6 @@ def test_a_wrong_link_falls_back_with_a_notice(query):
     app = visit("Alignment", **query)
     assert "The default is shown" in texts(app.warning)
     assert app.metric[0].value == visit("Alignment").metric[0].value
-    assert not app.query_params
 
 
 @pytest.mark.parametrize(
@@ -214,13 +213,13 @@ def test_an_ambiguous_upload_is_settled_by_a_control(offered, tmp_path, monkeypa
     assert_code_reproduces(app, offered)
 
 
-@pytest.mark.parametrize("kind", ["Automatic", "The tuned SVM", "The SVM at the sliders"])
+@pytest.mark.parametrize("kind", ["automatic", "tuned", "sliders"])
 def test_labelling_new_series(kind):
     fresh = gak.generate("warped", n=8, length=40, seed=5)
     app = visit("Classify", view="new", set="warped", n=20, resample=30, znorm=1)
     app.radio[0].set_value(kind)
     upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
-    if kind == "The tuned SVM":
+    if kind == "tuned":
         press(app, "Tune")
     assert app.dataframe[0].value["predicted"].tolist() == fresh.labels.tolist()
 
@@ -228,7 +227,7 @@ def test_labelling_new_series(kind):
 def test_a_saved_model_labels_new_series_whatever_the_set_and_warns_of_strange_ones():
     fresh, model = gak.generate("warped", n=8, seed=5), gak.AutoClassifier().fit(gak.generate("warped", n=20))
     app = visit("Classify", view="new", set="Libras", znorm=1)
-    app.radio[0].set_value("A model that I saved")
+    app.radio[0].set_value("saved")
     upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
     app.file_uploader[1].set_value(("model.npz", model_bytes(model)[:-9], "application/zip"))
     assert "not a readable model" in texts(run(app).error)
@@ -273,6 +272,8 @@ def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     app = press(visit("Compare", set="Libras", mode="full"), "Run")
     running = next(iter(app.session_state["runs"].values())).job
     wait_until(lambda: running.results)
+    assert visit("Compare", app, set="cbf", mode="quick").get("progress")
+    visit("Compare", app, set="Libras", mode="quick")
     press(app, "Cancel")
     assert running.ended.wait(30) and running.process.exitcode != 0
     assert "was cancelled after" in texts(app.caption)

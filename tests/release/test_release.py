@@ -66,7 +66,7 @@ def test_every_link_is_kept(facts):
         current = VIEWS[address[1:].replace("_", " ") or "Start"]
         assert set(views) <= set(current)
         if current[0] != views[0]:  # a link that sets the kernel still opens the view that it was made on
-            assert visit(address[1:], set="cbf", sigma=0.5).query_params["view"] in (views[0], [views[0]])
+            assert visit(address[1:], set="cbf", sigma=0.5).segmented_control(key="view_widget").value == views[0]
     for name, (default, values) in facts["link parameters"].items():
         assert repr(state.PARAMETERS[name].default) == default
         assert [state.PARAMETERS[name].parse(str(value)) for value in values] == values

@@ -94,7 +94,8 @@ def test_spectra():
     [(GA(12), []), (GA(0.01), ["identity"]), (GA(1e4), ["ones"]), (DTW(temperature=9), ["negative"])],
 )
 def test_ruined_gram_matrices_are_noticed(kernel, faults):
-    assert list(faults_of_gram(kernel(gak.load("GunPoint").series[:50]), kernel)) == faults
+    X = gak.load("GunPoint").series[:50]
+    assert list(faults_of_gram(kernel(X), kernel, X)) == faults
 
 
 def test_ruined_sets_are_noticed():
