@@ -27,12 +27,16 @@ def rounded(value: float) -> str:
     return from_log(np.log(value)) if value else "0"
 
 
+def _as_tex(number: str) -> str:
+    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", number).replace("exp", r"\exp")
+
+
 def tex_of_log(log: float) -> str:
-    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", from_log(log)).replace("exp", r"\exp")
+    return _as_tex(from_log(log))
 
 
 def tex(value: float) -> str:
-    return tex_of_log(np.log(value)) if value else "0"
+    return _as_tex(rounded(value))
 
 
 def _similarity(sigma: float, local: str = "gaussian") -> str:

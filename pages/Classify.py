@@ -122,10 +122,8 @@ def error_map(loaded: LoadedSet) -> None:
         quick = Call(ga_errors, *arguments, train.call).cached("Mapping", len(bands) * len(sigmas) * train.cost())
         errors = Call(cross_validated_errors, *arguments, trial.public_train(evaluation)).computed_by(quick)
         across = "σ, as a multiple of the heuristic", [f"{factor:g}" for factor in MAP_SIGMAS]
-        up, plain_ga = (
-            ("T", list(map(controls.band_words, bands))),
-            state.defaults(["kernel", "lam", "local", "temperature", "t"]),
-        )
+        up = "T", list(map(controls.band_words, bands))
+        plain_ga = state.defaults(["kernel", "lam", "local", "temperature", "t"])
         is_on_map = state.get("sigma") in MAP_SIGMAS and state.get("T") in bands and not state.query().keys() & plain_ga
         chosen = (MAP_SIGMAS.index(state.get("sigma")), bands.index(state.get("T"))) if is_on_map else None
         show.picture(results.error_map(compute.result(errors), across, up, chosen), "map", "Error by σ and T")

@@ -22,7 +22,7 @@ def app(arguments: argparse.Namespace) -> None:
     address = arguments.address or _LOOPBACK
     is_open = address in _EVERYWHERE
     hosts = ["*"] if is_open and not arguments.host else [*arguments.host, address, _LOOPBACK, "localhost"]
-    shown = next(iter(arguments.host), _address_for_others()) if is_open else address
+    shown = (arguments.host[0] if arguments.host else _address_for_others()) if is_open else address
     options = {"server.address": address, "browser.serverAddress": shown}
     options |= {"server.port": arguments.port, "server.baseUrlPath": arguments.base_path}
     sys.argv = ["streamlit", "run", str(SITE / "app.py"), *(f"--server.allowedHosts={host}" for host in hosts)]

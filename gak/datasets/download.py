@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from platformdirs import user_cache_dir
 from tqdm import tqdm
 
 from gak.datasets import limits, writing
@@ -29,9 +30,7 @@ _TIMEOUT_SECONDS = 30
 
 
 def cache_path(name: str) -> Path:
-    import pooch
-
-    return Path(os.environ.get("GAK_CACHE") or pooch.os_cache("gak-lab")).expanduser() / f"{name}.npz"
+    return Path(os.environ.get("GAK_CACHE") or user_cache_dir("gak-lab")).expanduser() / f"{name}.npz"
 
 
 def downloaded() -> list[str]:

@@ -31,9 +31,9 @@ _FILLED = [(0, "#cfe3f3"), (1, "#1f6fb2")]
 _MISTAKEN = [(0, "#fbc4ab"), (1, "#c9302c")]
 
 
-def _named(names: Any, most: int = 16) -> dict[str, Any]:
+def _named(names: Any) -> dict[str, Any]:
     step = math.ceil(len(names) / _MAX_NAMES)
-    return {"tickvals": list(range(0, len(names), step)), "ticktext": told_apart(names, most)[::step]}
+    return {"tickvals": list(range(0, len(names), step)), "ticktext": told_apart(names, 16)[::step]}
 
 
 def _count_cells(counts: pd.DataFrame, is_drawn: Any, scale: list[tuple[int, str]], words: str) -> Trace:
