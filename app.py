@@ -1,12 +1,32 @@
 """The start page."""
 
+import math
+from bisect import bisect
+from dataclasses import replace
+
 import streamlit as st
 
+import gak
 from gak import formulas
 from gak.formulas import tex_of_log
 from gak.ui import pairs, shell, show
 from gak.ui.browser import live_sliders
+from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
+from gak.ui.quiz import Answer
+
+
+def ways_in() -> None:
+    understand, use = st.columns(2, border=True)
+    with understand, st.container(gap=None):
+        shell.link("Alignment", "**Understand the kernel**")
+        st.caption("Drag σ below, then follow the paper through four more pages.")
+    with use, st.container(gap=None):
+        with st.container(horizontal=True, gap="xsmall"):
+            shell.link("Data", "**Try it on your own data**", view="upload")
+            shell.link("Draw", "**or draw some**")
+        st.caption("Get a classifier or clusters that you can look into.")
+
 
 page = shell.Page(
     "Start",
@@ -17,6 +37,7 @@ page = shell.Page(
         "A band too narrow for these lengths": {"set": "JapaneseVowels", "sigma": 0.1, "T": 4},
     },
     sidebar="live",
+    banner=ways_in,
 )
 
 
@@ -53,10 +74,19 @@ def soft_alignment(loaded: LoadedSet) -> None:
             "which these pages call *the paper*."
         )
     pairs.offer_matrix(pair, "weights")
-    st.subheader("Read on", anchor=False)
-    with st.container(gap="xsmall"):
-        for other, (_, question) in list(shell.PAGES.items())[1:]:
-            shell.link(other, f"**{question}** {other}")
+
+
+@page.question(
+    "Make σ small, a hundredth of its usual value. How much of k does the cheapest path of x and y then carry alone?",
+    "Under 1%", "From 1% to half", "More than half",
+)  # fmt: skip
+def cheapest_path(loaded: LoadedSet) -> Answer:
+    pair = replace(pairs.from_set(loaded), kernel=gak.GA(0.01 * loaded.scales.sigma))
+    x, y = (series[at] for series, at in zip(pair.series, result(pair.alignment()).path.T, strict=True))
+    # With T = 1 there is one path, so k is the weight of matching these points in order.
+    log_share = min(0, replace(pair.kernel, T=1).log([x], [y]).item() - pair.logs()[0])
+    reason = f"Its share of k is ${tex_of_log(log_share)}$. All other paths together carry the rest."
+    return Answer(bisect([math.log(0.01), math.log(0.5)], log_share), reason, {"sigma": 0.01})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Thirty visitors move sliders, without and with Compare running: python -m benchmarks.classroom
+"""Thirty visitors drag, draw, cluster and fit, without and with Compare: python -m benchmarks.classroom
 
 Each visitor is a real WebSocket connection on loopback that speaks Streamlit's protocol, as a browser does.
 """
@@ -23,12 +23,19 @@ from websockets.asyncio.client import connect
 
 import gak
 from benchmarks.timing import row, table
-from gak.datasets import BUNDLED, to_bytes
+from gak.datasets import BUNDLED, SHAPES, to_bytes
+from tests import tracks
 from tests.browser import harness
 
 VISITORS, SECONDS, PAUSE = 30, 120, (2, 6)
-PAGES = ("Gram_spectra", "Alignment", "Gram_spectra", "Classify", "Positive_definiteness")
+# What visitors do, in turn: the kind of move, the page and the view.
+ROLES = (
+    ("slider", "Gram_spectra", "matrix"), ("slider", "Alignment", "matrices"), ("slider", "Classify", "result"),
+    ("stroke", "Draw", "pad"), ("slider", "Positive_definiteness", "dtw"), ("clusters", "Cluster", "overview"),
+    ("fit", "Classify", "automatic"),
+)  # fmt: skip
 SECRET = "only-mine"
+Laps = dict[str, list[float]]  # seconds, by the kind of move
 
 # The app, noting each result that it computes in the file named by its first argument.
 NOTING_APP = """
@@ -70,13 +77,29 @@ class Visitor:
                 self.query = message.page_info_changed.query_string
             elif name := element.WhichOneof("type"):
                 widget = getattr(element, name)
-                self.widgets[getattr(widget, "label", name)] = widget
+                self.widgets[getattr(widget, "label", getattr(widget, "component_name", name))] = widget
                 self.errors += name == "exception" or (name == "alert" and widget.format == widget.ERROR)
 
-    async def move(self, chance: random.Random) -> float:
+    async def stroke(self, chance: random.Random) -> float:
+        """One in four is taught as well, after which the examples are compared afresh."""
+        points = tracks.track(shape := chance.choice(tracks.SHAPES), chance.randrange(10**6)).tolist()
+        strokes = json.dumps({"strokes": [{"number": time.time(), "track": points}]})
+        seconds = await self.run(WidgetState(id=self.widgets["gak_pad"].id, json_value=strokes))
+        if chance.random() < 0.25:
+            await self.run(WidgetState(id=self.widgets[shape].id, trigger_value=True))
+        return seconds
+
+    async def fit(self, chance: random.Random) -> float:
+        """On a set that nobody has had before."""
+        self.query = f"set={chance.choice(list(SHAPES))}&seed={chance.randrange(10**6)}"
+        return await self.run()
+
+    clusters = fit
+
+    async def slider(self, chance: random.Random) -> float:
         which = chance.choice("σσσT")
         if self.page == "Alignment":
-            live = self.widgets["bidi_component"]
+            live = self.widgets["gak_live"]
             slider = json.loads(live.json)["sliders"][which == "T"]
             move = {
                 "name": slider["name"],
@@ -104,9 +127,9 @@ class Visitor:
         await self.run(WidgetState(id=uploader.id, file_uploader_state_value={"uploaded_file_info": [file]}))
 
 
-async def attend(number: int, address: str, comparing: bool, end: float, laps: list[float]) -> Visitor:
+async def attend(number: int, address: str, comparing: bool, end: float, laps: Laps) -> Visitor:
     """Visitor 0 may run Compare, 1 uploads a set, and 2 asks for it. Half of the class shares one set."""
-    chance, page = random.Random(number), PAGES[number % len(PAGES)]
+    chance, (move, page, view) = random.Random(number), ROLES[number % len(ROLES)]
     query = f"set={'upload' if number == 2 else 'Libras' if number % 2 else chance.choice(list(BUNDLED))}"
     await asyncio.sleep(chance.uniform(0, PAUSE[1]))
     async with connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
@@ -125,20 +148,18 @@ async def attend(number: int, address: str, comparing: bool, end: float, laps: l
             await visitor.run()
             await visitor.upload(address)
             query = "set=upload"
-        visitor.page, visitor.query = page, query + "&view=result" * (page == "Classify")
+        visitor.page, visitor.query = page, f"{query}&view={view}"
         await visitor.run()
         while time.monotonic() < end:
             await asyncio.sleep(chance.uniform(*PAUSE))
-            laps.append(await visitor.move(chance))
+            laps[move].append(await getattr(visitor, move)(chance))
     return visitor
 
 
-async def lesson(
-    address: str, server: psutil.Process, comparing: bool
-) -> tuple[list[Visitor], list[float], list[float]]:
+async def lesson(address: str, server: psutil.Process, comparing: bool) -> tuple[list[Visitor], Laps, list[float]]:
     async with connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
         await Visitor(socket, "Classify", "set=cbf&view=result").run()  # the teacher is first, and starts the engine
-    laps, memory, end = [], [], time.monotonic() + SECONDS
+    laps, memory, end = {move: [] for move, *_ in ROLES}, [], time.monotonic() + SECONDS
     visitors = asyncio.gather(*(attend(number, address, comparing, end, laps) for number in range(VISITORS)))
     while not visitors.done() and time.monotonic() < end:
         memory.append(sum(process.memory_info().rss for process in (server, *server.children())) / 1e6)
@@ -147,7 +168,8 @@ async def lesson(
 
 
 def main() -> None:
-    table("Compare", "Moves", "Median, s", "95th percentile, s", "Errors", "Peak MB by quarter", "Computed twice")
+    moves = (f"{move}: median, 95th percentile, s" for move in dict.fromkeys(move for move, *_ in ROLES))
+    table("Compare", "Moves", *moves, "Errors", "Peak MB by quarter", "Computed twice")
     slowest = []
     for comparing in (False, True):
         with (
@@ -157,14 +179,15 @@ def main() -> None:
             visitors, laps, memory = asyncio.run(lesson(address, psutil.Process(process.pid), comparing))
             computed = Counter(Path(log.name).read_text().split())
         assert [number for number, visitor in enumerate(visitors) if visitor.saw_secret] == [1]
-        slowest.append(np.percentile(laps, 95))
+        slowest.append(np.percentile(laps["slider"], 95))
         peaks = ", ".join(f"{max(part):.0f}" for part in np.array_split(memory, 4))
         row(
-            "running" if comparing else "idle", len(laps), f"{np.median(laps):.2f}", f"{slowest[-1]:.2f}",
+            "running" if comparing else "idle", sum(map(len, laps.values())),
+            *("{:.2f}, {:.2f}".format(*np.percentile(seconds, [50, 95])) for seconds in laps.values()),
             sum(visitor.errors for visitor in visitors), peaks,
             f"{computed.total() - len(computed)} of {len(computed)}",
         )  # fmt: skip
-    print(f"\nWith Compare, the 95th percentile is {slowest[1] / slowest[0]:.2f}× as high.")
+    print(f"\nWith Compare, the sliders' 95th percentile is {slowest[1] / slowest[0]:.2f}× as high.")
     print("Nobody saw another's upload.")
 
 

@@ -1,4 +1,4 @@
-"""From releasing a slider to the new picture, in a browser, beside a bare page: python -m benchmarks.sliders"""
+"""From releasing a slider or a pen to the new picture, beside a bare page: python -m benchmarks.sliders"""
 
 import statistics
 import sys
@@ -6,6 +6,7 @@ from typing import Any
 
 import gak
 from benchmarks.timing import row, table
+from tests import tracks
 from tests.browser import harness
 
 BARE = [sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py", "--server.port"]
@@ -48,9 +49,32 @@ def milliseconds(context: Any, link: str, name: str) -> list[float]:
     return laps
 
 
+def stroke_milliseconds(context: Any, app: str) -> list[float]:
+    page, laps = context.new_page(), []
+    harness.open_link(page, f"{app}/Draw")
+    for seed in range(15):
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.wait_for_timeout(400)
+        page.evaluate(STOPWATCH)
+        harness.draw(page, tracks.track(tracks.SHAPES[seed % 3], seed, count=30))
+        laps.append(page.evaluate("window.lap"))
+    page.close()
+    return laps
+
+
+def drawing(context: Any, bare: str) -> None:
+    table("Draw", "Bare page, ms", "Median, slowest")
+    link = f"{bare}/?size=24"  # the number of examples
+    with harness.server() as (app, _):
+        before, laps = milliseconds(context, link, "σ"), stroke_milliseconds(context, app)
+        yardstick = statistics.median(before + milliseconds(context, link, "σ"))
+    row("A stroke", f"{yardstick:.0f}", f"{statistics.median(laps) / yardstick:.2f}×, {max(laps) / yardstick:.2f}×")
+
+
 def main() -> None:
-    table("Set", "View", "Bare page, ms", "σ: median, slowest", "T: median, slowest")
     with harness.browser() as context, harness.server(BARE) as (bare, _):
+        drawing(context, bare)
+        table("Set", "View", "Bare page, ms", "σ: median, slowest", "T: median, slowest")
         for name in ("Libras", "GunPoint"):
             for view in VIEWS:
                 with harness.server() as (app, _):

@@ -1,11 +1,13 @@
 """What the kernel sums for one pair."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+import gak
 from gak import formulas, theory
 from gak.figures import pair as figures
 from gak.formulas import from_log, tex_of_log
@@ -15,6 +17,7 @@ from gak.ui.browser import live_sliders, on_click
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
+from gak.ui.quiz import Answer
 
 MAX_LISTED = 6
 MATRICES = {
@@ -38,14 +41,18 @@ page = shell.Page(
 
 
 def chosen_pair(loaded: LoadedSet) -> pairs.Pair:
-    return pairs.typed() if state.get("pair") == "typed" else pairs.from_set(loaded)
+    return pairs.from_set(loaded) if state.get("pair") == "set" else pairs.typed()
 
 
 def pair_controls(loaded: LoadedSet, names: str = "xy") -> None:
-    source = controls.choice(
-        "pair", "Pair", {"set": "From the set", "typed": "Type my own"}, label_visibility="collapsed"
-    )
-    pairs.typing_boxes(names) if source == "typed" else pairs.pickers(loaded, names)
+    sources = {"set": "From the set", "typed": "Type", "sketched": "Sketch"}
+    match controls.choice("pair", "Pair", sources, label_visibility="collapsed"):
+        case "set":
+            pairs.pickers(loaded, names)
+        case "typed":
+            pairs.typing_boxes(names)
+        case "sketched":
+            pairs.sketch_pads(names)
 
 
 @page.view("The matrices")
@@ -132,7 +139,7 @@ def paths(loaded: LoadedSet) -> None:
             before = "+".join(tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
             st.markdown(
                 "**Click a cell.** Its number M is its own score κ, times the sum of the three before it. "
-                "Bright cells lie on heavy paths."
+                "Deep blue cells lie on heavy paths."
             )
             kappa, total = tex_of_log(found.log_local[i - 1, j - 1]), tex_of_log(bordered[i, j])
             show.formula(rf"M_{{{i},{j}}}={kappa}\cdot({before})={total}")
@@ -184,6 +191,25 @@ def shift(loaded: LoadedSet) -> None:
             sweep = Call(theory.shift_sweep, kernel, pair.calls[0]).cached("Shifting", 200 * kernel.cost(x, x))
             show.picture(figures.shift_curves(result(sweep)), "shift", "Three kernels against the shift")
     show.numbers("shift", sweep)
+
+
+@page.question(
+    "Forbid all warping, with T = 1. At this σ, what happens to the similarity of x and y?",
+    "It falls to 0", "It falls", "It stays the same", "It rises",
+)  # fmt: skip
+def no_warping(loaded: LoadedSet) -> Answer:
+    pair = chosen_pair(loaded)
+    free, rigid = (replace(pair, kernel=gak.GA(pair.kernel.sigma, T=T)).logs()[1] for T in (None, 1))
+    change = f"It goes from ${tex_of_log(free)}$ to ${tex_of_log(rigid)}$."
+    if rigid == -np.inf:
+        choice, cause = 0, "Their lengths differ, so no path keeps to the diagonal."
+    elif from_log(rigid) == from_log(free):
+        choice, cause = 2, "At this σ, warping gains them nothing that shows."
+    elif rigid < free:
+        choice, cause = 1, "The paths off the diagonal were what matched them well."
+    else:
+        choice, cause = 3, "The band takes more from each series' match with itself, by which k is divided."
+    return Answer(choice, f"{change} {cause}", {"sigma": state.get("sigma"), "T": 1})
 
 
 if __name__ == "__main__":

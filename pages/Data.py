@@ -67,6 +67,8 @@ def about(loaded: LoadedSet) -> None:
     name = state.get("set")
     if name in BUNDLED:
         st.markdown(BUNDLED[name].about)
+    elif name == state.DRAWINGS:
+        st.markdown("The examples of the Draw page: where the pen was, from moment to moment.")
     elif name in TRUTHS:
         st.markdown(TRUTHS[name])
     facts(loaded)

@@ -1,6 +1,7 @@
 """Delannoy numbers, Figure 1, Lemma 1, and the dominance of a real Gram matrix."""
 
 import math
+from bisect import bisect
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,13 @@ from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
+from gak.ui.quiz import Answer
 
 SIGMAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100, 1000)
 LAMBDAS = (0.01, 0.1, 0.3, 1, 3, 10)
 MAX_SWEPT = 40
+# Tiny matrices leave lanes empty, and a small σ or λ ≠ 1 is slower, so each counts as ten.
+SWEEP_MATRICES = 10 * len(SIGMAS + LAMBDAS)
 
 page = shell.Page(
     "Diagonal dominance",
@@ -45,7 +49,7 @@ def count_in_words(n: int, m: int) -> str:
 
 
 @page.view("Counting paths", sidebar="none")
-def counting(loaded: LoadedSet) -> None:
+def counting() -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
@@ -67,7 +71,7 @@ def counting(loaded: LoadedSet) -> None:
         figure = figures.delannoy_map(
             np.array(ticks), matrix, ("i = length of x − 1", "j = length of y − 1"), [n - 1], [m - 1]
         )
-        show.picture(figure, "figure_1", "Normalised Delannoy numbers, bright only near the diagonal")
+        show.picture(figure, "figure_1", "Normalised Delannoy numbers, high only near the diagonal")
         if extent > size:
             st.caption("The figure is enlarged to hold the mark.")
     show.formula(r"D_{i,j}=\sum_{k\ge0}2^k\binom ik\binom jk", r"D_{i,j}=D_{i-1,j-1}+D_{i-1,j}+D_{i,j-1}")
@@ -79,7 +83,7 @@ def counting(loaded: LoadedSet) -> None:
 
 
 @page.view("Lemma 1", sidebar="none")
-def lemma_1(loaded: LoadedSet) -> None:
+def lemma_1() -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
@@ -113,7 +117,7 @@ def lengths(loaded: LoadedSet) -> None:
         show.picture(figure, "lengths", "This set's lengths on the map of normalised counts")
     with side:
         st.markdown(
-            "The marks are this set's lengths, at every 5th percentile. In the dark, two series look unlike "
+            "The marks are this set's lengths, at every 5th percentile. Outside the blue, two series look unlike "
             f"even if all their values are equal. The extremes, {shortest:,} and {longest:,} points, score"
         )
         count_formula(shortest, longest)
@@ -134,8 +138,7 @@ def gram(loaded: LoadedSet) -> None:
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        # Tiny matrices leave lanes empty, and a small σ or λ ≠ 1 is slower, so each counts as ten.
-        sample, kernel = controls.sample_or_whole(loaded, 10 * len(SIGMAS + LAMBDAS), MAX_SWEPT), loaded.at_sliders()
+        sample, kernel = controls.sample_or_whole(loaded, SWEEP_MATRICES, MAX_SWEPT), loaded.at_sliders()
     now = theory.dominance(result(sample.gram(kernel)))
     cost = 2 * len(SIGMAS + LAMBDAS) * sample.cost(kernel)  # of the whole view
     sweeps = (("sigma", "σ, as a multiple of the heuristic", SIGMAS, loaded.scales.sigma), ("lam", "λ", LAMBDAS, 1))
@@ -153,6 +156,34 @@ def gram(loaded: LoadedSet) -> None:
         *formulas.local_kernel(kernel),
     )
     warn_of_faults(loaded, kernel, sample)
+
+
+@page.question(
+    "Take this set's shortest and longest series, and make all their values equal. What is their similarity?",
+    "Under 0.1", "From 0.1 to below 1", "Exactly 1",
+)  # fmt: skip
+def length_alone(loaded: LoadedSet) -> Answer:
+    n, m = int(loaded.lengths.min()), int(loaded.lengths.max())
+    if n == m:
+        return Answer(2, f"All its series have {show.count(n, 'point')}, so length does no harm.", {"view": "lengths"})
+    score = result(Call(theory.normalised_delannoy, [n - 1, m - 1]).cached("Counting"))[0, 1]
+    value = tex(score) if score > 1e-140 else "<10^{-140}"
+    reason = f"They have {n:,} and {m:,} points, and that alone gives a similarity of ${value}$."
+    return Answer(int(score >= 0.1), reason, {"view": "lengths"})
+
+
+@page.question(
+    "Make σ a tenth of the heuristic. What is left of the similarity between different series, summed over the set?",
+    "Under 1%", "From 1% to half", "More than half",
+)  # fmt: skip
+def smaller_sigma(loaded: LoadedSet) -> Answer:
+    sample = loaded.live_sample(SWEEP_MATRICES, MAX_SWEPT)
+    before, after = (theory.dominance(result(sample.gram(gak.GA(f * loaded.scales.sigma)))) for f in (1, 0.1))
+    reason = (
+        f"On {sample.count} series, the sum off the diagonal, divided by the sum on it, goes from ${tex(before)}$ "
+        f"to ${tex(after)}$."
+    )
+    return Answer(bisect([0.01 * before, 0.5 * before], after), reason, {"view": "gram", "sigma": 0.1})
 
 
 if __name__ == "__main__":

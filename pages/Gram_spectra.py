@@ -1,10 +1,13 @@
 """The Gram matrix, its eigenvalues, and kernel PCA."""
 
+from bisect import bisect
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
+import gak
 from gak import theory
 from gak.datasets import sample_indices
 from gak.families import FAMILIES
@@ -19,6 +22,7 @@ from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
+from gak.ui.quiz import Answer
 
 page = shell.Page(
     "Gram spectra",
@@ -43,8 +47,8 @@ def matrix(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
-            "Each cell is one pair of series, and bright is alike. "
-            + "The classes lie together, so a good kernel would show **bright blocks along the diagonal**. "
+            "Each cell is one pair of series, and the bluer, the more alike. "
+            + "The classes lie together, so a good kernel would show **blue blocks along the diagonal**. "
             * (loaded.data.labels is not None)
             + "Click a cell to see how GA aligns that pair."
         )
@@ -124,6 +128,21 @@ def pca(loaded: LoadedSet) -> None:
         warn_of_faults(loaded, kernel, sample)
     kernel_formula(kernel)
     show.numbers("pca", plane, lambda places: sample.listing(first_axis=places[:, 0], second_axis=places[:, 1]))
+
+
+@page.question(
+    "At the heuristic σ, how many of GA's eigenvalues does it take to make 90% of their sum?",
+    "One to three", "Four to ten", "More than ten",
+)  # fmt: skip
+def few_directions(loaded: LoadedSet) -> Answer:
+    sample = loaded.live_sample(18, most=150)
+    values = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))["GA"].to_numpy()
+    needed = int(np.searchsorted(values.cumsum(), 0.9 * values.sum())) + 1
+    reason = (
+        f"On {sample.count} series it takes {needed}. The kernel spreads them mainly along so many directions, "
+        "and a smaller σ usually adds more."
+    )
+    return Answer(bisect([4, 11], needed), reason, {"view": "eigenvalues"})
 
 
 if __name__ == "__main__":

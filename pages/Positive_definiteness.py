@@ -8,12 +8,14 @@ from gak import theory
 from gak.datasets import sample_indices
 from gak.figures import lemmas, pair, sets
 from gak.formulas import tex
+from gak.heuristics import band_at
 from gak.theory import definiteness
 from gak.theory.spectra import is_negative
 from gak.ui import controls, shell, show, state, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
+from gak.ui.quiz import Answer
 
 TINY_TRIANGLE = [[[0.0]], [[1.0]], [[1.0]] * 4]
 
@@ -98,7 +100,7 @@ def triangle(loaded: LoadedSet) -> None:
 
 
 @page.view("Lemma 2", sidebar="none")
-def lemma_2(loaded: LoadedSet) -> None:
+def lemma_2() -> None:
     st.markdown(
         "A general theorem would make GA positive definite for any positive definite κ, if aligning x with y and y "
         "with z always gave an alignment of x with z. **Lemma 2**: it does not. Steps are numbered along each path."
@@ -123,7 +125,7 @@ def lemma_2(loaded: LoadedSet) -> None:
 
 
 @page.view("Lemma 3", sidebar="none")
-def lemma_3(loaded: LoadedSet) -> None:
+def lemma_3() -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
@@ -157,7 +159,7 @@ def lemma_3(loaded: LoadedSet) -> None:
 
 
 @page.view("Triangle or box", sidebar="none")
-def band(loaded: LoadedSet) -> None:
+def band() -> None:
     picture, side = show.columns()
     with side:
         T = controls.bound(st.slider, "T", "T, the band", 1, 150, shown=min(state.get("T") or 5, 150))
@@ -174,6 +176,21 @@ def band(loaded: LoadedSet) -> None:
         count_negatives(spectra.add_prefix("the "))
     show.formula(rf"\omega(i,j)=\max\Big(0,\,1-\frac{{|i-j|}}{{{T}}}\Big)")
     show.numbers("bands", table, tables.by_rank)
+
+
+@page.question(
+    "Hold DTW within a band of a quarter of the length. How many negative eigenvalues does its kernel have then?",
+    "Fewer than without", "Just as many", "More than without",
+)  # fmt: skip
+def band_as_cure(loaded: LoadedSet) -> Answer:
+    sample, T = loaded.live_sample(6, most=100), band_at(0.25, loaded.scales.length)
+    spectra = result(sample.spectra({"free": sample.tempered("DTW", T=None), "banded": sample.tempered("DTW", T=T)}))
+    free, banded = (int(is_negative(values).sum()) for _, values in spectra.items())
+    reason = (
+        f"On {sample.count} series there are {free} without a band, and {banded} with T = {T}. "
+        "No hard band above T = 1 guarantees none; GA's sum does."
+    )
+    return Answer(1 + int(np.sign(banded - free)), reason, {"T": T})
 
 
 if __name__ == "__main__":

@@ -63,7 +63,10 @@ def test_commands_run(page, users_files):
 
 
 @pytest.mark.parametrize(
-    "link", re.findall(r"http://localhost:8501[^\s)]*", PAGES["docs/lesson.md"] + PAGES["docs/links.md"])
+    "link",
+    re.findall(
+        r"http://localhost:8501[^\s)]*", "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw"))
+    ),
 )
 def test_links_into_the_app_open_as_written(link):
     address = urlsplit(link)
@@ -85,7 +88,7 @@ def test_a_new_page_is_one_file_and_one_line(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
     shutil.copy(ROOT / "app.py", tmp_path)
     (tmp_path / "pages/Neighbours.py").write_text(blocks("docs/architecture.md", "py"), "utf-8")
-    monkeypatch.setitem(shell.PAGES, "Neighbours", ("group", "Has each series a neighbour?"))
+    monkeypatch.setitem(shell.PAGES, "Neighbours", shell.Entry(shell.USE, "group", "Has each series a neighbour?"))
     app = visit("Neighbours", AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180), set="cbf", sigma=0.5)
     exec(app.code[0].value, scope := {})
     X = gak.generate("cbf").series

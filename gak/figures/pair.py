@@ -9,6 +9,7 @@ from gak.figures.style import (
     ALERT,
     GREY,
     MAGNITUDE,
+    NUMBERED,
     X_COLOUR,
     Y_COLOUR,
     Figure,
@@ -101,7 +102,11 @@ def recurrence_step(x: np.ndarray, y: np.ndarray, found: Alignment, i: int, j: i
     logs = found.log_cumulative.T
     numbers = [[from_log(log, 3) for log in row] for row in logs]
     cells = heat(found.weights.T, "share of the weight, P", x0=1, y0=1, xgap=2, ygap=2, showscale=False, text=numbers)
-    cells |= {"texttemplate": "%{text}", "hovertemplate": "M[%{x}, %{y}] = %{text}<extra></extra>"}
+    cells |= {
+        "colorscale": NUMBERED,
+        "texttemplate": "%{text}",
+        "hovertemplate": "M[%{x}, %{y}] = %{text}<extra></extra>",
+    }
     arrows = [
         {"x": i - 0.3 * a, "y": j - 0.3 * b, "ax": i - 0.72 * a, "ay": j - 0.72 * b, "axref": "x", "ayref": "y"}
         | {"arrowcolor": ALERT, "arrowwidth": 2, "arrowhead": 2, "text": ""}

@@ -9,6 +9,7 @@ import pandas as pd
 from gak.figures.style import (
     GREY,
     GROUND,
+    NUMBERED,
     X_COLOUR,
     Figure,
     Trace,
@@ -26,8 +27,6 @@ from gak.figures.style import (
 )
 
 _MAX_NAMES = 25  # along a side. Of more, every second or third is named, and the hover has the rest.
-# Most cells are empty, and there the page shows through, in either theme.
-_FILLED = [(0, "#cfe3f3"), (1, "#1f6fb2")]
 _MISTAKEN = [(0, "#fbc4ab"), (1, "#c9302c")]
 
 
@@ -53,7 +52,7 @@ def _count_cells(counts: pd.DataFrame, is_drawn: Any, scale: list[tuple[int, str
 
 def confusion(counts: pd.DataFrame) -> Figure:
     is_right, words = np.eye(len(counts), dtype=bool), "true: {}<br>predicted: {}"
-    traces = [_count_cells(counts, is_right, _FILLED, words), _count_cells(counts, ~is_right, _MISTAKEN, words)]
+    traces = [_count_cells(counts, is_right, NUMBERED, words), _count_cells(counts, ~is_right, _MISTAKEN, words)]
     sides = (
         axis("predicted class", **_named(counts.columns)),
         axis("true class", autorange="reversed", **_named(counts.index)),
@@ -63,7 +62,7 @@ def confusion(counts: pd.DataFrame) -> Figure:
 
 def labels_by_cluster(counts: pd.DataFrame) -> Figure:
     down = axis("class", autorange="reversed", showgrid=False, **_named(counts.index))
-    cells = _count_cells(counts, True, _FILLED, "{}<br>in cluster {}")
+    cells = _count_cells(counts, True, NUMBERED, "{}<br>in cluster {}")
     return figure([cells], xaxis=axis("cluster", dtick=1, showgrid=False), yaxis=down, plot_bgcolor=GROUND)
 
 
@@ -85,7 +84,7 @@ def error_map(
     cells = heat(
         100 * errors, "cross-validated error, %", zmax=None, reversescale=True, showscale=False, xgap=1, ygap=1
     )
-    cells |= {"texttemplate": "%{z:.1f}", "hovertemplate": "%{z:.1f}%<extra></extra>"}
+    cells |= {"colorscale": NUMBERED, "texttemplate": "%{z:.1f}", "hovertemplate": "%{z:.1f}%<extra></extra>"}
     xaxis, yaxis = (axis(title, showgrid=False, **_named(ticks)) for title, ticks in (across, up))
     return figure([cells], 380, xaxis=xaxis, yaxis=yaxis, shapes=[frame(*chosen)] if chosen else [], font={"size": 14})
 

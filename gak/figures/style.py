@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import sequential
 
 Figure: TypeAlias = go.Figure
 Trace = dict[str, Any]
@@ -18,7 +17,14 @@ GROUND = "rgba(138, 143, 152, 0.1)"  # under a heat map's empty cells
 # Okabe and Ito's colour-blind-safe palette, with grey for black.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ab1a", GREY)
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
-MAGNITUDE = [(step / 9, shade) for step, shade in enumerate(sequential.Viridis)]
+# Most cells of most heat maps are near 0, and there the page shows through, in either theme.
+MAGNITUDE = [
+    (0, GROUND),
+    (0.25, "rgba(70, 170, 205, 0.35)"),
+    (0.6, "rgba(40, 140, 215, 0.7)"),
+    (1, "rgb(20, 100, 225)"),
+]
+NUMBERED = [(0, "#dcebf7"), (1, "#1f6fb2")]  # opaque, as plotly picks the colour of a cell's number by it
 
 _MAX_POINTS = 2000
 

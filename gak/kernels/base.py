@@ -108,7 +108,8 @@ def _batches(X: Any, Y: Any) -> tuple[Batch, Batch | None]:
 
 
 def log_normalised(
-    kernel: Kernel, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
+    kernel: Kernel, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
 ) -> np.ndarray:
     """The logarithm of the normalised Gram matrix at temperature 1. `temper` gives any other from it."""
-    return kernel._log_normalised(Batch(as_collection(X)), None, executor, progress)
+    others = None if Y is None else Batch(as_collection(Y))
+    return kernel._log_normalised(Batch(as_collection(X)), others, executor, progress)

@@ -1,4 +1,4 @@
-"""What Streamlit's own widgets cannot do: report a drag or a click on a heat map, and set a cookie."""
+"""What Streamlit's own widgets cannot do: report a drag, a stroke or a click on a heat map, and set a cookie."""
 
 import uuid
 from collections.abc import Callable, Iterator
@@ -8,8 +8,11 @@ from typing import Any
 
 import streamlit as st
 
+from gak.datasets import DataError
+from gak.datasets.strokes import MAX_TRACK_POINTS
+from gak.figures.strokes import Line
 from gak.formulas import rounded
-from gak.ui import controls, state, visitors
+from gak.ui import controls, show, state, visitors
 
 _SLIDER_STYLE = """
 label { display: flex; flex-wrap: wrap; margin-bottom: 0.4rem; font-size: 0.9rem; column-gap: 0.5rem; }
@@ -17,7 +20,17 @@ span { flex: 1 0 auto; }
 output { color: var(--st-primary-color); font-weight: 600; }
 input { width: 100%; height: 1.6rem; margin: 0; accent-color: var(--st-primary-color); cursor: pointer; }
 """
-_SCRIPTS = {name: Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in ("live", "clicks", "page")}
+_PAD_STYLE = """
+figure { position: relative; margin: 0; border: 1px solid #8a8f98; border-radius: 0.6rem; background: #8a8f980f; }
+figcaption { position: absolute; top: 0.3rem; right: 0.6rem; font-size: 0.9rem; opacity: 0.7; }
+svg { position: absolute; width: 100%; height: 100%; overflow: visible; cursor: crosshair; }
+svg { touch-action: none; user-select: none; }
+path { fill: none; stroke-width: 4px; stroke-linecap: round; stroke-linejoin: round; }
+path { vector-effect: non-scaling-stroke; }
+"""
+_PAD = """<figure><figcaption></figcaption>
+<svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img"><g></g><path></path></svg></figure>"""
+_SCRIPTS = {path.stem: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.js")}
 
 
 def _component(name: str, **parts: str) -> Callable[..., Any]:
@@ -80,3 +93,32 @@ def on_click(chart: str, handle: Callable[..., None]) -> None:
                 handle(*map(int, cell))
 
     _component("clicks")(key=key, data={"chart": chart}, on_cell_change=clicked)
+
+
+def pad(
+    key: str, handle: Callable[[Any], None], lines: list[Line], *, ink: str, label: str, hint: str, style: str
+) -> None:
+    """A surface to draw on. `handle` gets each track before the next run, and may refuse it with a DataError."""
+    session, answered, refusal = st.session_state, f"{key}_answered", f"{key}_refusal"
+
+    def unanswered() -> list[dict[str, Any]]:
+        return [stroke for stroke in session[key].get("strokes") or () if stroke["number"] > session.get(answered, 0)]
+
+    def drawn() -> None:
+        for stroke in unanswered():
+            session[answered] = stroke["number"]
+            try:
+                handle(stroke["track"])
+            except DataError as error:
+                session[refusal] = str(error)
+
+    data = {"lines": lines, "ink": ink, "label": label, "hint": hint, "style": style, "most": MAX_TRACK_POINTS}
+    _component("pad", html=_PAD, css=_PAD_STYLE)(
+        key=key, data=data | {"answered": session.get(answered, 0)}, on_strokes_change=drawn
+    )
+    if unanswered():  # a restarted server knew of no callback yet
+        drawn()
+        st.rerun()
+    slot = st.empty()
+    if refusal in session:
+        slot.warning(show.escape_markdown(session.pop(refusal)))

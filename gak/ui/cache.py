@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections import deque
 from collections.abc import Hashable
 from types import ModuleType
 from typing import Any
@@ -23,7 +24,7 @@ def size_of(value: Any) -> int:
         if id(part := waiting.pop()) in seen:
             continue
         seen.add(id(part))
-        if isinstance(part, list | tuple | dict):
+        if isinstance(part, list | tuple | deque | dict):
             waiting += part.values() if isinstance(part, dict) else part
         elif hasattr(part, "__dict__") and not isinstance(part, pd.DataFrame | type | ModuleType):
             waiting.append(vars(part))

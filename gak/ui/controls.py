@@ -81,11 +81,14 @@ def band_slider(longest: int) -> int | None:
 
 
 def lam_slider() -> float:
-    return slider("lam", "λ, the power of the local kernel", [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0])
+    explained = "Each score κ of two points is raised to this power. Above 1, a difference counts for more."
+    powers = [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0]
+    return slider("lam", "λ, the power of the local kernel", powers, help=explained)
 
 
 def set_picker() -> None:
     words = {name: f"Generated: {name}" if name in SHAPES else name for name in state.set_names()}
+    words[state.DRAWINGS] = "Your drawings"
     if state.UPLOAD in words:
         words[state.UPLOAD] = f"Uploaded: {st.session_state[state.UPLOAD].value.name}"
     bound(st.selectbox, "set", "Data set", list(words), format_func=words.get)
@@ -145,7 +148,8 @@ def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> No
         if "lam" in family.parameters:
             lam_slider()
         if "local" in family.parameters:
-            choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"})
+            explained = "It scores two points: Gaussian by their squared distance, and Laplace by the distance itself."
+            choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"}, help=explained)
         if any_kernel and state.get("t"):
             st.caption(f"The temperature t is fixed at {state.get('t'):.4g}.")
             st.button("Free the temperature", on_click=state.change, kwargs={"t": None})

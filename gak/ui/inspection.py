@@ -180,8 +180,8 @@ def views(loaded: LoadedSet) -> None:
     ordered = "by rising target" if numeric else "class by class"
     st.caption(
         "Each view below shows the chosen series as it sees it: above the middle, or blue, is more than is usual in "
-        f"the set. Beside it, {sample.count} series are compared, {ordered}; bright is alike. A useful view is "
-        "brightest along the diagonal."
+        f"the set. Beside it, {sample.count} series are compared, {ordered}; blue is alike. A useful view is "
+        "bluest along the diagonal."
     )
     for k, (row, kernel, gram) in enumerate(zip(table.itertuples(), fitted.kernel_.kernels, grams, strict=True)):
         if k % 2 == 0:

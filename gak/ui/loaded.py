@@ -11,13 +11,15 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets import SHAPES, Dataset, sample_indices
+from gak.datasets import SHAPES, Dataset, digest, sample_indices
+from gak.datasets.drawings import all_centred
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import AlignmentKernel, log_normalised, temper
 from gak.learn.labelling import series_names
-from gak.ui import state
+from gak.ui import state, visitors
+from gak.ui.board import FILE_NAME
 from gak.ui.call import Call
 from gak.ui.compute import result
 
@@ -128,11 +130,19 @@ def bundled(name: str) -> LoadedSet:
     return LoadedSet.of(Call(gak.load, name).named("data").cached("Opening the set"))
 
 
+def drawings() -> Call:
+    data = visitors.board().drawings.dataset
+    saved = Call(gak.load, FILE_NAME).with_value(data, key=digest(data))
+    return saved if state.get("placed") else Call(all_centred, saved)
+
+
 def source() -> Call:
     """The visitor's set before any preparation."""
     name = state.get("set")
     if name == state.UPLOAD:
         return st.session_state[state.UPLOAD]
+    if name == state.DRAWINGS:
+        return drawings()
     if name in SHAPES:
         return Call(gak.generate, name, **{option: state.get(option) for option in ("n", "length", "noise", "seed")})
     return Call(gak.load, name, **({"interpolate": True} if state.get("interpolate") else {}))
@@ -155,5 +165,6 @@ def chosen() -> LoadedSet:
     data = prepared(data.sample(state.get("keep")) if state.get("keep") else data)
     with st.empty():
         if "loaded" not in st.session_state or st.session_state["loaded"].call.key != data.key:
+            st.session_state.pop("loaded", None)  # so that a set which fails to open leaves none
             st.session_state["loaded"] = LoadedSet.of(copy(data).named("data").cached("Opening the set"))
     return st.session_state["loaded"]

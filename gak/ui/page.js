@@ -1,4 +1,5 @@
-// Keeps the visitor's secret, and holds back a download until what was just typed has taken effect.
+// Keeps the visitor's secret, holds back a download until what was just typed has taken effect, and lets a
+// question's Look button scroll to the picture.
 export default function ({ data }) {
   const path = location.pathname.replace(/[^/]*$/, "");
   document.cookie = `${data.cookie}; path=${path}; SameSite=Lax${location.protocol === "https:" ? "; Secure" : ""}`;
@@ -29,4 +30,9 @@ export default function ({ data }) {
     await settling;
     [...document.querySelectorAll(`.${key} button`)].find((button) => button.offsetParent)?.click();
   }, true);
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest?.("[class*=st-key-look_] button")) {
+      document.querySelector(".st-key-view").scrollIntoView({ behavior: "smooth" });
+    }
+  });
 }

@@ -8,15 +8,19 @@ import pandas as pd
 import streamlit as st
 
 import gak
+from gak.datasets.strokes import curve_of
 from gak.figures import pair as figures
+from gak.figures.strokes import pad_line
+from gak.figures.style import X_COLOUR, Y_COLOUR
 from gak.formulas import from_log
 from gak.heuristics import Scales
-from gak.ui import controls, show, state, tables
+from gak.ui import browser, controls, show, state, tables
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
 
 MAX_POINTS = 20_000
+_SKETCH_POINTS, _SKETCH_HEIGHT = 30, 4
 _FIELDS = {"weights": "weights", "local": "log_local", "cumulative": "log_cumulative"}
 
 
@@ -87,6 +91,24 @@ def typing_boxes(names: str = "xy") -> None:
             st.error(f"Type {name} as 1 to {state.MAX_TYPED} numbers below 10¹² in size, such as 1, 2.5, 3.")
 
 
+def sketch_pads(names: str = "xy") -> None:
+    """A sketch sets the same values as typing does, so a link carries it."""
+    for name, shade in zip(names, (X_COLOUR, Y_COLOUR), strict=False):
+        values = np.array(state.get(name))
+        low, high = min(0, values.min()), max(_SKETCH_HEIGHT, values.max())
+
+        def take(track: Any, name: str = name, low: float = low, high: float = high) -> None:
+            heights = low + (high - low) * curve_of(track, _SKETCH_POINTS)
+            state.change(**{name: tuple(float(f"{round(height, 2):.4g}") for height in heights)})
+
+        across = np.arange(len(values)) / (max(len(values), _SKETCH_POINTS) - 1)
+        points = np.column_stack([across, (values - low) / (high - low)])
+        browser.pad(
+            f"sketch_{name}", take, [pad_line([points], shade, 2.5), pad_line(points[:, None], shade, 6)], ink=shade,
+            label=f"A pad to sketch {name} on", hint=f"Sketch {name}, from left to right", style="height: 6rem",
+        )  # fmt: skip
+
+
 def draw_matrix(pair: Pair, matrix: str) -> None:
     found = result(pair.alignment())
     figure = figures.alignment_matrix(*pair.series, found, matrix)
@@ -137,7 +159,7 @@ def weights_in_words(pair: Pair) -> str:
     if on_path > 0.95:
         return "Nearly all the weight is on the cheapest path. **Drag σ to the right**, and other paths share it."
     if kernel.local == "laplace":
-        return "Bright cells are where the heavy paths run. Laplace's κ may favour another path than the one drawn."
+        return "Blue cells are where the heavy paths run. Laplace's κ may favour another path than the one drawn."
     if is_least:
         return "Even at this σ, several paths cost so nearly the same that they share the weight."
-    return "Bright cells are where the heavy paths run. **Drag σ to the left**, and they close in on the cheapest."
+    return "Blue cells are where the heavy paths run. **Drag σ to the left**, and they close in on the cheapest."

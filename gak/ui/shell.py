@@ -1,7 +1,10 @@
 """What every page has around its views: the sidebar, the question, the presets and the error handling."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -9,26 +12,36 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from gak.engine.warm_up import compile_all
-from gak.ui import browser, controls, state, visitors
+from gak.ui import browser, controls, quiz, state, visitors
 from gak.ui.compute import Halt
 from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.show import escape_markdown
 
-Draw = Callable[[LoadedSet], None]
+Draw = Callable[[LoadedSet], None] | Callable[[], None]  # a view that needs no set takes none
 # What the sidebar offers: nothing, the set, and with it GA without the view's own sliders, GA, or every kernel.
 Sidebar = Literal["none", "set", "live", "ga", "any kernel"]
 
-# The one registry of pages, in the menu's order, with each one's icon and question. All but Start are in pages/.
+UNDERSTAND, USE = "Understand the kernel", "Use it"
+
+
+class Entry(NamedTuple):
+    group: str
+    icon: str
+    question: str
+
+
+# The one registry of pages, in the menu's order. All but Start are in pages/.
 PAGES = {
-    "Start": ("play_circle", "How alike are two series, if time may stretch?"),
-    "Data": ("dataset", "What is in my set?"),
-    "Alignment": ("route", "What does the kernel sum?"),
-    "Diagonal dominance": ("pattern", "Why can all series look unlike?"),
-    "Gram spectra": ("grid_on", "What does the SVM see?"),
-    "Positive definiteness": ("verified", "Why this odd local kernel?"),
-    "Classify": ("label", "How well does it do?"),
-    "Cluster": ("bubble_chart", "Which series belong together?"),
-    "Compare": ("leaderboard", "Which kernel wins?"),
+    "Start": Entry(UNDERSTAND, "play_circle", "How alike are two series, if time may stretch?"),
+    "Alignment": Entry(UNDERSTAND, "route", "What does the kernel sum?"),
+    "Diagonal dominance": Entry(UNDERSTAND, "pattern", "Why can all series look unlike?"),
+    "Gram spectra": Entry(UNDERSTAND, "grid_on", "What does the SVM see?"),
+    "Positive definiteness": Entry(UNDERSTAND, "verified", "Why this odd local kernel?"),
+    "Draw": Entry(USE, "gesture", "Can it read what I draw?"),
+    "Data": Entry(USE, "dataset", "What is in my set?"),
+    "Classify": Entry(USE, "label", "How well does it do?"),
+    "Cluster": Entry(USE, "bubble_chart", "Which series belong together?"),
+    "Compare": Entry(USE, "leaderboard", "Which kernel wins?"),
 }
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
@@ -38,9 +51,9 @@ def path_of(page: str) -> str:
     return "app.py" if page == "Start" else f"pages/{page.replace(' ', '_')}.py"
 
 
-def link(page: str, label: str | None = None) -> None:
-    icon = f":material/{PAGES[page][0]}:"
-    st.page_link(path_of(page), label=label or page, icon=icon, query_params=state.query("view"))
+def link(page: str, label: str | None = None, **values: Any) -> None:
+    icon = f":material/{PAGES[page].icon}:"
+    st.page_link(path_of(page), label=label or page, icon=icon, query_params=state.query(**{"view": None} | values))
 
 
 def go_to(page: str, **values: Any) -> None:
@@ -73,7 +86,9 @@ class Page:
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     sidebar: Sidebar = "ga"
     kernel_view: str | None = None
+    banner: Callable[[], None] | None = None  # drawn above the title
     views: dict[str, View] = field(default_factory=dict, init=False)
+    questions: list[quiz.Question] = field(default_factory=list, init=False)
 
     def view(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
         """Make a function a view. Its name is the view's in the URL, and the first is the default."""
@@ -81,6 +96,15 @@ class Page:
         def register(draw: Draw) -> Draw:
             self.views[draw.__name__] = View(label, draw, sidebar or self.sidebar)
             return draw
+
+        return register
+
+    def question(self, text: str, *choices: str) -> Callable[[quiz.Solve], quiz.Solve]:
+        """End the page with a question, whose answer a function works out from the visitor's set."""
+
+        def register(solve: quiz.Solve) -> quiz.Solve:
+            self.questions.append(quiz.Question(text, choices, solve))
+            return solve
 
         return register
 
@@ -100,7 +124,12 @@ class Page:
             navigation = st.container(gap="xsmall", key="menu")
             if self.views[current].sidebar != "none":
                 controls.set_picker()
-        st.title(PAGES[self.name][1], anchor=False)
+        with st.container(key="app_name"):
+            st.markdown(f"**GAK Lab** :gray[· {PAGES[self.name].group}]")
+        if self.banner:
+            with st.container(key="banner"):
+                self.banner()
+        st.title(PAGES[self.name].question, anchor=False)
         st.markdown(self.introduction)
         notices = st.empty()
         if self.presets:
@@ -114,8 +143,11 @@ class Page:
         # The menu comes last, so that the picture comes first, unless the view may wait for a job.
         if may_wait := "job" in st.session_state or st.session_state.get("started"):
             _menu(navigation)
-        with st.container():
-            _draw(self.views[current])
+        with st.container(key="view"):
+            _guarded(partial(_draw, self.views[current]), "view")
+        if self.questions:
+            with st.container(border=True, key="questions"):
+                _guarded(partial(quiz.ask, self.questions), "questions")
 
         if st.session_state["notices"]:
             notices.warning(escape_markdown(" ".join(st.session_state["notices"])))
@@ -127,36 +159,39 @@ class Page:
 
 def _menu(place: Any) -> None:
     with place:
-        for page in PAGES:
-            link(page)
+        for group, pages in groupby(PAGES, lambda page: PAGES[page].group):
+            st.caption(group)
+            for page in pages:
+                link(page)
 
 
 def _draw(view: View) -> None:
-    loaded = None
+    with st.empty():
+        _start_engine()
+    sets = [chosen() for _ in inspect.signature(view.draw).parameters]
+    if view.sidebar not in ("none", "set"):
+        with st.sidebar:
+            controls.kernel_controls(*sets, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live")
+    view.draw(*sets)
+
+
+def _guarded(draw: Callable[[], None], key: str) -> None:
     try:
-        with st.empty():
-            _start_engine()
-        loaded = chosen()
-        if view.sidebar not in ("none", "set"):
-            with st.sidebar:
-                controls.kernel_controls(
-                    loaded, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live"
-                )
-        view.draw(loaded)
+        draw()
     except Halt:
         pass
     except ValueError as error:  # the library's word on bad input
         st.error(escape_markdown(error))
-        label, values = _remedy(error, is_open=loaded is not None)
+        label, values = _remedy(error)
         if any(state.get(name) != value for name, value in values.items()):
-            st.button(label, on_click=state.change, kwargs=values)
+            st.button(label, f"remedy_{key}", on_click=state.change, kwargs=values)
 
 
-def _remedy(error: ValueError, is_open: bool) -> tuple[str, dict[str, Any]]:
+def _remedy(error: ValueError) -> tuple[str, dict[str, Any]]:
     """A button's label, and the parameters that it sets: only such as can have caused the error."""
     if getattr(error, "option", None) == "interpolate":
         return "Fill the gaps", {"interpolate": True}
-    if not is_open:
+    if "loaded" not in st.session_state:  # the set did not open
         return "Undo the preparation", state.defaults(state.PREPARATION)
     if "temperature=" in str(error):
         return "Reset the temperature", state.defaults(["temperature", "t"])

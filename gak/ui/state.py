@@ -9,7 +9,7 @@ import streamlit as st
 from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, downloaded
 from gak.families import FAMILIES
 
-UPLOAD = "upload"
+UPLOAD, DRAWINGS = "upload", "drawings"
 MAX_TYPED = 100
 
 
@@ -46,7 +46,7 @@ def typed_series(text: str) -> tuple[float, ...]:
 
 def set_names() -> list[str]:
     uploaded = [UPLOAD] if UPLOAD in st.session_state else []
-    return [*uploaded, *BUNDLED, *SHAPES, *downloaded()]
+    return [*uploaded, DRAWINGS, *BUNDLED, *SHAPES, *downloaded()]
 
 
 _FLAG = Parameter(False, lambda text: bool(["0", "1"].index(text)))
@@ -65,6 +65,7 @@ OF_THE_SET = {
     "keep": _number(int, None, 2, 200_000),
     "resample": _number(int, None, 1, 2000),
     "znorm": _FLAG,
+    "placed": _FLAG,
 }
 OF_THE_KERNEL = {
     "kernel": _choice("GA", *(name for name, family in FAMILIES.items() if family.title and name != "GA")),
@@ -79,7 +80,7 @@ OF_THE_KERNEL = {
 _OF_THE_VIEWS = {
     "view": Parameter(None, str),  # each page checks it against its own
     "channel": _number(int, 1, 1, 10**6),
-    "pair": _choice("set", "typed"),
+    "pair": _choice("set", "typed", "sketched"),
     "i": _number(int, 0, 0, 200_000),
     "j": _number(int, 1, 0, 200_000),
     "x": Parameter((1.0, 2.0, 3.0, 2.0), typed_series),
@@ -118,13 +119,15 @@ def get(name: str) -> Any:
     return st.session_state["values"].get(name, PARAMETERS[name].default)
 
 
-def change(**values: Any) -> None:
-    """Set parameters, from a callback or before a rerun."""
+def _with_consequences(values: dict[str, Any]) -> dict[str, Any]:
     if values.get("set", get("set")) != get("set"):
         values = defaults(_RESET_BY_A_NEW_SET) | values
-    if values.keys() & {"kernel", "temperature"}:
-        values = {"t": None} | values
-    st.session_state["values"].update(values)
+    return {"t": None} | values if values.keys() & {"kernel", "temperature"} else values
+
+
+def change(**values: Any) -> None:
+    """Set parameters, from a callback or before a rerun."""
+    st.session_state["values"].update(_with_consequences(values))
     st.session_state["url_is_behind"], st.session_state["started"] = True, False
 
 
@@ -157,10 +160,11 @@ def as_text(value: Any, separator: str = ",") -> str:
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(+value if value is True else value)
 
 
-def query(*without: str) -> dict[str, str]:
-    values = st.session_state["values"]
+def query(**changes: Any) -> dict[str, str]:
+    """What a link must say to give the present state, with these changes."""
+    values = st.session_state["values"] | _with_consequences(changes)
     changed = (name for name, known in PARAMETERS.items() if values.get(name, known.default) != known.default)
-    return {name: as_text(values[name]) for name in changed if name not in without}
+    return {name: as_text(values[name]) for name in changed}
 
 
 def read_url(page: str) -> None:

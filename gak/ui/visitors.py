@@ -11,6 +11,7 @@ from cachetools import TTLCache
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from gak.ui.board import Board
 from gak.ui.cache import size_of
 
 COOKIE = "gak_visitor"
@@ -37,6 +38,7 @@ class Visitor:
     secret: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     tabs: Tabs = field(default_factory=Tabs)  # apart, so that a job can watch them without holding on to the work
     work: dict[str, Any] = field(default_factory=dict)  # that of the tab last used
+    board: Board = field(default_factory=Board)  # one for all tabs
 
 
 _known: TTLCache[str, tuple[Visitor, int]] = TTLCache(MAX_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
@@ -58,10 +60,14 @@ def current() -> Visitor | None:
     return st.session_state["visitor"]
 
 
+def board() -> Board:
+    return st.session_state["visitor"].board
+
+
 def keep_work() -> None:
     if visitor := current():
         visitor.work = {name: st.session_state[name] for name in _SHARED + _COPIED if name in st.session_state}
-        size = size_of(visitor.work) + 1000
+        size = size_of([visitor.work, visitor.board]) + 1000
         with _guard:
             _known.pop(visitor.secret, None)
             if size <= MAX_BYTES:

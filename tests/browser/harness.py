@@ -109,3 +109,15 @@ def press_at(locator, across=0.5, down=0.5):
     locator.evaluate("element => element.scrollIntoView({block: 'center'})")
     place = place_in(locator, across, down)
     page.touchscreen.tap(*place) if is_phone(page) else page.mouse.click(*place, delay=50)
+
+
+def on_pad(page, track, key="pad"):
+    """The places on the screen of a track on a pad."""
+    pad = page.locator(f".st-key-{key} svg")
+    pad.evaluate("element => element.scrollIntoView({block: 'center'})")
+    box = pad.bounding_box()
+    return [(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]) for x, y, *_ in track]
+
+
+def draw(page, track, key="pad"):
+    list(drag(page, on_pad(page, track, key)))

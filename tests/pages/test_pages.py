@@ -15,7 +15,7 @@ from gak.ui import compute
 from tests import oracle
 from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, upload, visit, wait_for_compare, wait_until
 
-WITHOUT_FIGURES = ("upload", "archives", "new", "experiment")
+WITHOUT_FIGURES = ("upload", "archives", "new", "experiment", "pad")
 SETTINGS = [
     {"set": "cbf", "n": 24, "length": 20, "noise": 0.6},
     {"set": "Libras", "distinct": 1, "keep": 100, "resample": 12, "znorm": 1, "sigma": 0.37, "T": 5, "lam": 0.5}
@@ -43,7 +43,7 @@ def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
     assert_code_reproduces(app, offered)
 
 
-@pytest.mark.parametrize("page", list(VIEWS)[:-1])
+@pytest.mark.parametrize("page", [page for page in VIEWS if page not in ("Draw", "Compare")])
 def test_presets_lead_to_a_picture(page):
     presets = [button.label for button in visit(page).button][:3]
     assert len(presets) == 3

@@ -1,0 +1,28 @@
+"""A visitor's drawing board: the drawings, their earlier states, and the stroke on the pad."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gak.datasets.drawings import Drawings
+from gak.datasets.strokes import generated_stroke
+
+SAMPLE = generated_stroke("circle", 8)
+FILE_NAME = "drawings.npz"
+_GENERATED = Drawings.generated()
+
+
+@dataclass(eq=False)
+class Board:
+    drawings: Drawings = _GENERATED
+    earlier: deque[Drawings] = field(default_factory=lambda: deque(maxlen=20))
+    stroke: np.ndarray = field(default_factory=lambda: SAMPLE)
+
+    def change(self, drawings: Drawings) -> None:
+        self.earlier.append(self.drawings)
+        self.drawings = drawings
+
+    def undo(self) -> None:
+        if self.earlier:
+            self.drawings = self.earlier.pop()

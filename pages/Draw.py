@@ -1,0 +1,140 @@
+"""A classifier that the visitor teaches by drawing."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gak
+from gak.datasets.strokes import PACES, POINTS, at_pace, centred, laid_over
+from gak.figures import strokes as figures
+from gak.figures.style import X_COLOUR
+from gak.learn.nearest import SIGMA, STRANGE_GAP, NearestExample, least_gap
+from gak.ui import browser, controls, loaded, shell, show, state, teaching, visitors
+from gak.ui.board import SAMPLE
+from gak.ui.call import Call
+from gak.ui.compute import result
+
+page = shell.Page(
+    "Draw",
+    "Draw a shape in one stroke. The pen's x and y are a time series, and the global alignment kernel (GA) "
+    "finds the example that is most like it.",
+    sidebar="none",
+)
+
+
+def as_compared(stroke: np.ndarray) -> np.ndarray:
+    return stroke if state.get("placed") else centred(stroke)
+
+
+def fitted_models() -> dict[str, NearestExample]:
+    kernel, examples = gak.GA(state.get("sigma") * SIGMA, T=state.get("T")), loaded.drawings()
+    kernels = {"GA": kernel, "Point by point": replace(kernel, T=1)}
+    return {
+        name: result(Call(NearestExample.fitted, each, examples).cached("Learning")) for name, each in kernels.items()
+    }
+
+
+def verdict(stroke: np.ndarray, examples: gak.Dataset, chances: pd.DataFrame) -> None:
+    best = show.escape_markdown(chances["class"][chances["GA"].idxmax()])
+    if known_as := visitors.board().drawings.class_of(stroke):
+        answer, reason = f"Learnt: {show.escape_markdown(known_as)}", "This stroke is now one of the examples."
+    elif least_gap(as_compared(stroke), examples.series) > STRANGE_GAP:
+        answer = "Like nothing that I know"
+        reason = f"No example comes close, so the bars only say which class is least far: {best}."
+    else:
+        answer = f"It is like: {best}"
+        reason = "The probability of each class." if len(chances) > 1 else "It knows no other class. Teach it one."
+    with st.container(gap=None, key="verdict"):
+        st.subheader(answer, anchor=False)
+        st.caption(reason)
+    show.picture(figures.paired_bars(chances, ".0%", 12), "chances", "The probability of each class, by two kernels")
+
+
+def other_paces(similarities: pd.DataFrame) -> None:
+    st.subheader("The same shape at another pace", anchor=False)
+    picture, side = st.columns(2, gap="medium")
+    with picture:
+        figure = figures.paired_bars(similarities, ".2f", 20)
+        show.picture(figure, "paces", "The stroke's similarity to itself at other paces, by two kernels")
+    by_ga, by_point = similarities.iloc[:, 1:].min()
+    if state.get("T") == 1:
+        finding = "At T = 1 GA cannot stretch time, so the two are the same. **Drag T to the right.**"
+    elif by_ga > max(0.8, by_point):
+        finding = "GA stretches time until the points match again, so it hardly notices. Now **drag T towards 1**."
+    else:
+        finding = "Here GA notices the pace too. It forgives most with **a small σ and no band**."
+    side.markdown(
+        "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and 0.37 is as unlike as "
+        f"two typical examples. Point by point, the 10th point can only meet the 10th. {finding}"
+    )
+    side.caption(f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither.")
+
+
+def guess(stroke: np.ndarray, answer: Any, below: Any) -> list[figures.Line]:
+    """Show the answer, and return the pad's picture of the stroke with its nearest example."""
+    models, series, drawings = fitted_models(), as_compared(stroke), visitors.board().drawings
+    names = [name for name, examples in drawings.classes.items() if examples]
+    distances = {name: model.distances([series], model.examples.series)[0] for name, model in models.items()}
+    chances = {name: models[name].probabilities(each) for name, each in distances.items()}
+    table = pd.DataFrame(chances, index=pd.Index(names, name="class")).reset_index()
+    replays = [at_pace(series, pace) for pace in PACES.values()]
+    similarities = {name: np.exp(-model.distances([series], replays)[0]) for name, model in models.items()}
+    paces = pd.DataFrame({"pace": list(PACES)} | similarities)
+    with answer:
+        verdict(stroke, models["GA"].examples, table)
+    with below:
+        other_paces(paces)
+        show.numbers("probabilities", Call(pd.DataFrame).with_value(table), title="Numbers", repeatable=False)
+
+    nearest = models["GA"].examples.series[distances["GA"].argmin()]
+    path = gak.theory.alignment(models["GA"].kernel, series, nearest).path
+    return figures.matched(stroke, nearest if state.get("placed") else laid_over(nearest, stroke), path)
+
+
+@page.view("The pad")
+def pad() -> None:
+    board = visitors.board()
+    left, right = st.columns(2, gap="medium")
+    answer, below = right.container(), st.container()
+    with browser.live_sliders(right, SIGMA, POINTS):
+        with answer:
+            findings = st.container(gap="xsmall")
+            teaching.corrections()
+        with left:
+            teaching.pen_mode()
+            if board.drawings.count:
+                with findings:
+                    lines = guess(board.stroke, findings, below)
+            else:
+                findings.info("It knows nothing yet. Teach it a few examples of each class.")
+                lines = figures.traced(board.stroke, X_COLOUR, 4)
+            taught = teaching.taught_class()
+            hint = "This is a sample. Draw your own over it." * (board.stroke is SAMPLE)
+            browser.pad(
+                "pad", teaching.take_stroke, lines, ink=X_COLOUR, label="A pad to draw on, by mouse or finger",
+                hint=f"Each stroke is now an example of {taught}." if taught else hint,
+                style="aspect-ratio: 1; max-width: min(28rem, 62vh)",
+            )  # fmt: skip
+    with right:
+        explained = "If not, each stroke is moved to the middle and scaled to one size before it is compared."
+        controls.bound(st.toggle, "placed", "Position and size count", help=explained)
+        st.caption(
+            "On the pad, grey lines match the points of :blue[**the stroke**] with those of :orange[**the nearest "
+            "example**]. A dot is where the pen began: the direction counts."
+        )
+
+    st.subheader("What it knows", anchor=False)
+    teaching.classes()
+    teaching.files()
+    st.caption("Only this browser can see the drawings. They outlast a reload, until an hour after your last move.")
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.markdown("They are a set like any other:", width="content")
+        for other in ("Gram spectra", "Classify", "Cluster"):
+            shell.link(other, set=state.DRAWINGS)
+
+
+if __name__ == "__main__":
+    page.show()

@@ -1,0 +1,76 @@
+"""The pads, by mouse and by finger."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import gak
+from tests.browser import harness
+from tests.browser.harness import EVERY_DEVICE, drag, draw, on_pad, open_link, press_at
+from tests.tracks import scribble, track
+
+
+def verdict(page):
+    return page.locator(".st-key-verdict h3")
+
+
+@EVERY_DEVICE
+def test_strokes_are_answered_and_do_not_scroll_the_page(page, address):
+    open_link(page, f"{address}/Draw")
+    places, pad = on_pad(page, track("zigzag", count=30)), page.locator(".st-key-pad svg")
+    top = pad.bounding_box()["y"]
+    for _ in drag(page, places):
+        assert pad.bounding_box()["y"] == top
+    expect(verdict(page)).to_have_text("It is like: zigzag")
+    expect(pad.locator("g path")).to_have_count(5)  # the links, and two strokes with their dots
+    draw(page, scribble(count=45))
+    expect(verdict(page)).to_have_text("Like nothing that I know")
+    press_at(pad)
+    expect(page.get_by_text("That was only a tap")).to_be_visible()
+    assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth <= innerWidth")
+
+
+def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(page, address, chromium, tmp_path):
+    open_link(page, f"{address}/Draw")
+    page.get_by_role("textbox", name="Name of a new class").fill("line")
+    page.get_by_role("button", name="Add a class").click()
+    expect(page.get_by_text("Each stroke is now an example of line")).to_be_attached()
+    for height in (0.3, 0.5, 0.7):  # faster than the server answers
+        draw(page, [(0.1, height), (0.9, height)])
+    expect(page.locator(".st-key-class_3")).to_contain_text("3 examples")
+    harness.settle(page)
+    page.reload()
+    harness.settle(page)
+    draw(page, [(0.2, 0.5), (0.6, 0.52)])
+    expect(verdict(page)).to_have_text("It is like: line")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save the drawings").click()
+    download.value.save_as(tmp_path / "mine.npz")
+    assert gak.load(tmp_path / "mine.npz").labels.tolist().count("line") == 3
+
+    open_link(other := harness.new_context(chromium).new_page(), page.url)
+    expect(other.locator("[class*=st-key-class_]")).to_have_count(3)
+    other.get_by_role("button", name="Open saved ones").click()
+    other.locator("input[type=file]").set_input_files(tmp_path / "mine.npz")
+    expect(other.locator(".st-key-class_3")).to_contain_text("3 examples")
+    other.context.close()
+
+
+@EVERY_DEVICE
+def test_a_sketch_sets_the_values_of_the_pair(page, address):
+    open_link(page, f"{address}/Alignment?pair=sketched")
+    draw(page, [(0.02, 0.25), (0.25, 0.5), (0.5, 0.75)], "sketch_y")
+    expect(page).to_have_url(re.compile("y="))
+    values = [float(value) for value in re.search("y=([^&]*)", page.url)[1].split("%2C")]
+    assert len(values) == 15 and values == sorted(values) and abs(values[0] - 1) + abs(values[-1] - 3) < 0.15
+
+
+@pytest.mark.slow
+def test_the_first_stroke_after_a_restart_is_answered(page):
+    with harness.server(port=(port := harness.free_port())) as (address, _):
+        open_link(page, f"{address}/Draw")
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
+    draw(page, track("tick", count=20))
+    with harness.server(port=port):
+        expect(verdict(page)).to_have_text("It is like: tick")

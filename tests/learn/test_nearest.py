@@ -1,0 +1,117 @@
+"""Strokes, and the classifier that the Draw page runs on them."""
+
+import numpy as np
+import pytest
+
+import gak
+from gak.datasets import read_bytes, to_bytes
+from gak.datasets.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings, all_centred
+from gak.datasets.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
+from gak.learn.nearest import SIGMA, STRANGE_GAP, NearestExample, least_gap
+from tests import oracle
+from tests.tracks import SHAPES, scribble, track
+
+DRAWINGS = Drawings.generated()
+EXAMPLES = all_centred(DRAWINGS.dataset)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return NearestExample.fitted(gak.GA(SIGMA), EXAMPLES)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_unsteady_strokes_of_any_place_size_and_pace_are_known(model, shape):
+    for seed in range(40):
+        stroke = centred(stroke_of(track(shape, seed)))
+        chances = model.probabilities(model.distances([stroke], EXAMPLES.series)[0])
+        assert chances[shape] > 0.5 and sum(chances.values()) == pytest.approx(1)
+        assert least_gap(stroke, EXAMPLES.series) < STRANGE_GAP
+
+
+def test_scribbles_are_like_nothing():
+    gaps = [least_gap(centred(stroke_of(scribble(seed))), EXAMPLES.series) for seed in range(100)]
+    assert np.mean(np.array(gaps) > STRANGE_GAP) >= 0.95
+
+
+def test_distances_are_the_oracles(model):
+    X = [EXAMPLES.series[at] for at in (0, 9, 20)]
+    logs = oracle.log_gram(model.kernel, X, X)
+    np.testing.assert_allclose(
+        model.distances(X[:1], X)[0] * model.unit, (logs[0, 0] + logs.diagonal()) / 2 - logs[0], atol=1e-8
+    )
+    assert model.unit == pytest.approx(gak.heuristic_temperature(model.kernel, EXAMPLES.series))
+
+
+def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
+    rigid = NearestExample.fitted(gak.GA(SIGMA, T=1), EXAMPLES)
+    for stroke in EXAMPLES.series:
+        same, *others = (at_pace(stroke, pace) for pace in PACES.values())
+        np.testing.assert_allclose(same, stroke, atol=1e-12)
+        by_ga, by_point = (each.distances([stroke], others).max() for each in (model, rigid))
+        assert by_ga < 0.05 and by_point > 3 * by_ga
+
+
+@pytest.mark.parametrize("sigma", [1e-3, 1, 1e3])
+@pytest.mark.parametrize("kept", [[0], [0, 1], [0, 8], [0, 0, 8, 8], [0, 1, 8]])
+def test_few_examples_give_probabilities(kept, sigma):
+    few = EXAMPLES.select(kept)
+    model = NearestExample.fitted(gak.GA(sigma * SIGMA), few)
+    chances = model.probabilities(model.distances(few.series[:1], few.series)[0])
+    assert sum(chances.values()) == pytest.approx(1) and max(chances, key=chances.get) == "circle"
+
+
+def test_a_stroke_keeps_its_pace_but_a_long_pause_leaves_its_shape():
+    steady = stroke_of([[0, 0, 50], [0.5, 0.25, 150], [1, 0.5, 250]])
+    np.testing.assert_allclose(steady, np.linspace([0, 0], [1, 0.5], POINTS), atol=1e-12)
+    waiting = stroke_of([[0, 0, 0], [0.5, 0, 100], [0.5, 0, 15_000], [1, 0, 15_100]])[:, 0]
+    assert POINTS / 2 < (waiting == 0.5).sum() <= POINTS * 3 / 4
+
+
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [
+        ([[0.5, 0.5, 0]], "only a tap"),
+        ([[2, 2, 0], [3, 3, 10]], "only a tap"),
+        ([[0, 0, 0], [1, 1, 21_000]], "too long"),
+        ([[k % 2, 0, k] for k in range(5001)], "too long"),
+        ([], "did not arrive"),
+        ([[0, None, 0], [1, 1, 1]], "did not arrive"),
+    ],
+)
+def test_a_track_that_is_no_stroke_is_refused(points, cause):
+    with pytest.raises(ValueError, match=cause):
+        stroke_of(points)
+
+
+def test_a_sketch_is_read_from_left_to_right_whichever_way_it_was_drawn():
+    peak = np.array([[0.2, 0, 0], [0.4, 1, 1], [0.35, 0.9, 2], [0.6, 0, 3]])
+    np.testing.assert_allclose(curve_of(peak, 11), [0, 0.5, 1, 0.5, 0], atol=1e-12)
+    np.testing.assert_allclose(curve_of([[0.6, 0, 0], [0.2, 1, 1]], 11), [1, 0.75, 0.5, 0.25, 0])
+    with pytest.raises(ValueError, match="left to right"):
+        curve_of([[0.5, 0, 0], [0.5, 1, 1]], 11)
+
+
+def test_a_shape_is_laid_over_a_stroke_at_its_place_and_size():
+    stroke = DRAWINGS.classes["tick"][0]
+    np.testing.assert_allclose(laid_over(5 * stroke - 3, stroke), stroke)
+
+
+@pytest.mark.parametrize("suffix", [".npz", ".csv"])
+def test_saved_drawings_open_as_they_were(suffix):
+    saved = DRAWINGS.renamed("tick", "=1+1 é")
+    opened = Drawings.of(read_bytes(f"mine{suffix}", to_bytes(saved.dataset, suffix)))
+    assert list(opened.classes) == list(saved.classes)
+    np.testing.assert_allclose(opened.dataset.series, saved.dataset.series, atol=1e-15)
+
+
+def test_other_paths_are_fitted_to_the_pad_and_other_sets_are_refused():
+    opened = Drawings.of(gak.Dataset([[[-10, 0], [10, 5]], [[0, 0], [0, 5], [5, 5]]], ["a", "b"]))
+    np.testing.assert_allclose(opened.classes["a"][0][[0, -1]], [[0.05, 0.3875], [0.95, 0.6125]])
+    for data, cause in (
+        (gak.generate("cbf"), "two channels"),
+        (gak.Dataset(np.ones((MAX_EXAMPLES + 1, 3, 2)), ["a"] * (MAX_EXAMPLES + 1)), "room for 200 drawings"),
+        (gak.Dataset(np.ones((MAX_CLASSES + 1, 3, 2)), range(MAX_CLASSES + 1)), "room for 8 classes"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            Drawings.of(data)

@@ -1,0 +1,117 @@
+"""The Draw page without a pen. The browser's tests have one."""
+
+import pytest
+
+import gak
+from gak.datasets import to_bytes
+from gak.datasets.drawings import MAX_EXAMPLES, Drawings
+from gak.datasets.strokes import stroke_of
+from tests.pages.driver import press, run, texts, visit
+from tests.pages.test_extremes import FAST_VIEWS, MARKUP, assert_answers, worked_through
+from tests.tracks import scribble, track
+
+
+def board(app):
+    return app.session_state["visitor"].board
+
+
+def counts(app):
+    return {name: len(strokes) for name, strokes in board(app).drawings.classes.items()}
+
+
+def draw(app, points):
+    board(app).stroke = stroke_of(points)
+    return run(app).subheader[0].value
+
+
+def add_class(app, name):
+    app.text_input(key="new_class").set_value(name)
+    return press(app, "Add a class")
+
+
+def test_a_correction_teaches_and_can_be_corrected_and_undone(offered):
+    app = visit("Draw")
+    assert draw(app, scribble()) == "Like nothing that I know"
+    assert press(app, "zigzag").subheader[0].value == "Learnt: zigzag"
+    assert counts(press(app, "tick")) == {"circle": 8, "zigzag": 8, "tick": 9}
+    assert draw(app, scribble()) == "It is like: tick"
+    assert offered["probabilities"].set_index("class")["GA"]["tick"] > 0.9
+    press(press(app, "Undo"), "Undo")
+    assert app.subheader[0].value == "Like nothing that I know" and counts(app)["zigzag"] == 8
+
+
+def test_the_switch_says_whether_place_and_size_count():
+    app = visit("Draw")
+    assert draw(app, track("tick") * (0.3, 0.3, 1)) == "It is like: tick"
+    app.toggle(key="placed_widget").set_value(True)
+    assert run(app).subheader[0].value == "Like nothing that I know"
+
+
+def test_at_a_band_of_one_the_two_kernels_agree_and_the_text_says_so(offered):
+    assert "hardly notices" in texts(visit("Draw").markdown)
+    assert "the two are the same" in texts(visit("Draw", T=1).markdown)
+    assert offered["probabilities"]["GA"].equals(offered["probabilities"]["Point by point"])
+    assert "notices the pace too" in texts(visit("Draw", sigma=1000).markdown)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [(" ", "needs a name"), (" tick ", "already a class"), ("x" * 31, "1 to 30")]
+)
+def test_a_name_that_cannot_be_is_refused_and_nothing_is_lost(name, cause):
+    app = visit("Draw")
+    app.text_input(key="name_0").set_value(name)
+    assert cause in texts(run(app).warning) and counts(app) == {"circle": 8, "zigzag": 8, "tick": 8}
+
+
+def test_names_stay_text():
+    app = add_class(visit("Draw"), MARKUP[0])
+    app.text_input(key="name_0").set_value(MARKUP[1])
+    written = [each.value for each in (*run(app).subheader, *app.info)] + [each.label for each in app.button]
+    assert MARKUP[1] in texts(app.subheader) and not any(MARKUP[1] in text or MARKUP[0] in text for text in written)
+
+
+def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_cannot():
+    app = visit("Draw")
+    for label in ("Clear", "Remove") * 3:
+        press(app, label)
+    assert not counts(app) and "knows nothing yet" in texts(app.info) and not app.error
+    assert "no drawings yet" in texts(visit("Classify", app).error)
+    add_class(visit("Draw", app), "knot")
+    draw(app, scribble())
+    press(app, "knot")
+    assert draw(app, scribble()) == "It is like: knot" and "no other class" in texts(app.caption)
+
+
+def test_one_drawing_too_many_gets_a_message():
+    app = visit("Draw")
+    board(app).drawings = Drawings({"tick": tuple(stroke_of(track("tick", seed)) for seed in range(MAX_EXAMPLES))})
+    draw(app, scribble())
+    assert "room for 200 drawings" in texts(press(app, "tick").warning)
+
+
+def test_opening_a_file_replaces_the_drawings_unless_it_is_wrong():
+    app = visit("Draw")
+    app.file_uploader[0].set_value(("cbf.npz", to_bytes(gak.generate("cbf"), ".npz"), "application/zip"))
+    assert "two channels" in texts(run(app).warning) and len(counts(app)) == 3
+    mine = Drawings({"knot": (stroke_of(scribble()),)})
+    app.file_uploader[0].set_value(("mine.npz", to_bytes(mine.dataset, ".npz"), "application/zip"))
+    assert counts(run(app)) == {"knot": 1}
+    assert len(counts(press(app, "Undo"))) == 3
+
+
+def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(offered, tmp_path, monkeypatch):
+    app = visit("Draw")
+    draw(app, scribble())
+    visit("Gram spectra", press(app, "tick"))
+    assert offered["gram"].shape == (25, 25)
+    monkeypatch.chdir(tmp_path)
+    board(app).drawings.dataset.save("drawings.npz")
+    exec(app.code[0].value, scope := {})
+    assert scope["numbers"] == pytest.approx(offered["gram"])
+    visit("Gram spectra", set="drawings")
+    assert offered["gram"].shape == (24, 24)
+
+
+@pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
+def test_the_drawings_work_on_every_page(page, view):
+    assert_answers(worked_through(page, view, set="drawings"), view)
