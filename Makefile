@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-unlabelled bench-large bench-app
+.PHONY: run test test-slow lint bench bench-accuracy bench-unlabelled bench-large bench-app animation
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -40,6 +40,9 @@ bench-large: .venv/run.ready
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders
 	$(BIN)/python -m benchmarks.classroom
+
+animation: .venv/test.ready
+	$(BIN)/python -m docs.animate
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
