@@ -41,7 +41,9 @@ page = shell.Page(
 
 
 def chosen_pair(loaded: LoadedSet) -> pairs.Pair:
-    return pairs.from_set(loaded) if state.get("pair") == "set" else pairs.typed()
+    if state.get("pair") == "set":
+        return pairs.from_set(loaded)
+    return pairs.typed() if state.get("pair") == "typed" else pairs.sketched()
 
 
 def pair_controls(loaded: LoadedSet, names: str = "xy") -> None:
@@ -139,7 +141,7 @@ def paths(loaded: LoadedSet) -> None:
             before = "+".join(tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
             st.markdown(
                 "**Click a cell.** Its number M is its own score κ, times the sum of the three before it. "
-                "Deep blue cells lie on heavy paths."
+                "The bluer a cell, the heavier the paths through it."
             )
             kappa, total = tex_of_log(found.log_local[i - 1, j - 1]), tex_of_log(bordered[i, j])
             show.formula(rf"M_{{{i},{j}}}={kappa}\cdot({before})={total}")

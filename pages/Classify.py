@@ -128,7 +128,7 @@ def error_map(loaded: LoadedSet) -> None:
         chosen = (MAP_SIGMAS.index(state.get("sigma")), bands.index(state.get("T"))) if is_on_map else None
         show.picture(results.error_map(compute.result(errors), across, up, chosen), "map", "Error by σ and T")
         framed = "The frame marks the sliders' kernel." if chosen else "The sliders' kernel is not on this map."
-        st.caption(f"Errors are in %, and deep blue is best. {framed}")
+        st.caption(f"Errors are in %, and the bluest is best. {framed}")
     on_click("map", lambda column, row: state.change(sigma=MAP_SIGMAS[column], T=bands[row], **plain_ga))
     with side:
         estimate.accuracy(compute.result(evaluation), in_full=False)

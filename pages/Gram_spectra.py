@@ -139,8 +139,8 @@ def few_directions(loaded: LoadedSet) -> Answer:
     values = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))["GA"].to_numpy()
     needed = int(np.searchsorted(values.cumsum(), 0.9 * values.sum())) + 1
     reason = (
-        f"On {sample.count} series it takes {needed}. The kernel spreads them mainly along so many directions, "
-        "and a smaller σ usually adds more."
+        f"On {sample.count} series it takes {needed}. Each eigenvalue is the spread of the series along one "
+        "direction. A smaller σ usually spreads them over more directions."
     )
     return Answer(bisect([4, 11], needed), reason, {"view": "eigenvalues"})
 

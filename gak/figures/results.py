@@ -27,7 +27,7 @@ from gak.figures.style import (
 )
 
 _MAX_NAMES = 25  # along a side. Of more, every second or third is named, and the hover has the rest.
-_MISTAKEN = [(0, "#fbc4ab"), (1, "#c9302c")]
+_MISTAKEN = [(0, "#fbc4ab"), (1, "#ee5a4a")]
 
 
 def _named(names: Any) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def confusion(counts: pd.DataFrame) -> Figure:
     is_right, words = np.eye(len(counts), dtype=bool), "true: {}<br>predicted: {}"
     traces = [_count_cells(counts, is_right, NUMBERED, words), _count_cells(counts, ~is_right, _MISTAKEN, words)]
     sides = (
-        axis("predicted class", **_named(counts.columns)),
+        axis("predicted class", autotickangles=[0, -45, -90], **_named(counts.columns)),
         axis("true class", autorange="reversed", **_named(counts.index)),
     )
     return figure(traces, plot_bgcolor=GROUND, **square(*sides))

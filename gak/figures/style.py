@@ -18,13 +18,8 @@ GROUND = "rgba(138, 143, 152, 0.1)"  # under a heat map's empty cells
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ab1a", GREY)
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
 # Most cells of most heat maps are near 0, and there the page shows through, in either theme.
-MAGNITUDE = [
-    (0, GROUND),
-    (0.25, "rgba(70, 170, 205, 0.35)"),
-    (0.6, "rgba(40, 140, 215, 0.7)"),
-    (1, "rgb(20, 100, 225)"),
-]
-NUMBERED = [(0, "#dcebf7"), (1, "#1f6fb2")]  # opaque, as plotly picks the colour of a cell's number by it
+MAGNITUDE = [(0, GROUND), (0.25, "rgba(70, 170, 205, 0.3)"), (0.6, "rgba(40, 140, 215, 0.6)"), (1, "rgb(20, 112, 238)")]
+NUMBERED = [(0, "#e3effa"), (1, "#469ceb")]  # light enough for black numbers
 
 _MAX_POINTS = 2000
 
@@ -94,7 +89,8 @@ def heat(z: np.ndarray, title: str, **more: Any) -> Trace:
         "type": "heatmap", "z": z.astype(np.float32), "zmin": 0, "zmax": 1, "colorscale": MAGNITUDE,
         "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0, "xpad": 4}
         | {"ticksuffix": "\u00a0\u00a0"},  # keeps the title off the numbers
-        "hovertemplate": "(%{x}, %{y}): %{z:.4~g}<extra></extra>", "hoverongaps": False, **more,
+        "hovertemplate": "(%{x}, %{y}): %{z:.4~g}<extra></extra>", "hoverongaps": False,
+        "textfont": {"color": "black"}, **more,
     }  # fmt: skip
 
 

@@ -15,20 +15,23 @@ from gak.progress import Progress
 from gak.ui.call import MISSING, Work
 
 MAX_BYTES = 400e6
+_MOST_SIZED = 2000  # a longer list is sized by a sample, as a visitor's upload is sized at every move
 
 
 def size_of(value: Any) -> int:
     """Roughly the bytes that it holds. What it reaches by several ways counts once."""
-    total, waiting, seen = 0, [value], set[int]()
+    total, waiting, seen = 0, [(value, 1)], set[int]()
     while waiting:
-        if id(part := waiting.pop()) in seen:
+        part, weight = waiting.pop()
+        if id(part) in seen:
             continue
         seen.add(id(part))
         if isinstance(part, list | tuple | deque | dict):
-            waiting += part.values() if isinstance(part, dict) else part
+            items, step = list(part.values() if isinstance(part, dict) else part), len(part) // _MOST_SIZED + 1
+            waiting += ((item, weight * step) for item in items[::step])
         elif hasattr(part, "__dict__") and not isinstance(part, pd.DataFrame | type | ModuleType):
-            waiting.append(vars(part))
-        total += part.nbytes + 128 if isinstance(part, np.ndarray) else sys.getsizeof(part)
+            waiting.append((vars(part), weight))
+        total += weight * (part.nbytes + 128 if isinstance(part, np.ndarray) else sys.getsizeof(part))
     return total
 
 

@@ -20,7 +20,7 @@ from gak.ui.compute import result
 from gak.ui.loaded import LoadedSet
 
 MAX_POINTS = 20_000
-_SKETCH_POINTS, _SKETCH_HEIGHT = 30, 4
+_SKETCH_POINTS, _SKETCH_HEIGHT, _FIRST_PEAKS = 30, 4, {"x": 9, "y": 15}
 _FIELDS = {"weights": "weights", "local": "log_local", "cumulative": "log_cumulative"}
 
 
@@ -56,10 +56,24 @@ def from_set(loaded: LoadedSet) -> Pair:
     return Pair.of(loaded, state.at_most("i", loaded.count - 1), state.at_most("j", loaded.count - 1))
 
 
-def typed() -> Pair:
-    values: Any = [list(state.get(name)) for name in "xy"]
+def _of_values(values: Any) -> Pair:
     data = gak.Dataset(values)
     return Pair.of(LoadedSet(data, Call(gak.Dataset, values).named("data"), Scales.of(data.series), np.arange(2)), 0, 1)
+
+
+def typed() -> Pair:
+    return _of_values([list(state.get(name)) for name in "xy"])
+
+
+def _on_the_pad(name: str) -> np.ndarray:
+    """The values that were sketched or typed, and until then a bump that fills the pad."""
+    if state.get(name) != state.PARAMETERS[name].default:
+        return np.array(state.get(name))
+    return (0.5 + 2 * np.exp(-(((np.arange(_SKETCH_POINTS) - _FIRST_PEAKS[name]) / 3) ** 2))).round(2)
+
+
+def sketched() -> Pair:
+    return _of_values([_on_the_pad(name).tolist() for name in "xy"])
 
 
 def pickers(loaded: LoadedSet, names: str = "xy") -> None:
@@ -94,7 +108,7 @@ def typing_boxes(names: str = "xy") -> None:
 def sketch_pads(names: str = "xy") -> None:
     """A sketch sets the same values as typing does, so a link carries it."""
     for name, shade in zip(names, (X_COLOUR, Y_COLOUR), strict=False):
-        values = np.array(state.get(name))
+        values = _on_the_pad(name)
         low, high = min(0, values.min()), max(_SKETCH_HEIGHT, values.max())
 
         def take(track: Any, name: str = name, low: float = low, high: float = high) -> None:

@@ -168,7 +168,7 @@ def _menu(place: Any) -> None:
 def _draw(view: View) -> None:
     with st.empty():
         _start_engine()
-    sets = [chosen() for _ in inspect.signature(view.draw).parameters]
+    sets = [chosen()] if inspect.signature(view.draw).parameters else []
     if view.sidebar not in ("none", "set"):
         with st.sidebar:
             controls.kernel_controls(*sets, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live")

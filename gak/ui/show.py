@@ -71,7 +71,7 @@ def download(label: str, file_name: str, content: Any, **look: Any) -> None:
 
 def formula(*parts: str) -> None:
     """Equations side by side, which wrap on a phone. \\X and \\Y have the colours of x and y in the figures."""
-    text = " &emsp;&emsp; ".join(rf"$\displaystyle {part}$" for part in parts)
+    text = " ".join(rf"$\displaystyle {part}$" for part in parts)
     for name, shade in (("x", X_COLOUR), ("y", Y_COLOUR)):
         text = text.replace(f"\\{name.upper()}", rf"\textcolor{{{shade}}}{{{name}}}")
     st.markdown(text)

@@ -132,3 +132,4 @@ def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):
 def test_what_is_reached_twice_is_counted_once():
     block = np.zeros(10**5)
     assert block.nbytes < cache.size_of([block, {"again": block}, Call(id, block)]) < 1.1 * block.nbytes
+    assert cache.size_of([np.zeros(1000) for _ in range(5000)]) == pytest.approx(5000 * 8000, rel=0.05)
