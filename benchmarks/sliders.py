@@ -19,13 +19,13 @@ VIEWS = (
 )
 PLACES = (0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.45)  # along the slider; none is in the cache
 
-# Times from the release to the frame after the one in which a new first chart is on show.
+# Times from the release to the frame after the one in which a new first chart, or table of bars, is on show.
 STOPWATCH = """() => {
-  const old = document.querySelector(".js-plotly-plot");
+  const first = () => document.querySelector(".js-plotly-plot, .bars"), old = first();
   window.lap = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
     const look = () => {
-      const plot = document.querySelector(".js-plotly-plot");
-      const shown = plot && !old.isConnected && plot.querySelector(".main-svg") && plot.style.visibility !== "hidden";
+      const plot = first();
+      const shown = !old.isConnected && plot?.querySelector(".main-svg, td") && plot.style.visibility !== "hidden";
       requestAnimationFrame(shown ? () => done(performance.now() - timeStamp) : look);
     };
     look();

@@ -50,15 +50,13 @@ def verdict(stroke: np.ndarray, examples: gak.Dataset, chances: pd.DataFrame) ->
     with st.container(gap=None, key="verdict"):
         st.subheader(answer, anchor=False)
         st.caption(reason)
-    show.picture(figures.paired_bars(chances, ".0%", 12), "chances", "The probability of each class, by two kernels")
+    st.html(figures.paired_bars(chances, ".0%"))
 
 
 def other_paces(similarities: pd.DataFrame) -> None:
     st.subheader("The same shape at another pace", anchor=False)
     picture, side = st.columns(2, gap="medium")
-    with picture:
-        figure = figures.paired_bars(similarities, ".2f", 20)
-        show.picture(figure, "paces", "The stroke's similarity to itself at other paces, by two kernels")
+    picture.html(figures.paired_bars(similarities, ".2f"))
     by_ga, by_point = similarities.iloc[:, 1:].min()
     if state.get("T") == 1:
         finding = "At T = 1 GA cannot stretch time, so the two are the same. **Drag T to the right.**"

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from gak.figures.style import GREY, X_COLOUR, Y_COLOUR, Figure, axis, figure, margins, told_apart
+from gak.figures.style import GREY, X_COLOUR, Y_COLOUR, escape_html
 
 Line: TypeAlias = dict[str, Any]
 THUMBNAILS = 10
@@ -39,17 +39,15 @@ def thumbnails(strokes: Sequence[np.ndarray]) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {look}>{"".join(parts)}</svg>'
 
 
-def paired_bars(table: pd.DataFrame, number_format: str, most_characters: int) -> Figure:
-    """Two panels of bars from 0 to 1: one for each column but the first, which names the rows."""
-    names, traces, layout, titles = told_apart(table.iloc[:, 0], most_characters), [], {}, []
-    for k, (column, shade) in enumerate(zip(table.columns[1:], (X_COLOUR, GREY), strict=True)):
-        suffix, values = "2" * k, table[column].to_numpy()
-        bars = {"type": "bar", "orientation": "h", "x": values, "y": np.arange(len(names)), "xaxis": f"x{suffix}"}
-        words = {"text": [format(value, number_format) for value in values], "textposition": "outside"}
-        traces.append(bars | words | {"marker": {"color": shade}, "hoverinfo": "skip", "cliponaxis": False})
-        layout[f"xaxis{suffix}"] = axis(domain=[0.52 * k, 0.48 + 0.52 * k], range=[0, 1.45], visible=False)
-        place = {"x": 0.52 * k, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-        titles.append({"text": f"<b>{column}</b>", "showarrow": False, **place})
-    rows = axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False)
-    room = margins(14 + 7 * min(most_characters, max(map(len, names))), 0, 24, 2)
-    return figure(traces, 28 + 28 * len(names), yaxis=rows, annotations=titles, showlegend=False, **layout, **room)
+def paired_bars(table: pd.DataFrame, number_format: str) -> str:
+    """Two columns of bars from 0 to 1, after one of names. It is HTML, which a browser draws far faster than plotly."""
+
+    def bar(value: float, shade: str) -> str:
+        return f'<td><i style="--share: {value:.3f}; background: {shade}"></i>{value:{number_format}}</td>'
+
+    head = "".join(f"<th>{column}</th>" for column in table.columns[1:])
+    rows = "".join(
+        f'<tr><th scope="row">{escape_html(name)}</th>{bar(first, X_COLOUR)}{bar(second, GREY)}</tr>'
+        for name, first, second in table.itertuples(index=False)
+    )
+    return f'<table class="bars"><tr><td></td>{head}</tr>{rows}</table>'

@@ -23,7 +23,7 @@ def confusion(evaluation: Call) -> None:
     figure = results.confusion(counts)
     show.picture(figure, "confusion", "How often each class was taken for each other")
     st.caption(
-        "Blue cells are right answers, and red ones mistakes. The stronger the colour, the greater the share of the true class."
+        "Blue cells are right answers, and red ones mistakes. A stronger colour is a greater share of the true class."
     )
     show.numbers(
         "confusion", call, lambda _: tables.grid(counts, ("true class", counts.index), ("predicted", counts.columns))

@@ -68,6 +68,8 @@ def test_names_stay_text():
     app.text_input(key="name_0").set_value(MARKUP[1])
     written = [each.value for each in (*run(app).subheader, *app.info)] + [each.label for each in app.button]
     assert MARKUP[1] in texts(app.subheader) and not any(MARKUP[1] in text or MARKUP[0] in text for text in written)
+    app.text_input(key="name_1").set_value("<i>wave</i>")
+    assert "&lt;i&gt;wave&lt;/i&gt;</th>" in "".join(each.proto.body for each in run(app).get("html"))
 
 
 def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_cannot():
