@@ -10,7 +10,7 @@ from PIL import Image
 from tests import tracks
 from tests.browser import harness
 
-WIDTH, HEIGHT = 1200, 680
+WIDTH, HEIGHT = 1280, 720
 
 
 class Film:
@@ -46,12 +46,12 @@ def main() -> None:
         page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
         harness.open_link(page, f"{app}/Draw")
         film.shoot(800)
-        film.draw(tracks.track("zigzag", 4, count=48))
+        film.draw((tracks.track("zigzag", 4, count=48) - 0.5) * 1.8 + 0.5)
         film.draw(tracks.scribble(3, count=46))
         harness.open_link(page, f"{app}/?set=ItalyPowerDemand")
         film.shoot(1000)
         film.drag_sigma(0.5 - 0.05 * step for step in range(10))
-    first, *rest = (frame.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE) for frame in film.frames)
+    first, *rest = (frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE) for frame in film.frames)
     first.save(
         Path(__file__).with_name("app.gif"), save_all=True, append_images=rest, duration=film.milliseconds, loop=0
     )

@@ -20,7 +20,7 @@ from gak.ui.compute import result
 page = shell.Page(
     "Draw",
     "Draw a shape in one stroke. The pen's x and y are a time series, and the global alignment kernel (GA) "
-    "finds the example that is most like it.",
+    "finds the nearest example.",
     sidebar="none",
 )
 
@@ -50,13 +50,13 @@ def verdict(stroke: np.ndarray, examples: gak.Dataset, chances: pd.DataFrame) ->
     with st.container(gap=None, key="verdict"):
         st.subheader(answer, anchor=False)
         st.caption(reason)
-    st.html(figures.paired_bars(chances, ".0%"))
+    st.html(figures.paired_bars(chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"))
 
 
 def other_paces(similarities: pd.DataFrame) -> None:
     st.subheader("The same shape at another pace", anchor=False)
     picture, side = st.columns(2, gap="medium")
-    picture.html(figures.paired_bars(similarities, ".2f"))
+    picture.html(figures.paired_bars(similarities, "{:.2f}".format))
     by_ga, by_point = similarities.iloc[:, 1:].min()
     if state.get("T") == 1:
         finding = "At T = 1 GA cannot stretch time, so the two are the same. **Drag T to the right.**"

@@ -1,6 +1,6 @@
 """Pictures of strokes: on a pad, as thumbnails, and what a classifier makes of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,11 +39,11 @@ def thumbnails(strokes: Sequence[np.ndarray]) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {look}>{"".join(parts)}</svg>'
 
 
-def paired_bars(table: pd.DataFrame, number_format: str) -> str:
+def paired_bars(table: pd.DataFrame, words: Callable[[float], str]) -> str:
     """Two columns of bars from 0 to 1, after one of names. It is HTML, which a browser draws far faster than plotly."""
 
     def bar(value: float, shade: str) -> str:
-        return f'<td><i style="--share: {value:.3f}; background: {shade}"></i>{value:{number_format}}</td>'
+        return f'<td><i style="--share: {value:.3f}; background: {shade}"></i>{escape_html(words(value))}</td>'
 
     head = "".join(f"<th>{column}</th>" for column in table.columns[1:])
     rows = "".join(

@@ -114,7 +114,7 @@ def press_at(locator, across=0.5, down=0.5):
 def on_pad(page, track, key="pad"):
     """The places on the screen of a track on a pad."""
     pad = page.locator(f".st-key-{key} svg")
-    pad.evaluate("element => element.scrollIntoView({block: 'center'})")
+    pad.evaluate("element => element.scrollIntoView({block: 'nearest'})")
     box = pad.bounding_box()
     return [(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]) for x, y, *_ in track]
 
