@@ -9,6 +9,7 @@ import streamlit as st
 import gak
 from gak import formulas
 from gak.formulas import tex_of_log
+from gak.theory.weights import log_weight
 from gak.ui import pairs, shell, show
 from gak.ui.browser import live_sliders
 from gak.ui.compute import result
@@ -82,9 +83,7 @@ def soft_alignment(loaded: LoadedSet) -> None:
 )  # fmt: skip
 def cheapest_path(loaded: LoadedSet) -> Answer:
     pair = replace(pairs.from_set(loaded), kernel=gak.GA(0.01 * loaded.scales.sigma))
-    x, y = (series[at] for series, at in zip(pair.series, result(pair.alignment()).path.T, strict=True))
-    # With T = 1 there is one path, so k is the weight of matching these points in order.
-    log_share = min(0, replace(pair.kernel, T=1).log([x], [y]).item() - pair.logs()[0])
+    log_share = min(0, log_weight(pair.kernel, *pair.series, result(pair.alignment()).path) - pair.logs()[0])
     reason = f"Its share of k is ${tex_of_log(log_share)}$. All other paths together carry the rest."
     return Answer(bisect([math.log(0.01), math.log(0.5)], log_share), reason, {"sigma": 0.01})
 

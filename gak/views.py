@@ -6,7 +6,17 @@ import numpy as np
 
 from gak.series import as_series, check_whole
 
-__all__ = ["Differences", "Resampled", "ZNormalised"]
+__all__ = ["Centred", "Differences", "Resampled", "ZNormalised"]
+
+
+@dataclass(frozen=True)
+class Centred:
+    """A path moved and scaled so that the box around it has its middle at 0 and a longest side of 1."""
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        x = as_series(x, "The series")
+        low, high = x.min(axis=0) / 2, x.max(axis=0) / 2  # halves, so that no difference overflows
+        return (x / 2 - (low + high) / 2) / ((high - low).max() or 1)
 
 
 @dataclass(frozen=True)

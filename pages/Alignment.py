@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-import gak
 from gak import formulas, theory
 from gak.figures import pair as figures
 from gak.formulas import from_log, tex_of_log
@@ -40,10 +39,14 @@ page = shell.Page(
 )
 
 
+def source_of_pair() -> str:
+    return "typed" if state.get("view") == "paths" else state.get("pair")
+
+
 def chosen_pair(loaded: LoadedSet) -> pairs.Pair:
-    if state.get("pair") == "set":
+    if source_of_pair() == "set":
         return pairs.from_set(loaded)
-    return pairs.typed() if state.get("pair") == "typed" else pairs.sketched()
+    return pairs.typed() if source_of_pair() == "typed" else pairs.sketched()
 
 
 def pair_controls(loaded: LoadedSet, names: str = "xy") -> None:
@@ -128,6 +131,8 @@ def paths(loaded: LoadedSet) -> None:
     with live_sliders(side, *pair.slider_scales):
         with side:
             pairs.typing_boxes()
+            if max(n, m) > MAX_LISTED:
+                st.button("Return to the tiny pair", on_click=state.change, kwargs=state.defaults("xy"))
         with picture:
             if max(n, m) > MAX_LISTED:
                 count = theory.delannoy(n - 1, m - 1)
@@ -196,12 +201,12 @@ def shift(loaded: LoadedSet) -> None:
 
 
 @page.question(
-    "Forbid all warping, with T = 1. At this σ, what happens to the similarity of x and y?",
+    "Go from no band to T = 1, which forbids all warping. At this σ, what happens to the similarity of x and y?",
     "It falls to 0", "It falls", "It stays the same", "It rises",
 )  # fmt: skip
 def no_warping(loaded: LoadedSet) -> Answer:
     pair = chosen_pair(loaded)
-    free, rigid = (replace(pair, kernel=gak.GA(pair.kernel.sigma, T=T)).logs()[1] for T in (None, 1))
+    free, rigid = (replace(pair, kernel=replace(pair.kernel, T=T)).logs()[1] for T in (None, 1))
     change = f"It goes from ${tex_of_log(free)}$ to ${tex_of_log(rigid)}$."
     if rigid == -np.inf:
         choice, cause = 0, "Their lengths differ, so no path keeps to the diagonal."
@@ -211,7 +216,8 @@ def no_warping(loaded: LoadedSet) -> Answer:
         choice, cause = 1, "The paths off the diagonal were what matched them well."
     else:
         choice, cause = 3, "The band takes more from each series' match with itself, by which k is divided."
-    return Answer(choice, f"{change} {cause}", {"sigma": state.get("sigma"), "T": 1})
+    look = {name: state.get(name) for name in ("view", "sigma", "lam", "local")} | {"T": 1}
+    return Answer(choice, f"{change} {cause}", look, is_of_the_set=source_of_pair() == "set")
 
 
 if __name__ == "__main__":

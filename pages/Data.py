@@ -68,7 +68,8 @@ def about(loaded: LoadedSet) -> None:
     if name in BUNDLED:
         st.markdown(BUNDLED[name].about)
     elif name == state.DRAWINGS:
-        st.markdown("The examples of the Draw page: where the pen was, from moment to moment.")
+        centring = "" if state.get("placed") else " Each is moved to the middle and scaled, as the switch there says."
+        st.markdown(f"The examples of the Draw page: the pen's place, from moment to moment.{centring}")
     elif name in TRUTHS:
         st.markdown(TRUTHS[name])
     facts(loaded)

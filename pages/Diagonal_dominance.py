@@ -37,9 +37,14 @@ page = shell.Page(
 )
 
 
+def score_of_lengths(n: int, m: int) -> tuple[float, str]:
+    """The similarity of two constant series, and its TeX, from the equals sign on."""
+    score = result(Call(theory.normalised_delannoy, [n - 1, m - 1]).cached("Counting"))[0, 1]
+    return score, f"={tex(score)}" if score > 1e-140 else "<10^{-140}"
+
+
 def count_formula(n: int, m: int) -> None:
-    ratio = theory.normalised_delannoy([n - 1, m - 1])[0, 1]
-    value = f"={tex(ratio)}" if ratio > 1e-140 else "<10^{-140}"
+    _, value = score_of_lengths(n, m)
     show.formula(rf"\frac{{D_{{{n - 1},{m - 1}}}}}{{\sqrt{{D_{{{n - 1},{n - 1}}}\,D_{{{m - 1},{m - 1}}}}}}}{value}")
 
 
@@ -166,9 +171,8 @@ def length_alone(loaded: LoadedSet) -> Answer:
     n, m = int(loaded.lengths.min()), int(loaded.lengths.max())
     if n == m:
         return Answer(2, f"All its series have {show.count(n, 'point')}, so length does no harm.", {"view": "lengths"})
-    score = result(Call(theory.normalised_delannoy, [n - 1, m - 1]).cached("Counting"))[0, 1]
-    value = tex(score) if score > 1e-140 else "<10^{-140}"
-    reason = f"They have {n:,} and {m:,} points, and that alone gives a similarity of ${value}$."
+    score, value = score_of_lengths(n, m)
+    reason = rf"They have {n:,} and {m:,} points, and that alone gives $\tilde k{value}$."
     return Answer(int(score >= 0.1), reason, {"view": "lengths"})
 
 
@@ -179,6 +183,8 @@ def length_alone(loaded: LoadedSet) -> Answer:
 def smaller_sigma(loaded: LoadedSet) -> Answer:
     sample = loaded.live_sample(SWEEP_MATRICES, MAX_SWEPT)
     before, after = (theory.dominance(result(sample.gram(gak.GA(f * loaded.scales.sigma)))) for f in (1, 0.1))
+    if not before:
+        show.halt("This set has no similarity between different series to lose. Pick another set.")
     reason = (
         f"On {sample.count} series, the sum off the diagonal, divided by the sum on it, goes from ${tex(before)}$ "
         f"to ${tex(after)}$."

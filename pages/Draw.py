@@ -8,12 +8,12 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets.strokes import PACES, POINTS, at_pace, centred, laid_over
+from gak.datasets.strokes import PACES, POINTS, centred, laid_over
 from gak.figures import strokes as figures
 from gak.figures.style import X_COLOUR
-from gak.learn.nearest import SIGMA, STRANGE_GAP, NearestExample, least_gap
+from gak.learn.nearest import STROKE_SIGMA, NearestExample, is_strange
 from gak.ui import browser, controls, loaded, shell, show, state, teaching, visitors
-from gak.ui.board import SAMPLE
+from gak.ui.board import GENERATED, SAMPLE
 from gak.ui.call import Call
 from gak.ui.compute import result
 
@@ -29,8 +29,8 @@ def as_compared(stroke: np.ndarray) -> np.ndarray:
     return stroke if state.get("placed") else centred(stroke)
 
 
-def fitted_models() -> dict[str, NearestExample]:
-    kernel, examples = gak.GA(state.get("sigma") * SIGMA, T=state.get("T")), loaded.drawings()
+def fitted_models(examples: Call) -> dict[str, NearestExample]:
+    kernel = gak.GA(state.get("sigma") * STROKE_SIGMA, T=state.get("T"))
     kernels = {"GA": kernel, "Point by point": replace(kernel, T=1)}
     return {
         name: result(Call(NearestExample.fitted, each, examples).cached("Learning")) for name, each in kernels.items()
@@ -41,19 +41,22 @@ def verdict(stroke: np.ndarray, examples: gak.Dataset, chances: pd.DataFrame) ->
     best = show.escape_markdown(chances["class"][chances["GA"].idxmax()])
     if known_as := visitors.board().drawings.class_of(stroke):
         answer, reason = f"Learnt: {show.escape_markdown(known_as)}", "This stroke is now one of the examples."
-    elif least_gap(as_compared(stroke), examples.series) > STRANGE_GAP:
+    elif is_strange(as_compared(stroke), examples.series):
         answer = "Like nothing that I know"
-        reason = f"No example comes close, so the bars only say which class is least far: {best}."
+        reason = f"No example comes close. The least far is of {best}."
     else:
-        answer = f"It is like: {best}"
-        reason = "The probability of each class." if len(chances) > 1 else "It knows no other class. Teach it one."
+        answer, reason = f"It is like: {best}", "Rough probabilities, if it is one of these classes."
     with st.container(gap=None, key="verdict"):
         st.subheader(answer, anchor=False)
-        st.caption(reason)
-    st.html(figures.paired_bars(chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"))
+        st.caption(reason if len(chances) > 1 else "It knows no other class. Teach it one.")
+    if len(chances) > 1:
+        st.html(figures.paired_bars(chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"))
 
 
-def other_paces(similarities: pd.DataFrame) -> None:
+def other_paces(series: np.ndarray) -> None:
+    models = fitted_models(loaded.drawings(GENERATED))  # the visitor's own may be too few to give a scale
+    columns = {name: model.similarities_at_paces(series) for name, model in models.items()}
+    similarities = pd.DataFrame({"pace": list(PACES)} | columns)
     st.subheader("The same shape at another pace", anchor=False)
     picture, side = st.columns(2, gap="medium")
     picture.html(figures.paired_bars(similarities, "{:.2f}".format))
@@ -65,26 +68,23 @@ def other_paces(similarities: pd.DataFrame) -> None:
     else:
         finding = "Here GA notices the pace too. It forgives most with **a small σ and no band**."
     side.markdown(
-        "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and 0.37 is as unlike as "
-        f"two typical examples. Point by point, the 10th point can only meet the 10th. {finding}"
+        "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and two different shapes "
+        f"get about 0.37. Point by point, the 10th point can only meet the 10th. {finding}"
     )
     side.caption(f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither.")
 
 
 def guess(stroke: np.ndarray, answer: Any, below: Any) -> list[figures.Line]:
     """Show the answer, and return the pad's picture of the stroke with its nearest example."""
-    models, series, drawings = fitted_models(), as_compared(stroke), visitors.board().drawings
+    models, series, drawings = fitted_models(loaded.drawings()), as_compared(stroke), visitors.board().drawings
     names = [name for name, examples in drawings.classes.items() if examples]
-    distances = {name: model.distances([series], model.examples.series)[0] for name, model in models.items()}
+    distances = {name: model.distances(series) for name, model in models.items()}
     chances = {name: models[name].probabilities(each) for name, each in distances.items()}
     table = pd.DataFrame(chances, index=pd.Index(names, name="class")).reset_index()
-    replays = [at_pace(series, pace) for pace in PACES.values()]
-    similarities = {name: np.exp(-model.distances([series], replays)[0]) for name, model in models.items()}
-    paces = pd.DataFrame({"pace": list(PACES)} | similarities)
     with answer:
         verdict(stroke, models["GA"].examples, table)
     with below:
-        other_paces(paces)
+        other_paces(series)
         show.numbers("probabilities", Call(pd.DataFrame).with_value(table), title="Numbers", repeatable=False)
 
     nearest = models["GA"].examples.series[distances["GA"].argmin()]
@@ -97,7 +97,7 @@ def pad() -> None:
     board = visitors.board()
     left, right = st.columns(2, gap="medium")
     answer, below = right.container(), st.container()
-    with browser.live_sliders(right, SIGMA, POINTS):
+    with browser.live_sliders(right, STROKE_SIGMA, POINTS):
         with answer:
             findings = st.container(gap="xsmall")
             teaching.corrections()
@@ -131,7 +131,7 @@ def pad() -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.markdown("They are a set like any other:", width="content")
         for other in ("Gram spectra", "Classify", "Cluster"):
-            shell.link(other, set=state.DRAWINGS)
+            shell.link(other, set=state.DRAWINGS, **state.defaults(["sigma", "T"]))
 
 
 if __name__ == "__main__":

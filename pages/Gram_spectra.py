@@ -24,6 +24,8 @@ from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
+SPECTRA_SAMPLE = 18, 150  # the view's cost in Gram matrices, and its most series; the question takes the same
+
 page = shell.Page(
     "Gram spectra",
     "A support vector machine (SVM) never sees the series, only their **Gram matrix**: how alike each pair is.",
@@ -93,7 +95,7 @@ def eigenvalues(loaded: LoadedSet) -> None:
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
             "means no structure. A **negative** one would mean that no geometry fits, and gets a ✕."
         )
-        sample = controls.sample_or_whole(loaded, 18, most=150)
+        sample = controls.sample_or_whole(loaded, *SPECTRA_SAMPLE)
     T = state.get("T") or band_at(0.5, loaded.scales.length)
     with picture:
         names = ("GA", "TGA", "DTW", "SC", "DTAK")
@@ -135,7 +137,7 @@ def pca(loaded: LoadedSet) -> None:
     "One to three", "Four to ten", "More than ten",
 )  # fmt: skip
 def few_directions(loaded: LoadedSet) -> Answer:
-    sample = loaded.live_sample(18, most=150)
+    sample = loaded.live_sample(*SPECTRA_SAMPLE)
     values = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))["GA"].to_numpy()
     needed = int(np.searchsorted(values.cumsum(), 0.9 * values.sum())) + 1
     reason = (

@@ -19,6 +19,8 @@ from gak.ui.quiz import Answer
 
 TINY_TRIANGLE = [[[0.0]], [[1.0]], [[1.0]] * 4]
 
+SPECTRA_SAMPLE = 6, 100  # the view's cost in Gram matrices, and its most series; the question takes the same
+
 page = shell.Page(
     "Positive definiteness",
     "An SVM needs a kernel that is **positive definite**: one that acts as a dot product in some geometry, so that "
@@ -43,7 +45,7 @@ def dtw(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     findings = side.container()
     with side:
-        sample = controls.sample_or_whole(loaded, 6, most=100)
+        sample = controls.sample_or_whole(loaded, *SPECTRA_SAMPLE)
     with picture:
         ga, name = ("TGA", "SC") if (T := state.get("T")) else ("GA", "DTW")
         kernels = {f"the {ga} kernel": loaded.at_sliders(), f"the {name} kernel": (best := sample.tempered("DTW"))}
@@ -183,12 +185,12 @@ def band() -> None:
     "Fewer than without", "Just as many", "More than without",
 )  # fmt: skip
 def band_as_cure(loaded: LoadedSet) -> Answer:
-    sample, T = loaded.live_sample(6, most=100), band_at(0.25, loaded.scales.length)
+    sample, T = loaded.live_sample(*SPECTRA_SAMPLE), band_at(0.25, loaded.scales.length)
     spectra = result(sample.spectra({"free": sample.tempered("DTW", T=None), "banded": sample.tempered("DTW", T=T)}))
     free, banded = (int(is_negative(values).sum()) for _, values in spectra.items())
     reason = (
         f"On {sample.count} series there are {free} without a band, and {banded} with T = {T}. "
-        "No hard band above T = 1 guarantees none; GA's sum does."
+        "A band does not make DTW positive definite. GA needs none."
     )
     return Answer(1 + int(np.sign(banded - free)), reason, {"T": T})
 

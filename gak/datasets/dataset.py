@@ -13,7 +13,7 @@ import pandas as pd
 from gak.datasets import limits, writing
 from gak.datasets.errors import DataError
 from gak.series import as_collection, check_whole
-from gak.views import Resampled, ZNormalised
+from gak.views import Centred, Resampled, ZNormalised
 
 PER_SERIES = ("labels", "ids", "targets", "groups")
 
@@ -39,7 +39,7 @@ class Dataset:
     targets: np.ndarray | None = None
     groups: np.ndarray | None = None
     channel_names: tuple[str, ...] | None = None
-    preparation: tuple[Resampled | ZNormalised, ...] = ()
+    preparation: tuple[Resampled | Centred | ZNormalised, ...] = ()
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {"series": (series := as_collection(self.series, "the set"))}

@@ -1,7 +1,7 @@
 """Strokes in named classes. Every change gives a new value, so that it can be undone."""
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,15 +14,26 @@ from gak.views import Resampled
 MAX_CLASSES, MAX_EXAMPLES, MAX_NAME = 8, 200, 30
 
 
+def _check_room(classes: int, examples: int) -> None:
+    if classes > MAX_CLASSES:
+        raise DataError(f"There is room for {MAX_CLASSES} classes, and that makes {classes:,}.")
+    if examples > MAX_EXAMPLES:
+        raise DataError(f"There is room for {MAX_EXAMPLES} drawings, and that makes {examples:,}.")
+
+
+def _tidy_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(typed.replace("\0", " ").split()))
+    if not 1 <= len(name) <= MAX_NAME:
+        raise DataError(f"A class needs a name of 1 to {MAX_NAME} characters.")
+    return name
+
+
 @dataclass(frozen=True, eq=False)
 class Drawings:
     classes: dict[str, tuple[np.ndarray, ...]]  # a class may be empty
 
     def __post_init__(self) -> None:
-        if len(self.classes) > MAX_CLASSES:
-            raise DataError(f"There is room for {MAX_CLASSES} classes, and that makes {len(self.classes):,}.")
-        if self.count > MAX_EXAMPLES:
-            raise DataError(f"There is room for {MAX_EXAMPLES} drawings, and that makes {self.count:,}.")
+        _check_room(len(self.classes), self.count)
 
     @classmethod
     def generated(cls) -> "Drawings":
@@ -33,13 +44,14 @@ class Drawings:
         """From any labelled set of paths in the plane. One that would not fit on the pad is scaled as a whole."""
         if data.labels is None or data.series[0].shape[1] != 2:
             raise DataError("Drawings need two channels, x and y, and a label each. Other sets open on the Data page.")
+        _check_room(len(set(data.labels)), len(data.series))
         points = np.concatenate(data.series)
         if points.min() < 0 or points.max() > 1:
             points = 0.5 + 0.9 * centred(points)
         classes: dict[str, list[np.ndarray]] = {}
         paths = np.split(points, np.cumsum([len(x) for x in data.series])[:-1])
         for label, path in zip(data.labels.tolist(), paths, strict=True):
-            classes.setdefault(label, []).append(Resampled(POINTS)(path))
+            classes.setdefault(_tidy_name(label), []).append(Resampled(POINTS)(path))
         return cls({name: tuple(strokes) for name, strokes in classes.items()})
 
     @property
@@ -62,8 +74,8 @@ class Drawings:
         rest = {other: tuple(each for each in known if each is not stroke) for other, known in self.classes.items()}
         return Drawings(rest | {name: (*rest.get(name, ()), stroke)})
 
-    def cleared(self, name: str) -> "Drawings":
-        """With this class empty. A new name adds a class."""
+    def with_empty(self, name: str) -> "Drawings":
+        """With this class cleared or, if it is new, added."""
         return Drawings(self.classes | {name: ()})
 
     def without(self, name: str) -> "Drawings":
@@ -74,13 +86,6 @@ class Drawings:
 
     def free_name(self, typed: str) -> str:
         """What was typed, tidied, if it can name another class."""
-        name = unicodedata.normalize("NFC", " ".join(typed.replace("\0", " ").split()))
-        if not 1 <= len(name) <= MAX_NAME:
-            raise DataError(f"A class needs a name of 1 to {MAX_NAME} characters.")
-        if name in self.classes:
+        if (name := _tidy_name(typed)) in self.classes:
             raise DataError(f"There is already a class called {name}.")
         return name
-
-
-def all_centred(data: Dataset) -> Dataset:
-    return replace(data, series=[centred(stroke) for stroke in data.series])

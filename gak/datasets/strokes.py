@@ -5,6 +5,9 @@ from typing import Any
 import numpy as np
 
 from gak.datasets.errors import DataError
+from gak.views import Centred
+
+centred = Centred()
 
 POINTS = 64  # of every stroke
 MAX_TRACK_POINTS, MAX_SECONDS = 5000, 20
@@ -38,7 +41,7 @@ def _at(wanted: np.ndarray, known: np.ndarray, points: np.ndarray) -> np.ndarray
 
 def _share_of_the_way(points: np.ndarray) -> np.ndarray:
     way = np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
-    return way / way[-1]
+    return way / (way[-1] or 1)
 
 
 def stroke_of(track: Any) -> np.ndarray:
@@ -70,9 +73,10 @@ def size_of_stroke(stroke: np.ndarray) -> float:
     return float(np.ptp(stroke, axis=0).max())
 
 
-def centred(stroke: np.ndarray) -> np.ndarray:
-    """With the middle of its box at 0 and a size of 1. Its proportions stay."""
-    return (stroke - (stroke.min(axis=0) + stroke.max(axis=0)) / 2) / (size_of_stroke(stroke) or 1)
+def headings(stroke: np.ndarray) -> np.ndarray:
+    """Which way the pen went, at 20 even steps along its way, as vectors of a length of about 1."""
+    steps = np.diff(_at(np.linspace(0, 1, 21), _share_of_the_way(stroke), stroke), axis=0)
+    return steps / (np.linalg.norm(steps, axis=1).mean() or 1)
 
 
 def laid_over(shape: np.ndarray, stroke: np.ndarray) -> np.ndarray:

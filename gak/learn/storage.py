@@ -22,14 +22,14 @@ from gak.learn.clustering import Projection
 from gak.learn.references import References
 from gak.learn.typicality import Ranges, Usual
 from gak.learn.views import MAX_LENGTH, FittedView, Standardiser
-from gak.views import Resampled, ZNormalised
+from gak.views import Centred, Resampled, ZNormalised
 
 FORMAT_VERSION = 1
 # A file can name these and nothing else. Their fields, and the models' attributes, are part of the format.
 _MODELS = ("AutoClassifier", "AutoClusterer", "AutoRegressor")
 _PARTS = {
     each.__name__: each
-    for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Projection, Resampled, ZNormalised)
+    for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Projection, Resampled, Centred, ZNormalised)
 }
 
 

@@ -94,6 +94,11 @@ def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Pr
     return Alignment(local, cumulative, np.minimum(weights, 1), _dtw_path(x, y, kernel.T), block)
 
 
+def log_weight(kernel: GA, x: np.ndarray, y: np.ndarray, path: np.ndarray) -> float:
+    """The sum of log κ along a path, whose rows are cells (i, j) from 0."""
+    return float(log_local(kernel, x, y, *path.T).sum())
+
+
 def _arrows(path: Path) -> str:
     return "".join(_ARROWS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(path))
 
@@ -108,9 +113,9 @@ def paths(kernel: GA, x: Any, y: Any) -> pd.DataFrame:
         raise ValueError(f"Series of {len(x)} and {len(y)} points are too long to list their alignments.")
     rows = []
     for path in all_paths(len(x), len(y)):
-        i, j = np.transpose(path) - 1
+        i, j = (cells := np.array(path) - 1).T
         if np.abs(i - j).max() < (kernel.T or np.inf):
-            rows.append((_arrows(path), ((x[i] - y[j]) ** 2).sum(), log_local(kernel, x, y, i, j).sum()))
+            rows.append((_arrows(path), ((x[i] - y[j]) ** 2).sum(), log_weight(kernel, x, y, cells)))
     table = pd.DataFrame(rows, columns=["steps", "cost", "log_weight"])
     table["share"] = softmax(table["log_weight"]) if rows else []
     return table.sort_values("log_weight", ascending=False, kind="stable", ignore_index=True)

@@ -10,12 +10,12 @@ from gak.datasets.strokes import generated_stroke
 
 SAMPLE = generated_stroke("circle", 8)
 FILE_NAME = "drawings.npz"
-_GENERATED = Drawings.generated()
+GENERATED = Drawings.generated()
 
 
 @dataclass(eq=False)
 class Board:
-    drawings: Drawings = _GENERATED
+    drawings: Drawings = GENERATED
     earlier: deque[Drawings] = field(default_factory=lambda: deque(maxlen=20))
     stroke: np.ndarray = field(default_factory=lambda: SAMPLE)
 

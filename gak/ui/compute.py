@@ -66,7 +66,8 @@ def _ask(slot: Any, call: Call, button: str) -> None:
         if not button:
             st.info(f"This takes roughly {seconds} seconds. Resampling on the Data page makes it quicker.")
         label = f"{button} (roughly {seconds} s)" if button else f"Start: {call.activity.lower()}"
-        st.button(label, type="primary", on_click=st.session_state.update, kwargs={"started": True})
+        key = uuid.uuid4().hex  # a view and a question may wait for the same call
+        st.button(label, key, type="primary", on_click=st.session_state.update, kwargs={"started": True})
     raise Halt
 
 

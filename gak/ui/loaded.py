@@ -12,7 +12,7 @@ import streamlit as st
 
 import gak
 from gak.datasets import SHAPES, Dataset, digest, sample_indices
-from gak.datasets.drawings import all_centred
+from gak.datasets.drawings import Drawings
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
 from gak.heuristics import Scales, median_log
@@ -130,10 +130,20 @@ def bundled(name: str) -> LoadedSet:
     return LoadedSet.of(Call(gak.load, name).named("data").cached("Opening the set"))
 
 
-def drawings() -> Call:
-    data = visitors.board().drawings.dataset
-    saved = Call(gak.load, FILE_NAME).with_value(data, key=digest(data))
-    return saved if state.get("placed") else Call(all_centred, saved)
+def all_centred(data: gak.Dataset) -> gak.Dataset:
+    view = gak.views.Centred()
+    return replace(data, series=list(map(view, data.series)), preparation=(view,))
+
+
+def as_compared(strokes: Call) -> Call:
+    """Without their position and size, unless the Draw page's switch says that those count."""
+    return strokes if state.get("placed") else Call(all_centred, strokes)
+
+
+def drawings(which: Drawings | None = None) -> Call:
+    """By default, the visitor's."""
+    data = (which or visitors.board().drawings).dataset
+    return as_compared(Call(gak.load, FILE_NAME).with_value(data, key=digest(data)))
 
 
 def source() -> Call:

@@ -13,7 +13,7 @@ from gak.ui import controls, show, state
 from gak.ui.call import Call
 from gak.ui.compute import result
 from gak.ui.faults import warn_of_faults
-from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, prepared, windowed
+from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, as_compared, prepared, windowed
 from gak.ui.models import automatic, is_numeric, labelled_set, svm_at_sliders, tuned_svm
 from gak.ui.upload import uploader
 
@@ -75,6 +75,8 @@ def new(loaded: LoadedSet) -> None:
             warn_of_faults(loaded, whole.kernel(), whole.live_sample())
         if upload is None:
             show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
+        if kind != _SAVED and state.get("set") == state.DRAWINGS:
+            result(upload := as_compared(upload))
         if kind != _SAVED and state.get("window") and max(map(len, upload.value.series)) > state.get("window"):
             result(upload := windowed(upload))
         read = (f"{fact} {value}" for fact, value in describe(upload.value).items() if fact != "split")

@@ -171,7 +171,7 @@ def weights_in_words(pair: Pair) -> str:
         return "Here there is only one path, so it has all the weight at any σ."
     on_path = found.weights[tuple((found.path // found.block).T)].mean()
     if on_path > 0.95:
-        return "Nearly all the weight is on the cheapest path. **Drag σ to the right**, and other paths share it."
+        return "The heavy paths hardly stray from the cheapest. **Drag σ to the right**, and they spread out."
     if kernel.local == "laplace":
         return "Blue cells are where the heavy paths run. Laplace's κ may favour another path than the one drawn."
     if is_least:

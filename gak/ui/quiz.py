@@ -14,6 +14,7 @@ class Answer(NamedTuple):
     choice: int  # the position of the right one
     reason: str
     look: dict[str, Any]  # the parameters at which the page shows it; the kernel's others return to their defaults
+    is_of_the_set: bool = True
 
 
 Solve = Callable[[LoadedSet], Answer]
@@ -38,4 +39,5 @@ def ask(questions: list[Question]) -> None:
             (st.success if prediction == right else st.info)(f"{verdict} {answer.reason}")
             look = state.defaults([*state.OF_THE_KERNEL, "view", "whole"]) | answer.look
             st.button("Look", f"look_{key}", on_click=state.change, kwargs=look, icon=":material/arrow_upward:")
-            st.caption(f"Computed on the set “{escape_markdown(loaded.data.name)}”. Another may give another answer.")
+            source = f"the set “{escape_markdown(loaded.data.name)}”" if answer.is_of_the_set else "your own x and y"
+            st.caption(f"Computed on {source}. Other series may give another answer.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets import SUFFIXES, DataError, read_bytes, to_bytes
+from gak.datasets import DataError, read_bytes, to_bytes
 from gak.datasets.drawings import MAX_NAME, Drawings
 from gak.datasets.strokes import stroke_of
 from gak.figures.strokes import THUMBNAILS, thumbnails
@@ -24,7 +24,7 @@ def taught_class() -> str:
 
 def _change(drawings: Drawings) -> None:
     visitors.board().change(drawings)
-    if state.get("set") != state.DRAWINGS:
+    if state.get("set") not in (state.DRAWINGS, state.UPLOAD):  # an upload would lose its preparation
         state.change(set=state.DRAWINGS)
 
 
@@ -78,7 +78,7 @@ def corrections() -> None:
 
 def _add() -> None:
     drawings = visitors.board().drawings
-    _change(drawings.cleared(name := drawings.free_name(st.session_state["new_class"])))
+    _change(drawings.with_empty(name := drawings.free_name(st.session_state["new_class"])))
     st.session_state.update(pen_teaches=name, new_class="")
 
 
@@ -91,7 +91,7 @@ def _rename(old: str, key: str) -> None:
 
 def _clear(name: str) -> None:
     drawings = visitors.board().drawings
-    _change(drawings.cleared(name) if drawings.classes.get(name) else drawings.without(name))
+    _change(drawings.with_empty(name) if drawings.classes.get(name) else drawings.without(name))
 
 
 def classes() -> None:
@@ -130,5 +130,5 @@ def files() -> None:
         show.download("Save the drawings", FILE_NAME, content, disabled=not drawings.count)
         with st.popover("Open saved ones", icon=":material/upload:"):
             label = "They take the place of these, and Undo brings these back."
-            st.file_uploader(label, SUFFIXES, key=key, on_change=_attempt, args=("files", _open, key))
+            st.file_uploader(label, ["npz"], key=key, on_change=_attempt, args=("files", _open, key))
     _refusal("files")

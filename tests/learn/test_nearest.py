@@ -5,9 +5,10 @@ import pytest
 
 import gak
 from gak.datasets import read_bytes, to_bytes
-from gak.datasets.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings, all_centred
+from gak.datasets.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings
 from gak.datasets.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
-from gak.learn.nearest import SIGMA, STRANGE_GAP, NearestExample, least_gap
+from gak.learn.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.ui.loaded import all_centred
 from tests import oracle
 from tests.tracks import SHAPES, scribble, track
 
@@ -17,38 +18,48 @@ EXAMPLES = all_centred(DRAWINGS.dataset)
 
 @pytest.fixture(scope="module")
 def model():
-    return NearestExample.fitted(gak.GA(SIGMA), EXAMPLES)
+    return NearestExample.fitted(gak.GA(STROKE_SIGMA), EXAMPLES)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_unsteady_strokes_of_any_place_size_and_pace_are_known(model, shape):
     for seed in range(40):
         stroke = centred(stroke_of(track(shape, seed)))
-        chances = model.probabilities(model.distances([stroke], EXAMPLES.series)[0])
+        chances = model.probabilities(model.distances(stroke))
         assert chances[shape] > 0.5 and sum(chances.values()) == pytest.approx(1)
-        assert least_gap(stroke, EXAMPLES.series) < STRANGE_GAP
+        assert not is_strange(stroke, EXAMPLES.series)
 
 
-def test_scribbles_are_like_nothing():
-    gaps = [least_gap(centred(stroke_of(scribble(seed))), EXAMPLES.series) for seed in range(100)]
-    assert np.mean(np.array(gaps) > STRANGE_GAP) >= 0.95
+def test_scribbles_and_straight_lines_are_like_nothing():
+    lines = [np.linspace((0, 0), (np.cos(angle), np.sin(angle)), POINTS) for angle in np.radians(range(0, 360, 15))]
+    for stroke in lines + [stroke_of(scribble(seed)) for seed in range(100)]:
+        assert is_strange(centred(stroke), EXAMPLES.series)
+    assert is_strange(EXAMPLES.series[0], [np.zeros((POINTS, 2))])
+
+
+def test_a_model_of_centred_strokes_centres_new_ones(tmp_path):
+    np.testing.assert_allclose(centred([[1, 10], [5, 11], [2, 12]]), [[-0.5, -0.25], [0.5, 0], [-0.25, 0.25]])
+    gak.AutoClassifier().fit(EXAMPLES.resample(40)).save(tmp_path / "model.npz")
+    model, strokes = gak.load_model(tmp_path / "model.npz"), np.array(DRAWINGS.dataset.series)
+    np.testing.assert_allclose(model.predict_proba(5 * strokes - 3), model.predict_proba(strokes), atol=1e-6)
+    assert model.predict(strokes).tolist() == EXAMPLES.labels.tolist()
 
 
 def test_distances_are_the_oracles(model):
     X = [EXAMPLES.series[at] for at in (0, 9, 20)]
     logs = oracle.log_gram(model.kernel, X, X)
     np.testing.assert_allclose(
-        model.distances(X[:1], X)[0] * model.unit, (logs[0, 0] + logs.diagonal()) / 2 - logs[0], atol=1e-8
+        model.distances(X[0], X) * model.temperature, (logs[0, 0] + logs.diagonal()) / 2 - logs[0], atol=1e-8
     )
-    assert model.unit == pytest.approx(gak.heuristic_temperature(model.kernel, EXAMPLES.series))
+    assert model.temperature == pytest.approx(gak.heuristic_temperature(model.kernel, EXAMPLES.series))
 
 
 def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
-    rigid = NearestExample.fitted(gak.GA(SIGMA, T=1), EXAMPLES)
+    rigid = NearestExample.fitted(gak.GA(STROKE_SIGMA, T=1), EXAMPLES)
     for stroke in EXAMPLES.series:
         same, *others = (at_pace(stroke, pace) for pace in PACES.values())
         np.testing.assert_allclose(same, stroke, atol=1e-12)
-        by_ga, by_point = (each.distances([stroke], others).max() for each in (model, rigid))
+        by_ga, by_point = (each.distances(stroke, others).max() for each in (model, rigid))
         assert by_ga < 0.05 and by_point > 3 * by_ga
 
 
@@ -56,8 +67,8 @@ def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
 @pytest.mark.parametrize("kept", [[0], [0, 1], [0, 8], [0, 0, 8, 8], [0, 1, 8]])
 def test_few_examples_give_probabilities(kept, sigma):
     few = EXAMPLES.select(kept)
-    model = NearestExample.fitted(gak.GA(sigma * SIGMA), few)
-    chances = model.probabilities(model.distances(few.series[:1], few.series)[0])
+    model = NearestExample.fitted(gak.GA(sigma * STROKE_SIGMA), few)
+    chances = model.probabilities(model.distances(few.series[0]))
     assert sum(chances.values()) == pytest.approx(1) and max(chances, key=chances.get) == "circle"
 
 
@@ -110,6 +121,7 @@ def test_other_paths_are_fitted_to_the_pad_and_other_sets_are_refused():
     np.testing.assert_allclose(opened.classes["a"][0][[0, -1]], [[0.05, 0.3875], [0.95, 0.6125]])
     for data, cause in (
         (gak.generate("cbf"), "two channels"),
+        (gak.Dataset(np.ones((1, 3, 2)), ["a" * 31]), "1 to 30 characters"),
         (gak.Dataset(np.ones((MAX_EXAMPLES + 1, 3, 2)), ["a"] * (MAX_EXAMPLES + 1)), "room for 200 drawings"),
         (gak.Dataset(np.ones((MAX_CLASSES + 1, 3, 2)), range(MAX_CLASSES + 1)), "room for 8 classes"),
     ):

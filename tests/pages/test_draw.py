@@ -117,3 +117,22 @@ def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(offered, 
 @pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
 def test_the_drawings_work_on_every_page(page, view):
     assert_answers(worked_through(page, view, set="drawings"), view)
+
+
+@pytest.mark.parametrize("model", ["automatic", "sliders"])
+def test_a_model_of_the_drawings_labels_their_saved_file(model):
+    app = visit("Classify", set="drawings", view="new", model=model)
+    app.file_uploader[0].set_value([("mine.npz", to_bytes(board(app).drawings.dataset, ".npz"), "application/zip")])
+    for button in [each for each in run(app).button if "roughly" in each.label]:
+        press(app, button.label)
+    assert "Accuracy: 100.0%" in texts(app.markdown)
+
+
+def test_teaching_leaves_an_upload_and_its_preparation():
+    app = add_class(visit("Draw", data=gak.generate("cbf"), znorm=1), "star")
+    assert "star" in counts(app) and app.session_state["values"].items() >= {"set": "upload", "znorm": True}.items()
+
+
+def test_one_example_is_enough_to_show_that_pace_does_not_matter():
+    board(app := visit("Draw")).drawings = Drawings({"tick": (stroke_of(track("tick")),)})
+    assert "hardly notices" in texts(run(app).markdown)

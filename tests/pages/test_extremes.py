@@ -88,7 +88,8 @@ def assert_answers(app, view, excuse=None):
         assert excuse in texts(app.info) + texts(app.error)
         return
     assert not app.error, app.error[0].value
-    shown = {"new": app.dataframe, "archives": app.table}.get(view, app.get("plotly_chart"))
+    bars = [each for each in app.get("html") if 'class="bars"' in each.proto.body]
+    shown = {"new": app.dataframe, "archives": app.table, "pad": bars}.get(view, app.get("plotly_chart"))
     assert shown or ALWAYS_POSSIBLE[view] in texts(app.info)
     written = texts([*app.metric, *app.markdown, *app.caption, *app.warning, *app.info])
     assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", written + "".join(str(t.value) for t in app.table), re.I)

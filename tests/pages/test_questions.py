@@ -48,7 +48,9 @@ def test_awkward_sets_have_answers(page, name):
     for question in questions(app):
         question.set_value(question.options[0])
     said = texts([*run(app).success, *app.info])
-    assert len(re.findall(r"\*\*(?:Right|No:)", said)) == len(questions(app))
+    assert len(re.findall(r"\*\*(?:Right|No:)|no similarity between different series to lose", said)) == len(
+        questions(app)
+    )
     assert not app.error and not re.search(r"\b(nan|inf)\b", said)
 
 
@@ -78,3 +80,22 @@ def test_the_answers_on_dominance_and_spectra():
     assert f"it takes {needed:.0f}." in right_answer(visit("Gram spectra", data=apart))[1]
     assert right_answer(visit("Diagonal dominance", data=apart), 1)[0] == "Under 1%"
     assert right_answer(visit("Positive definiteness", data=apart))[0] == "Just as many"
+
+
+def test_a_set_without_similarity_gets_no_verdict():
+    app = visit("Diagonal dominance", data=AWKWARD["one series"])
+    questions(app)[1].set_value("Under 1%")
+    assert "to lose" in texts(run(app).info) and "No:" not in texts(app.info)
+
+
+def test_the_answer_on_warping_is_of_the_pair_and_the_kernel_on_show():
+    app = visit("Alignment", view="paths")
+    assert right_answer(app)[0] == "It falls to 0" and "your own x and y" in texts(app.caption)
+    app = visit("Alignment", lam=3, sigma=0.1)
+    assert f"from {app.metric[0].value} to" in right_answer(app)[1].replace("$", "")
+
+
+def test_a_question_can_wait_for_the_same_long_work_as_its_view():
+    app = visit("Start", data=gak.Dataset(np.random.default_rng(0).normal(size=(2, 19_000))))
+    questions(app)[0].set_value("Under 1%")
+    assert sum(each.label.startswith("Start") for each in run(app).button) == 2
