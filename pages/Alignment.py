@@ -212,6 +212,8 @@ def no_warping(loaded: LoadedSet) -> Answer:
         choice, cause = 0, "Their lengths differ, so no path keeps to the diagonal."
     elif from_log(rigid) == from_log(free):
         choice, cause = 2, "At this σ, warping gains them nothing that shows."
+    elif free + math.log(0.9) < rigid < free:
+        choice, cause = 1, "That is little: at this σ they are nearly as alike without warping."
     elif rigid < free:
         choice, cause = 1, "The paths off the diagonal were what matched them well."
     else:

@@ -136,7 +136,8 @@ def members(loaded: LoadedSet) -> None:
         quick = Call(gak.AutoClusterer._average, model).cached("Averaging", 200 * cells * (1 + loaded.channels / 6))
         barycentres = model.barycentres_.computed_by(quick)
         groups = {f"cluster {k}": spread(loaded, np.flatnonzero(fitted.labels_ == k)) for k in range(len(sizes))}
-        show.picture(sets.panels(groups, channel, result(barycentres)), "members", "Each cluster under its barycentre")
+        figure = sets.panels(groups, channel, loaded.channel_names, result(barycentres))
+        show.picture(figure, "members", "Each cluster under its barycentre")
     show.numbers("barycentres", Call(one_channel, barycentres, channel), partial(tables.numbered, "point"))
 
 

@@ -54,7 +54,7 @@ def end_to_end(data: gak.Dataset, channels: list[int]) -> np.ndarray:
 
 def draw(loaded: LoadedSet, channel: int | None) -> None:
     sample = loaded.sample(MAX_DRAWN)
-    figure = figures.series_by_class(sample.data.series, sample.data.labels, channel)
+    figure = figures.series_by_class(sample.data.series, sample.data.labels, channel, loaded.channel_names)
     show.picture(figure, "series", "The series, with a panel for each class")
     show.sample_label(sample, loaded)
     if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MAX_PANELS:

@@ -164,7 +164,7 @@ def gram(loaded: LoadedSet) -> None:
 
 
 @page.question(
-    "Take this set's shortest and longest series, and make all their values equal. What is their similarity?",
+    "Take the shortest and longest series of the sidebar's set, and make all values equal. What is their similarity?",
     "Under 0.1", "From 0.1 to below 1", "Exactly 1",
 )  # fmt: skip
 def length_alone(loaded: LoadedSet) -> Answer:

@@ -39,17 +39,18 @@ def fitted_models(examples: Call) -> dict[str, NearestExample]:
 
 def verdict(stroke: np.ndarray, examples: gak.Dataset, chances: pd.DataFrame) -> None:
     best = show.escape_markdown(chances["class"][chances["GA"].idxmax()])
-    if known_as := visitors.board().drawings.class_of(stroke):
-        answer, reason = f"Learnt: {show.escape_markdown(known_as)}", "This stroke is now one of the examples."
-    elif is_strange(as_compared(stroke), examples.series):
-        answer = "Like nothing that I know"
-        reason = f"No example comes close. The least far is of {best}."
+    known_as = visitors.board().drawings.class_of(stroke)
+    is_unknown = not known_as and is_strange(as_compared(stroke), examples.series)
+    if known_as:
+        answer, reason = f"Learnt: {show.escape_markdown(known_as)}", "It is now an example, and so its own nearest."
+    elif is_unknown:
+        answer, reason = "Like nothing that I know", f"No example comes close. The nearest is in the class {best}."
     else:
         answer, reason = f"It is like: {best}", "Rough probabilities, if it is one of these classes."
     with st.container(gap=None, key="verdict"):
         st.subheader(answer, anchor=False)
         st.caption(reason if len(chances) > 1 else "It knows no other class. Teach it one.")
-    if len(chances) > 1:
+    if len(chances) > 1 and not is_unknown:
         st.html(figures.paired_bars(chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"))
 
 
@@ -69,7 +70,7 @@ def other_paces(series: np.ndarray) -> None:
         finding = "Here GA notices the pace too. It forgives most with **a small σ and no band**."
     side.markdown(
         "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and two different shapes "
-        f"get about 0.37. Point by point, the 10th point can only meet the 10th. {finding}"
+        f"typically get 0.37. Point by point, the 10th point can only meet the 10th. {finding}"
     )
     side.caption(f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither.")
 
@@ -85,7 +86,8 @@ def guess(stroke: np.ndarray, answer: Any, below: Any) -> list[figures.Line]:
         verdict(stroke, models["GA"].examples, table)
     with below:
         other_paces(series)
-        show.numbers("probabilities", Call(pd.DataFrame).with_value(table), title="Numbers", repeatable=False)
+        known = Call(pd.DataFrame).with_value(table)
+        show.numbers("probabilities", known, title="The probabilities as a file", repeatable=False)
 
     nearest = models["GA"].examples.series[distances["GA"].argmin()]
     path = gak.theory.alignment(models["GA"].kernel, series, nearest).path

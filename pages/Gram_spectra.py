@@ -3,7 +3,6 @@
 from bisect import bisect
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -15,7 +14,7 @@ from gak.figures import sets as figures
 from gak.formulas import tex
 from gak.heuristics import band_at
 from gak.kernels import AlignmentKernel
-from gak.theory.spectra import is_negative
+from gak.theory.spectra import count_for_share, is_negative
 from gak.ui import controls, shell, show, state, tables
 from gak.ui.browser import on_click
 from gak.ui.call import Call
@@ -103,10 +102,16 @@ def eigenvalues(loaded: LoadedSet) -> None:
         spectra = result(table)
         show.picture(figures.eigenvalues(spectra), "eigenvalues", "The eigenvalues of the five kernels")
     with side:
-        rows = {name: (is_negative(values).sum(), f"{values.min():.1e}") for name, values in spectra.items()}
-        st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Negative", "Least"]), border="horizontal")
+        rows = {
+            name: (count_for_share(values.to_numpy(), 0.9), is_negative(values).sum(), f"{values.min():.1e}")
+            for name, values in spectra.items()
+        }
+        st.table(
+            pd.DataFrame.from_dict(rows, orient="index", columns=["For 90%", "Negative", "Least"]), border="horizontal"
+        )
         warn_of_faults(loaded, loaded.at_sliders(), sample)
     st.caption(
+        "“For 90%” counts the largest eigenvalues that make 90% of the sum. "
         f"TGA and SC have T = {T}. DTW, SC and DTAK have their median temperature. "
         "Sizes under 10⁻¹⁰ may be rounding, and are drawn at 0."
     )
@@ -139,7 +144,7 @@ def pca(loaded: LoadedSet) -> None:
 def few_directions(loaded: LoadedSet) -> Answer:
     sample = loaded.live_sample(*SPECTRA_SAMPLE)
     values = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))["GA"].to_numpy()
-    needed = int(np.searchsorted(values.cumsum(), 0.9 * values.sum())) + 1
+    needed = count_for_share(values, 0.9)
     reason = (
         f"On {sample.count} series it takes {needed}. Each eigenvalue is the spread of the series along one "
         "direction. A smaller σ usually spreads them over more directions."

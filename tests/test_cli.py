@@ -98,7 +98,7 @@ def test_classify_refuses_a_known_channel_in_another_place(capsys):
     write_trials("new.csv", "w x", {"x2": ""})
     assert main(["classify", "known.csv", "new.csv"]) == 1
     assert "have the channels w, x, but the training set has x, z" in capsys.readouterr().err
-    assert main(["classify", "known.csv", "new.csv", "--label", "label"]) == 1
+    assert main(["classify", "known.csv", "new.csv", "--id", "id", "--new-label", "grade"]) == 1
     assert "--new-label" in capsys.readouterr().err
 
 
@@ -273,3 +273,14 @@ def test_the_app_listens_on_loopback_unless_told_and_prints_an_address_to_hand_o
     assert main(["app", *flags.split()]) == 0
     assert {f"--server.address={address}", f"--browser.serverAddress={shown}"} <= set(sys.argv)
     assert {flag.partition("=")[2] for flag in sys.argv if "allowedHosts" in flag} == hosts
+
+
+def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = [(f"r{k},{t},{t * t * (-1) ** k + k / 9},p{k // 4}", "ab"[k % 2]) for k in range(12) for t in range(5)]
+    (tmp_path / "train.csv").write_text("rec,time,x,person,act\n" + "".join(f"{a},{b}\n" for a, b in rows))
+    (tmp_path / "new.csv").write_text("rec,time,x,person\n" + "".join(f"{a}\n" for a, _ in rows[:25]))
+    assert main(["info", "new.csv"]) == 1 and "id to 'rec' or" in capsys.readouterr().err
+    assert main(["classify", "train.csv", "new.csv", "--id", "rec", "--label", "act"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.split()[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"] and "ccuracy" not in printed.err

@@ -26,7 +26,7 @@ PUBLIC = {
     gak: "AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum "
     "TunedSVC Viewed barycentre compare evaluate generate heuristic_sigma heuristic_temperature load load_model theory "
     "views",
-    gak.views: "Differences Resampled ZNormalised",
+    gak.views: "Centred Differences Resampled ZNormalised",
     gak.theory: "alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths shift_sweep "
     "spectrum",
 }

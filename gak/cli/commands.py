@@ -119,6 +119,17 @@ def gram(arguments: argparse.Namespace) -> None:
     print(f"Wrote the {len(gram)} x {len(gram)} Gram matrix of {kernel} to {arguments.output}")
 
 
+def _load_new(arguments: argparse.Namespace, options: dict[str, Any]) -> Dataset:
+    """NEW need not have the column that TRAIN's --label or --target names."""
+    inherited = {role for role in ("label", "target") if options.get(role) and not getattr(arguments, f"new_{role}")}
+    try:
+        return _load(arguments.new, options)
+    except DataError as error:
+        if error.option not in inherited:
+            raise
+    return _load(arguments.new, {name: value for name, value in options.items() if name not in inherited})
+
+
 def classify(arguments: argparse.Namespace) -> None:
     options = _options(arguments)
     # The options describe files. With a named set and a file, they are for the file.
@@ -126,8 +137,9 @@ def classify(arguments: argparse.Namespace) -> None:
     for_train, for_new = ({} if is_named and not all(named) else dict(options) for is_named in named)
     for_new |= {role: column for role in OWN_FOR_NEW if (column := getattr(arguments, f"new_{role}")) is not None}
     train = _load(arguments.train, for_train)
+    for_new["classes"] = () if train.labels is None else tuple(set(train.labels))
     try:
-        new = _load(arguments.new, for_new | {"classes": () if train.labels is None else tuple(set(train.labels))})
+        new = _load_new(arguments, for_new)
     except DataError as error:
         if error.option in OWN_FOR_NEW:
             raise ValueError(f"{error} For this file alone, the flag is --new-{error.option}.") from error

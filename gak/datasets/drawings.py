@@ -16,9 +16,9 @@ MAX_CLASSES, MAX_EXAMPLES, MAX_NAME = 8, 200, 30
 
 def _check_room(classes: int, examples: int) -> None:
     if classes > MAX_CLASSES:
-        raise DataError(f"There is room for {MAX_CLASSES} classes, and that makes {classes:,}.")
+        raise DataError(f"There is room for {MAX_CLASSES} classes, not {classes:,}.")
     if examples > MAX_EXAMPLES:
-        raise DataError(f"There is room for {MAX_EXAMPLES} drawings, and that makes {examples:,}.")
+        raise DataError(f"There is room for {MAX_EXAMPLES} drawings, not {examples:,}.")
 
 
 def _tidy_name(typed: str) -> str:

@@ -42,19 +42,28 @@ def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
     return {label: np.flatnonzero(labels == label) for label in names}
 
 
-def series_by_class(series: list[np.ndarray], labels: np.ndarray | None, channel: int | None) -> Figure:
+def series_by_class(
+    series: list[np.ndarray], labels: np.ndarray | None, channel: int | None, channel_names: list[str]
+) -> Figure:
     """With no channel, the first two are drawn as a path."""
     classes = list(classes_of(labels, len(series)).items())[:MAX_PANELS]
-    return panels({label: [series[at] for at in members] for label, members in classes}, channel)
+    return panels({label: [series[at] for at in members] for label, members in classes}, channel, channel_names)
 
 
-def panels(groups: dict[str, list[np.ndarray]], channel: int | None, averages: Sequence[np.ndarray] = ()) -> Figure:
+def panels(
+    groups: dict[str, list[np.ndarray]],
+    channel: int | None,
+    channel_names: list[str],
+    averages: Sequence[np.ndarray] = (),
+) -> Figure:
     """A panel for each group, on common scales, with its series under its average if those are given."""
     classes = list(groups.items())
     columns = math.ceil(math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1)))
     rows = math.ceil(len(classes) / columns)
     narrow = columns >= 4  # on a phone, a name then needs two lines
-    titles = ("channel 1", "channel 2") if channel is None else ("point", f"channel {channel + 1}")
+    titles = [
+        short(title, 16) for title in (channel_names[:2] if channel is None else ("point", channel_names[channel]))
+    ]
     traces, names, layout = [], [], {}
     headings = class_names(groups, two_lines=narrow)
     for k, (_, members) in enumerate(classes):
@@ -71,13 +80,13 @@ def panels(groups: dict[str, list[np.ndarray]], channel: int | None, averages: S
         lowest, top = k + columns >= len(classes), 1 - row / rows - (0.07 if narrow else 0.05)
         layout[f"xaxis{suffix}"] = axis(
             titles[0] if lowest else "", showticklabels=lowest, matches="x" if k else None,
-            domain=[column / columns, (column + 0.92) / columns], anchor=f"y{suffix}",
+            domain=[column / columns, (column + 0.86) / columns], anchor=f"y{suffix}",
         )  # fmt: skip
         layout[f"yaxis{suffix}"] = axis(
             "" if column else titles[1], showticklabels=not column, matches="y" if k else None,
             domain=[max(0, 1 - (row + 1) / rows + 0.02), top], anchor=f"x{suffix}",
         )  # fmt: skip
-        place = {"x": (column + 0.46) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
+        place = {"x": (column + 0.43) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
         names.append(
             {
                 "text": headings[k],
@@ -87,7 +96,7 @@ def panels(groups: dict[str, list[np.ndarray]], channel: int | None, averages: S
                 **place,
             }
         )
-    return figure(traces, annotations=names, **layout)
+    return figure(traces, 280 if channel is None and rows == 1 < columns else 440, annotations=names, **layout)
 
 
 def length_counts(lengths: np.ndarray, counts: np.ndarray) -> Figure:

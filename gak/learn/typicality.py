@@ -57,7 +57,8 @@ class Ranges:
             len(out := lengths[(lengths > 1.25 * self.lengths[1]) | (1.25 * lengths < self.lengths[0])])
             > len(series) / 2
         ):
-            yield len(out), f"the length is {_beside(out, self.lengths, '.0f')}. Check the sampling rate."
+            advice = "Check the sampling rate or, if the model learnt from windows, set the option window as then."
+            yield len(out), f"the length is {_beside(out, self.lengths, '.0f')}. {advice}"
 
 
 def _beside(found: np.ndarray, usual: np.ndarray, style: str) -> str:

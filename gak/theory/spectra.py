@@ -28,6 +28,11 @@ def is_negative(eigenvalues: np.ndarray) -> np.ndarray:
     return eigenvalues < -max(1e-10, 1e-12 * np.abs(eigenvalues).max())
 
 
+def count_for_share(eigenvalues: np.ndarray, share: float) -> int:
+    """How many of the largest eigenvalues make this share of their sum."""
+    return int(np.argmax(eigenvalues.cumsum() >= share * eigenvalues.sum())) + 1
+
+
 def dominance(gram: Any) -> float:
     """The off-diagonal sum over the trace. Far below 1, every series looks unlike every other."""
     gram = _checked(gram)

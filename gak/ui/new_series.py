@@ -78,6 +78,8 @@ def new(loaded: LoadedSet) -> None:
         if kind != _SAVED and state.get("set") == state.DRAWINGS:
             result(upload := as_compared(upload))
         if kind != _SAVED and state.get("window") and max(map(len, upload.value.series)) > state.get("window"):
+            if short := sum(len(x) < state.get("window") for x in upload.value.series):
+                st.warning(f"Left without a label, as they are shorter than a window: {short:,} series.")
             result(upload := windowed(upload))
         read = (f"{fact} {value}" for fact, value in describe(upload.value).items() if fact != "split")
         st.caption(show.escape_markdown(f"Read as: {'; '.join(read)}."))

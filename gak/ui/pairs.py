@@ -119,7 +119,7 @@ def sketch_pads(names: str = "xy") -> None:
         points = np.column_stack([across, (values - low) / (high - low)])
         browser.pad(
             f"sketch_{name}", take, [pad_line([points], shade, 2.5), pad_line(points[:, None], shade, 6)], ink=shade,
-            label=f"A pad to sketch {name} on", hint=f"Sketch {name}, from left to right", style="height: 6rem",
+            label=f"A pad to sketch {name} on", hint=f"Sketch {name} here", style="height: 6rem",
         )  # fmt: skip
 
 

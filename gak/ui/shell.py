@@ -73,6 +73,10 @@ class View(NamedTuple):
     draw: Draw
     sidebar: Sidebar
 
+    @property
+    def takes_set(self) -> bool:
+        return bool(inspect.signature(self.draw).parameters)
+
 
 @dataclass
 class Page:
@@ -118,11 +122,11 @@ class Page:
             state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
         if self.kernel_view and not state.get("view") and state.query().keys() & state.OF_THE_KERNEL.keys():
             st.session_state["values"]["view"] = self.kernel_view
-        current = state.get("view") or next(iter(self.views))
+        view = self.views[current := state.get("view") or next(iter(self.views))]
 
         with st.sidebar:
             navigation = st.container(gap="xsmall", key="menu")
-            if self.views[current].sidebar != "none":
+            if view.sidebar != "none" or (self.questions and not view.takes_set):  # then the set is the questions'
                 controls.set_picker()
         with st.container(key="app_name"):
             st.markdown(f"**GAK Lab** :gray[· {PAGES[self.name].group}]")
@@ -138,13 +142,13 @@ class Page:
                 for label, preset in self.presets.items():
                     st.button(label, on_click=state.start_from, args=(preset,), size="small")
         if len(self.views) > 1:
-            labels = {name: view.label for name, view in self.views.items()}
+            labels = {name: each.label for name, each in self.views.items()}
             controls.choice("view", "View", labels, shown=current, label_visibility="collapsed", wrap=True)
         # The menu comes last, so that the picture comes first, unless the view may wait for a job.
         if may_wait := "job" in st.session_state or st.session_state.get("started"):
             _menu(navigation)
         with st.container(key="view"):
-            _guarded(partial(_draw, self.views[current]), "view")
+            _guarded(partial(_draw, view), "view")
         if self.questions:
             with st.container(border=True, key="questions"):
                 _guarded(partial(quiz.ask, self.questions), "questions")
@@ -168,7 +172,7 @@ def _menu(place: Any) -> None:
 def _draw(view: View) -> None:
     with st.empty():
         _start_engine()
-    sets = [chosen()] if inspect.signature(view.draw).parameters else []
+    sets = [chosen()] if view.takes_set else []
     if view.sidebar not in ("none", "set"):
         with st.sidebar:
             controls.kernel_controls(*sets, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live")

@@ -106,6 +106,9 @@ def classes() -> None:
             st.caption(show.count(len(strokes), "example"), width=85)
             if strokes:
                 st.image(thumbnails(strokes), alt=f"The last examples of class {at + 1}, at most {THUMBNAILS}")
+    reminder = st.empty()
+    if (name := taught_class()) and not visitors.board().drawings.classes[name]:
+        reminder.info(f"Now draw {escape_markdown(name)} on the pad above, three or four times.")
     with st.form("adding", border=False), st.container(horizontal=True, gap="xsmall"):
         st.text_input(
             "Name of a new class", key="new_class", placeholder="such as star", max_chars=MAX_NAME,
@@ -113,8 +116,6 @@ def classes() -> None:
         )  # fmt: skip
         st.form_submit_button("Add a class", on_click=_attempt, args=("classes", _add))
     _refusal("classes")
-    if (name := taught_class()) and not visitors.board().drawings.classes[name]:
-        st.info(f"Now draw {escape_markdown(name)} on the pad, three or four times.")
 
 
 def _open(key: str) -> None:

@@ -98,7 +98,7 @@ def test_labels_are_not_read_as_html():
     labels = np.array(["<b>a</b>", "b"])
     summary = pd.DataFrame({"set": labels, "kernel": "GA", "error %": 1.0, "± SD": np.nan, "T": 1})
     for figure in (
-        sets.series_by_class([X, Y], labels, 0),
+        sets.series_by_class([X, Y], labels, 0, list(labels)),
         sets.gram_by_class(np.eye(2), labels)[0],
         sets.principal_plane(np.eye(2), labels),
         sets.among_classes(X, labels[0], {labels[0]: [Y], "b": [Y]}, 0, labels[0]),

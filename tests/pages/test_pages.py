@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import gak
-from gak.datasets import EXAMPLES, Dataset
+from gak.datasets import EXAMPLES, Dataset, to_bytes
 from gak.datasets.download import cache_path
 from gak.datasets.writing import npz_bytes
 from gak.learn.storage import model_bytes
@@ -315,6 +315,13 @@ def test_windows_on_the_data_page(offered):
     data = app.session_state["loaded"].data
     assert (len(data.series), len(set(data.groups))) == (18, 6)
     assert_code_reproduces(app, offered)
+
+
+def test_new_series_that_are_shorter_than_a_window_are_reported():
+    app = visit("Classify", set="cbf", n=6, length=20, window=10, view="new")
+    new = to_bytes(gak.Dataset([np.arange(25.0) ** 2, np.arange(9.0) ** 2]), ".npz")
+    app.file_uploader[0].set_value([("new.npz", new, "application/zip")])
+    assert "shorter than a window: 1 series" in texts(run(app).warning)
 
 
 def test_the_cluster_slider_gives_the_librarys_clusters(offered):

@@ -112,12 +112,18 @@ def _layout(plan: Plan, source: Source) -> str:
     raise ask(cause, "layout", SHAPES_OF_TABLE)
 
 
+def _repeats_a_time(plan: Plan, owner: int) -> bool:
+    """Whether a series would have some time twice, if this column were the id."""
+    keys = [plan.cells(column) for column in (owner, *plan.having("date", "time"))]
+    return len(keys) > 1 and len(set(zip(*keys, strict=True))) < len(plan.head)
+
+
 def _check_keys(plan: Plan, source: Source) -> None:
     options, values = source.options, [c for c in plan.having("") if c not in plan.named(_INDEX_NAMES)[:1]]
     if plan.layout == "columns" and plan.having("label", "id", "target", "group"):
         raise DataError("A label, id, target or group column does not apply to a table with a series to a column.")
     if plan.layout == "long" and not plan.having("id") and options.id is None and not source.is_recording:
-        likely = sorted(values, key=lambda column: len(set(plan.cells(column))))
+        likely = sorted(values, key=lambda column: (_repeats_a_time(plan, column), len(set(plan.cells(column)))))
         if options.layout is None and len(values) > 1 and not any(map(plan.repeats, plan.having("time", ""))):
             cause = "No column is named id. The rows could be one series (long, id=False), or each column a series."
             raise ask(cause, "layout", ["long", "columns"])
@@ -151,8 +157,9 @@ def _place_texts(plan: Plan, options: Options, texts: list[int]) -> None:
         )
         if may_be_id and (plan.having("target") or (known and known.isdisjoint(plan.cells(found[0])))):
             plan.give("id", found[:1])
-        elif not plan.having("target"):
-            plan.give("label", found)
+        elif not plan.having("target"):  # in new series, a column that names no known class is another thing
+            folded = set(map(str.casefold, known))
+            plan.give("label", [c for c in found if not known or folded & set(map(str.casefold, plan.cells(c)))])
     stem, free = _step_stem(plan), plan.having("")
     for column in set(texts) & set(free):
         cells = [cell.lower() for cell in plan.cells(column)]
