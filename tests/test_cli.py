@@ -234,6 +234,7 @@ def test_overwriting_keeps_a_files_mode(small):
 @pytest.mark.parametrize(
     "command", ["compare --kernels GA --repeats 1 -o out.csv", "evaluate -o out.csv", "cluster --save out.npz"]
 )
+@pytest.mark.slow
 def test_a_closed_pipe_is_quiet_and_loses_no_file(command, small):
     with program(*command.split(), "small.csv", stdout=subprocess.PIPE) as process:
         process.stdout.close()

@@ -34,6 +34,7 @@ class Killer:
             psutil.Process(self.pid).kill()
 
 
+@pytest.mark.slow
 def test_the_learning_commands_agree_with_local_values(client, tmp_path):
     gak.generate("cbf", n=18, length=12).save(path := str(tmp_path / "cbf.npz"))
     on_cluster, model, out = (
@@ -57,6 +58,7 @@ def test_the_learning_commands_agree_with_local_values(client, tmp_path):
 
 
 @pytest.mark.parametrize("learner", [gak.AutoClassifier, gak.AutoRegressor, gak.AutoClusterer])
+@pytest.mark.slow
 def test_a_fit_on_landmarks_survives_a_lost_worker(client, learner):
     data, killer = gak.generate("cbf", n=90, length=20), Killer(client)
     X, y = data.series, np.unique(data.labels, return_inverse=True)[1]
@@ -65,6 +67,7 @@ def test_a_fit_on_landmarks_survives_a_lost_worker(client, learner):
     np.testing.assert_allclose(remote.predict(X), learner(landmarks=30).fit(X, y).predict(X), atol=1e-8)
 
 
+@pytest.mark.slow
 def test_the_commands_agree_with_local_values(client, tmp_path):
     data, address = gak.generate("cbf", n=18, length=12), client.scheduler.address
     data.save(path := tmp_path / "cbf.npz")

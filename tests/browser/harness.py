@@ -16,7 +16,9 @@ from gak.paths import SITE
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-EVERY_DEVICE = pytest.mark.parametrize("device", ["mouse", "touch", pytest.param("firefox", marks=pytest.mark.slow)])
+EVERY_DEVICE = pytest.mark.parametrize(
+    "device", ["mouse", *(pytest.param(name, marks=pytest.mark.slow) for name in ("touch", "firefox"))]
+)
 APP = [sys.executable, "-c", "from gak.cli import main; main()", "app", "--port"]
 
 

@@ -28,7 +28,8 @@ def test_a_deep_link_into_a_cold_server(page, name):
         open_link(page, f"{address}/{name.replace('Start', '').replace(' ', '_')}?set=Libras&sigma=0.5")
         expect(page).to_have_title(f"{name} · GAK Lab")
         expect(page.get_by_role("link", name="Compare").first).to_have_attribute("href", re.compile("set=Libras"))
-        expect(page.locator("button:has-text('Run')" if name == "Compare" else ".js-plotly-plot").first).to_be_visible()
+        shown = "button:has-text('Run')" if name == "Compare" else ".js-plotly-plot, .bars"
+        expect(page.locator(shown).first).to_be_visible()
 
 
 @EVERY_DEVICE
@@ -49,6 +50,7 @@ def test_the_picture_follows_a_drag_before_the_release(page, address, path):
     expect(page.locator("output").first).to_contain_text("(0.001×)")
 
 
+@pytest.mark.slow
 def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     open_link(page, f"{address}/Gram_spectra?set=cbf&n=6")
     before = cells(page, "gram").get_attribute("href")
@@ -82,6 +84,7 @@ def test_a_click_shows_one_step_of_the_recurrence(page, address):
 
 
 @EVERY_DEVICE
+@pytest.mark.slow
 def test_a_click_on_the_error_map_sets_the_sliders(page, address):
     open_link(page, f"{address}/Classify?view=error_map&set=cbf&length=20")
     click_cell(page, "map", 1.5 / 6, 0.5)
@@ -89,6 +92,7 @@ def test_a_click_on_the_error_map_sets_the_sliders(page, address):
 
 
 @EVERY_DEVICE
+@pytest.mark.slow
 def test_a_click_on_the_cluster_map_shows_that_series(page, address):
     open_link(page, f"{address}/Cluster?set=cbf&n=12")
     press_at(page.locator(".st-key-plane .scatterlayer .trace").nth(1).locator(".point").last)

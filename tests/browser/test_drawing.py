@@ -31,6 +31,7 @@ def test_strokes_are_answered_and_do_not_scroll_the_page(page, address):
     assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth <= innerWidth")
 
 
+@pytest.mark.slow
 def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(page, address, chromium, tmp_path):
     open_link(page, f"{address}/Draw")
     page.get_by_role("textbox", name="Name of a new class").fill("line")
@@ -58,6 +59,7 @@ def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(page, add
 
 
 @EVERY_DEVICE
+@pytest.mark.slow
 def test_a_sketch_sets_the_values_of_the_pair(page, address):
     open_link(page, f"{address}/Alignment?pair=sketched")
     draw(page, [(0.02, 0.25), (0.25, 0.5), (0.5, 0.75)], "sketch_y")

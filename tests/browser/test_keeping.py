@@ -19,6 +19,7 @@ def upload(page, address):
     harness.settle(page)
 
 
+@pytest.mark.slow
 def test_an_upload_outlasts_a_reload_in_that_browser_alone(page, address, chromium):
     upload(page, address)
     page.reload()
@@ -46,6 +47,7 @@ def test_a_running_comparison_outlasts_a_reload_and_a_change_of_mode(page, addre
 
 
 @pytest.mark.parametrize("pause", [0, 300])
+@pytest.mark.slow
 def test_saving_takes_a_number_that_was_typed_without_enter(page, address, pause, tmp_path):
     open_link(page, f"{address}/Data?set=cbf")
     page.get_by_role("spinbutton", name="Resample to").fill("17")
@@ -56,6 +58,7 @@ def test_saving_takes_a_number_that_was_typed_without_enter(page, address, pause
 
 
 @pytest.mark.parametrize("link", ["", "Classify?sigma=2&set=cbf", "Alignment?T=0"])
+@pytest.mark.slow
 def test_one_press_of_back_undoes_one_step(page, address, link):
     open_link(page, f"{address}/Data?set=Libras")
     open_link(page, here := f"{address}/{link}")

@@ -104,7 +104,7 @@ def slow_if(condition, *values):
 @pytest.mark.parametrize(
     ("name", "page", "view"),
     [
-        slow_if(name in ("10,000 points", "95 classes") or page == "Compare", name, page, view)
+        slow_if(name not in ("one series", "constant", "no labels", "markup") or page == "Compare", name, page, view)
         for name in AWKWARD
         for page, view in EVERY_VIEW
     ],
@@ -120,6 +120,7 @@ def test_awkward_sets(name, page, view):
 
 
 @pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
+@pytest.mark.slow
 def test_sliders_at_either_end(page, view):
     for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
         assert_answers(worked_through(page, view, set="JapaneseVowels", keep=60, **corner), view)
@@ -129,6 +130,7 @@ def test_sliders_at_either_end(page, view):
 
 
 @pytest.mark.parametrize("name", [slow_if(name != "BasicMotions", name) for name in BUNDLED])
+@pytest.mark.slow
 def test_bundled_sets(name):
     for page, view in FAST_VIEWS:
         assert_answers(worked_through(page, view, set=name), view)

@@ -44,6 +44,7 @@ def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
 
 
 @pytest.mark.parametrize("page", [page for page in VIEWS if page not in ("Draw", "Compare")])
+@pytest.mark.slow
 def test_presets_lead_to_a_picture(page):
     presets = [button.label for button in visit(page).button][:3]
     assert len(presets) == 3
@@ -249,6 +250,7 @@ def test_labelling_matches_channels_by_name_after_the_preparation():
     assert app.dataframe[0].value["predicted"].tolist() == ["a", "b"] * 2
 
 
+@pytest.mark.slow
 def test_compare_goes_on_across_a_page_switch(offered):
     app = press(visit("Compare", set="cbf", n=18, length=4), "Run")
     visit("Alignment", app)
@@ -268,6 +270,7 @@ def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
     assert not app.error and not app.dataframe
 
 
+@pytest.mark.slow
 def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     app = press(visit("Compare", set="Libras", mode="full"), "Run")
     running = next(iter(app.session_state["runs"].values())).job
