@@ -62,13 +62,17 @@ def stroke_milliseconds(context: Any, app: str) -> list[float]:
     return laps
 
 
+def ratios(laps: list[float], yardstick: float) -> str:
+    return f"{statistics.median(laps) / yardstick:.2f}×, {max(laps) / yardstick:.2f}×"
+
+
 def drawing(context: Any, bare: str) -> None:
     table("Draw", "Bare page, ms", "Median, slowest")
     link = f"{bare}/?size=24"  # the number of examples
     with harness.server() as (app, _):
         before, laps = milliseconds(context, link, "σ"), stroke_milliseconds(context, app)
         yardstick = statistics.median(before + milliseconds(context, link, "σ"))
-    row("A stroke", f"{yardstick:.0f}", f"{statistics.median(laps) / yardstick:.2f}×, {max(laps) / yardstick:.2f}×")
+    row("A stroke", f"{yardstick:.0f}", ratios(laps, yardstick))
 
 
 def main() -> None:
@@ -84,8 +88,7 @@ def main() -> None:
                         milliseconds(context, f"{app}/{view}&set={name}", slider) for slider in ("σ, how", "T, how")
                     ]
                     yardstick = statistics.median(before + milliseconds(context, link, "σ"))
-                ratios = (f"{statistics.median(lap) / yardstick:.2f}×, {max(lap) / yardstick:.2f}×" for lap in laps)
-                row(name, f"`{view}`", f"{yardstick:.0f}", *ratios)
+                row(name, f"`{view}`", f"{yardstick:.0f}", *(ratios(each, yardstick) for each in laps))
 
 
 if __name__ == "__main__":

@@ -25,10 +25,6 @@ page = shell.Page(
 )
 
 
-def as_compared(stroke: np.ndarray) -> np.ndarray:
-    return stroke if state.get("placed") else centred(stroke)
-
-
 def fitted_models(examples: Call) -> dict[str, NearestExample]:
     kernel = gak.GA(state.get("sigma") * STROKE_SIGMA, T=state.get("T"))
     kernels = {"GA": kernel, "Point by point": replace(kernel, T=1)}
@@ -37,10 +33,9 @@ def fitted_models(examples: Call) -> dict[str, NearestExample]:
     }
 
 
-def verdict(stroke: np.ndarray, examples: gak.Dataset, chances: pd.DataFrame) -> None:
+def verdict(series: np.ndarray, known_as: str | None, examples: gak.Dataset, chances: pd.DataFrame) -> None:
     best = show.escape_markdown(chances["class"][chances["GA"].idxmax()])
-    known_as = visitors.board().drawings.class_of(stroke)
-    is_unknown = not known_as and is_strange(as_compared(stroke), examples.series)
+    is_unknown = not known_as and is_strange(series, examples.series)
     if known_as:
         answer, reason = f"Learnt: {show.escape_markdown(known_as)}", "It is now an example, and so its own nearest."
     elif is_unknown:
@@ -75,15 +70,15 @@ def other_paces(series: np.ndarray) -> None:
     side.caption(f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither.")
 
 
-def guess(stroke: np.ndarray, answer: Any, below: Any) -> list[figures.Line]:
+def guess(stroke: np.ndarray, below: Any) -> list[figures.Line]:
     """Show the answer, and return the pad's picture of the stroke with its nearest example."""
-    models, series, drawings = fitted_models(loaded.drawings()), as_compared(stroke), visitors.board().drawings
+    models, drawings = fitted_models(loaded.drawings()), visitors.board().drawings
+    series = stroke if state.get("placed") else centred(stroke)
     names = [name for name, examples in drawings.classes.items() if examples]
     distances = {name: model.distances(series) for name, model in models.items()}
     chances = {name: models[name].probabilities(each) for name, each in distances.items()}
     table = pd.DataFrame(chances, index=pd.Index(names, name="class")).reset_index()
-    with answer:
-        verdict(stroke, models["GA"].examples, table)
+    verdict(series, drawings.class_of(stroke), models["GA"].examples, table)
     with below:
         other_paces(series)
         known = Call(pd.DataFrame).with_value(table)
@@ -107,7 +102,7 @@ def pad() -> None:
             teaching.pen_mode()
             if board.drawings.count:
                 with findings:
-                    lines = guess(board.stroke, findings, below)
+                    lines = guess(board.stroke, below)
             else:
                 findings.info("It knows nothing yet. Teach it a few examples of each class.")
                 lines = figures.traced(board.stroke, X_COLOUR, 4)

@@ -16,6 +16,7 @@ from gak.series import as_collection, check_whole
 from gak.views import Centred, Resampled, ZNormalised
 
 PER_SERIES = ("labels", "ids", "targets", "groups")
+Preparation = Resampled | Centred | ZNormalised  # in the order in which a model repeats them
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +40,7 @@ class Dataset:
     targets: np.ndarray | None = None
     groups: np.ndarray | None = None
     channel_names: tuple[str, ...] | None = None
-    preparation: tuple[Resampled | Centred | ZNormalised, ...] = ()
+    preparation: tuple[Preparation, ...] = ()
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {"series": (series := as_collection(self.series, "the set"))}
@@ -74,7 +75,7 @@ class Dataset:
         limits.check_counts(values=int(length) * len(self.series) * self.series[0].shape[1])
         return self._prepared(view)
 
-    def _prepared(self, view: Resampled | ZNormalised) -> "Dataset":
+    def _prepared(self, view: Preparation) -> "Dataset":
         return replace(self, series=list(map(view, self.series)), preparation=(*self.preparation, view))
 
     def windows(self, length: int, *, step: int | None = None) -> "Dataset":

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from gak.datasets import Dataset, sample_indices, write_whole
+from gak.datasets.dataset import Preparation
 from gak.heuristics import median_length
 from gak.kernels import Sum
 from gak.learn.base import one_blas_thread
@@ -21,7 +22,6 @@ from gak.learn.storage import model_bytes
 from gak.learn.views import MAX_CHANNELS, MAX_LENGTH, Standardiser, fit_view
 from gak.progress import Progress, in_turn, part_of
 from gak.series import check_whole
-from gak.views import Centred, Resampled, ZNormalised
 
 MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMARKS of them.
 AUTO_LANDMARKS = 2000
@@ -61,7 +61,7 @@ class AutoLearner(Predictor):
     landmarks: int | str | None
     random_state: Any
     kernel_: Sum
-    preparation_: tuple[Resampled | Centred | ZNormalised, ...]
+    preparation_: tuple[Preparation, ...]
     _ids: np.ndarray | None
 
     def _landmark_count(self, series: int) -> int:
@@ -76,7 +76,7 @@ class AutoLearner(Predictor):
         # The last step of each kind is kept, with resampling first. Repeated on prepared series, they change nothing.
         last = {type(step): step for step in (X.preparation if isinstance(X, Dataset) else ())}
         with self._whole_or_not_at_all() as draft, one_blas_thread():
-            draft.preparation_ = tuple(last[kind] for kind in (Resampled, Centred, ZNormalised) if kind in last)
+            draft.preparation_ = tuple(last[kind] for kind in get_args(Preparation) if kind in last)
             draft._ids = X.ids if isinstance(X, Dataset) else None
             yield draft
 

@@ -6,13 +6,14 @@ import json
 import zipfile
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, get_args
 
 import numpy as np
 import pandas as pd
 
 import gak
 from gak.datasets import DataError, limits
+from gak.datasets.dataset import Preparation
 from gak.datasets.errors import damaged, located
 from gak.datasets.readers.arrays import read_array
 from gak.datasets.writing import MODEL_KEY
@@ -22,14 +23,13 @@ from gak.learn.clustering import Projection
 from gak.learn.references import References
 from gak.learn.typicality import Ranges, Usual
 from gak.learn.views import MAX_LENGTH, FittedView, Standardiser
-from gak.views import Centred, Resampled, ZNormalised
 
 FORMAT_VERSION = 1
 # A file can name these and nothing else. Their fields, and the models' attributes, are part of the format.
 _MODELS = ("AutoClassifier", "AutoClusterer", "AutoRegressor")
 _PARTS = {
     each.__name__: each
-    for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Projection, Resampled, Centred, ZNormalised)
+    for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Projection, *get_args(Preparation))
 }
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets import DataError
 from gak.datasets.strokes import MAX_TRACK_POINTS
 from gak.figures.strokes import Line
 from gak.formulas import rounded
@@ -99,7 +98,7 @@ def pad(
     key: str, handle: Callable[[Any], None], lines: list[Line], *, ink: str, label: str, hint: str, style: str
 ) -> None:
     """A surface to draw on. `handle` gets each track before the next run, and may refuse it with a DataError."""
-    session, answered, refusal = st.session_state, f"{key}_answered", f"{key}_refusal"
+    session, answered = st.session_state, f"{key}_answered"
 
     def unanswered() -> list[dict[str, Any]]:
         return [stroke for stroke in session[key].get("strokes") or () if stroke["number"] > session.get(answered, 0)]
@@ -107,10 +106,7 @@ def pad(
     def drawn() -> None:
         for stroke in unanswered():
             session[answered] = stroke["number"]
-            try:
-                handle(stroke["track"])
-            except DataError as error:
-                session[refusal] = str(error)
+            show.attempt(key, handle, stroke["track"])
 
     data = {"lines": lines, "ink": ink, "label": label, "hint": hint, "style": style, "most": MAX_TRACK_POINTS}
     _component("pad", html=_PAD, css=_PAD_STYLE)(
@@ -119,6 +115,4 @@ def pad(
     if unanswered():  # a restarted server knew of no callback yet
         drawn()
         st.rerun()
-    slot = st.empty()
-    if refusal in session:
-        slot.warning(show.escape_markdown(session.pop(refusal)))
+    show.refusal(key)

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import pandas as pd
 import streamlit as st
 
-from gak.datasets import csv_bytes
+from gak.datasets import DataError, csv_bytes
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
 from gak.learn.automatic import landmarks_remark
 from gak.ui.call import Call
@@ -32,6 +32,20 @@ def count(number: int, noun: str) -> str:
 def halt(reason: str) -> NoReturn:
     st.info(reason)
     raise Halt
+
+
+def attempt(place: str, action: Callable[..., None], *arguments: Any) -> None:
+    """For a callback, which cannot show its error, and so leaves it for `refusal`."""
+    try:
+        action(*arguments)
+    except DataError as error:
+        st.session_state[f"refused_{place}"] = str(error)
+
+
+def refusal(place: str) -> None:
+    slot = st.empty()
+    if reason := st.session_state.pop(f"refused_{place}", None):
+        slot.warning(escape_markdown(reason))
 
 
 def columns() -> Any:

@@ -1,12 +1,11 @@
 """The controls with which a visitor teaches the Draw page: the pen's mode, corrections, classes and files."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from gak.datasets import DataError, read_bytes, to_bytes
+from gak.datasets import read_bytes, to_bytes
 from gak.datasets.drawings import MAX_NAME, Drawings
 from gak.datasets.strokes import stroke_of
 from gak.figures.strokes import THUMBNAILS, thumbnails
@@ -26,20 +25,6 @@ def _change(drawings: Drawings) -> None:
     visitors.board().change(drawings)
     if state.get("set") not in (state.DRAWINGS, state.UPLOAD):  # an upload would lose its preparation
         state.change(set=state.DRAWINGS)
-
-
-def _attempt(place: str, action: Callable[..., None], *arguments: Any) -> None:
-    """A callback cannot show its error, so it leaves it for `_refusal`."""
-    try:
-        action(*arguments)
-    except DataError as error:
-        st.session_state[f"refused_{place}"] = str(error)
-
-
-def _refusal(place: str) -> None:
-    slot = st.empty()
-    if reason := st.session_state.pop(f"refused_{place}", None):
-        slot.warning(escape_markdown(reason))
 
 
 def _teach(name: str) -> None:
@@ -69,11 +54,11 @@ def corrections() -> None:
         st.markdown("Teach it as:", width="content")
         for at, name in enumerate(board.drawings.classes):
             st.button(
-                escape_markdown(name), f"correct_{at}", on_click=_attempt, args=("correction", _teach, name),
+                escape_markdown(name), f"correct_{at}", on_click=show.attempt, args=("correction", _teach, name),
                 disabled=board.stroke is SAMPLE or name == known_as, size="small",
             )  # fmt: skip
         st.button("Undo", icon=":material/undo:", on_click=board.undo, disabled=not board.earlier, type="tertiary")
-    _refusal("correction")
+    show.refusal("correction")
 
 
 def _add() -> None:
@@ -99,7 +84,7 @@ def classes() -> None:
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key=f"class_{at}"):
             st.session_state[key := f"name_{at}"] = name
             st.text_input(
-                f"Name of class {at + 1}", key=key, on_change=_attempt, args=("classes", _rename, name, key),
+                f"Name of class {at + 1}", key=key, on_change=show.attempt, args=("classes", _rename, name, key),
                 label_visibility="collapsed", width=150,
             )  # fmt: skip
             st.button("Clear" if strokes else "Remove", f"clear_{at}", on_click=_clear, args=(name,), width=80)
@@ -114,8 +99,8 @@ def classes() -> None:
             "Name of a new class", key="new_class", placeholder="such as star", max_chars=MAX_NAME,
             label_visibility="collapsed", width=150,
         )  # fmt: skip
-        st.form_submit_button("Add a class", on_click=_attempt, args=("classes", _add))
-    _refusal("classes")
+        st.form_submit_button("Add a class", on_click=show.attempt, args=("classes", _add))
+    show.refusal("classes")
 
 
 def _open(key: str) -> None:
@@ -131,5 +116,5 @@ def files() -> None:
         show.download("Save the drawings", FILE_NAME, content, disabled=not drawings.count)
         with st.popover("Open saved ones", icon=":material/upload:"):
             label = "They take the place of these, and Undo brings these back."
-            st.file_uploader(label, ["npz"], key=key, on_change=_attempt, args=("files", _open, key))
-    _refusal("files")
+            st.file_uploader(label, ["npz"], key=key, on_change=show.attempt, args=("files", _open, key))
+    show.refusal("files")
