@@ -15,13 +15,21 @@ from gak.cli import make_parser
 from gak.ui import state
 
 METHODS = ("__call__", "log", "fit", "predict", "decision_function", "transform", "fit_transform", "score")
-METHODS += ("save", "z_normalise", "resample", "sample", "deduplicate")
+METHODS += ("save", "z_normalise", "resample", "sample", "deduplicate", "windows", "select")
+METHODS += ("predict_proba", "typicality", "explain", "gradient", "cost", "pairwise")
+# What the manual says that a fitted model holds, and what it says of an explanation and of a report.
+FITTED = ("classes_", "support_", "dual_coef_", "ridge_", "C_", "penalty_", "views_", "held_out_accuracy_")
+FITTED += ("held_out_r2_", "labels_", "n_clusters_", "silhouettes_", "typicality_", "medoids_", "embedding_")
+EXPLAINED = ("label", "rival", "probabilities", "value", "mean", "evidence", "channels", "neighbours", "votes")
+EXPLAINED += ("ids", "examples")
+REPORTED = ("accuracy", "interval", "recall", "balanced_accuracy", "majority_share", "dtw_accuracy", "never_tested")
+REPORTED += ("never_trained", "rmse", "r2", "mean_rmse", "dtw_rmse", "predictions")
 
 
 def signatures():
     """Each public function's and method's parameters, as [name, kind, default]."""
     public = {"Dataset": type(gak.generate("cbf"))}
-    for prefix, module in (("", gak), ("theory.", gak.theory)):
+    for prefix, module in (("", gak), ("theory.", gak.theory), ("views.", gak.views)):
         public |= {prefix + name: getattr(module, name) for name in module.__all__}
     for name, kind in list(public.items()):
         if inspect.isclass(kind):
@@ -84,18 +92,96 @@ def numbers(thing, X):
     return {name: np.asarray(values).tolist() for name, values in found.items()}
 
 
+def described(data):
+    """The same set with targets and groups."""
+    targets = [round(x[:, 0].mean(), 3) for x in data.series]
+    groups = [f"día {position // 3}" for position in range(len(data.series))]
+    return replace(data, targets=targets, groups=groups)
+
+
+def automatic_models(data):
+    """Each kind, with and without a preparation. One has landmarks."""
+    return {
+        "classifier": gak.AutoClassifier(class_weight={"a": 2.0}).fit(data.z_normalise()),
+        "landmarks": gak.AutoClassifier(landmarks=8).fit(data),
+        "regressor": gak.AutoRegressor().fit(data.resample(8)),
+        "clusterer": gak.AutoClusterer().fit(data),
+    }
+
+
+def composed_objects(data):
+    slopes = gak.Viewed(gak.GA(1.0), gak.views.Differences())
+    both = gak.Sum([gak.GA(2.0), slopes], weights=[2, 1])
+    is_a = data.labels == "a"
+    return {
+        "sum": both,
+        "svm of a sum": gak.KernelSVC(both, class_weight="balanced").fit(data),
+        "svm of two classes": gak.KernelSVC().fit(data.series, is_a),
+        "tuned by groups": gak.TunedSVC("GA").fit(data),
+    }
+
+
+def reports(data):
+    return {
+        "report of classes": gak.evaluate(gak.KernelSVC(), data),
+        "report of numbers": gak.evaluate(gak.AutoRegressor(), data),
+    }
+
+
+def plain(value):
+    """As JSON holds it."""
+    if isinstance(value, pd.DataFrame):
+        return {name: column.tolist() for name, column in value.items()}
+    return value if isinstance(value, dict) else np.asarray(value).tolist()
+
+
+def attributes(thing, names):
+    return {name: plain(getattr(thing, name)) for name in names if hasattr(thing, name)}
+
+
+def answers(thing, X):
+    """All that the manual shows of a kernel, a fitted model or a report."""
+    found = attributes(thing, FITTED + REPORTED)
+    for method in ("__call__", "predict", "predict_proba", "decision_function", "typicality"):
+        if hasattr(thing, method):
+            found[method] = plain(getattr(thing, method)(X))
+    if hasattr(thing, "kernel_"):
+        found["kernel_"] = plain(thing.kernel_(X))
+    if hasattr(thing, "explain"):
+        found["explain"] = attributes(thing.explain(X[0]), EXPLAINED)
+    if hasattr(thing, "preparation_"):
+        found["preparation_"] = repr(thing.preparation_)
+    if hasattr(thing, "cv_results_"):
+        found["cv_results_"] = plain(thing.cv_results_[["C", "error"]])
+    if isinstance(thing, gak.AutoClusterer):
+        found["barycentres_"] = plain(np.concatenate(thing.barycentres_))
+    return found
+
+
 def contents(data):
-    texts = {name: getattr(data, name) for name in ("labels", "ids")}
-    found = {name: None if values is None else values.tolist() for name, values in texts.items()}
-    return found | {"series": [x.tolist() for x in data.series], "name": data.name, "n_train": data.n_train}
+    known = ("labels", "ids", "targets", "groups", "channel_names", "name", "n_train")
+    return attributes(data, known) | {"series": [x.tolist() for x in data.series]}
 
 
 def record(folder):
+    folder.mkdir()
     data, new = sets()
-    stored = objects(data)
-    (folder / "objects.pickle").write_bytes(pickle.dumps(stored | {"set": data, "unfitted": gak.KernelSVC(C=3)}))
+    data = described(data)
     for name in ("set.npz", "set.csv"):
         data.save(folder / name)
+    models = automatic_models(data)
+    for name, model in models.items():
+        model.save(folder / f"{name}.npz")
+    simple = objects(data)
+    answering = models | composed_objects(data) | reports(data)
+    answering["automatic kernel"] = models["landmarks"].kernel_
+    others = {
+        "set": data,
+        "prepared set": data.resample(8).z_normalise(),
+        "unfitted": gak.KernelSVC(C=3),
+        "explanations": [models[name].explain(new[0]) for name in ("classifier", "regressor")],
+    }
+    (folder / "objects.pickle").write_bytes(pickle.dumps(simple | answering | others))
     links = (Path(__file__).parents[2] / "docs/links.md").read_text("utf-8").split("## Parameters")[0]
     rows = [line.replace("`", "").strip("| ").split(" | ") for line in links.splitlines() if line.startswith("| `/")]
     facts = {
@@ -104,7 +190,8 @@ def record(folder):
         "views": {address: views.split(", ") for address, views in rows},
         "link parameters": link_parameters(),
         "sets": {name: contents(gak.load(folder / name)) for name in ("set.npz", "set.csv")} | {"set": contents(data)},
-        "numbers": {name: numbers(thing, new) for name, thing in stored.items()},
+        "numbers": {name: numbers(thing, new) for name, thing in simple.items()},
+        "answers": {name: answers(thing, new) for name, thing in answering.items()},
     }
     sections = (
         f"{json.dumps(section)}: {{\n"

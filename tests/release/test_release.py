@@ -40,6 +40,18 @@ def assert_same_numbers(found, expected):
             np.testing.assert_allclose(found[name], values, rtol=1e-9, atol=1e-9)
 
 
+def assert_same_answers(found, expected, where):
+    if isinstance(expected, dict):
+        for name, entry in expected.items():
+            assert_same_answers(found[name], entry, f"{where}: {name}")
+    elif np.asarray(expected).dtype.kind == "f":
+        # An optimiser finds a barycentre, and stops at a gradient of 1e-4.
+        tolerance = 1e-3 if where.endswith("barycentres_") else 1e-7
+        np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance, err_msg=where)
+    else:
+        assert found == expected, where
+
+
 def test_every_call_that_was_allowed_still_is(facts):
     now = record.signatures()
     for name, then in facts["signatures"].items():
@@ -75,8 +87,9 @@ def test_every_link_is_kept(facts):
 def test_saved_sets_open_whole(folder, facts, stored):
     for name, expected in facts["sets"].items():
         data = stored.get(name) or gak.load(folder / name)
-        assert record.contents(data) == record.contents(data.resample(9).sample(99)) | {"series": expected["series"]}
-        assert record.contents(data) == expected
+        found = record.contents(data)
+        assert {field: found[field] for field in expected} == expected
+        assert record.contents(data.resample(9).sample(99)) | {"series": expected["series"]} == found
 
 
 def test_pickles_give_the_same_numbers(facts, stored):
@@ -98,3 +111,31 @@ def test_pickled_estimators_can_be_copied_and_fitted_again(stored):
     for model in (stored["unfitted"], stored["fitted 1"]):
         for copy in (model, clone(model), type(model)(**model.get_params())):
             assert copy.fit(data.series, data.labels).score(data.series, data.labels) > 0.9
+
+
+def test_pickled_models_and_reports_give_the_answers_that_they_gave(facts, stored):
+    new = record.sets()[1]
+    for name, expected in facts.get("answers", {}).items():
+        pickled_again = pickle.loads(pickle.dumps(stored[name]))
+        assert_same_answers(record.answers(stored[name], new), expected, name)
+        assert_same_answers(record.answers(pickled_again, new), expected, name)
+
+
+@pytest.mark.parametrize("name", ["classifier", "landmarks", "regressor", "clusterer"])
+def test_model_files_of_version_1_give_the_answers_that_they_gave(name, tmp_path):
+    folder = Path(__file__).with_name("e94e77c")
+    expected = json.loads((folder / "facts.json").read_text())["answers"][name]
+    new = record.sets()[1]
+    model = gak.load_model(folder / f"{name}.npz")
+    assert_same_answers(record.answers(model, new), expected, name)
+    model.save(tmp_path / "again.npz")
+    assert_same_answers(record.answers(gak.load_model(tmp_path / "again.npz"), new), expected, name)
+
+
+def test_a_pickled_set_keeps_its_preparation_and_an_explanation_its_fields():
+    folder = Path(__file__).with_name("e94e77c")
+    stored = pickle.loads((folder / "objects.pickle").read_bytes())
+    answers = json.loads((folder / "facts.json").read_text())["answers"]
+    assert stored["prepared set"].preparation == (gak.views.Resampled(8), gak.views.ZNormalised())
+    for name, explanation in zip(("classifier", "regressor"), stored["explanations"], strict=True):
+        assert_same_answers(record.attributes(explanation, record.EXPLAINED), answers[name]["explain"], name)
