@@ -79,12 +79,18 @@ def soft_alignment(loaded: LoadedSet) -> None:
 
 @page.question(
     "Make σ small, a hundredth of its usual value. How much of k does the cheapest path of x and y then carry alone?",
-    "Under 1%", "From 1% to half", "More than half",
-)  # fmt: skip
+    "Under 1%",
+    "From 1% to half",
+    "More than half",
+)
 def cheapest_path(loaded: LoadedSet) -> Answer:
     pair = replace(pairs.from_set(loaded), kernel=gak.GA(0.01 * loaded.scales.sigma))
-    log_share = min(0, log_weight(pair.kernel, *pair.series, result(pair.alignment()).path) - pair.logs()[0])
-    reason = f"Its share of k is ${tex_of_log(log_share)}$. All other paths together carry the rest."
+    log_share = min(
+        0, log_weight(pair.kernel, *pair.series, result(pair.alignment()).path) - pair.logs()[0]
+    )
+    reason = (
+        f"Its share of k is ${tex_of_log(log_share)}$. All other paths together carry the rest."
+    )
     return Answer(bisect([math.log(0.01), math.log(0.5)], log_share), reason, {"sigma": 0.01})
 
 

@@ -20,7 +20,9 @@ from benchmarks.timing import row, table
 from gak.datasets import BUNDLED
 from gak.learn.experiment import AUTOMATIC, NEAREST, tune_and_test
 
-Method = Callable[[gak.Dataset, gak.Dataset], float]  # from the training and the test series to the accuracy
+Method = Callable[
+    [gak.Dataset, gak.Dataset], float
+]  # from the training and the test series to the accuracy
 
 
 def split(data: gak.Dataset) -> list[gak.Dataset]:
@@ -59,7 +61,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=BUNDLED, metavar="SET")
     parser.add_argument(
-        "--tuned", action="store_true", help="also TunedSVC() and 1-NN DTW, which are slow on long series"
+        "--tuned",
+        action="store_true",
+        help="also TunedSVC() and 1-NN DTW, which are slow on long series",
     )
     arguments = parser.parse_args()
 
@@ -67,7 +71,10 @@ if __name__ == "__main__":
     if arguments.tuned:
         methods |= {"`TunedSVC()`": partial(ours, "tempered"), NEAREST: partial(ours, NEAREST)}
     if importlib.util.find_spec("aeon"):
-        methods |= {"ROCKET": partial(aeons, "RocketClassifier"), "MiniROCKET": partial(aeons, "MiniRocketClassifier")}
+        methods |= {
+            "ROCKET": partial(aeons, "RocketClassifier"),
+            "MiniROCKET": partial(aeons, "MiniRocketClassifier"),
+        }
     for warm_up in ("GunPoint", "BasicMotions"):  # so that no compilation is timed
         for method in methods.values():
             method(*split(gak.load(warm_up).sample(16)))

@@ -25,7 +25,9 @@ def cell_count(X: Series, T: int | None) -> int:
     lengths, counts = np.unique([len(x) for x in X], return_counts=True)
     steps = np.arange(lengths[-1])
     inside = (np.abs(steps[:, None] - steps) < (T or np.inf)).cumsum(axis=0).cumsum(axis=1)
-    cells = inside[np.ix_(lengths - 1, lengths - 1)] * (np.abs(lengths[:, None] - lengths) < (T or np.inf))
+    cells = inside[np.ix_(lengths - 1, lengths - 1)] * (
+        np.abs(lengths[:, None] - lengths) < (T or np.inf)
+    )
     return (counts @ cells @ counts + counts @ cells.diagonal()) // 2
 
 
@@ -38,7 +40,9 @@ def agreement(kernel: Kernel, X: Series, ours: np.ndarray, theirs: np.ndarray) -
     return f"{gaps.max():.0e}" + ("" if gaps.max() <= 1e-9 else " (the oracle sides with us)")
 
 
-def race(name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer) -> tuple[float, float | None]:
+def race(
+    name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer
+) -> tuple[float, float | None]:
     """Print a row. Return our time, and the ratio to the faster peer."""
     oracle.assert_exact(kernel.log(X)[:8, :8], oracle.log_gram(kernel, X[:8], X[:8]))
     seconds, ours = timed(lambda: kernel(X))
@@ -50,7 +54,9 @@ def race(name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer) -> tupl
     for rival, result in zip(rivals, results, strict=True):
         if result:
             ratios.append(result[0] / seconds)
-            notes.append(f"{rival.__name__} {ratios[-1]:.1f}×, differs by {agreement(kernel, X, ours, result[1])}")
+            notes.append(
+                f"{rival.__name__} {ratios[-1]:.1f}×, differs by {agreement(kernel, X, ours, result[1])}"
+            )
         else:
             notes.append(f"{rival.__name__} is missing")
     per_cell = seconds * 1e9 / cell_count(X, getattr(kernel, "T", None))
@@ -98,10 +104,18 @@ def main(extra_sets: list[str]) -> None:
         "Of the bundled sets",
     )
     for work, results in summary.items():
-        cells = [f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})" for seconds, ratio in results]
+        cells = [
+            f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})"
+            for seconds, ratio in results
+        ]
         ratios = [ratio for _, ratio in results if ratio]
         row(
-            work, *cells, *(f"{geometric_mean(some):.1f}×" if some else "" for some in (ratios, ratios[: len(BUNDLED)]))
+            work,
+            *cells,
+            *(
+                f"{geometric_mean(some):.1f}×" if some else ""
+                for some in (ratios, ratios[: len(BUNDLED)])
+            ),
         )
 
     table("Share of the time", *(data.name for data in sets))
@@ -115,7 +129,11 @@ def main(extra_sets: list[str]) -> None:
         seconds, ours = timed(lambda kernel=kernel, pair=pair: kernel(pair[:1], pair[1:]))
         theirs = peers.tslearn_pair(kernel, pair)
         assert not theirs or abs(ours[0, 0] - theirs[1]) <= 1e-9
-        row(data.name, f"{seconds * 1e6:.0f}", f"{theirs[0] / seconds:.1f}×" if theirs else "missing")
+        row(
+            data.name,
+            f"{seconds * 1e6:.0f}",
+            f"{theirs[0] / seconds:.1f}×" if theirs else "missing",
+        )
 
 
 if __name__ == "__main__":

@@ -12,4 +12,7 @@ if __name__ == "__main__":
         ours = timed(lambda: gak.compare(data))[0]
         theirs = peers.tslearn(gak.GA(gak.heuristic_sigma(data.series)), data.series)
     table("The 3 × 3 experiment, five kernels", "Two Gram matrices by tslearn", "Ratio")
-    row(f"{ours:.1f} s", *([f"{2 * theirs[0]:.1f} s", f"{ours / 2 / theirs[0]:.2f}"] if theirs else ["missing", ""]))
+    row(
+        f"{ours:.1f} s",
+        *([f"{2 * theirs[0]:.1f} s", f"{ours / 2 / theirs[0]:.2f}"] if theirs else ["missing", ""]),
+    )

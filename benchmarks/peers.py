@@ -44,7 +44,13 @@ def dtwclust(kernel: GA, X: list[np.ndarray]) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         np.concatenate(X).tofile(f"{folder}/values")
         np.array([len(x) for x in X], float).tofile(f"{folder}/lengths")
-        arguments = Path(__file__).with_name("dtwclust.R"), folder, X[0].shape[1], kernel.sigma, kernel.T or 0
+        arguments = (
+            Path(__file__).with_name("dtwclust.R"),
+            folder,
+            X[0].shape[1],
+            kernel.sigma,
+            kernel.T or 0,
+        )
         one_thread = os.environ | {"RCPP_PARALLEL_NUM_THREADS": "1"}
         subprocess.run([RSCRIPT, *map(str, arguments)], env=one_thread, check=True)
         result = np.fromfile(f"{folder}/result")
@@ -57,8 +63,14 @@ def dtaidistance(kernel: DTW, X: list[np.ndarray]) -> Result:
     from dtaidistance import dtw, dtw_ndim
 
     module, series = (dtw, [x[:, 0].copy() for x in X]) if X[0].shape[1] == 1 else (dtw_ndim, X)
-    seconds, roots = timed(lambda: module.distance_matrix_fast(series, window=kernel.T, parallel=False))
-    if kernel.T:  # it widens the band by the difference of the lengths, so only equal lengths can be compared
+    seconds, roots = timed(
+        lambda: module.distance_matrix_fast(series, window=kernel.T, parallel=False)
+    )
+    if (
+        kernel.T
+    ):  # it widens the band by the difference of the lengths, so only equal lengths can be compared
         lengths = np.array([len(x) for x in X])
-        return seconds, np.where(lengths[:, None] == lengths, np.exp(-(roots**2) / kernel.temperature), kernel(X))
+        return seconds, np.where(
+            lengths[:, None] == lengths, np.exp(-(roots**2) / kernel.temperature), kernel(X)
+        )
     return seconds, np.exp(-(roots**2) / kernel.temperature)

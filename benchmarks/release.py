@@ -31,7 +31,10 @@ if __name__ == "__main__":
     with cores(1), ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         subprocess.run(
-            ["tar", "-x"], input=subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT), cwd=folder, check=True
+            ["tar", "-x"],
+            input=subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT),
+            cwd=folder,
+            check=True,
         )
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         old, new = (

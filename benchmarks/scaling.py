@@ -50,8 +50,13 @@ def peak_megabytes(count: int, length: int) -> float:
 
 def start_up(statement: str) -> str:
     with tempfile.TemporaryDirectory() as cache:
-        command, fresh = ([sys.executable, "-c", f"import gak; {statement}"], os.environ | {"NUMBA_CACHE_DIR": cache})
-        first, later = (timed(lambda: subprocess.run(command, env=fresh, check=True), 0)[0] for _ in range(2))
+        command, fresh = (
+            [sys.executable, "-c", f"import gak; {statement}"],
+            os.environ | {"NUMBA_CACHE_DIR": cache},
+        )
+        first, later = (
+            timed(lambda: subprocess.run(command, env=fresh, check=True), 0)[0] for _ in range(2)
+        )
     return f"{first:.1f} s, then {later:.1f} s"
 
 
@@ -60,7 +65,11 @@ def main() -> None:
     with cores(1):
         for work, small, large in (
             ("Ten times the series (200 → 2,000 of 50 points)", (200, 50), (2000, 50)),
-            ("Ten times the length at T = 20 (64 series, 200 → 2,000 points)", (64, 200, 20), (64, 2000, 20)),
+            (
+                "Ten times the length at T = 20 (64 series, 200 → 2,000 points)",
+                (64, 200, 20),
+                (64, 2000, 20),
+            ),
         ):
             ratio = statistics.median(gram_seconds(*large) / gram_seconds(*small) for _ in range(3))
             row(work, f"{ratio:.1f}× the time")
@@ -79,10 +88,18 @@ def main() -> None:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for count, length in ((2, 50_000), (5000, 20)):
             peak = pool.submit(peak_megabytes, count, length).result()
-            row(f"Memory beyond the result, {count:,} series of {length:,} points", f"{peak:.0f} MB")
+            row(
+                f"Memory beyond the result, {count:,} series of {length:,} points", f"{peak:.0f} MB"
+            )
 
-    row("A new process to its first Gram matrix", start_up("gak.GA(0.01)(gak.load('GunPoint').series[:40])"))
-    row("The same, compiling every kernel", start_up("import gak.engine.warm_up; gak.engine.warm_up.compile_all()"))
+    row(
+        "A new process to its first Gram matrix",
+        start_up("gak.GA(0.01)(gak.load('GunPoint').series[:40])"),
+    )
+    row(
+        "The same, compiling every kernel",
+        start_up("import gak.engine.warm_up; gak.engine.warm_up.compile_all()"),
+    )
 
 
 if __name__ == "__main__":

@@ -85,10 +85,16 @@ def main() -> None:
                     link = f"{bare}/?size={len(gak.load(name).series)}"
                     before = milliseconds(context, link, "σ")
                     laps = [
-                        milliseconds(context, f"{app}/{view}&set={name}", slider) for slider in ("σ, how", "T, how")
+                        milliseconds(context, f"{app}/{view}&set={name}", slider)
+                        for slider in ("σ, how", "T, how")
                     ]
                     yardstick = statistics.median(before + milliseconds(context, link, "σ"))
-                row(name, f"`{view}`", f"{yardstick:.0f}", *(ratios(each, yardstick) for each in laps))
+                row(
+                    name,
+                    f"`{view}`",
+                    f"{yardstick:.0f}",
+                    *(ratios(each, yardstick) for each in laps),
+                )
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ def cores(count: int) -> Iterator[None]:
 
 def megabytes(field: str, process: int | str = "self") -> float:
     """VmRSS, the resident memory, or VmHWM, its peak."""
-    return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1000
+    return (
+        int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1000
+    )
 
 
 def row(*cells: object) -> None:

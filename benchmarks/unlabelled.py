@@ -49,7 +49,9 @@ def barycentre_steps(X: np.ndarray) -> list[str]:
 def clusterers(count: int, train: np.ndarray) -> list[Any]:
     return [
         gak.AutoClusterer(count),
-        clustering.KernelKMeans(count, kernel_params={"sigma": gak.heuristic_sigma(train)}, random_state=0),
+        clustering.KernelKMeans(
+            count, kernel_params={"sigma": gak.heuristic_sigma(train)}, random_state=0
+        ),
         clustering.KShape(count, random_state=0),
     ]
 
@@ -62,14 +64,21 @@ def indices_and_seconds(data: gak.Dataset) -> np.ndarray:
         start = time.perf_counter()
         try:
             index = adjusted_rand_score(test.labels, model.fit(X_train).predict(X_test))
-        except (ValueError, AttributeError, TypeError):  # tslearn gives up when clusters keep falling empty
+        except (
+            ValueError,
+            AttributeError,
+            TypeError,
+        ):  # tslearn gives up when clusters keep falling empty
             index = np.nan
         found.append((index, time.perf_counter() - start))
     return np.array(found)
 
 
 def main(names: list[str]) -> None:
-    walks = {f"{n:,} points": np.random.default_rng(0).normal(size=(32, n, 1)).cumsum(axis=1) for n in (500, 2000)}
+    walks = {
+        f"{n:,} points": np.random.default_rng(0).normal(size=(32, n, 1)).cumsum(axis=1)
+        for n in (500, 2000)
+    }
     sets = {name: gak.load(name).series for name in ("GunPoint", "Libras", "JapaneseVowels")}
     table("The gradient's time over the values'", "At the heuristic σ", "At 0.01 of it")
     for name, X in (sets | walks).items():
@@ -81,7 +90,9 @@ def main(names: list[str]) -> None:
     indices_and_seconds(gak.generate("cbf", n=12))  # so that no compilation is timed
     table("Adjusted Rand index", "`AutoClusterer`", "`KernelKMeans`", "`KShape`")
     results = []
-    for data in map(gak.load, names or ["GunPoint", "ArrowHead", "ItalyPowerDemand", "BasicMotions"]):
+    for data in map(
+        gak.load, names or ["GunPoint", "ArrowHead", "ItalyPowerDemand", "BasicMotions"]
+    ):
         results.append(indices_and_seconds(data))
         row(data.name, *(f"{index:.2f} ({seconds:.1f} s)" for index, seconds in results[-1]))
     indices, seconds = np.transpose(results, (2, 1, 0))

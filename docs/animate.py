@@ -51,9 +51,16 @@ def main() -> None:
         harness.open_link(page, f"{app}/?set=ItalyPowerDemand")
         film.shoot(1000)
         film.drag_sigma(0.5 - 0.05 * step for step in range(10))
-    first, *rest = (frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE) for frame in film.frames)
+    first, *rest = (
+        frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+        for frame in film.frames
+    )
     first.save(
-        Path(__file__).with_name("app.gif"), save_all=True, append_images=rest, duration=film.milliseconds, loop=0
+        Path(__file__).with_name("app.gif"),
+        save_all=True,
+        append_images=rest,
+        duration=film.milliseconds,
+        loop=0,
     )
 
 

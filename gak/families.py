@@ -23,7 +23,9 @@ class Family:
     sigmas: tuple[float, ...] = (1,)
     bands: tuple[float, ...] = ()
     temperatures: tuple[float, ...] = ()  # without any, t is 1 unless it is asked for
-    takes_middle_tie: bool = False  # small training sets tie often; the paper's protocol takes the first
+    takes_middle_tie: bool = (
+        False  # small training sets tie often; the paper's protocol takes the first
+    )
 
     @property
     def parameters(self) -> list[str]:
@@ -37,9 +39,15 @@ class Family:
         """The kernels to search at temperature 1, by rising σ and then T. A given T fixes the band."""
         if T is not None and "T" not in self.parameters:
             raise ValueError(f"{self.kernel.__name__} has no band. Leave out T.")
-        bands: Any = sorted({band_at(share, scales.length) for share in self.bands}) if T is None else []
+        bands: Any = (
+            sorted({band_at(share, scales.length) for share in self.bands}) if T is None else []
+        )
         sigma = self.heuristic_sigma(scales)
-        return [self.make(sigma=factor * sigma, T=band) for factor in self.sigmas for band in bands or [T]]
+        return [
+            self.make(sigma=factor * sigma, T=band)
+            for factor in self.sigmas
+            for band in bands or [T]
+        ]
 
 
 _DTW = Family(DTW, formulas.dtw, temperatures=FACTORS)
@@ -48,12 +56,22 @@ FAMILIES = {
     "DTW": replace(_DTW, title="DTW, or with a band SC"),
     "SC": replace(_DTW, bands=(0.25, 0.5)),
     "DTAK": Family(
-        DTAK, formulas.dtak, "DTAK", attrgetter("distance"), "G, the median distance between two points",
-        sigmas=(0.2, 0.5, 1, 2), temperatures=FACTORS,
+        DTAK,
+        formulas.dtak,
+        "DTAK",
+        attrgetter("distance"),
+        "G, the median distance between two points",
+        sigmas=(0.2, 0.5, 1, 2),
+        temperatures=FACTORS,
     ),
     "GA": replace(_GA, title="GA, or with a band TGA"),
     "TGA": replace(_GA, bands=(0.25, 0.5)),
     # Not in the paper. docs/results.md says how its grid was chosen.
-    "tempered": replace(_GA, sigmas=(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1), temperatures=FACTORS, takes_middle_tie=True),
-}  # fmt: skip
+    "tempered": replace(
+        _GA,
+        sigmas=(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1),
+        temperatures=FACTORS,
+        takes_middle_tie=True,
+    ),
+}
 PAPER_FAMILIES = ("DTW", "SC", "DTAK", "GA", "TGA")

@@ -40,7 +40,11 @@ def tex(value: float) -> str:
 
 
 def _similarity(sigma: float, local: str = "gaussian") -> str:
-    fraction = rf"{{{_GAP}}}{{{tex(sigma)}}}" if local == "laplace" else rf"{{{_GAP}^2}}{{2\,({tex(sigma)})^2}}"
+    fraction = (
+        rf"{{{_GAP}}}{{{tex(sigma)}}}"
+        if local == "laplace"
+        else rf"{{{_GAP}^2}}{{2\,({tex(sigma)})^2}}"
+    )
     return rf"\exp\Big(-\frac{fraction}\Big)"
 
 

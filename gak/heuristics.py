@@ -25,7 +25,10 @@ def band_at(share: float, length: float) -> int:
 
 def _distances(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     step = _VALUES_AT_A_TIME // points.shape[1] + 1
-    differences = (points[first[at : at + step]] - points[second[at : at + step]] for at in range(0, len(first), step))
+    differences = (
+        points[first[at : at + step]] - points[second[at : at + step]]
+        for at in range(0, len(first), step)
+    )
     return np.concatenate([np.hypot.reduce(each, axis=1, initial=0.0) for each in differences])
 
 
@@ -79,4 +82,6 @@ def heuristic_temperature(
     For DTW that is the median DTW. It is 1 if no pair is left.
     """
     series = given_collection(X)
-    return median_log(kernel, log_normalised(checked_kernel(kernel), series, executor=executor, progress=progress))
+    return median_log(
+        kernel, log_normalised(checked_kernel(kernel), series, executor=executor, progress=progress)
+    )

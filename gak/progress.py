@@ -12,7 +12,9 @@ def part_of(progress: Progress | None, start: float, stop: float) -> Progress | 
     return progress and (lambda done: progress(start + done * (stop - start)))
 
 
-def in_turn(items: Sequence[Item], progress: Progress | None) -> Iterator[tuple[Item, Progress | None]]:
+def in_turn(
+    items: Sequence[Item], progress: Progress | None
+) -> Iterator[tuple[Item, Progress | None]]:
     """Each item with an equal part of the progress."""
     for done, item in enumerate(items):
         yield item, part_of(progress, done / len(items), (done + 1) / len(items))

@@ -49,7 +49,9 @@ def as_series(values: Any, name: str) -> np.ndarray:
     try:
         series = np.asarray(values)
         if series.dtype.kind in "cmM":
-            raise TypeError(f"{'Complex' if series.dtype.kind == 'c' else 'Date'} data not supported.")
+            raise TypeError(
+                f"{'Complex' if series.dtype.kind == 'c' else 'Date'} data not supported."
+            )
         if series.dtype.hasobject:
             import pandas as pd  # only here, as it is slow to import
 
@@ -62,9 +64,17 @@ def as_series(values: Any, name: str) -> np.ndarray:
     if series.ndim == 1:
         series = series[:, None]
     if series.ndim != 2:
-        hint = " Reshape your data: to pass a single series, put it in a list." if series.ndim == 0 else ""
-        raise ValueError(f"{name} has shape {series.shape}, not (length,) or (length, channels).{hint}")
-    if np.count_nonzero(np.isfinite(series)) < series.size:  # on a short series, twice as fast as all()
+        hint = (
+            " Reshape your data: to pass a single series, put it in a list."
+            if series.ndim == 0
+            else ""
+        )
+        raise ValueError(
+            f"{name} has shape {series.shape}, not (length,) or (length, channels).{hint}"
+        )
+    if (
+        np.count_nonzero(np.isfinite(series)) < series.size
+    ):  # on a short series, twice as fast as all()
         points = np.flatnonzero(~np.isnan(series).all(axis=1))
         series = series[: points[-1] + 1 if len(points) else 0]
         for fault, found in (("a NaN", np.isnan(series)), ("an infinity", np.isinf(series))):
@@ -99,10 +109,15 @@ def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> li
 
 def _are_ready(X: list[Any], channels: int | None) -> bool:
     """Whether they need no conversion. Many short series are checked several times faster together than singly."""
-    if len(X) < 1000 or not all(type(x) is np.ndarray and x.ndim == 2 and 0 < x.size < 2000 for x in X):
+    if len(X) < 1000 or not all(
+        type(x) is np.ndarray and x.ndim == 2 and 0 < x.size < 2000 for x in X
+    ):
         return False
-    return {(x.dtype, x.shape[1]) for x in X} == {(np.dtype(float), channels or X[0].shape[1])} and all(
-        np.isfinite(np.concatenate(X[start : start + 1000])).all() for start in range(0, len(X), 1000)
+    return {(x.dtype, x.shape[1]) for x in X} == {
+        (np.dtype(float), channels or X[0].shape[1])
+    } and all(
+        np.isfinite(np.concatenate(X[start : start + 1000])).all()
+        for start in range(0, len(X), 1000)
     )
 
 
@@ -118,7 +133,10 @@ def given_collection(X: Any, name: str = "X", *, channels: int | None = None) ->
     is_settled = (isinstance(X, list) and len(collection[0]) > 1) or (channels or 0) > 1
     if not is_settled and (doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels)):
         count, (length, found) = len(collection), collection[0].shape
-        warnings.warn(f"{name} was read as {count:,} series of shape ({length}, {found}). {doubt}", stacklevel=4)
+        warnings.warn(
+            f"{name} was read as {count:,} series of shape ({length}, {found}). {doubt}",
+            stacklevel=4,
+        )
     return collection
 
 
@@ -126,7 +144,9 @@ def _doubt_of_frame(X: Any, name: str) -> str:
     if not hasattr(X, "columns") or not hasattr(X, "index"):
         return ""
     titles = [str(title).lower() for title in (*X.columns, *X.index.names)]
-    if X.index.nlevels > 1 or any(re.fullmatch(r"(.*[_ ])?id|time(.?stamp)?|date|label|class", t) for t in titles[:-1]):
+    if X.index.nlevels > 1 or any(
+        re.fullmatch(r"(.*[_ ])?id|time(.?stamp)?|date|label|class", t) for t in titles[:-1]
+    ):
         return f"If it is a long table, or has ids, times or labels among its columns, pass gak.load({name})."
     if X.index.dtype.kind in "mM" or titles[-1] in ("time", "date", "timestamp"):
         return f"Its rows are times. If each column is a series, pass {name}.T; if all are one series, [{name}]."
@@ -138,7 +158,9 @@ def _doubt_of_shape(X: Any, name: str, channels: int | None) -> str:
         shape, cure = (len(X), *X[0].shape), f"[x.T for x in {name}]"
     else:
         shape, cure = getattr(X, "shape", ()), f"{name}.transpose(0, 2, 1)"
-    if len(shape) == 3 and (shape[1] == channels != shape[2] or (shape[1] <= 32 and shape[2] >= max(10, 2 * shape[1]))):
+    if len(shape) == 3 and (
+        shape[1] == channels != shape[2] or (shape[1] <= 32 and shape[2] >= max(10, 2 * shape[1]))
+    ):
         return f"If its channels come before time, as in aeon and sktime, pass {cure}."
     if len(shape) == 2 and shape[0] > 1 and (shape[1] == channels or _runs_downwards(X)):
         return f"If it is one series, put it in a list: [{name}]. If each column is a series, pass {name}.T."

@@ -32,7 +32,13 @@ page = shell.Page(
     "One pass over the grid adds up all of them.",
     presets={
         "Only the DTW path is left": {"set": "ItalyPowerDemand", "sigma": 0.001},
-        "Figure 2: a narrow band": {"pair": "typed", "x": (0.0,) * 10, "y": (0.0,) * 10, "T": 3, "matrix": "local"},
+        "Figure 2: a narrow band": {
+            "pair": "typed",
+            "x": (0.0,) * 10,
+            "y": (0.0,) * 10,
+            "T": 3,
+            "matrix": "local",
+        },
         "Warping forgives a shift": {"set": "shifted", "noise": 0.0, "sigma": 0.2, "view": "shift"},
     },
     sidebar="live",
@@ -114,11 +120,15 @@ def matches(loaded: LoadedSet) -> None:
         path = pair.alignment().path
         with picture:
             show.picture(
-                figures.matched_points(*pair.series, result(path)), "matches", "x above y, matched points joined"
+                figures.matched_points(*pair.series, result(path)),
+                "matches",
+                "x above y, matched points joined",
             )
         with side:
             pairs.show_similarity(pair)
-    show.numbers("path", path, lambda cells: pd.DataFrame(cells + 1, columns=["point of x", "point of y"]))
+    show.numbers(
+        "path", path, lambda cells: pd.DataFrame(cells + 1, columns=["point of x", "point of y"])
+    )
 
 
 @page.view("Every path of a tiny pair", sidebar="none")
@@ -132,18 +142,31 @@ def paths(loaded: LoadedSet) -> None:
         with side:
             pairs.typing_boxes()
             if max(n, m) > MAX_LISTED:
-                st.button("Return to the tiny pair", on_click=state.change, kwargs=state.defaults("xy"))
+                st.button(
+                    "Return to the tiny pair", on_click=state.change, kwargs=state.defaults("xy")
+                )
         with picture:
             if max(n, m) > MAX_LISTED:
                 count = theory.delannoy(n - 1, m - 1)
-                show.halt(f"These have {count:,} alignments. To list them, type at most {MAX_LISTED} values each.")
-            found, table = result(pair.alignment()), result(listing := Call(theory.paths, kernel, *pair.calls))
+                show.halt(
+                    f"These have {count:,} alignments. To list them, type at most {MAX_LISTED} values each."
+                )
+            found, table = (
+                result(pair.alignment()),
+                result(listing := Call(theory.paths, kernel, *pair.calls)),
+            )
             i, j = min(state.get("cell_i"), n), min(state.get("cell_j"), m)
-            show.picture(figures.recurrence_step(*pair.series, found, i, j), "step", "The table M of two tiny series")
+            show.picture(
+                figures.recurrence_step(*pair.series, found, i, j),
+                "step",
+                "The table M of two tiny series",
+            )
             on_click("step", lambda i, j: state.change(cell_i=max(i, 1), cell_j=max(j, 1)))
             bordered = np.pad(found.log_cumulative, (1, 0), constant_values=-np.inf)
             bordered[0, 0] = 0
-            before = "+".join(tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1)))
+            before = "+".join(
+                tex_of_log(bordered[at]) for at in ((i - 1, j - 1), (i - 1, j), (i, j - 1))
+            )
             st.markdown(
                 "**Click a cell.** Its number M is its own score κ, times the sum of the three before it. "
                 "The bluer a cell, the heavier the paths through it."
@@ -164,7 +187,9 @@ def path_table(pair: pairs.Pair, table: pd.DataFrame, log_k: float) -> None:
         return
     total = f"the last cell, k = ${tex_of_log(log_k)}$."
     st.markdown(
-        f"These **{len(table):,}** paths add up to {total}" if len(table) > 1 else f"The one path weighs {total}"
+        f"These **{len(table):,}** paths add up to {total}"
+        if len(table) > 1
+        else f"The one path weighs {total}"
     )
     if log_k < math.log(1e-6) and state.get("sigma") < 1:
         st.info("At so small a σ, the numbers are too tiny to check by hand.")
@@ -172,8 +197,12 @@ def path_table(pair: pairs.Pair, table: pd.DataFrame, log_k: float) -> None:
     listed = {"Path": table["steps"], "Weight": table["log_weight"].map(from_log)}
     listed |= {"Share": 100 * table["share"], "Cost": table["cost"]}
     formats = {"Share": st.column_config.NumberColumn(format="%.1f%%")}
-    show.table("paths", pd.DataFrame(listed), height=min(250, 38 + 35 * len(table)), column_config=formats)
-    st.caption("A path's weight is the product of its cells' κ. Its cost is its sum of squared differences.")
+    show.table(
+        "paths", pd.DataFrame(listed), height=min(250, 38 + 35 * len(table)), column_config=formats
+    )
+    st.caption(
+        "A path's weight is the product of its cells' κ. Its cost is its sum of squared differences."
+    )
 
 
 @page.view("Shift")
@@ -195,15 +224,22 @@ def shift(loaded: LoadedSet) -> None:
             )
             pair_controls(loaded, "x")
         with picture:
-            sweep = Call(theory.shift_sweep, kernel, pair.calls[0]).cached("Shifting", 200 * kernel.cost(x, x))
-            show.picture(figures.shift_curves(result(sweep)), "shift", "Three kernels against the shift")
+            sweep = Call(theory.shift_sweep, kernel, pair.calls[0]).cached(
+                "Shifting", 200 * kernel.cost(x, x)
+            )
+            show.picture(
+                figures.shift_curves(result(sweep)), "shift", "Three kernels against the shift"
+            )
     show.numbers("shift", sweep)
 
 
 @page.question(
     "Go from no band to T = 1, which forbids all warping. At this σ, what happens to the similarity of x and y?",
-    "It falls to 0", "It falls", "It stays the same", "It rises",
-)  # fmt: skip
+    "It falls to 0",
+    "It falls",
+    "It stays the same",
+    "It rises",
+)
 def no_warping(loaded: LoadedSet) -> Answer:
     pair = chosen_pair(loaded)
     free, rigid = (replace(pair, kernel=replace(pair.kernel, T=T)).logs()[1] for T in (None, 1))
@@ -217,7 +253,10 @@ def no_warping(loaded: LoadedSet) -> Answer:
     elif rigid < free:
         choice, cause = 1, "The paths off the diagonal were what matched them well."
     else:
-        choice, cause = 3, "The band takes more from each series' match with itself, by which k is divided."
+        choice, cause = (
+            3,
+            "The band takes more from each series' match with itself, by which k is divided.",
+        )
     look = {name: state.get(name) for name in ("view", "sigma", "lam", "local")} | {"T": 1}
     return Answer(choice, f"{change} {cause}", look, is_of_the_set=source_of_pair() == "set")
 

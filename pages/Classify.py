@@ -9,7 +9,18 @@ import gak
 from gak.figures import results, sets
 from gak.heuristics import band_at
 from gak.learn.search import ga_errors
-from gak.ui import compute, controls, estimate, inspection, models, new_series, shell, show, state, tables
+from gak.ui import (
+    compute,
+    controls,
+    estimate,
+    inspection,
+    models,
+    new_series,
+    shell,
+    show,
+    state,
+    tables,
+)
 from gak.ui.browser import on_click
 from gak.ui.call import Call
 from gak.ui.faults import warn_of_faults
@@ -60,10 +71,20 @@ def result(loaded: LoadedSet) -> None:
         estimate.confusion(evaluation := trial.evaluation(learner))
     with side:
         estimate.accuracy(compute.result(evaluation))
-        controls.slider("C", "C, the price of a training mistake", [0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10_000.0])
+        controls.slider(
+            "C",
+            "C, the price of a training mistake",
+            [0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10_000.0],
+        )
         fitted, train = compute.result(trial.model(learner)), trial.train()
-        ridge = f" A ridge of {fitted.ridge_:.2g} made the Gram matrix positive definite." if fitted.ridge_ else ""
-        st.markdown(f"Trained on {train.count:,} series, the SVM kept {len(fitted.support_):,} of them.{ridge}")
+        ridge = (
+            f" A ridge of {fitted.ridge_:.2g} made the Gram matrix positive definite."
+            if fitted.ridge_
+            else ""
+        )
+        st.markdown(
+            f"Trained on {train.count:,} series, the SVM kept {len(fitted.support_):,} of them.{ridge}"
+        )
         warn_of_faults(loaded, fitted.kernel_, train.live_sample())
 
 
@@ -75,7 +96,11 @@ def mistakes(loaded: LoadedSet) -> None:
         show.halt("Every test series was labelled correctly. A very small σ will bring mistakes.")
     picture, side = show.columns()
     table = pd.DataFrame(
-        {"id": trial.whole.names[wrong.index], "true": wrong["label"], "predicted": wrong["predicted"]}
+        {
+            "id": trial.whole.names[wrong.index],
+            "true": wrong["label"],
+            "predicted": wrong["predicted"],
+        }
     )
     with side:
         row = controls.up_to("example", f"Mistake, of {len(wrong):,}", len(wrong)) - 1
@@ -98,7 +123,9 @@ def mistakes(loaded: LoadedSet) -> None:
     show.numbers("mistakes", call, lambda _: table)
 
 
-def cross_validated_errors(sigmas: list[float], bands: list, C: float, data: gak.Dataset) -> np.ndarray:
+def cross_validated_errors(
+    sigmas: list[float], bands: list, C: float, data: gak.Dataset
+) -> np.ndarray:
     svms = [gak.KernelSVC(gak.GA(sigma, T=T), C=C) for T in bands for sigma in sigmas]
     scores = [cross_val_score(svm, data.series, data.labels, cv=3).mean() for svm in svms]
     return 1 - np.reshape(scores, (len(bands), len(sigmas)))
@@ -117,25 +144,54 @@ def error_map(loaded: LoadedSet) -> None:
     )
     with picture:
         if pd.Series(train.data.labels).value_counts().min() < 3:
-            show.halt("Cross-validation here needs three training series in every class. Tune copes with fewer.")
-        evaluation, arguments = trial.evaluation(svm_at_sliders(train)), (sigmas, bands, state.get("C"))
-        quick = Call(ga_errors, *arguments, train.call).cached("Mapping", len(bands) * len(sigmas) * train.cost())
-        errors = Call(cross_validated_errors, *arguments, trial.public_train(evaluation)).computed_by(quick)
+            show.halt(
+                "Cross-validation here needs three training series in every class. Tune copes with fewer."
+            )
+        evaluation, arguments = (
+            trial.evaluation(svm_at_sliders(train)),
+            (sigmas, bands, state.get("C")),
+        )
+        quick = Call(ga_errors, *arguments, train.call).cached(
+            "Mapping", len(bands) * len(sigmas) * train.cost()
+        )
+        errors = Call(
+            cross_validated_errors, *arguments, trial.public_train(evaluation)
+        ).computed_by(quick)
         across = "σ, as a multiple of the heuristic", [f"{factor:g}" for factor in MAP_SIGMAS]
         up = "T", list(map(controls.band_words, bands))
         plain_ga = state.defaults(["kernel", "lam", "local", "temperature", "t"])
-        is_on_map = state.get("sigma") in MAP_SIGMAS and state.get("T") in bands and not state.query().keys() & plain_ga
-        chosen = (MAP_SIGMAS.index(state.get("sigma")), bands.index(state.get("T"))) if is_on_map else None
-        show.picture(results.error_map(compute.result(errors), across, up, chosen), "map", "Error by σ and T")
-        framed = "The frame marks the sliders' kernel." if chosen else "The sliders' kernel is not on this map."
+        is_on_map = (
+            state.get("sigma") in MAP_SIGMAS
+            and state.get("T") in bands
+            and not state.query().keys() & plain_ga
+        )
+        chosen = (
+            (MAP_SIGMAS.index(state.get("sigma")), bands.index(state.get("T")))
+            if is_on_map
+            else None
+        )
+        show.picture(
+            results.error_map(compute.result(errors), across, up, chosen), "map", "Error by σ and T"
+        )
+        framed = (
+            "The frame marks the sliders' kernel."
+            if chosen
+            else "The sliders' kernel is not on this map."
+        )
         st.caption(f"Errors are in %, and the bluest is best. {framed}")
-    on_click("map", lambda column, row: state.change(sigma=MAP_SIGMAS[column], T=bands[row], **plain_ga))
+    on_click(
+        "map", lambda column, row: state.change(sigma=MAP_SIGMAS[column], T=bands[row], **plain_ga)
+    )
     with side:
         estimate.accuracy(compute.result(evaluation), in_full=False)
         if not trial.whole.data.n_train:
-            st.caption("The map's series are among those tested, so a cell picked here looks a little too good.")
+            st.caption(
+                "The map's series are among those tested, so a cell picked here looks a little too good."
+            )
     show.numbers(
-        "error_map", errors, lambda values: tables.grid(values[::-1], ("T", up[1][::-1]), ("error at σ ×", across[1]))
+        "error_map",
+        errors,
+        lambda values: tables.grid(values[::-1], ("T", up[1][::-1]), ("error at σ ×", across[1])),
     )
 
 
@@ -144,7 +200,9 @@ def tune(loaded: LoadedSet) -> None:
     trial = Trial.of(loaded, MAX_SERIES_USED)
     picture, side = show.columns()
     with side:
-        learner = tuned_svm(controls.bound(st.selectbox, "family", "Family", state.PARAMETERS["family"].bounds))
+        learner = tuned_svm(
+            controls.bound(st.selectbox, "family", "Family", state.PARAMETERS["family"].bounds)
+        )
         st.markdown(
             "Tuning ignores the sliders, and cross-validates the paper's grid on the training series. *Tempered* GA "
             "is the kernel at a small σ, raised to a power 1/t. It is often the most accurate SVM, but is not "
@@ -154,10 +212,18 @@ def tune(loaded: LoadedSet) -> None:
         estimate.confusion(evaluation := trial.evaluation(learner))
     with side:
         estimate.accuracy(compute.result(evaluation))
-    fitted, where = compute.result(trial.model(learner)), "" if trial.whole.data.n_train else " in the first fold"
-    st.code(f"# Tuning chose{where}:\ngak.KernelSVC(gak.{fitted.kernel_}, C={fitted.C_})", wrap_lines=True)
+    fitted, where = (
+        compute.result(trial.model(learner)),
+        "" if trial.whole.data.n_train else " in the first fold",
+    )
+    st.code(
+        f"# Tuning chose{where}:\ngak.KernelSVC(gak.{fitted.kernel_}, C={fitted.C_})",
+        wrap_lines=True,
+    )
     applied = loaded.sliders_at(fitted.kernel_) | {"C": fitted.C_, "view": "result"}
-    side.button("Use this kernel in every view", type="primary", on_click=state.change, kwargs=applied)
+    side.button(
+        "Use this kernel in every view", type="primary", on_click=state.change, kwargs=applied
+    )
 
 
 page.view("Label new series", sidebar="set")(new_series.new)

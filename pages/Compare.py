@@ -16,7 +16,10 @@ from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, bundled
 from gak.ui.models import require_classes
 
 QUICK_SERIES = 150
-MODES = {"quick": f"Quick: up to {QUICK_SERIES} series, once", "full": "The paper's protocol: three repeats"}
+MODES = {
+    "quick": f"Quick: up to {QUICK_SERIES} series, once",
+    "full": "The paper's protocol: three repeats",
+}
 
 page = shell.Page(
     "Compare",
@@ -36,9 +39,15 @@ class Run:
             "bands": [compare(kernels=["TGA"], T=T) for T in figure_4_bands(loaded.data)],
             "times": [Call(band_times, loaded.call)],
         }
-        handle = jobs.start([call for calls in self.calls.values() for call in calls], result, "Compare")
+        handle = jobs.start(
+            [call for calls in self.calls.values() for call in calls], result, "Compare"
+        )
         self.handle: jobs.Handle | None = handle
-        self.name, self.job, self.results = show.escape_markdown(loaded.data.name), handle.job, handle.job.results
+        self.name, self.job, self.results = (
+            show.escape_markdown(loaded.data.name),
+            handle.job,
+            handle.job.results,
+        )
 
     @property
     def running(self) -> bool:
@@ -51,7 +60,10 @@ class Run:
 
 def table(runs: list[Run], part: str) -> Call | None:
     done = [
-        call.with_value(run.results[call.key]) for run in runs for call in run.calls[part] if call.key in run.results
+        call.with_value(run.results[call.key])
+        for run in runs
+        for call in run.calls[part]
+        if call.key in run.results
     ]
     return Call(pd.concat, done, ignore_index=True) if done else None
 
@@ -61,21 +73,31 @@ def figures(runs: list[Run], was_running: bool) -> None:
         st.rerun()
     for run in runs:
         if run.handle is None:
-            st.caption(f"{run.name} was cancelled after {len(run.results)} of {len(run.job.keys)} steps.")
+            st.caption(
+                f"{run.name} was cancelled after {len(run.results)} of {len(run.job.keys)} steps."
+            )
         elif run.running:
-            st.progress(run.job.done, f"{run.name}: {'running' if run.job.process else 'waiting for a turn'}")
+            st.progress(
+                run.job.done,
+                f"{run.name}: {'running' if run.job.process else 'waiting for a turn'}",
+            )
         elif run.job.error:
             st.error(f"{run.name}: {show.escape_markdown(run.job.error)}")
 
     if rows := table(runs, "kernels"):
         st.subheader(
-            "Figure 3: error by kernel" + (" (quick mode)" if runs[0].repeats == 1 else " (three repeats)"),
+            "Figure 3: error by kernel"
+            + (" (quick mode)" if runs[0].repeats == 1 else " (three repeats)"),
             anchor=False,
         )
         summary = summarise(result(rows))
         show.picture(results.errors_by_kernel(summary), "figure_3", "Test error by kernel and set")
-        formats = {name: st.column_config.NumberColumn(format="%.1f") for name in ("error %", "± SD")}
-        formats |= {name: st.column_config.NumberColumn(format="%.3g") for name in ("sigma", "temperature")}
+        formats = {
+            name: st.column_config.NumberColumn(format="%.1f") for name in ("error %", "± SD")
+        }
+        formats |= {
+            name: st.column_config.NumberColumn(format="%.3g") for name in ("sigma", "temperature")
+        }
         show.table("figure_3", summary, column_config=formats, placeholder="")
         st.caption(
             "The parameters are the medians of those chosen. A ridge mends a Gram matrix with negative eigenvalues."
@@ -86,14 +108,23 @@ def figures(runs: list[Run], was_running: bool) -> None:
         left, right = st.columns(2, gap="medium")
         with left:
             errors = result(bands).groupby(["set", "T"], sort=False, as_index=False)["error"].mean()
-            figure = results.against_band(errors.assign(error=100 * errors["error"]), "error", "test error, %")
+            figure = results.against_band(
+                errors.assign(error=100 * errors["error"]), "error", "test error, %"
+            )
             show.picture(figure, "figure_4_error", "TGA's error against T")
             show.numbers("figure_4_error", bands)
         if times := table(runs, "times"):
             with right:
-                figure = results.against_band(result(times), "microseconds", "time for one pair, µs")
+                figure = results.against_band(
+                    result(times), "microseconds", "time for one pair, µs"
+                )
                 show.picture(figure, "figure_4_time", "TGA's time against T")
-                show.numbers("figure_4_time", times, title="Numbers, as timed on this server", repeatable=False)
+                show.numbers(
+                    "figure_4_time",
+                    times,
+                    title="Numbers, as timed on this server",
+                    repeatable=False,
+                )
 
 
 @page.view("Experiment")
@@ -104,7 +135,12 @@ def experiment(loaded: LoadedSet) -> None:
         mode = controls.choice("mode", "Mode", MODES, wrap=True)
     with right:
         also = controls.bound(
-            st.multiselect, "also", "More sets to run", list(BUNDLED), shown=list(state.get("also")), read=tuple
+            st.multiselect,
+            "also",
+            "More sets to run",
+            list(BUNDLED),
+            shown=list(state.get("also")),
+            read=tuple,
         )
     chosen = [loaded, *(bundled(name) for name in also if name != loaded.data.name)]
     repeats, most = (1, QUICK_SERIES) if mode == "quick" else (3, MAX_SERIES_USED)
@@ -123,13 +159,20 @@ def experiment(loaded: LoadedSet) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Run", type="primary", on_click=start, disabled=busy)
         st.button("Cancel", on_click=cancel, disabled=not busy)
-        sizes = ", ".join(f"{each.count:,} of {whole.count:,}" for each, whole in zip(samples, chosen, strict=True))
+        sizes = ", ".join(
+            f"{each.count:,} of {whole.count:,}"
+            for each, whole in zip(samples, chosen, strict=True)
+        )
         st.caption(f"Series used: {sizes}. The run goes on if you look at other pages, or reload.")
     # What is running shows whatever is chosen. Otherwise these sets' runs show, in this mode if there are any.
     shown = next((run.repeats for run in held.values() if run.running), None)
     keys = [whole.call.key for whole in chosen]
-    shown = shown or next((each for each in (repeats, 1, 3) if any((key, each) in held for key in keys)), None)
-    runs = [run for (key, each), run in held.items() if each == shown and (key in keys or run.running)]
+    shown = shown or next(
+        (each for each in (repeats, 1, 3) if any((key, each) in held for key in keys)), None
+    )
+    runs = [
+        run for (key, each), run in held.items() if each == shown and (key in keys or run.running)
+    ]
     st.fragment(figures, run_every=1 if busy else None)(runs, busy)
     with st.expander("Why may the paper's ranking not hold?", expanded=not runs):
         st.markdown(

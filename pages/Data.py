@@ -9,7 +9,17 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets import BUNDLED, DOWNLOADABLE, EXAMPLES, SHAPES, SUFFIXES, Dataset, describe, is_downloaded, to_bytes
+from gak.datasets import (
+    BUNDLED,
+    DOWNLOADABLE,
+    EXAMPLES,
+    SHAPES,
+    SUFFIXES,
+    Dataset,
+    describe,
+    is_downloaded,
+    to_bytes,
+)
 from gak.datasets.writing import INDEX_COLUMN, long_frame
 from gak.figures import sets as figures
 from gak.formulas import tex
@@ -43,7 +53,8 @@ page = shell.Page(
 
 def facts(loaded: LoadedSet) -> None:
     lines = (
-        f":gray[{fact.capitalize()}] **{show.escape_markdown(value)}**" for fact, value in describe(loaded.data).items()
+        f":gray[{fact.capitalize()}] **{show.escape_markdown(value)}**"
+        for fact, value in describe(loaded.data).items()
     )
     st.markdown("  \n".join(lines))
 
@@ -54,13 +65,17 @@ def end_to_end(data: gak.Dataset, channels: list[int]) -> np.ndarray:
 
 def draw(loaded: LoadedSet, channel: int | None) -> None:
     sample = loaded.sample(MAX_DRAWN)
-    figure = figures.series_by_class(sample.data.series, sample.data.labels, channel, loaded.channel_names)
+    figure = figures.series_by_class(
+        sample.data.series, sample.data.labels, channel, loaded.channel_names
+    )
     show.picture(figure, "series", "The series, with a panel for each class")
     show.sample_label(sample, loaded)
     if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MAX_PANELS:
         st.caption(f"Only the first {figures.MAX_PANELS} classes are drawn.")
     channels = [0, 1] if channel is None else [channel]
-    show.numbers("series", Call(end_to_end, sample.call, channels), partial(tables.points, sample, channels))
+    show.numbers(
+        "series", Call(end_to_end, sample.call, channels), partial(tables.points, sample, channels)
+    )
 
 
 def about(loaded: LoadedSet) -> None:
@@ -68,21 +83,37 @@ def about(loaded: LoadedSet) -> None:
     if name in BUNDLED:
         st.markdown(BUNDLED[name].about)
     elif name == state.DRAWINGS:
-        centring = "" if state.get("placed") else " Each is moved to the middle and scaled, as the switch there says."
-        st.markdown(f"The examples of the Draw page: the pen's place, from moment to moment.{centring}")
+        centring = (
+            ""
+            if state.get("placed")
+            else " Each is moved to the middle and scaled, as the switch there says."
+        )
+        st.markdown(
+            f"The examples of the Draw page: the pen's place, from moment to moment.{centring}"
+        )
     elif name in TRUTHS:
         st.markdown(TRUTHS[name])
     facts(loaded)
 
 
 def prepare(loaded: LoadedSet) -> None:
-    controls.bound(st.toggle, "znorm", "z-normalise", help="Gives each channel of each series mean 0 and variance 1.")
+    controls.bound(
+        st.toggle,
+        "znorm",
+        "z-normalise",
+        help="Gives each channel of each series mean 0 and variance 1.",
+    )
     controls.bound(st.toggle, "distinct", "Drop exact copies")
     for place, name, label in zip(
-        st.columns(2, wrap=False), ("resample", "keep"), ("Resample to", "Subsample to"), strict=True
+        st.columns(2, wrap=False),
+        ("resample", "keep"),
+        ("Resample to", "Subsample to"),
+        strict=True,
     ):
         with place:
-            controls.number(name, label, value=None, placeholder="points" if name == "resample" else "series")
+            controls.number(
+                name, label, value=None, placeholder="points" if name == "resample" else "series"
+            )
     windows()
     with st.container(horizontal=True, gap="xsmall"):
         show.download("Save as NPZ", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
@@ -96,11 +127,15 @@ def windows() -> None:
     length, step = st.columns(2, wrap=False)
     with length:
         explained = "Cuts each series into pieces. Those of one series form a group, and are tested together."
-        window = controls.number("window", "Windows of", value=None, placeholder="points", help=explained)
+        window = controls.number(
+            "window", "Windows of", value=None, placeholder="points", help=explained
+        )
     if window:
         with step:
             controls.number("step", "A step apart", value=None, placeholder=str(window))
-        if short := sum(len(x) < window for x in result(copy(source()).cached("Opening the set")).series):
+        if short := sum(
+            len(x) < window for x in result(copy(source()).cached("Opening the set")).series
+        ):
             st.caption(f"Left out, as they are shorter than a window: {short:,} series.")
 
 
@@ -131,13 +166,17 @@ def series(loaded: LoadedSet) -> None:
 @page.view("In the plane")
 def plane(loaded: LoadedSet) -> None:
     if loaded.channels < 2:
-        st.info("A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand.")
+        st.info(
+            "A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand."
+        )
         st.button("Open Libras", on_click=state.change, kwargs={"set": "Libras"})
         return
     picture, side = show.columns()
     with side:
         about(loaded)
-        st.markdown("The first two channels are drawn against each other, so time runs along each line.")
+        st.markdown(
+            "The first two channels are drawn against each other, so time runs along each line."
+        )
     with picture:
         draw(loaded, None)
 
@@ -152,10 +191,14 @@ def lengths(loaded: LoadedSet) -> None:
     values, counts = result(table := Call(count_lengths, loaded.call)).to_numpy().T
     picture, side = show.columns()
     with picture:
-        show.picture(figures.length_counts(values, counts), "lengths", "How many series have each length")
+        show.picture(
+            figures.length_counts(values, counts), "lengths", "How many series have each length"
+        )
     with side:
         facts(loaded)
-        st.markdown("GA accepts any lengths, but it scores two series lower the more their lengths differ.")
+        st.markdown(
+            "GA accepts any lengths, but it scores two series lower the more their lengths differ."
+        )
         prepare(loaded)
     show.numbers("lengths", table)
 
@@ -171,13 +214,17 @@ def first_rows(data: Dataset) -> pd.DataFrame:
 def upload(loaded: LoadedSet) -> None:
     side, picture = st.columns([6, 13], gap="medium")
     with side:
-        uploaded = uploader("Your file, or a file for each recording. Only you can see them.", "file", picture)
+        uploaded = uploader(
+            "Your file, or a file for each recording. Only you can see them.", "file", picture
+        )
         if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
             st.session_state[state.UPLOAD] = uploaded
             st.session_state.pop("loaded", None)  # the same set may have come from another file
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
-        st.caption("An upload outlasts a reload, in this browser, until an hour after your last move.")
+        st.caption(
+            "An upload outlasts a reload, in this browser, until an hour after your last move."
+        )
         with st.expander("What can be read?", expanded=not st.session_state["file"].files):
             st.markdown(
                 f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with "
@@ -187,11 +234,15 @@ def upload(loaded: LoadedSet) -> None:
                 show.download(f"Example: {name}", name, content)
     with picture:
         if state.get("set") != state.UPLOAD:
-            show.halt("Once a file is read, this shows how it was understood, and every page can use it.")
+            show.halt(
+                "Once a file is read, this shows how it was understood, and every page can use it."
+            )
         name = show.escape_markdown(loaded.data.name)
         if uploaded:
             has_doubts = st.session_state["file"].report.doubts
-            (st.info if has_doubts else st.success)(f"{name} is now the set on every page. Check that it is as meant.")
+            (st.info if has_doubts else st.success)(
+                f"{name} is now the set on every page. Check that it is as meant."
+            )
         else:
             st.info(f"Your earlier upload, {name}, is still the set.")
         facts(loaded)
@@ -207,10 +258,19 @@ def generate(loaded: LoadedSet) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for shape in SHAPES:
                 is_on = shape == state.get("set")
-                st.button(shape, on_click=state.change, kwargs={"set": shape}, type="primary" if is_on else "secondary")
+                st.button(
+                    shape,
+                    on_click=state.change,
+                    kwargs={"set": shape},
+                    type="primary" if is_on else "secondary",
+                )
         if state.get("set") not in SHAPES:
-            picture.info("Choose a shape. In a generated set, you know exactly what tells the classes apart.")
-            picture.markdown("\n".join(f"- **{shape}**: {truth}" for shape, truth in TRUTHS.items()))
+            picture.info(
+                "Choose a shape. In a generated set, you know exactly what tells the classes apart."
+            )
+            picture.markdown(
+                "\n".join(f"- **{shape}**: {truth}" for shape, truth in TRUTHS.items())
+            )
             return
         about(loaded)
         controls.number("noise", "Noise, where a shape is 1 high", st.slider, step=0.05)
@@ -225,13 +285,24 @@ def generate(loaded: LoadedSet) -> None:
 def archives(loaded: LoadedSet) -> None:
     listing, side = show.columns()
     status = [
-        "bundled" if name in BUNDLED else "downloaded" if is_downloaded(name) else "needs a download"
+        "bundled"
+        if name in BUNDLED
+        else "downloaded"
+        if is_downloaded(name)
+        else "needs a download"
         for name in PAPER_SETS
     ]
-    listing.table(pd.DataFrame({"The paper's five sets": PAPER_SETS, "Here": status}), hide_index=True)
+    listing.table(
+        pd.DataFrame({"The paper's five sets": PAPER_SETS, "Here": status}), hide_index=True
+    )
     with side:
-        name = st.selectbox("A set of the UCR or UEA archive, or AUSLAN", DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN"))
-        if st.button("Open" if is_downloaded(name) else "Download and open", type="primary") and name in DOWNLOADABLE:
+        name = st.selectbox(
+            "A set of the UCR or UEA archive, or AUSLAN", DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN")
+        )
+        if (
+            st.button("Open" if is_downloaded(name) else "Download and open", type="primary")
+            and name in DOWNLOADABLE
+        ):
             # Only to fetch it: the cache keeps any gaps, and opening the set asks about them.
             (slot := st.empty()).progress(0.0, "Waiting for the archive to answer…")
             try:

@@ -45,12 +45,18 @@ def score_of_lengths(n: int, m: int) -> tuple[float, str]:
 
 def count_formula(n: int, m: int) -> None:
     _, value = score_of_lengths(n, m)
-    show.formula(rf"\frac{{D_{{{n - 1},{m - 1}}}}}{{\sqrt{{D_{{{n - 1},{n - 1}}}\,D_{{{m - 1},{m - 1}}}}}}}{value}")
+    show.formula(
+        rf"\frac{{D_{{{n - 1},{m - 1}}}}}{{\sqrt{{D_{{{n - 1},{n - 1}}}\,D_{{{m - 1},{m - 1}}}}}}}{value}"
+    )
 
 
 def count_in_words(n: int, m: int) -> str:
     count = theory.delannoy(n - 1, m - 1)
-    return show.count(count, "alignment") if count < 1e24 else f"about ${tex_of_log(math.log(count))}$ alignments"
+    return (
+        show.count(count, "alignment")
+        if count < 1e24
+        else f"about ${tex_of_log(math.log(count))}$ alignments"
+    )
 
 
 @page.view("Counting paths", sidebar="none")
@@ -70,21 +76,35 @@ def counting() -> None:
         st.markdown(f"They have **{count_in_words(n, m)}**, and score")
         count_formula(n, m)
     extent = max(size, n, m)
-    ticks = range(extent + 1) if extent <= 150 else range(0, math.ceil(1.05 * extent), extent // 100)
+    ticks = (
+        range(extent + 1) if extent <= 150 else range(0, math.ceil(1.05 * extent), extent // 100)
+    )
     matrix = result(counts := Call(theory.normalised_delannoy, ticks))
     with picture:
         figure = figures.delannoy_map(
-            np.array(ticks), matrix, ("i = length of x − 1", "j = length of y − 1"), [n - 1], [m - 1]
+            np.array(ticks),
+            matrix,
+            ("i = length of x − 1", "j = length of y − 1"),
+            [n - 1],
+            [m - 1],
         )
         show.picture(figure, "figure_1", "Normalised Delannoy numbers, high only near the diagonal")
         if extent > size:
             st.caption("The figure is enlarged to hold the mark.")
-    show.formula(r"D_{i,j}=\sum_{k\ge0}2^k\binom ik\binom jk", r"D_{i,j}=D_{i-1,j-1}+D_{i-1,j}+D_{i,j-1}")
-    show.erratum("Lengths n and m have D(n − 1, m − 1) alignments, not D(n, m), and the sum starts at k = 0.")
+    show.formula(
+        r"D_{i,j}=\sum_{k\ge0}2^k\binom ik\binom jk", r"D_{i,j}=D_{i-1,j-1}+D_{i-1,j}+D_{i,j-1}"
+    )
+    show.erratum(
+        "Lengths n and m have D(n − 1, m − 1) alignments, not D(n, m), and the sum starts at k = 0."
+    )
     with st.expander("The Delannoy table"):
         st.table(pd.DataFrame([[f"{theory.delannoy(i, j):,}" for j in range(9)] for i in range(9)]))
         st.markdown("The diagonal grows by a factor of nearly 3 + 2√2 ≈ 5.8 at each step.")
-    show.numbers("figure_1", counts, lambda values: tables.grid(values[::-1], ("j", ticks[::-1]), ("i =", ticks)))
+    show.numbers(
+        "figure_1",
+        counts,
+        lambda values: tables.grid(values[::-1], ("j", ticks[::-1]), ("i =", ticks)),
+    )
 
 
 @page.view("Lemma 1", sidebar="none")
@@ -114,11 +134,15 @@ def lengths(loaded: LoadedSet) -> None:
     if longest > 100_000:
         show.halt("This figure goes up to 100,000 points. Resample the set on the Data page.")
     ticks = np.unique(np.linspace(1, 1.15 * longest + 2, 100).astype(int))
-    matrix = result(counts := Call(theory.normalised_delannoy, (ticks - 1).tolist()).cached("Counting"))
+    matrix = result(
+        counts := Call(theory.normalised_delannoy, (ticks - 1).tolist()).cached("Counting")
+    )
     picture, side = show.columns()
     with picture:
         present = np.unique(np.quantile(loaded.lengths, np.linspace(0, 1, 21), method="nearest"))
-        figure = figures.delannoy_map(ticks, matrix, ("length of x", "length of y"), present, present)
+        figure = figures.delannoy_map(
+            ticks, matrix, ("length of x", "length of y"), present, present
+        )
         show.picture(figure, "lengths", "This set's lengths on the map of normalised counts")
     with side:
         st.markdown(
@@ -126,7 +150,9 @@ def lengths(loaded: LoadedSet) -> None:
             f"even if all their values are equal. The extremes, {shortest:,} and {longest:,} points, score"
         )
         count_formula(shortest, longest)
-        show.erratum("It says that lengths within a factor of two can be compared. That holds only for short series.")
+        show.erratum(
+            "It says that lengths within a factor of two can be compared. That holds only for short series."
+        )
         warn_of_faults(loaded, gak.GA(1))
     sides = ("length of y", ticks[::-1]), ("length of x =", ticks)
     show.numbers("counts", counts, lambda values: tables.grid(values[::-1], *sides))
@@ -143,17 +169,30 @@ def gram(loaded: LoadedSet) -> None:
         "series resembles only itself. At the dashed line all look the same. A learner needs something between."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        sample, kernel = controls.sample_or_whole(loaded, SWEEP_MATRICES, MAX_SWEPT), loaded.at_sliders()
+        sample, kernel = (
+            controls.sample_or_whole(loaded, SWEEP_MATRICES, MAX_SWEPT),
+            loaded.at_sliders(),
+        )
     now = theory.dominance(result(sample.gram(kernel)))
     cost = 2 * len(SIGMAS + LAMBDAS) * sample.cost(kernel)  # of the whole view
-    sweeps = (("sigma", "σ, as a multiple of the heuristic", SIGMAS, loaded.scales.sigma), ("lam", "λ", LAMBDAS, 1))
-    for place, (name, title, factors, unit) in zip(st.columns(2, gap="medium"), sweeps, strict=True):
-        arguments = [loaded.at_sliders("GA", **{name: factor * unit}) for factor in factors], sample.call.series
+    sweeps = (
+        ("sigma", "σ, as a multiple of the heuristic", SIGMAS, loaded.scales.sigma),
+        ("lam", "λ", LAMBDAS, 1),
+    )
+    for place, (name, title, factors, unit) in zip(
+        st.columns(2, gap="medium"), sweeps, strict=True
+    ):
+        arguments = (
+            [loaded.at_sliders("GA", **{name: factor * unit}) for factor in factors],
+            sample.call.series,
+        )
         quick = Call(dominances, *arguments).cached("Sweeping a parameter", cost)
         curve = Call(dominance_of_each, *arguments).computed_by(quick).named("dominance")
         with place:
             table = Call(pd.DataFrame, {name: factors, "dominance": curve})
-            figure = figures.dominance_curve(result(table), title, (state.get(name), now), sample.count)
+            figure = figures.dominance_curve(
+                result(table), title, (state.get(name), now), sample.count
+            )
             show.picture(figure, f"dominance_{name}", f"Dominance against {title}")
             show.numbers(f"dominance_{name}", table)
     show.formula(
@@ -165,12 +204,18 @@ def gram(loaded: LoadedSet) -> None:
 
 @page.question(
     "Take the shortest and longest series of the sidebar's set, and make all values equal. What is their similarity?",
-    "Under 0.1", "From 0.1 to below 1", "Exactly 1",
-)  # fmt: skip
+    "Under 0.1",
+    "From 0.1 to below 1",
+    "Exactly 1",
+)
 def length_alone(loaded: LoadedSet) -> Answer:
     n, m = int(loaded.lengths.min()), int(loaded.lengths.max())
     if n == m:
-        return Answer(2, f"All its series have {show.count(n, 'point')}, so length does no harm.", {"view": "lengths"})
+        return Answer(
+            2,
+            f"All its series have {show.count(n, 'point')}, so length does no harm.",
+            {"view": "lengths"},
+        )
     score, value = score_of_lengths(n, m)
     reason = rf"They have {n:,} and {m:,} points, and that alone gives $\tilde k{value}$."
     return Answer(int(score >= 0.1), reason, {"view": "lengths"})
@@ -178,18 +223,24 @@ def length_alone(loaded: LoadedSet) -> Answer:
 
 @page.question(
     "Make σ a tenth of the heuristic. What is left of the similarity between different series, summed over the set?",
-    "Under 1%", "From 1% to half", "More than half",
-)  # fmt: skip
+    "Under 1%",
+    "From 1% to half",
+    "More than half",
+)
 def smaller_sigma(loaded: LoadedSet) -> Answer:
     sample = loaded.live_sample(SWEEP_MATRICES, MAX_SWEPT)
-    before, after = (theory.dominance(result(sample.gram(gak.GA(f * loaded.scales.sigma)))) for f in (1, 0.1))
+    before, after = (
+        theory.dominance(result(sample.gram(gak.GA(f * loaded.scales.sigma)))) for f in (1, 0.1)
+    )
     if not before:
         show.halt("This set has no similarity between different series to lose. Pick another set.")
     reason = (
         f"On {sample.count} series, the sum off the diagonal, divided by the sum on it, goes from ${tex(before)}$ "
         f"to ${tex(after)}$."
     )
-    return Answer(bisect([0.01 * before, 0.5 * before], after), reason, {"view": "gram", "sigma": 0.1})
+    return Answer(
+        bisect([0.01 * before, 0.5 * before], after), reason, {"view": "gram", "sigma": 0.1}
+    )
 
 
 if __name__ == "__main__":

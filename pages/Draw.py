@@ -29,28 +29,46 @@ def fitted_models(examples: Call) -> dict[str, NearestExample]:
     kernel = gak.GA(state.get("sigma") * STROKE_SIGMA, T=state.get("T"))
     kernels = {"GA": kernel, "Point by point": replace(kernel, T=1)}
     return {
-        name: result(Call(NearestExample.fitted, each, examples).cached("Learning")) for name, each in kernels.items()
+        name: result(Call(NearestExample.fitted, each, examples).cached("Learning"))
+        for name, each in kernels.items()
     }
 
 
-def verdict(series: np.ndarray, known_as: str | None, examples: gak.Dataset, chances: pd.DataFrame) -> None:
+def verdict(
+    series: np.ndarray, known_as: str | None, examples: gak.Dataset, chances: pd.DataFrame
+) -> None:
     best = show.escape_markdown(chances["class"][chances["GA"].idxmax()])
     is_unknown = not known_as and is_strange(series, examples.series)
     if known_as:
-        answer, reason = f"Learnt: {show.escape_markdown(known_as)}", "It is now an example, and so its own nearest."
+        answer, reason = (
+            f"Learnt: {show.escape_markdown(known_as)}",
+            "It is now an example, and so its own nearest.",
+        )
     elif is_unknown:
-        answer, reason = "Like nothing that I know", f"No example comes close. The nearest is in the class {best}."
+        answer, reason = (
+            "Like nothing that I know",
+            f"No example comes close. The nearest is in the class {best}.",
+        )
     else:
-        answer, reason = f"It is like: {best}", "Rough probabilities, if it is one of these classes."
+        answer, reason = (
+            f"It is like: {best}",
+            "Rough probabilities, if it is one of these classes.",
+        )
     with st.container(gap=None, key="verdict"):
         st.subheader(answer, anchor=False)
         st.caption(reason if len(chances) > 1 else "It knows no other class. Teach it one.")
     if len(chances) > 1 and not is_unknown:
-        st.html(figures.paired_bars(chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"))
+        st.html(
+            figures.paired_bars(
+                chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"
+            )
+        )
 
 
 def other_paces(series: np.ndarray) -> None:
-    models = fitted_models(loaded.drawings(GENERATED))  # the visitor's own may be too few to give a scale
+    models = fitted_models(
+        loaded.drawings(GENERATED)
+    )  # the visitor's own may be too few to give a scale
     columns = {name: model.similarities_at_paces(series) for name, model in models.items()}
     similarities = pd.DataFrame({"pace": list(PACES)} | columns)
     st.subheader("The same shape at another pace", anchor=False)
@@ -58,7 +76,9 @@ def other_paces(series: np.ndarray) -> None:
     picture.html(figures.paired_bars(similarities, "{:.2f}".format))
     by_ga, by_point = similarities.iloc[:, 1:].min()
     if state.get("T") == 1:
-        finding = "At T = 1 GA cannot stretch time, so the two are the same. **Drag T to the right.**"
+        finding = (
+            "At T = 1 GA cannot stretch time, so the two are the same. **Drag T to the right.**"
+        )
     elif by_ga > max(0.8, by_point):
         finding = "GA stretches time until the points match again, so it hardly notices. Now **drag T towards 1**."
     else:
@@ -67,7 +87,9 @@ def other_paces(series: np.ndarray) -> None:
         "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and two different shapes "
         f"typically get 0.37. Point by point, the 10th point can only meet the 10th. {finding}"
     )
-    side.caption(f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither.")
+    side.caption(
+        f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither."
+    )
 
 
 def guess(stroke: np.ndarray, below: Any) -> list[figures.Line]:
@@ -86,7 +108,9 @@ def guess(stroke: np.ndarray, below: Any) -> list[figures.Line]:
 
     nearest = models["GA"].examples.series[distances["GA"].argmin()]
     path = gak.theory.alignment(models["GA"].kernel, series, nearest).path
-    return figures.matched(stroke, nearest if state.get("placed") else laid_over(nearest, stroke), path)
+    return figures.matched(
+        stroke, nearest if state.get("placed") else laid_over(nearest, stroke), path
+    )
 
 
 @page.view("The pad")
@@ -109,10 +133,14 @@ def pad() -> None:
             taught = teaching.taught_class()
             hint = "This is a sample. Draw your own over it." * (board.stroke is SAMPLE)
             browser.pad(
-                "pad", teaching.take_stroke, lines, ink=X_COLOUR, label="A pad to draw on, by mouse or finger",
+                "pad",
+                teaching.take_stroke,
+                lines,
+                ink=X_COLOUR,
+                label="A pad to draw on, by mouse or finger",
                 hint=f"Each stroke is now an example of {taught}." if taught else hint,
                 style="aspect-ratio: 1; max-width: min(28rem, 62vh)",
-            )  # fmt: skip
+            )
     with right:
         explained = "If not, each stroke is moved to the middle and scaled to one size before it is compared."
         controls.bound(st.toggle, "placed", "Position and size count", help=explained)
@@ -124,7 +152,9 @@ def pad() -> None:
     st.subheader("What it knows", anchor=False)
     teaching.classes()
     teaching.files()
-    st.caption("Only this browser can see the drawings. They outlast a reload, until an hour after your last move.")
+    st.caption(
+        "Only this browser can see the drawings. They outlast a reload, until an hour after your last move."
+    )
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.markdown("They are a set like any other:", width="content")
         for other in ("Gram spectra", "Classify", "Cluster"):

@@ -23,7 +23,10 @@ from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
-SPECTRA_SAMPLE = 18, 150  # the view's cost in Gram matrices, and its most series; the question takes the same
+SPECTRA_SAMPLE = (
+    18,
+    150,
+)  # the view's cost in Gram matrices, and its most series; the question takes the same
 
 page = shell.Page(
     "Gram spectra",
@@ -39,7 +42,9 @@ page = shell.Page(
 
 def kernel_formula(kernel: AlignmentKernel) -> None:
     power = "" if kernel.temperature == 1 else f"^{{1/{tex(kernel.temperature)}}}"
-    normalised = rf"K_{{a,b}}=\Big(\frac{{k(x_a,x_b)}}{{\sqrt{{k(x_a,x_a)\,k(x_b,x_b)}}}}\Big){power}"
+    normalised = (
+        rf"K_{{a,b}}=\Big(\frac{{k(x_a,x_b)}}{{\sqrt{{k(x_a,x_a)\,k(x_b,x_b)}}}}\Big){power}"
+    )
     show.formula(normalised, *FAMILIES[state.get("kernel")].formula(kernel))
 
 
@@ -74,7 +79,10 @@ def matrix(loaded: LoadedSet) -> None:
     on_click("gram", open_pair)
     with side:
         if sample.count > 1:
-            st.metric("Mean similarity of two different series", f"{theory.dominance(gram) / (sample.count - 1):.3g}")
+            st.metric(
+                "Mean similarity of two different series",
+                f"{theory.dominance(gram) / (sample.count - 1):.3g}",
+            )
         warn_of_faults(loaded, kernel, sample)
     kernel_formula(kernel)
     with st.expander("The five kernels"):
@@ -98,16 +106,25 @@ def eigenvalues(loaded: LoadedSet) -> None:
     T = state.get("T") or band_at(0.5, loaded.scales.length)
     with picture:
         names = ("GA", "TGA", "DTW", "SC", "DTAK")
-        table = sample.spectra({name: sample.tempered(name, T=T if FAMILIES[name].bands else None) for name in names})
+        table = sample.spectra(
+            {name: sample.tempered(name, T=T if FAMILIES[name].bands else None) for name in names}
+        )
         spectra = result(table)
-        show.picture(figures.eigenvalues(spectra), "eigenvalues", "The eigenvalues of the five kernels")
+        show.picture(
+            figures.eigenvalues(spectra), "eigenvalues", "The eigenvalues of the five kernels"
+        )
     with side:
         rows = {
-            name: (count_for_share(values.to_numpy(), 0.9), is_negative(values).sum(), f"{values.min():.1e}")
+            name: (
+                count_for_share(values.to_numpy(), 0.9),
+                is_negative(values).sum(),
+                f"{values.min():.1e}",
+            )
             for name, values in spectra.items()
         }
         st.table(
-            pd.DataFrame.from_dict(rows, orient="index", columns=["For 90%", "Negative", "Least"]), border="horizontal"
+            pd.DataFrame.from_dict(rows, orient="index", columns=["For 90%", "Negative", "Least"]),
+            border="horizontal",
         )
         warn_of_faults(loaded, loaded.at_sliders(), sample)
     st.caption(
@@ -130,17 +147,27 @@ def pca(loaded: LoadedSet) -> None:
     with picture:
         kernel = sample.kernel()
         places = result(plane := Call(theory.kernel_pca, sample.gram(kernel)).cached("Projecting"))
-        show.picture(figures.principal_plane(places, sample.data.labels), "pca", "The series in the kernel's plane")
+        show.picture(
+            figures.principal_plane(places, sample.data.labels),
+            "pca",
+            "The series in the kernel's plane",
+        )
     with side:
         warn_of_faults(loaded, kernel, sample)
     kernel_formula(kernel)
-    show.numbers("pca", plane, lambda places: sample.listing(first_axis=places[:, 0], second_axis=places[:, 1]))
+    show.numbers(
+        "pca",
+        plane,
+        lambda places: sample.listing(first_axis=places[:, 0], second_axis=places[:, 1]),
+    )
 
 
 @page.question(
     "At the heuristic σ, how many of GA's eigenvalues does it take to make 90% of their sum?",
-    "One to three", "Four to ten", "More than ten",
-)  # fmt: skip
+    "One to three",
+    "Four to ten",
+    "More than ten",
+)
 def few_directions(loaded: LoadedSet) -> Answer:
     sample = loaded.live_sample(*SPECTRA_SAMPLE)
     values = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))["GA"].to_numpy()

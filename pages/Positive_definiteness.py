@@ -19,7 +19,10 @@ from gak.ui.quiz import Answer
 
 TINY_TRIANGLE = [[[0.0]], [[1.0]], [[1.0]] * 4]
 
-SPECTRA_SAMPLE = 6, 100  # the view's cost in Gram matrices, and its most series; the question takes the same
+SPECTRA_SAMPLE = (
+    6,
+    100,
+)  # the view's cost in Gram matrices, and its most series; the question takes the same
 
 page = shell.Page(
     "Positive definiteness",
@@ -36,7 +39,11 @@ page = shell.Page(
 def count_negatives(spectra: pd.DataFrame) -> None:
     for name, values in spectra.items():
         count = is_negative(values).sum()
-        verdict = f":red[**{count} negative**], down to {values.min():.2g}" if count else ":green[**none negative**]"
+        verdict = (
+            f":red[**{count} negative**], down to {values.min():.2g}"
+            if count
+            else ":green[**none negative**]"
+        )
         st.markdown(f"Eigenvalues of {name}: {verdict}.")
 
 
@@ -48,9 +55,14 @@ def dtw(loaded: LoadedSet) -> None:
         sample = controls.sample_or_whole(loaded, *SPECTRA_SAMPLE)
     with picture:
         ga, name = ("TGA", "SC") if (T := state.get("T")) else ("GA", "DTW")
-        kernels = {f"the {ga} kernel": loaded.at_sliders(), f"the {name} kernel": (best := sample.tempered("DTW"))}
+        kernels = {
+            f"the {ga} kernel": loaded.at_sliders(),
+            f"the {name} kernel": (best := sample.tempered("DTW")),
+        }
         spectra = result(table := sample.spectra(kernels))
-        show.picture(sets.eigenvalues(spectra), "dtw", f"The eigenvalues of {ga} and of the {name} kernel")
+        show.picture(
+            sets.eigenvalues(spectra), "dtw", f"The eigenvalues of {ga} and of the {name} kernel"
+        )
     with findings:
         within = " within a band, which is called SC," if T else ""
         st.markdown(f"The obvious way to make DTW{within} a similarity is")
@@ -60,13 +72,19 @@ def dtw(loaded: LoadedSet) -> None:
                 "A negative eigenvalue of its Gram matrix, marked ✕, proves that this is not positive definite."
             )
         elif T == 1:
-            st.markdown("At T = 1 nothing can warp. This is then the Gaussian kernel, which *is* positive definite.")
+            st.markdown(
+                "At T = 1 nothing can warp. This is then the Gaussian kernel, which *is* positive definite."
+            )
         else:
             st.markdown(
                 "One negative eigenvalue would prove it not positive definite. These series happen to give none."
             )
             if (state.get("set"), T) != ("Libras", None):
-                st.button("Try Libras, with no band", on_click=state.change, kwargs={"set": "Libras", "T": None})
+                st.button(
+                    "Try Libras, with no band",
+                    on_click=state.change,
+                    kwargs={"set": "Libras", "T": None},
+                )
         count_negatives(spectra)
     show.numbers("eigenvalues", table, tables.by_rank)
 
@@ -74,7 +92,9 @@ def dtw(loaded: LoadedSet) -> None:
 @page.view("A broken triangle", sidebar="set")
 def triangle(loaded: LoadedSet) -> None:
     sample = loaded.live_sample(4, most=100)
-    triple = result(Call(definiteness.broken_triangle, sample.call.series).cached("Searching", sample.cost()))
+    triple = result(
+        Call(definiteness.broken_triangle, sample.call.series).cached("Searching", sample.cost())
+    )
     if triple:
         found = sample_indices(loaded.data, sample.count)[triple].tolist()
         corners = [loaded.call.series[index] for index in found]
@@ -88,7 +108,9 @@ def triangle(loaded: LoadedSet) -> None:
     distances = result(sides := Call(definiteness.triangle_sides, *corners).cached("Measuring"))
     picture, side = show.columns()
     with picture:
-        show.picture(lemmas.triangle(three), "triangle", "Three series that break the triangle inequality")
+        show.picture(
+            lemmas.triangle(three), "triangle", "Three series that break the triangle inequality"
+        )
     with side:
         st.markdown(
             f"In any geometry, a detour through y cannot shorten the way from x to z. With d = √DTW it can. {origin}"
@@ -98,7 +120,11 @@ def triangle(loaded: LoadedSet) -> None:
         st.markdown(
             "The cause: warping may repeat a point for free in one pair, and must pay for each repeat in another."
         )
-    show.numbers("distances", sides, lambda values: pd.DataFrame({"side": ["x to y", "y to z", "x to z"], "d": values}))
+    show.numbers(
+        "distances",
+        sides,
+        lambda values: pd.DataFrame({"side": ["x to y", "y to z", "x to z"], "d": values}),
+    )
 
 
 @page.view("Lemma 2", sidebar="none")
@@ -118,7 +144,9 @@ def lemma_2() -> None:
         verdict.warning("The chain, in the third grid, visits a cell twice. No alignment does.")
     show.picture(pair.composition(one), "lemma_2", "Two alignments and their composition")
     failures = sum(not each.is_alignment for each in found)
-    st.markdown(f"{failures} of the {len(found)} chains fail, so κ must meet a condition of its own: see Lemma 3.")
+    st.markdown(
+        f"{failures} of the {len(found)} chains fail, so κ must meet a condition of its own: see Lemma 3."
+    )
     show.numbers(
         "composition",
         Call(definiteness.chain, one.first, one.second),
@@ -134,17 +162,25 @@ def lemma_3() -> None:
             "GA is positive definite if τ(κ) = κ / (1 + κ) is. The plain Gaussian g fails that test. **Lemma 3** "
             "mends it: for κ = g / (2 − g), τ(κ) is just g / 2."
         )
-        power = controls.number("power", "The power a in g (2 is the Gaussian)", st.slider, step=0.1)
+        power = controls.number(
+            "power", "The power a in g (2 is the Gaussian)", st.slider, step=0.1
+        )
         seed, lam = controls.number("search", "Seed of the search"), controls.lam_slider()
-        points = Call(theory.counterexample, power=power, seed=seed).named("points").cached("Searching")
+        points = (
+            Call(theory.counterexample, power=power, seed=seed).named("points").cached("Searching")
+        )
         spectra = result(table := Call(definiteness.divisibility_spectra, points, power, lam))
         count_negatives(spectra)
         if not is_negative(spectra["τ(g)"]).any():
             st.caption(
-                "At this power, g passes for all points." if power <= 1 else "This search found no failure of g."
+                "At this power, g passes for all points."
+                if power <= 1
+                else "This search found no failure of g."
             )
     with picture:
-        show.picture(sets.eigenvalues(spectra), "lemma_3", "The eigenvalues of τ(g) and τ(κ) on ten points")
+        show.picture(
+            sets.eigenvalues(spectra), "lemma_3", "The eigenvalues of τ(g) and τ(κ) on ten points"
+        )
     show.formula(
         rf"g=\exp(-\lVert p-q\rVert^{{{power:g}}})",
         rf"\kappa=\Big(\frac g{{2-g}}\Big)^{{{lam:g}}}",
@@ -157,18 +193,25 @@ def lemma_3() -> None:
     with st.expander(f"The ten points: the worst of {definiteness.SEARCHED_SETS:,} random sets"):
         show.picture(lemmas.unit_square(result(points)), "points", "Ten points in the unit square")
         st.markdown("One negative eigenvalue is a proof of failure. Finding none proves nothing.")
-    show.numbers("divisibility", Call(pd.DataFrame, points, columns=["coordinate 1", "coordinate 2"]).join(table))
+    show.numbers(
+        "divisibility",
+        Call(pd.DataFrame, points, columns=["coordinate 1", "coordinate 2"]).join(table),
+    )
 
 
 @page.view("Triangle or box", sidebar="none")
 def band() -> None:
     picture, side = show.columns()
     with side:
-        T = controls.bound(st.slider, "T", "T, the band", 1, 150, shown=min(state.get("T") or 5, 150))
+        T = controls.bound(
+            st.slider, "T", "T, the band", 1, 150, shown=min(state.get("T") or 5, 150)
+        )
     size = max(40, 2 * T)
     spectra = result(table := Call(definiteness.band_spectra, T, size))
     with picture:
-        show.picture(sets.eigenvalues(spectra), "band", "The eigenvalues of the triangle and of the box")
+        show.picture(
+            sets.eigenvalues(spectra), "band", "The eigenvalues of the triangle and of the box"
+        )
     with side:
         st.markdown(
             "A band multiplies the local kernel by a weight, which must be positive definite too. The triangle is, "
@@ -182,11 +225,17 @@ def band() -> None:
 
 @page.question(
     "Hold DTW within a band of a quarter of the length. How many negative eigenvalues does its kernel have then?",
-    "Fewer than without", "Just as many", "More than without",
-)  # fmt: skip
+    "Fewer than without",
+    "Just as many",
+    "More than without",
+)
 def band_as_cure(loaded: LoadedSet) -> Answer:
     sample, T = loaded.live_sample(*SPECTRA_SAMPLE), band_at(0.25, loaded.scales.length)
-    spectra = result(sample.spectra({"free": sample.tempered("DTW", T=None), "banded": sample.tempered("DTW", T=T)}))
+    spectra = result(
+        sample.spectra(
+            {"free": sample.tempered("DTW", T=None), "banded": sample.tempered("DTW", T=T)}
+        )
+    )
     free, banded = (int(is_negative(values).sum()) for _, values in spectra.items())
     reason = (
         f"On {sample.count} series there are {free} without a band, and {banded} with T = {T}. "

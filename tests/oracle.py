@@ -33,8 +33,14 @@ def _recurrence(x, y, kind, sigma, T, lam, laplace):
                 row[j + 1] = np.logaddexp(best, log_g)
             else:
                 log_g += math.log1p(-abs(i - j) / T)
-                total = math.exp(above[j] - best) + math.exp(above[j + 1] - best) + math.exp(row[j] - best)
-                row[j + 1] = best + (math.log(total) + lam * (log_g - math.log1p(-math.expm1(log_g))))
+                total = (
+                    math.exp(above[j] - best)
+                    + math.exp(above[j + 1] - best)
+                    + math.exp(row[j] - best)
+                )
+                row[j + 1] = best + (
+                    math.log(total) + lam * (log_g - math.log1p(-math.expm1(log_g)))
+                )
     return row[-1]
 
 
@@ -62,7 +68,9 @@ def paths(n, m):
         return []
     if n == m == 1:
         return [[(0, 0)]]
-    return [[*path, (n - 1, m - 1)] for path in paths(n - 1, m - 1) + paths(n - 1, m) + paths(n, m - 1)]
+    return [
+        [*path, (n - 1, m - 1)] for path in paths(n - 1, m - 1) + paths(n - 1, m) + paths(n, m - 1)
+    ]
 
 
 def path_values(kernel, x, y):
@@ -81,7 +89,10 @@ def path_values(kernel, x, y):
     with localcontext(prec=40, Emin=-(10**15)):
         cells = {(i, j): cell(i, j) for i in range(len(x)) for j in range(len(y)) if abs(i - j) < T}
         allowed = [path for path in paths(len(x), len(y)) if all(at in cells for at in path)]
-        return [(path, (math.prod if kind == "GA" else sum)(cells[at] for at in path)) for path in allowed]
+        return [
+            (path, (math.prod if kind == "GA" else sum)(cells[at] for at in path))
+            for path in allowed
+        ]
 
 
 def enumerated_log_k(kernel, x, y):
@@ -98,9 +109,15 @@ def error(found, expected):
     """The worst error in log k: absolute, or relative where |log k| > 1. Infinities must match."""
     found, expected = np.broadcast_arrays(np.asarray(found, float), np.asarray(expected, float))
     finite = np.isfinite(expected)
-    if not np.array_equal(found[~finite], expected[~finite]) or not np.isfinite(found[finite]).all():
+    if (
+        not np.array_equal(found[~finite], expected[~finite])
+        or not np.isfinite(found[finite]).all()
+    ):
         return math.inf
-    return np.max(np.abs(found[finite] - expected[finite]) / np.maximum(1, np.abs(expected[finite])), initial=0)
+    return np.max(
+        np.abs(found[finite] - expected[finite]) / np.maximum(1, np.abs(expected[finite])),
+        initial=0,
+    )
 
 
 def assert_exact(found, expected):

@@ -26,7 +26,10 @@ def files(tmp_path, monkeypatch):
 
 def test_info(capsys):
     assert main(["info", "JapaneseVowels"]) == 0
-    assert "series: 640\nlength: 7 to 29\nchannels: 12\nclasses: 9\nsplit: 270 train" in capsys.readouterr().out
+    assert (
+        "series: 640\nlength: 7 to 29\nchannels: 12\nclasses: 9\nsplit: 270 train"
+        in capsys.readouterr().out
+    )
 
 
 @pytest.mark.parametrize(
@@ -38,7 +41,10 @@ def test_info(capsys):
     ],
 )
 def test_gram(flags, kernel):
-    for name, read in (("out.npy", np.load), ("out.CSV", lambda name: np.loadtxt(name, delimiter=","))):
+    for name, read in (
+        ("out.npy", np.load),
+        ("out.CSV", lambda name: np.loadtxt(name, delimiter=",")),
+    ):
         assert main(["gram", "train.csv", *flags.split(), "-o", name]) == 0
         np.testing.assert_array_equal(read(name), kernel(gak.load("train.csv").series))
 
@@ -56,14 +62,22 @@ def test_gram_defaults_to_scales_that_give_neither_the_identity_nor_all_ones(nam
     X = gak.load("BasicMotions").series
     base = gak.DTW() if name == "DTW" else gak.DTAK(gak.heuristic_sigma(X) / 10)  # L is 100
     assert main(["gram", "BasicMotions", "--kernel", name, "-o", "out.npy"]) == 0
-    np.testing.assert_allclose(np.load("out.npy"), replace(base, temperature=gak.heuristic_temperature(base, X))(X))
+    np.testing.assert_allclose(
+        np.load("out.npy"), replace(base, temperature=gak.heuristic_temperature(base, X))(X)
+    )
 
 
 def write_trials(name, header, labels):
     """Channel x rises in a series whose id starts with x, and z in the others."""
-    points = [(id, label, t, t * (id[0] == "x"), t * (id[0] != "x")) for id, label in labels.items() for t in range(5)]
+    points = [
+        (id, label, t, t * (id[0] == "x"), t * (id[0] != "x"))
+        for id, label in labels.items()
+        for t in range(5)
+    ]
     table = pd.DataFrame(points, columns=["id", "label", "time", "x", "z"])
-    table.assign(X=table["x"], w=table["z"])[["id", "time", *header.split()]].to_csv(name, index=False)
+    table.assign(X=table["x"], w=table["z"])[["id", "time", *header.split()]].to_csv(
+        name, index=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,12 +85,20 @@ def write_trials(name, header, labels):
     [
         ("x z label", ("2", "1"), "Accuracy: 100.0% of 2 series\n"),
         ("z X label", ("2", "1"), "Accuracy: 100.0% of 2 series\n"),
-        ("x w label", ("2", "3"), "Accuracy: 50.0% of 2 series. Counted as wrong: 1 with labels, such as '3'"),
+        (
+            "x w label",
+            ("2", "3"),
+            "Accuracy: 50.0% of 2 series. Counted as wrong: 1 with labels, such as '3'",
+        ),
         ("x z label", ("2.0", "1.0"), "No accuracy"),
     ],
 )
 def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys):
-    write_trials("known.csv", "x z label", {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)})
+    write_trials(
+        "known.csv",
+        "x z label",
+        {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)},
+    )
     write_trials("new.csv", header, dict(zip(("zoe", "xena"), labels, strict=True)))
     assert main(["classify", "known.csv", "new.csv"]) == 0
     printed = capsys.readouterr()
@@ -86,7 +108,11 @@ def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys
 
 @pytest.mark.parametrize("saved", ["saved.npz", "saved.csv"])
 def test_a_saved_set_still_matches_channels_by_name(saved, capsys):
-    write_trials("known.csv", "x z label", {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)})
+    write_trials(
+        "known.csv",
+        "x z label",
+        {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)},
+    )
     write_trials("new.csv", "z x label", {"zoe": "2", "xena": "1"})
     gak.load("known.csv").save(saved)
     assert main(["classify", saved, "new.csv"]) == 0
@@ -107,7 +133,9 @@ def test_fit_then_predict(capsys):
     assert main(["predict", "model.npz", "test.npz", "-o", "labels.csv"]) == 0
     assert "Accuracy: 100.0% of 6 series" in capsys.readouterr().out
     model, new, table = gak.load_model("model.npz"), gak.load("test.npz"), pd.read_csv("labels.csv")
-    assert model.class_weight == "balanced" and table["runner_up"].tolist() == ["three", "'=1+1"] * 3
+    assert (
+        model.class_weight == "balanced" and table["runner_up"].tolist() == ["three", "'=1+1"] * 3
+    )
     np.testing.assert_allclose(table[["p(=1+1)", "p(three)"]], model.predict_proba(new))
     np.testing.assert_allclose(table["probability"], model.predict_proba(new).max(axis=1))
     np.testing.assert_allclose(table["typicality"], model.typicality(new))
@@ -117,10 +145,16 @@ def test_new_series_in_other_units_are_labelled_with_a_warning(capsys):
     Dataset([1000 * x for x in gak.load("bare.npz").series]).save("millimetres.csv")
     assert main(["classify", "train.csv", "millimetres.csv"]) == 0
     printed = capsys.readouterr()
-    assert printed.out.count("\n") == 7 and printed.err.count("\n") == 1 and "Check its units" in printed.err
+    assert (
+        printed.out.count("\n") == 7
+        and printed.err.count("\n") == 1
+        and "Check its units" in printed.err
+    )
 
 
-@pytest.mark.parametrize(("flags", "model"), [("", gak.AutoClassifier()), ("--model sklearn.svm.SVC", SVC())])
+@pytest.mark.parametrize(
+    ("flags", "model"), [("", gak.AutoClassifier()), ("--model sklearn.svm.SVC", SVC())]
+)
 def test_evaluate(flags, model, capsys):
     assert main(["evaluate", "train.csv", "--folds", "2", "-o", "rows.csv", *flags.split()]) == 0
     assert capsys.readouterr().out == f"{gak.evaluate(model, gak.load('train.csv'), folds=2)}\n"
@@ -128,7 +162,22 @@ def test_evaluate(flags, model, capsys):
 
 
 def test_compare_runs_the_kernels_that_are_named():
-    assert main(["compare", "train.csv", "--repeats", "1", "-o", "rows.csv", "--kernels", "GA", "1-NN DTW"]) == 0
+    assert (
+        main(
+            [
+                "compare",
+                "train.csv",
+                "--repeats",
+                "1",
+                "-o",
+                "rows.csv",
+                "--kernels",
+                "GA",
+                "1-NN DTW",
+            ]
+        )
+        == 0
+    )
     assert pd.read_csv("rows.csv")["kernel"].tolist() == ["GA", "1-NN DTW"] * 3
 
 
@@ -164,14 +213,24 @@ def test_bad_input_is_one_line_and_loses_nothing(command, cause, capsys, tmp_pat
 
 
 def test_info_shows_the_plan_and_the_ranges_and_flags_correct_it(capsys):
-    rows = [f"{s},{t},{'ab'[s % 2]},{s * t / 2},{7 - t * t},{t * t % 3},{s // 2}" for s in range(4) for t in range(6)]
+    rows = [
+        f"{s},{t},{'ab'[s % 2]},{s * t / 2},{7 - t * t},{t * t % 3},{s // 2}"
+        for s in range(4)
+        for t in range(6)
+    ]
     Path("log.csv").write_text("\n".join(["Logger 3", "run,time,kind,x,y,z,who", "junk", *rows]))
     assert main(["info", "log.csv"]) == 1
     assert "plan:" in capsys.readouterr().out
     flags = "--skip [3] --id run --group who --drop y,z --window 3 --step 2"
     assert main(["info", "log.csv", *flags.split()]) == 0
     printed = capsys.readouterr().out
-    for line in ("series: 8", "groups: 2", "'x': 0 to 6", "lines skipped: 1, 3", "left out columns: 'y', 'z'"):
+    for line in (
+        "series: 8",
+        "groups: 2",
+        "'x': 0 to 6",
+        "lines skipped: 1, 3",
+        "left out columns: 'y', 'z'",
+    ):
         assert line in printed
 
 
@@ -180,9 +239,17 @@ def test_cluster_writes_ids_clusters_and_typicality_and_can_keep_the_model(capsy
     data.save("set.csv")
     assert main(["cluster", "set.csv", "-o", "found.csv", "--save", "model.npz"]) == 0
     found, model = pd.read_csv("found.csv"), gak.AutoClusterer().fit(data)
-    assert list(found) == ["series", "cluster", "typicality"] and found["series"].tolist() == data.ids.tolist()
-    np.testing.assert_allclose(found[["cluster", "typicality"]].T, [model.labels_, model.typicality_])
-    assert "2 have the best mean silhouette" in (out := capsys.readouterr().out) and "labels: 1.00" in out
+    assert (
+        list(found) == ["series", "cluster", "typicality"]
+        and found["series"].tolist() == data.ids.tolist()
+    )
+    np.testing.assert_allclose(
+        found[["cluster", "typicality"]].T, [model.labels_, model.typicality_]
+    )
+    assert (
+        "2 have the best mean silhouette" in (out := capsys.readouterr().out)
+        and "labels: 1.00" in out
+    )
     assert main(["predict", "model.npz", "set.csv", "-o", "again.csv"]) == 0
     assert pd.read_csv("again.csv")["predicted"].equals(found["cluster"])
     assert main(["cluster", "bare.npz", "-k", "3", "-o", "found.csv"]) == 0
@@ -195,7 +262,9 @@ def test_a_numeric_target_is_predicted_as_a_number(capsys):
     assert main(["fit", "numbers.csv", "-o", "model.npz"]) == 0
     for command in (["classify", "numbers.csv"], ["predict", "model.npz"]):
         assert main([*command, "numbers.csv", "-o", "found.csv"]) == 0
-        np.testing.assert_allclose(pd.read_csv("found.csv")["predicted"], gak.AutoRegressor().fit(data).predict(data))
+        np.testing.assert_allclose(
+            pd.read_csv("found.csv")["predicted"], gak.AutoRegressor().fit(data).predict(data)
+        )
     assert main(["evaluate", "numbers.csv"]) == 0
     assert (out := capsys.readouterr().out).count("RMSE: ") == 4 and "Accuracy" not in out
     assert main(["fit", "numbers.csv", "--balanced", "-o", "model.npz"]) == 1
@@ -212,11 +281,14 @@ def small():
 
 
 def program(*arguments, **options):
-    return subprocess.Popen([sys.executable, "-m", "gak", *arguments], stderr=subprocess.PIPE, **options)
+    return subprocess.Popen(
+        [sys.executable, "-m", "gak", *arguments], stderr=subprocess.PIPE, **options
+    )
 
 
 @pytest.mark.parametrize(
-    "command", ["classify small.csv small.csv", "gram ./small.csv", "cluster link.csv", "evaluate ."]
+    "command",
+    ["classify small.csv small.csv", "gram ./small.csv", "cluster link.csv", "evaluate ."],
 )
 def test_an_output_never_takes_the_place_of_the_data(command, small, capsys):
     Path("link.csv").symlink_to(small)
@@ -232,7 +304,12 @@ def test_overwriting_keeps_a_files_mode(small):
 
 
 @pytest.mark.parametrize(
-    "command", ["compare --kernels GA --repeats 1 -o out.csv", "evaluate -o out.csv", "cluster --save out.npz"]
+    "command",
+    [
+        "compare --kernels GA --repeats 1 -o out.csv",
+        "evaluate -o out.csv",
+        "cluster --save out.npz",
+    ],
 )
 @pytest.mark.slow
 def test_a_closed_pipe_is_quiet_and_loses_no_file(command, small):
@@ -251,7 +328,9 @@ def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
 
 @pytest.mark.parametrize("command", ["info small.csv", "classify small.csv small.csv"])
 def test_labels_outside_the_consoles_code_page_are_escaped(command, small):
-    with program(*command.split(), stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "cp1252"}) as process:
+    with program(
+        *command.split(), stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ) as process:
         assert rb"\u4e2d\u6587" in process.communicate()[0]
     assert process.returncode == 0
 
@@ -276,12 +355,25 @@ def test_the_app_listens_on_loopback_unless_told_and_prints_an_address_to_hand_o
     assert {flag.partition("=")[2] for flag in sys.argv if "allowedHosts" in flag} == hosts
 
 
-def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label(tmp_path, monkeypatch, capsys):
+def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label(
+    tmp_path, monkeypatch, capsys
+):
     monkeypatch.chdir(tmp_path)
-    rows = [(f"r{k},{t},{t * t * (-1) ** k + k / 9},p{k // 4}", "ab"[k % 2]) for k in range(12) for t in range(5)]
-    (tmp_path / "train.csv").write_text("rec,time,x,person,act\n" + "".join(f"{a},{b}\n" for a, b in rows))
-    (tmp_path / "new.csv").write_text("rec,time,x,person\n" + "".join(f"{a}\n" for a, _ in rows[:25]))
+    rows = [
+        (f"r{k},{t},{t * t * (-1) ** k + k / 9},p{k // 4}", "ab"[k % 2])
+        for k in range(12)
+        for t in range(5)
+    ]
+    (tmp_path / "train.csv").write_text(
+        "rec,time,x,person,act\n" + "".join(f"{a},{b}\n" for a, b in rows)
+    )
+    (tmp_path / "new.csv").write_text(
+        "rec,time,x,person\n" + "".join(f"{a}\n" for a, _ in rows[:25])
+    )
     assert main(["info", "new.csv"]) == 1 and "id to 'rec' or" in capsys.readouterr().err
     assert main(["classify", "train.csv", "new.csv", "--id", "rec", "--label", "act"]) == 0
     printed = capsys.readouterr()
-    assert printed.out.split()[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"] and "ccuracy" not in printed.err
+    assert (
+        printed.out.split()[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"]
+        and "ccuracy" not in printed.err
+    )

@@ -18,7 +18,14 @@ from tests import oracle
 from tests.test_kernels import KERNELS, ragged
 
 MANUAL = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
-exec(next(code for code in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL) if "(gak.Kernel)" in code), globals())
+exec(
+    next(
+        code
+        for code in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+        if "(gak.Kernel)" in code
+    ),
+    globals(),
+)
 Levels = globals()["Levels"]
 
 EVERY_KERNEL = [
@@ -42,13 +49,21 @@ class TestContract:
 
     def test_a_value_depends_on_its_pair_alone(self, kernel):
         gram = kernel(X)
-        for rows, columns in ((slice(5), slice(3, None)), (slice(None), slice(7, 8)), (slice(1), slice(1, 2))):
-            np.testing.assert_allclose(kernel(X[rows], X[columns]), gram[rows, columns], rtol=1e-9, atol=1e-300)
+        for rows, columns in (
+            (slice(5), slice(3, None)),
+            (slice(None), slice(7, 8)),
+            (slice(1), slice(1, 2)),
+        ):
+            np.testing.assert_allclose(
+                kernel(X[rows], X[columns]), gram[rows, columns], rtol=1e-9, atol=1e-300
+            )
 
     def test_log_gives_the_same_values(self, kernel):
         logs = kernel.log(X)
         halves = logs.diagonal() / 2
-        np.testing.assert_allclose(np.exp(logs - halves - halves[:, None]), kernel(X), rtol=1e-9, atol=1e-300)
+        np.testing.assert_allclose(
+            np.exp(logs - halves - halves[:, None]), kernel(X), rtol=1e-9, atol=1e-300
+        )
         assert gak.heuristic_temperature(kernel, X) > 0
 
     def test_a_claim_to_be_positive_definite_is_true(self, kernel):
@@ -75,7 +90,9 @@ class TestContract:
     def test_takes_an_executor_reports_progress_and_cancels(self, kernel):
         seen, gram = [], kernel(X[:35], X)
         with ThreadPoolExecutor(2) as pool:
-            np.testing.assert_array_equal(kernel(X[:35], X, executor=pool, progress=seen.append), gram)
+            np.testing.assert_array_equal(
+                kernel(X[:35], X, executor=pool, progress=seen.append), gram
+            )
             with pytest.raises(ZeroDivisionError):
                 kernel(X, executor=pool, progress=lambda done: 1 / 0)
         assert seen == sorted(seen) and seen[-1] == pytest.approx(1)
@@ -86,7 +103,9 @@ class TestContract:
         np.testing.assert_allclose(rows, kernel(X, X[:25]), rtol=1e-9, atol=1e-300)
         model = gak.KernelSVC(kernel).fit(X, np.arange(40) % 2)
         expected = kernel(X, model.support_vectors_) @ model.dual_coef_[0]
-        assert np.ptp(pickle.loads(pickle.dumps(model)).decision_function(X) - expected) < 1e-6  # the intercept
+        assert (
+            np.ptp(pickle.loads(pickle.dumps(model)).decision_function(X) - expected) < 1e-6
+        )  # the intercept
 
 
 def normalised(kernel, series):
@@ -100,7 +119,9 @@ def test_a_sum_is_the_weighted_mean_of_its_kernels_on_their_views():
         return x[:, 0]
 
     kernel = Sum([GA(2), Viewed(DTW(temperature=30), first_channel)], weights=[3, 1])
-    expected = 0.75 * normalised(GA(2), X) + 0.25 * normalised(DTW(temperature=30), [2 * x[:, 0] for x in X])
+    expected = 0.75 * normalised(GA(2), X) + 0.25 * normalised(
+        DTW(temperature=30), [2 * x[:, 0] for x in X]
+    )
     np.testing.assert_allclose(kernel(X), expected, rtol=1e-9)
     assert (kernel(X).diagonal() == 1).all() and not kernel.is_positive_definite
     assert Sum(kernel.kernels, weights=[1e308, 0]).is_positive_definite
@@ -112,9 +133,12 @@ def test_views_and_sums_keep_the_logarithms_that_a_double_cannot_hold():
     oracle.assert_exact(viewed.log(long_enough), oracle.log_gram(kernel, slopes, slopes))
     logs = oracle.log_gram(kernel, slopes, slopes)
     oracle.assert_exact(
-        Sum([viewed, viewed], weights=[1, 3]).log(long_enough), logs - np.add.outer(*[logs.diagonal()] * 2) / 2
+        Sum([viewed, viewed], weights=[1, 3]).log(long_enough),
+        logs - np.add.outer(*[logs.diagonal()] * 2) / 2,
     )
-    assert gak.heuristic_temperature(viewed, long_enough) == gak.heuristic_temperature(kernel, slopes)
+    assert gak.heuristic_temperature(viewed, long_enough) == gak.heuristic_temperature(
+        kernel, slopes
+    )
 
 
 def test_a_kernel_of_ones_own_is_normalised_for_it():
@@ -140,7 +164,9 @@ def test_references_are_viewed_and_normalised_once(monkeypatch):
         return x
 
     monkeypatch.setattr(references, "_CHUNK_ENTRIES", 100)
-    monkeypatch.setattr(alignment, "log_diagonal", lambda spec, X, *rest: (own.extend(X), real(spec, X, *rest))[1])
+    monkeypatch.setattr(
+        alignment, "log_diagonal", lambda spec, X, *rest: (own.extend(X), real(spec, X, *rest))[1]
+    )
     fitted = gak.KernelTransformer(Sum([Viewed(GA(1), view), Viewed(GA(2), view)])).fit(X[:30])
     fitted.transform(X[30:]), fitted.transform(X[30:])
     assert (len(viewed), len(own)) == (30 + 20, 2 * (30 + 20))

@@ -20,7 +20,9 @@ from gak.ui.state import PARAMETERS
 from tests.pages.driver import VIEWS, texts, visit
 
 ROOT = Path(__file__).parents[1]
-PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))}
+PAGES = {
+    str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))
+}
 PAGES |= {name: (ROOT / name).read_text("utf-8") for name in ("README.md", "data/README.md")}
 PUBLIC = {
     gak: "AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum "
@@ -65,12 +67,15 @@ def test_commands_run(page, users_files):
 @pytest.mark.parametrize(
     "link",
     re.findall(
-        r"http://localhost:8501[^\s)]*", "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw"))
+        r"http://localhost:8501[^\s)]*",
+        "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw")),
     ),
 )
 def test_links_into_the_app_open_as_written(link):
     address = urlsplit(link)
-    app = visit(address.path[1:].replace("_", " ") or "Start", **(query := dict(parse_qsl(address.query))))
+    app = visit(
+        address.path[1:].replace("_", " ") or "Start", **(query := dict(parse_qsl(address.query)))
+    )
     assert query.keys() <= PARAMETERS.keys()
     assert not app.error and "The default is shown" not in texts(app.warning)
 
@@ -81,15 +86,24 @@ def test_links_between_pages_lead_somewhere(page):
         target = (ROOT / page).parent / file if file else ROOT / page
         assert target.exists()
         if heading:
-            assert re.search(rf"^#+ {heading.replace('-', '[ -]')}$", target.read_text("utf-8"), re.I | re.M), heading
+            assert re.search(
+                rf"^#+ {heading.replace('-', '[ -]')}$", target.read_text("utf-8"), re.I | re.M
+            ), heading
 
 
 def test_a_new_page_is_one_file_and_one_line(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
     shutil.copy(ROOT / "app.py", tmp_path)
     (tmp_path / "pages/Neighbours.py").write_text(blocks("docs/architecture.md", "py"), "utf-8")
-    monkeypatch.setitem(shell.PAGES, "Neighbours", shell.Entry(shell.USE, "group", "Has each series a neighbour?"))
-    app = visit("Neighbours", AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180), set="cbf", sigma=0.5)
+    monkeypatch.setitem(
+        shell.PAGES, "Neighbours", shell.Entry(shell.USE, "group", "Has each series a neighbour?")
+    )
+    app = visit(
+        "Neighbours",
+        AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180),
+        set="cbf",
+        sigma=0.5,
+    )
     exec(app.code[0].value, scope := {})
     X = gak.generate("cbf").series
     expected = np.sort(gak.GA(0.5 * gak.heuristic_sigma(X))(X))[:, -2]
@@ -104,12 +118,18 @@ def test_the_readme_lists_every_page():
 @pytest.mark.parametrize("module", PUBLIC, ids=lambda module: module.__name__)
 def test_the_public_names_are_pinned_and_documented(module):
     listed = dict(
-        re.findall(rf"`{module.__name__}\.(\w+)(\(.*?\)|)`", first_column(PAGES["docs/api.md"].split("## From")[0]))
+        re.findall(
+            rf"`{module.__name__}\.(\w+)(\(.*?\)|)`",
+            first_column(PAGES["docs/api.md"].split("## From")[0]),
+        )
     )
     assert module.__all__ == PUBLIC[module].split() == sorted(listed)
     for name, signature in listed.items():
         if len(signature) > 2 and not signature.endswith("...)"):
-            taken = inspect.signature(getattr(module, name)).parameters.keys() - {"executor", "progress"}
+            taken = inspect.signature(getattr(module, name)).parameters.keys() - {
+                "executor",
+                "progress",
+            }
             assert set(re.findall(r"(?:\(|, )(\w+)", signature)) == taken
 
 

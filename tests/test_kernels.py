@@ -50,7 +50,11 @@ class TestAgainstTheOracle:
 @pytest.mark.parametrize("seed", range(20))
 def test_ga_and_tga_are_positive_definite(seed):
     rng = np.random.default_rng(seed)
-    kernel = GA(10 ** rng.uniform(-1, 2), T=rng.choice([None, 1, 3, 8]), local=["gaussian", "laplace"][seed % 2])
+    kernel = GA(
+        10 ** rng.uniform(-1, 2),
+        T=rng.choice([None, 1, 3, 8]),
+        local=["gaussian", "laplace"][seed % 2],
+    )
     assert np.linalg.eigvalsh(kernel(ragged(seed, 40)))[0] > -1e-11
 
 
@@ -58,8 +62,18 @@ def test_forms_of_input_agree():
     array = np.random.default_rng(0).integers(9, size=(5, 8))
     padded = np.concatenate([array, np.full((5, 3), np.nan)], axis=1)
     frames = [pd.DataFrame({"value": row}) for row in array]
-    forms = [array.tolist(), array[:, :, None], padded, array.astype("f4"), pd.DataFrame(array), frames]
-    forms += [np.asfortranarray(array, float), np.ma.masked_equal(np.nan_to_num(padded, nan=-1), -1)]
+    forms = [
+        array.tolist(),
+        array[:, :, None],
+        padded,
+        array.astype("f4"),
+        pd.DataFrame(array),
+        frames,
+    ]
+    forms += [
+        np.asfortranarray(array, float),
+        np.ma.masked_equal(np.nan_to_num(padded, nan=-1), -1),
+    ]
     for form in forms:
         np.testing.assert_array_equal(GA(3)(form), GA(3)(array))
 
@@ -140,7 +154,9 @@ def test_the_heuristic_on_many_channels_keeps_its_value_in_little_memory(monkeyp
 
 
 @pytest.mark.parametrize(
-    "value", [10**400, 10**5000, 1e-310, Fraction(10**400, 3)], ids=["huge", "unprintable", "tiny", "fraction"]
+    "value",
+    [10**400, 10**5000, 1e-310, Fraction(10**400, 3)],
+    ids=["huge", "unprintable", "tiny", "fraction"],
 )
 @pytest.mark.parametrize("name", ["sigma", "lam", "temperature"])
 def test_a_parameter_out_of_range_gets_a_true_message(name, value):

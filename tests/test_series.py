@@ -15,7 +15,9 @@ MODEL = gak.KernelSVC().fit(X, ["a", "b"] * 6)
 
 
 @pytest.mark.filterwarnings("ignore:.*(identity|unlike)")
-@pytest.mark.parametrize("use", [gak.GA(1), gak.heuristic_sigma, MODEL.predict, gak.KernelTransformer().fit])
+@pytest.mark.parametrize(
+    "use", [gak.GA(1), gak.heuristic_sigma, MODEL.predict, gak.KernelTransformer().fit]
+)
 @pytest.mark.parametrize(
     ("given", "cure"),
     [

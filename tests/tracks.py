@@ -6,7 +6,9 @@ SHAPES = ("circle", "zigzag", "tick")
 
 
 def _along(corners, shares):
-    return np.column_stack([np.interp(shares, np.linspace(0, 1, len(corners)), side) for side in np.transpose(corners)])
+    return np.column_stack(
+        [np.interp(shares, np.linspace(0, 1, len(corners)), side) for side in np.transpose(corners)]
+    )
 
 
 def track(shape, seed=0, count=60):
@@ -17,11 +19,17 @@ def track(shape, seed=0, count=60):
         places = np.column_stack([np.cos(angles), np.sin(angles)]) / 2
     elif shape == "zigzag":
         turns, first, height = rng.integers(4, 8), rng.integers(2), rng.uniform(0.15, 0.4)
-        places = _along([(k / (turns - 1) - 0.5, height * (-1) ** (k + first)) for k in range(turns)], shares)
+        places = _along(
+            [(k / (turns - 1) - 0.5, height * (-1) ** (k + first)) for k in range(turns)], shares
+        )
     else:
-        places = _along([(-0.5, rng.uniform(-0.2, 0.1)), (rng.uniform(-0.3, -0.1), -0.45), (0.5, 0.5)], shares)
+        places = _along(
+            [(-0.5, rng.uniform(-0.2, 0.1)), (rng.uniform(-0.3, -0.1), -0.45), (0.5, 0.5)], shares
+        )
     places = places * rng.uniform(0.85, 1, 2) + rng.normal(0, 0.01, places.shape)
-    times = np.linspace(0, rng.uniform(400, 3000), count) + rng.choice([0, 1500]) * (shares > rng.random())
+    times = np.linspace(0, rng.uniform(400, 3000), count) + rng.choice([0, 1500]) * (
+        shares > rng.random()
+    )
     return np.column_stack([places * rng.uniform(0.25, 0.7) + rng.uniform(0.4, 0.6, 2), times])
 
 

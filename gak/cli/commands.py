@@ -55,7 +55,9 @@ def _dask(address: str | None) -> Iterator[Executor | None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--scheduler needs Dask. In the clone, run: pip install '.[dask]'") from None
+        raise ValueError(
+            "--scheduler needs Dask. In the clone, run: pip install '.[dask]'"
+        ) from None
     with Client(address, timeout=10) as client:
         yield client.get_executor(pure=False)
 
@@ -68,7 +70,9 @@ def _working(task: str, arguments: argparse.Namespace) -> Iterator[dict[str, Any
 
 
 def _options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in _READING_OPTIONS if (value := getattr(arguments, name)) is not None}
+    return {
+        name: value for name in _READING_OPTIONS if (value := getattr(arguments, name)) is not None
+    }
 
 
 def _load(source: str, options: dict[str, Any], report: Report | None = None) -> Dataset:
@@ -85,21 +89,36 @@ def info(arguments: argparse.Namespace) -> None:
         data = _load(arguments.data, _options(arguments), report)
         for name, value in describe(data).items():
             print(f"{name}: {value}")
-        for name, count in sorted(Counter([] if data.labels is None else data.labels.tolist()).items()):
+        for name, count in sorted(
+            Counter([] if data.labels is None else data.labels.tolist()).items()
+        ):
             print(f"  {name!r}: {count}")
-        lows, highs = np.min([x.min(axis=0) for x in data.series], 0), np.max([x.max(axis=0) for x in data.series], 0)
+        lows, highs = (
+            np.min([x.min(axis=0) for x in data.series], 0),
+            np.max([x.max(axis=0) for x in data.series], 0),
+        )
         print("ranges:")
-        for name, low, high in zip(data.channel_names or numbered_channels(len(lows)), lows, highs, strict=True):
+        for name, low, high in zip(
+            data.channel_names or numbered_channels(len(lows)), lows, highs, strict=True
+        ):
             print(f"  {name!r}: {low:.6g} to {high:.6g}")
     finally:  # above all when it fails, the plan shows what to correct
         if report.plan:
-            print("plan:", *(f"  {name}: {value}" for name, value in report.plan.describe().items()), sep="\n")
+            print(
+                "plan:",
+                *(f"  {name}: {value}" for name, value in report.plan.describe().items()),
+                sep="\n",
+            )
 
 
 def gram(arguments: argparse.Namespace) -> None:
     data, name, content = _load(arguments.data, _options(arguments)), arguments.kernel, io.BytesIO()
     family = FAMILIES[name]
-    given = {flag: value for flag in ("sigma", "T", "temperature") if (value := getattr(arguments, flag)) is not None}
+    given = {
+        flag: value
+        for flag in ("sigma", "T", "temperature")
+        if (value := getattr(arguments, flag)) is not None
+    }
     for flag, words in (("sigma", "σ"), ("T", "band")):
         if flag in given and flag not in family.parameters:
             raise ValueError(f"{name} has no {words}. Leave out --{flag}.")
@@ -121,38 +140,58 @@ def gram(arguments: argparse.Namespace) -> None:
 
 def _load_new(arguments: argparse.Namespace, options: dict[str, Any]) -> Dataset:
     """NEW need not have the column that TRAIN's --label or --target names."""
-    inherited = {role for role in ("label", "target") if options.get(role) and not getattr(arguments, f"new_{role}")}
+    inherited = {
+        role
+        for role in ("label", "target")
+        if options.get(role) and not getattr(arguments, f"new_{role}")
+    }
     try:
         return _load(arguments.new, options)
     except DataError as error:
         if error.option not in inherited:
             raise
-    return _load(arguments.new, {name: value for name, value in options.items() if name not in inherited})
+    return _load(
+        arguments.new, {name: value for name, value in options.items() if name not in inherited}
+    )
 
 
 def classify(arguments: argparse.Namespace) -> None:
     options = _options(arguments)
     # The options describe files. With a named set and a file, they are for the file.
     named = [source in (*BUNDLED, *DOWNLOADABLE) for source in (arguments.train, arguments.new)]
-    for_train, for_new = ({} if is_named and not all(named) else dict(options) for is_named in named)
-    for_new |= {role: column for role in OWN_FOR_NEW if (column := getattr(arguments, f"new_{role}")) is not None}
+    for_train, for_new = (
+        {} if is_named and not all(named) else dict(options) for is_named in named
+    )
+    for_new |= {
+        role: column
+        for role in OWN_FOR_NEW
+        if (column := getattr(arguments, f"new_{role}")) is not None
+    }
     train = _load(arguments.train, for_train)
     for_new["classes"] = () if train.labels is None else tuple(set(train.labels))
     try:
         new = _load_new(arguments, for_new)
     except DataError as error:
         if error.option in OWN_FOR_NEW:
-            raise ValueError(f"{error} For this file alone, the flag is --new-{error.option}.") from error
+            raise ValueError(
+                f"{error} For this file alone, the flag is --new-{error.option}."
+            ) from error
         raise
     new = with_channels(new, train.series[0].shape[1], train.channel_names)  # before the long work
-    _write_labels(_fitted(train, arguments.train, arguments), new, arguments, ["series", "predicted"])
+    _write_labels(
+        _fitted(train, arguments.train, arguments), new, arguments, ["series", "predicted"]
+    )
 
 
 def fit(arguments: argparse.Namespace) -> None:
     data = _load(arguments.data, _options(arguments))
     model = _fitted(data, arguments.data, arguments)
     model.save(arguments.output)
-    kind = f"classifier of {len(model.classes_)} classes" if hasattr(model, "classes_") else "regressor"
+    kind = (
+        f"classifier of {len(model.classes_)} classes"
+        if hasattr(model, "classes_")
+        else "regressor"
+    )
     print(f"Wrote a {kind}, from {len(data.series):,} series, to {arguments.output}")
     print(model.views_.to_string(index=False, na_rep="", float_format="{:.1%}".format))
 
@@ -186,7 +225,9 @@ def cluster(arguments: argparse.Namespace) -> None:
         model.save(arguments.save)
     sizes = f"Series in each cluster: {', '.join(map(str, np.bincount(model.labels_)))}"
     why = "" if arguments.clusters else grounds(model)
-    _write_table(clusters(model, data), arguments.output, why, sizes, verdict(model, data, model.labels_))
+    _write_table(
+        clusters(model, data), arguments.output, why, sizes, verdict(model, data, model.labels_)
+    )
 
 
 def _named_model(name: str) -> Any:
@@ -194,7 +235,9 @@ def _named_model(name: str) -> Any:
         model = pkgutil.resolve_name(name if "." in name else f"gak.{name}")
         return model() if callable(model) else model
     except (ImportError, AttributeError, TypeError, ValueError) as error:
-        raise ValueError(f"--model takes a model's name, such as TunedSVC or sklearn.svm.SVC ({error}).") from None
+        raise ValueError(
+            f"--model takes a model's name, such as TunedSVC or sklearn.svm.SVC ({error})."
+        ) from None
 
 
 def _automatic(data: Dataset, arguments: argparse.Namespace) -> Any:
@@ -220,7 +263,9 @@ def _fitted(data: Dataset, source: str, arguments: argparse.Namespace) -> Any:
         return _balanced(_automatic(data, arguments), arguments).fit(data, **how)
 
 
-def _write_labels(model: Any, new: Dataset, arguments: argparse.Namespace, columns: Any = slice(None)) -> None:
+def _write_labels(
+    model: Any, new: Dataset, arguments: argparse.Namespace, columns: Any = slice(None)
+) -> None:
     from gak.learn.labelling import label, verdict
 
     with _working("Labelling", arguments) as how:

@@ -21,10 +21,19 @@ def _address_for_others() -> str:
 def app(arguments: argparse.Namespace) -> None:
     address = arguments.address or _LOOPBACK
     is_open = address in _EVERYWHERE
-    hosts = ["*"] if is_open and not arguments.host else [*arguments.host, address, _LOOPBACK, "localhost"]
+    hosts = (
+        ["*"]
+        if is_open and not arguments.host
+        else [*arguments.host, address, _LOOPBACK, "localhost"]
+    )
     shown = (arguments.host[0] if arguments.host else _address_for_others()) if is_open else address
     options = {"server.address": address, "browser.serverAddress": shown}
     options |= {"server.port": arguments.port, "server.baseUrlPath": arguments.base_path}
-    sys.argv = ["streamlit", "run", str(SITE / "app.py"), *(f"--server.allowedHosts={host}" for host in hosts)]
+    sys.argv = [
+        "streamlit",
+        "run",
+        str(SITE / "app.py"),
+        *(f"--server.allowedHosts={host}" for host in hosts),
+    ]
     sys.argv += [f"--{name}={value}" for name, value in options.items() if value]
     runpy.run_module("streamlit", run_name="__main__")

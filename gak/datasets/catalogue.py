@@ -26,13 +26,16 @@ BUNDLED = {
         "D. Dias, S. Peres and H. Bíscaro; UCI, doi:10.24432/C5GC82",
     ),
     "GunPoint": Entry(
-        "One coordinate of a hand that either draws a replica gun or only points a finger.", f"From {_UCR}"
+        "One coordinate of a hand that either draws a replica gun or only points a finger.",
+        f"From {_UCR}",
     ),
     "ItalyPowerDemand": Entry(
-        "A day of Italy's demand for electricity; the class is the cold or the warm half of the year.", f"From {_UCR}"
+        "A day of Italy's demand for electricity; the class is the cold or the warm half of the year.",
+        f"From {_UCR}",
     ),
     "ArrowHead": Entry(
-        "The outlines of three types of arrowhead, each unrolled into a series.", f"L. Ye and E. Keogh; from {_UCR}"
+        "The outlines of three types of arrowhead, each unrolled into a series.",
+        f"L. Ye and E. Keogh; from {_UCR}",
     ),
     "BasicMotions": Entry(
         "Ten seconds of a smart watch's six motion sensors during standing, walking, running or badminton.",

@@ -46,17 +46,25 @@ class Dataset:
         checked: dict[str, Any] = {"series": (series := as_collection(self.series, "the set"))}
         for field in PER_SERIES:
             if (values := getattr(self, field)) is not None:
-                checked[field] = (_as_targets if field == "targets" else as_texts)(field, values, len(series))
+                checked[field] = (_as_targets if field == "targets" else as_texts)(
+                    field, values, len(series)
+                )
         if self.channel_names is not None:
-            checked["channel_names"] = tuple(as_texts("channel_names", self.channel_names, series[0].shape[1]).tolist())
+            checked["channel_names"] = tuple(
+                as_texts("channel_names", self.channel_names, series[0].shape[1]).tolist()
+            )
         if self.n_train is not None:
             if self.n_train not in range(1, len(series)):
-                raise DataError(f"n_train is {self.n_train!r}, which does not split {len(series)} series in two.")
+                raise DataError(
+                    f"n_train is {self.n_train!r}, which does not split {len(series)} series in two."
+                )
             checked["n_train"] = int(self.n_train)
         vars(self).update(checked)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"channel_names": state.pop("_channel_names", None) or None} | state)  # as in release 1.0
+        vars(self).update(
+            {"channel_names": state.pop("_channel_names", None) or None} | state
+        )  # as in release 1.0
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {'; '.join(f'{fact} {value}' for fact, value in describe(self).items())}>"
@@ -76,7 +84,9 @@ class Dataset:
         return self._prepared(view)
 
     def _prepared(self, view: Preparation) -> "Dataset":
-        return replace(self, series=list(map(view, self.series)), preparation=(*self.preparation, view))
+        return replace(
+            self, series=list(map(view, self.series)), preparation=(*self.preparation, view)
+        )
 
     def windows(self, length: int, *, step: int | None = None) -> "Dataset":
         """Cut each series into windows of `length` points that start `step` apart, by default without overlap.
@@ -101,15 +111,25 @@ class Dataset:
         """Keep the series that a list of positions, a mask or a slice picks. The split stays if it still is one."""
         everything = np.arange(len(self.series))
         try:
-            kept = np.atleast_1d(everything[list(positions) if isinstance(positions, tuple) else positions])
+            kept = np.atleast_1d(
+                everything[list(positions) if isinstance(positions, tuple) else positions]
+            )
         except IndexError as error:
-            raise ValueError(f"These are not positions among {len(everything)} series ({error}).") from None
+            raise ValueError(
+                f"These are not positions among {len(everything)} series ({error})."
+            ) from None
         if np.array_equal(kept, everything):
             return self
         is_training = kept < (self.n_train or 0)
         n_train = int(is_training.sum())
-        known = {field: values[kept] for field in PER_SERIES if (values := getattr(self, field)) is not None}
-        known["n_train"] = n_train if 0 < n_train < len(kept) and is_training[:n_train].all() else None
+        known = {
+            field: values[kept]
+            for field in PER_SERIES
+            if (values := getattr(self, field)) is not None
+        }
+        known["n_train"] = (
+            n_train if 0 < n_train < len(kept) and is_training[:n_train].all() else None
+        )
         return replace(self, series=[self.series[at] for at in kept], **known)
 
 
@@ -125,32 +145,60 @@ def windows_of(data: Dataset, length: int, step: int | None) -> tuple[Dataset, s
     limits.check_counts(series=count, values=count * int(length) * data.series[0].shape[1])
     owners, names = np.repeat(np.arange(len(counts)), counts), np.arange(len(counts)).astype(str)
     ids = names if data.ids is None else data.ids
-    known = {field: values[owners] for field in PER_SERIES if (values := getattr(data, field)) is not None}
+    known = {
+        field: values[owners]
+        for field in PER_SERIES
+        if (values := getattr(data, field)) is not None
+    }
     if len(set(known.get("groups", ()))) < 2:  # of a single group, nothing could be held out
         known["groups"] = (ids if all(ids) and len(set(ids)) == len(ids) else names)[owners]
-    known["ids"] = [f"{id} from {start}" for id, each in zip(ids, starts, strict=True) for start in each]
+    known["ids"] = [
+        f"{id} from {start}" for id, each in zip(ids, starts, strict=True) for start in each
+    ]
     n_train = sum(counts[: data.n_train or 0])
-    series = [x[start : start + length] for x, each in zip(data.series, starts, strict=True) for start in each]
-    cut = replace(data, series=series, n_train=n_train if 0 < n_train < count else None, preparation=(), **known)
+    series = [
+        x[start : start + length]
+        for x, each in zip(data.series, starts, strict=True)
+        for start in each
+    ]
+    cut = replace(
+        data,
+        series=series,
+        n_train=n_train if 0 < n_train < count else None,
+        preparation=(),
+        **known,
+    )
     lost = counts.count(0)
-    return cut, f"{lost:,} of the {len(counts):,} stretches are shorter than a window, and were left out." * bool(lost)
+    return (
+        cut,
+        f"{lost:,} of the {len(counts):,} stretches are shorter than a window, and were left out."
+        * bool(lost),
+    )
 
 
 def as_texts(name: str, values: Any, count: int) -> np.ndarray:
     texts = np.asarray(values, dtype=str)
     if texts.shape != (count,):
-        raise DataError(f"The {name} have shape {texts.shape}, where {count} are needed. Give as many, or {name}=None.")
+        raise DataError(
+            f"The {name} have shape {texts.shape}, where {count} are needed. Give as many, or {name}=None."
+        )
     missing = pd.isna(np.asarray(values, dtype=object)) | (texts == "")
     if name in ("labels", "groups") and missing.any():
         raise DataError(f"The {name} have no entry for series {missing.argmax()}.")
-    if name in ("labels", "groups") and not "".join(texts.tolist()).isascii():  # a Mac spells é as e and an accent
+    if (
+        name in ("labels", "groups") and not "".join(texts.tolist()).isascii()
+    ):  # a Mac spells é as e and an accent
         texts = np.array([unicodedata.normalize("NFC", text) for text in texts.tolist()])
     return np.where(missing, "", texts)
 
 
 def _as_targets(name: str, values: Any, count: int) -> np.ndarray:
     targets = np.array(np.asarray(values).tolist())  # numbers in an array of objects count too
-    if targets.shape != (count,) or targets.dtype.kind not in "biuf" or not np.isfinite(targets).all():
+    if (
+        targets.shape != (count,)
+        or targets.dtype.kind not in "biuf"
+        or not np.isfinite(targets).all()
+    ):
         raise DataError(f"The {name} must be {count} finite numbers, one for each series.")
     return targets.astype(float)
 
@@ -158,8 +206,12 @@ def _as_targets(name: str, values: Any, count: int) -> np.ndarray:
 def with_channels(new: Dataset, count: int, names: tuple[str, ...] | None) -> Dataset:
     """The new set with its channels in a training set's order: by name where both have the same names."""
     if (found := new.series[0].shape[1]) != count:
-        raise ValueError(f"The number of channels is {found} in the new series, but {count} in the training set.")
-    known_names, new_names = (each or writing.numbered_channels(count) for each in (names, new.channel_names))
+        raise ValueError(
+            f"The number of channels is {found} in the new series, but {count} in the training set."
+        )
+    known_names, new_names = (
+        each or writing.numbered_channels(count) for each in (names, new.channel_names)
+    )
     ours, theirs = ([name.casefold() for name in each] for each in (known_names, new_names))
     if len(set(ours)) < count:  # such as x and X, which only their case tells apart
         ours, theirs = list(known_names), list(new_names)
@@ -192,9 +244,12 @@ def describe(dataset: Dataset) -> dict[str, str]:
     facts = {
         "series": f"{count}",
         "length": f"{lengths[0]}" if len(lengths) == 1 else f"{lengths[0]} to {lengths[-1]}",
-        "channels": f"{dataset.series[0].shape[1]}" + (f" ({', '.join(names)})" if 0 < len(names) <= 12 else ""),
+        "channels": f"{dataset.series[0].shape[1]}"
+        + (f" ({', '.join(names)})" if 0 < len(names) <= 12 else ""),
         "classes": "none" if dataset.labels is None else f"{len(set(dataset.labels))}",
-        "split": f"{dataset.n_train} train, {count - dataset.n_train} test" if dataset.n_train else "none",
+        "split": f"{dataset.n_train} train, {count - dataset.n_train} test"
+        if dataset.n_train
+        else "none",
     }
     if dataset.targets is not None:
         facts["targets"] = f"{dataset.targets.min():.4g} to {dataset.targets.max():.4g}"
@@ -223,8 +278,14 @@ def sample_indices(dataset: Dataset, n: int, seed: int = 0) -> np.ndarray:
 
 def digest(dataset: Dataset) -> str:
     """A fingerprint of the values and of all that is known of them."""
-    known = {field: np.asarray(value).tolist() for field, value in vars(dataset).items() if field != "series"}
-    fingerprint = hashlib.sha256(repr(([x.shape for x in dataset.series], sorted(known.items()))).encode())
+    known = {
+        field: np.asarray(value).tolist()
+        for field, value in vars(dataset).items()
+        if field != "series"
+    }
+    fingerprint = hashlib.sha256(
+        repr(([x.shape for x in dataset.series], sorted(known.items()))).encode()
+    )
     for x in dataset.series:
         fingerprint.update(x.tobytes())
     return fingerprint.hexdigest()
@@ -238,16 +299,26 @@ def duplicate_count(dataset: Dataset) -> int:
 def to_bytes(dataset: Dataset, suffix: str) -> bytes:
     """The content of the ".npz" or ".csv" file that `dataset.save` writes."""
     for field in PER_SERIES:
-        if np.char.str_len(np.asarray(getattr(dataset, field), str)).max() > (limit := limits.MAX_LABEL_CHARACTERS):
-            raise DataError(f"One of the {field} is over {limit} characters long, so the file would not open again.")
+        if np.char.str_len(np.asarray(getattr(dataset, field), str)).max() > (
+            limit := limits.MAX_LABEL_CHARACTERS
+        ):
+            raise DataError(
+                f"One of the {field} is over {limit} characters long, so the file would not open again."
+            )
     if suffix.lower() == ".npz":
-        return writing.npz_bytes(**{field: value for field, value in vars(dataset).items() if field != "preparation"})
+        return writing.npz_bytes(
+            **{field: value for field, value in vars(dataset).items() if field != "preparation"}
+        )
     if suffix.lower() == ".csv":
         for field in ("labels", "groups", "ids", "channel_names"):
             texts = set(() if (values := getattr(dataset, field)) is None else values)
-            if any("\0" in text or (text.isspace() and field in ("labels", "groups")) for text in texts):
+            if any(
+                "\0" in text or (text.isspace() and field in ("labels", "groups")) for text in texts
+            ):
                 raise DataError(
                     f"One of the {field} is blank or holds a NUL, so a .csv would not open again. Use .npz."
                 )
         return writing.csv_bytes(writing.long_frame(**vars(dataset)))
-    raise ValueError(f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}.")
+    raise ValueError(
+        f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}."
+    )

@@ -30,7 +30,9 @@ _TIMEOUT_SECONDS = 30
 
 
 def cache_path(name: str) -> Path:
-    return Path(os.environ.get("GAK_CACHE") or user_cache_dir("gak-lab")).expanduser() / f"{name}.npz"
+    return (
+        Path(os.environ.get("GAK_CACHE") or user_cache_dir("gak-lab")).expanduser() / f"{name}.npz"
+    )
 
 
 def downloaded() -> list[str]:
@@ -47,7 +49,9 @@ def download(name: str, progress: Progress | None) -> Draft:
     """Fetch a listed set. It enters the cache only once all of it has been read, with any gaps left open."""
     with tempfile.TemporaryDirectory() as folder:
         if name == "AUSLAN":
-            with open_source(_fetch(AUSLAN_URL, Path(folder), progress), Options(), None, Report()) as file:
+            with open_source(
+                _fetch(AUSLAN_URL, Path(folder), progress), Options(), None, Report()
+            ) as file:
                 draft = read_auslan(file)
         else:
             draft = Draft()
@@ -56,7 +60,9 @@ def download(name: str, progress: Progress | None) -> Draft:
                 path = _fetch(url, Path(folder), part_of(progress, start, start + 0.35))
                 with (
                     located(file_name),
-                    open_source(path, Options(), part_of(progress, start + 0.35, start + 0.5), Report()) as file,
+                    open_source(
+                        path, Options(), part_of(progress, start + 0.35, start + 0.5), Report()
+                    ) as file,
                 ):
                     part = read_ts(file)
                 draft.n_train = len(draft.series) or None
@@ -64,13 +70,17 @@ def download(name: str, progress: Progress | None) -> Draft:
     labels = draft.texts["labels"]
     if not all(labels):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
-    content = writing.npz_bytes(draft.series, labels=np.array(labels), n_train=draft.n_train, compress=False)
+    content = writing.npz_bytes(
+        draft.series, labels=np.array(labels), n_train=draft.n_train, compress=False
+    )
     target = cache_path(name)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         writing.write_whole(target, content)
     except OSError as error:
-        raise DataError(f"The cache cannot be written ({error.strerror}). Set GAK_CACHE to a folder.") from error
+        raise DataError(
+            f"The cache cannot be written ({error.strerror}). Set GAK_CACHE to a folder."
+        ) from error
     return draft
 
 
@@ -79,14 +89,23 @@ def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:
 
     path = folder / url.rpartition("/")[2]
     try:
-        with requests.get(url, headers={"User-Agent": _AGENT}, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+        with requests.get(
+            url, headers={"User-Agent": _AGENT}, stream=True, timeout=_TIMEOUT_SECONDS
+        ) as response:
             response.raise_for_status()
             size = response.headers.get("Content-Length", "")
-            _write(response.iter_content(_CHUNK_BYTES), int(size) if size.isdecimal() else 0, path, progress)
+            _write(
+                response.iter_content(_CHUNK_BYTES),
+                int(size) if size.isdecimal() else 0,
+                path,
+                progress,
+            )
     except requests.HTTPError as error:
         raise DataError(f"The server refused the download ({error}). Try again later.") from error
     except requests.exceptions.ProxyError as error:
-        raise DataError(f"The proxy did not pass on the request for {url}. Check HTTPS_PROXY.") from error
+        raise DataError(
+            f"The proxy did not pass on the request for {url}. Check HTTPS_PROXY."
+        ) from error
     except requests.exceptions.SSLError as error:
         raise DataError(
             f"The certificate of {url} could not be verified. If your network has its own, set REQUESTS_CA_BUNDLE."
@@ -96,14 +115,21 @@ def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:
     except requests.RequestException as error:
         raise DataError(f"There is no answer from {url}. Check the network connection.") from error
     with path.open("rb") as stream:
-        if (start := stream.read(100).removeprefix(BOM_UTF8).lstrip()) and not _START_OF_DATA.match(start):
-            raise DataError(f"The server sent a web page or a message, not data, for {url}. Try again later.")
+        if (start := stream.read(100).removeprefix(BOM_UTF8).lstrip()) and not _START_OF_DATA.match(
+            start
+        ):
+            raise DataError(
+                f"The server sent a web page or a message, not data, for {url}. Try again later."
+            )
     return path
 
 
 def _write(chunks: Iterator[bytes], size: int, path: Path, progress: Progress | None) -> None:
     """`size` is 0 where the server does not say. With no `progress` to tell, a bar is drawn."""
-    with path.open("wb") as file, tqdm(total=size or None, unit="B", unit_scale=True, disable=bool(progress)) as bar:
+    with (
+        path.open("wb") as file,
+        tqdm(total=size or None, unit="B", unit_scale=True, disable=bool(progress)) as bar,
+    ):
         for chunk in chunks:
             bar.update(file.write(chunk))
             limits.check_bytes(max(file.tell(), size), limits.MAX_FILE_BYTES, "The download")

@@ -37,13 +37,20 @@ class Drawings:
 
     @classmethod
     def generated(cls) -> "Drawings":
-        return cls({shape: tuple(generated_stroke(shape, variant) for variant in range(8)) for shape in OUTLINES})
+        return cls(
+            {
+                shape: tuple(generated_stroke(shape, variant) for variant in range(8))
+                for shape in OUTLINES
+            }
+        )
 
     @classmethod
     def of(cls, data: Dataset) -> "Drawings":
         """From any labelled set of paths in the plane. One that would not fit on the pad is scaled as a whole."""
         if data.labels is None or data.series[0].shape[1] != 2:
-            raise DataError("Drawings need two channels, x and y, and a label each. Other sets open on the Data page.")
+            raise DataError(
+                "Drawings need two channels, x and y, and a label each. Other sets open on the Data page."
+            )
         _check_room(len(set(data.labels)), len(data.series))
         points = np.concatenate(data.series)
         if points.min() < 0 or points.max() > 1:
@@ -61,17 +68,25 @@ class Drawings:
     @cached_property
     def dataset(self) -> Dataset:
         if not self.count:
-            raise DataError("There are no drawings yet. Teach some on the Draw page, or pick another set.")
+            raise DataError(
+                "There are no drawings yet. Teach some on the Draw page, or pick another set."
+            )
         labels = np.repeat(list(self.classes), list(map(len, self.classes.values())))
         strokes = [stroke for examples in self.classes.values() for stroke in examples]
         return Dataset(strokes, labels, "drawings", channel_names=("x", "y"))
 
     def class_of(self, stroke: np.ndarray) -> str | None:
-        return next((name for name, known in self.classes.items() if any(each is stroke for each in known)), None)
+        return next(
+            (name for name, known in self.classes.items() if any(each is stroke for each in known)),
+            None,
+        )
 
     def taught(self, name: str, stroke: np.ndarray) -> "Drawings":
         """With the stroke in this class, and in no other."""
-        rest = {other: tuple(each for each in known if each is not stroke) for other, known in self.classes.items()}
+        rest = {
+            other: tuple(each for each in known if each is not stroke)
+            for other, known in self.classes.items()
+        }
         return Drawings(rest | {name: (*rest.get(name, ()), stroke)})
 
     def with_empty(self, name: str) -> "Drawings":
@@ -82,7 +97,9 @@ class Drawings:
         return Drawings({other: known for other, known in self.classes.items() if other != name})
 
     def renamed(self, old: str, new: str) -> "Drawings":
-        return Drawings({new if name == old else name: known for name, known in self.classes.items()})
+        return Drawings(
+            {new if name == old else name: known for name, known in self.classes.items()}
+        )
 
     def free_name(self, typed: str) -> str:
         """What was typed, tidied, if it can name another class."""

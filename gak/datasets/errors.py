@@ -7,7 +7,9 @@ from contextlib import contextmanager
 class DataError(ValueError):
     """Data that cannot be read as it stands. Where `option` is set, one of `choices` for it settles that."""
 
-    def __init__(self, message: str, option: str | None = None, choices: Iterable[object] = ()) -> None:
+    def __init__(
+        self, message: str, option: str | None = None, choices: Iterable[object] = ()
+    ) -> None:
         super().__init__(message)
         self.option = option
         self.choices = list(choices)
@@ -44,4 +46,6 @@ def damaged(kind: str) -> Iterator[None]:
     except DataError:
         raise
     except Exception as error:
-        raise DataError(f"This is not a readable {kind} ({str(error)[:120] or 'it ends early'}).") from error
+        raise DataError(
+            f"This is not a readable {kind} ({str(error)[:120] or 'it ends early'})."
+        ) from error

@@ -18,7 +18,14 @@ from gak.datasets.dataset import Dataset, windows_of
 from gak.datasets.doubts import doubts
 from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import DataError, located
-from gak.datasets.readers.archives import Member, Readers, read_auslan, read_folder, read_members, read_zip
+from gak.datasets.readers.archives import (
+    Member,
+    Readers,
+    read_auslan,
+    read_folder,
+    read_members,
+    read_zip,
+)
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.arrays import read_npy, read_npz
 from gak.datasets.readers.draft import Draft
@@ -29,10 +36,21 @@ from gak.datasets.readers.ts import read_ts
 from gak.progress import Progress
 
 # In a .zip or a folder that has a set in several formats, the first of these wins.
-_READERS: Readers = {".ts": read_ts, ".arff": read_arff} | dict.fromkeys((".tsv", ".txt", ".csv"), read_text_table)
+_READERS: Readers = {".ts": read_ts, ".arff": read_arff} | dict.fromkeys(
+    (".tsv", ".txt", ".csv"), read_text_table
+)
 _READERS |= {".npz": read_npz, ".npy": read_npy}
-_MEMBERS = _READERS | {".data": read_text_table, ".dat": read_text_table, ".parquet": read_parquet, ".xlsx": read_xlsx}
-_ALL_READERS = _MEMBERS | {".zip": lambda file: read_zip(file, _MEMBERS), ".gz": read_auslan, ".tgz": read_auslan}
+_MEMBERS = _READERS | {
+    ".data": read_text_table,
+    ".dat": read_text_table,
+    ".parquet": read_parquet,
+    ".xlsx": read_xlsx,
+}
+_ALL_READERS = _MEMBERS | {
+    ".zip": lambda file: read_zip(file, _MEMBERS),
+    ".gz": read_auslan,
+    ".tgz": read_auslan,
+}
 SUFFIXES = tuple(_ALL_READERS)
 UPLOADS_NAME = "recordings"
 
@@ -76,19 +94,37 @@ def load(
     `progress` is given the fraction done, and cancels by raising.
     """
     data = read(
-        source, report := Report(), layout=layout, label=label, id=id, time=time, target=target, group=group, skip=skip,
-        drop=drop, channels=channels, window=window, step=step, channels_first=channels_first, encoding=encoding,
-        interpolate=interpolate, progress=progress,
-    )  # fmt: skip
+        source,
+        report := Report(),
+        layout=layout,
+        label=label,
+        id=id,
+        time=time,
+        target=target,
+        group=group,
+        skip=skip,
+        drop=drop,
+        channels=channels,
+        window=window,
+        step=step,
+        channels_first=channels_first,
+        encoding=encoding,
+        interpolate=interpolate,
+        progress=progress,
+    )
     for doubt in report.doubts:
         warnings.warn(str(doubt), stacklevel=2)
     return data
 
 
 def read(
-    source: str | os.PathLike[str] | pd.DataFrame, report: Report, *, interpolate: bool = False,
-    progress: Progress | None = None, **given: Any,
-) -> Dataset:  # fmt: skip
+    source: str | os.PathLike[str] | pd.DataFrame,
+    report: Report,
+    *,
+    interpolate: bool = False,
+    progress: Progress | None = None,
+    **given: Any,
+) -> Dataset:
     """`load`, with the plan and the doubts in a report."""
     options = Options(**given)
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
@@ -100,22 +136,40 @@ def read(
         if isinstance(source, pd.DataFrame):
             return _finished(read_frame(source, file), place, file, interpolate)
         if place and not is_known and os.path.isdir(path):  # noqa: PTH112, as Path raises on a long name
-            return _finished(read_folder(path, file, _MEMBERS), path.resolve().name, file, interpolate)
+            return _finished(
+                read_folder(path, file, _MEMBERS), path.resolve().name, file, interpolate
+            )
         if source == path.stem:
-            return _finished(_read_named(place, options, progress), place, file, interpolate, is_trusted=True)
+            return _finished(
+                _read_named(place, options, progress), place, file, interpolate, is_trusted=True
+            )
         with open_source(path, options, progress, report) as opened:
             return _finished(_read(opened), path.stem.removesuffix(".tar"), file, interpolate)
 
 
 def read_bytes(
-    file_name: str, content: bytes, *, interpolate: bool = False, progress: Progress | None = None,
-    report: Report | None = None, **options: Any,
-) -> Dataset:  # fmt: skip
+    file_name: str,
+    content: bytes,
+    *,
+    interpolate: bool = False,
+    progress: Progress | None = None,
+    report: Report | None = None,
+    **options: Any,
+) -> Dataset:
     """Read an upload as `load` would read the file. The name gives the format, and is never opened."""
-    file = Source(file_name, io.BytesIO(content), len(content), Options(**options), progress, report or Report())
+    file = Source(
+        file_name,
+        io.BytesIO(content),
+        len(content),
+        Options(**options),
+        progress,
+        report or Report(),
+    )
     with located(file_name):
         limits.check_bytes(file.size, limits.MAX_UPLOAD_BYTES, "The upload")
-        return _finished(_read(file), PurePath(file_name).stem.removesuffix(".tar"), file, interpolate)
+        return _finished(
+            _read(file), PurePath(file_name).stem.removesuffix(".tar"), file, interpolate
+        )
 
 
 class Upload(NamedTuple):
@@ -125,7 +179,12 @@ class Upload(NamedTuple):
 
 
 def read_uploads(
-    files: list[Upload], *, report: Report, interpolate: bool = False, progress: Progress | None = None, **options: Any
+    files: list[Upload],
+    *,
+    report: Report,
+    interpolate: bool = False,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Dataset:
     """Read several uploads as `load` would read a folder of them, in which each lay in a folder named as its label."""
     whole, members, taken = (
@@ -133,7 +192,9 @@ def read_uploads(
         [],
         Counter[str](),
     )
-    limits.check_bytes(sum(len(file.content) for file in files), limits.MAX_UPLOAD_BYTES, "The upload")
+    limits.check_bytes(
+        sum(len(file.content) for file in files), limits.MAX_UPLOAD_BYTES, "The upload"
+    )
     for name, content, label in files:
         if (path := PurePosixPath(PurePosixPath(name).name)).suffix.lower() not in _MEMBERS:
             raise DataError(f"{name} holds a whole set. Upload it on its own.")
@@ -152,7 +213,9 @@ def _read(file: Source) -> Draft:
     return reader(file)
 
 
-def _finished(draft: Draft, name: str, file: Source, interpolate: bool, is_trusted: bool = False) -> Dataset:
+def _finished(
+    draft: Draft, name: str, file: Source, interpolate: bool, is_trusted: bool = False
+) -> Dataset:
     options, found = file.options, file.report.doubts
     _forget_unknown_labels(draft, options, found)
     data = draft.finish(name, interpolate)
@@ -161,7 +224,9 @@ def _finished(draft: Draft, name: str, file: Source, interpolate: bool, is_trust
     if options.window is not None and not isinstance(options.window, str):
         data, loss = windows_of(data, options.window, options.step)
         found += [DataError(loss)] if loss else []
-    found[:] = list({str(doubt): doubt for doubt in found}.values())[:10]  # each file of a folder may raise the same
+    found[:] = list({str(doubt): doubt for doubt in found}.values())[
+        :10
+    ]  # each file of a folder may raise the same
     for doubt in found:
         doubt.args = (f"{file.name}: {doubt}",)
     if file.progress:
@@ -171,19 +236,30 @@ def _finished(draft: Draft, name: str, file: Source, interpolate: bool, is_trust
 
 def _forget_unknown_labels(draft: Draft, options: Options, found: list[DataError]) -> None:
     """A column of question marks is no labels. Series that are still to be labelled may have only some."""
-    labels, unknown = draft.texts["labels"], {""} if draft.is_saved or "?" in (options.classes or ()) else {"", "?"}
+    labels, unknown = (
+        draft.texts["labels"],
+        {""} if draft.is_saved or "?" in (options.classes or ()) else {"", "?"},
+    )
     missing = sum(label in unknown for label in labels)
     if missing == len(labels) or (missing and options.classes is not None):
         draft.texts["labels"] = [""] * len(labels)
         if missing < len(labels):
-            found.append(DataError(f"Only {len(labels) - missing:,} series have a label, so no accuracy is given."))
+            found.append(
+                DataError(
+                    f"Only {len(labels) - missing:,} series have a label, so no accuracy is given."
+                )
+            )
 
 
 def _read_named(name: str, options: Options, progress: Progress | None) -> Draft:
     if name not in BUNDLED and name not in DOWNLOADABLE:
         known = {known.lower(): known for known in [*BUNDLED, *DOWNLOADABLE]}
         near = [known[match] for match in difflib.get_close_matches(name.lower(), known)]
-        hint = f"Did you mean {' or '.join(near)}?" if near else f"The bundled sets are {', '.join(BUNDLED)}."
+        hint = (
+            f"Did you mean {' or '.join(near)}?"
+            if near
+            else f"The bundled sets are {', '.join(BUNDLED)}."
+        )
         raise DataError(f"No set has this name, and a file's name needs its suffix. {hint}")
     options.allow("a set that is loaded by name")
     if name in BUNDLED:

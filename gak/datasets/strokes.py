@@ -27,11 +27,16 @@ def _checked(track: Any) -> tuple[np.ndarray, np.ndarray]:
     track = np.array(track, float)
     if track.ndim != 2 or track.shape[1] != 3 or not np.isfinite(track).all():
         raise DataError("That stroke did not arrive whole. Draw it again.")
-    places, seconds = track[:, :2].clip(0, 1), np.maximum.accumulate(track[:, 2] - track[0, 2]) / 1000
+    places, seconds = (
+        track[:, :2].clip(0, 1),
+        np.maximum.accumulate(track[:, 2] - track[0, 2]) / 1000,
+    )
     if size_of_stroke(places) < _LEAST_SIZE:
         raise DataError("That was only a tap. Hold down, and draw without lifting.")
     if len(places) > MAX_TRACK_POINTS or seconds[-1] > MAX_SECONDS:
-        raise DataError(f"That stroke was too long. Draw a simpler one, in under {MAX_SECONDS} seconds.")
+        raise DataError(
+            f"That stroke was too long. Draw a simpler one, in under {MAX_SECONDS} seconds."
+        )
     return places, seconds
 
 
@@ -60,7 +65,9 @@ def curve_of(track: Any, points_across: int) -> np.ndarray:
     if (count := round((across[-1] - across[0]) * (points_across - 1)) + 1) < 3:
         raise DataError("A curve runs from left to right. Sketch a wider one.")
     is_onward = across >= np.maximum.accumulate(across)
-    return np.interp(np.linspace(across[0], across[-1], count), across[is_onward], heights[is_onward])
+    return np.interp(
+        np.linspace(across[0], across[-1], count), across[is_onward], heights[is_onward]
+    )
 
 
 def at_pace(stroke: np.ndarray, pace: tuple[float, ...]) -> np.ndarray:
@@ -96,7 +103,9 @@ def _zigzag(variant: int) -> np.ndarray:
 
 
 def _tick(variant: int) -> np.ndarray:
-    return np.array([(0, 0.3 + 0.06 * (variant % 4)), (0.25 + 0.12 * (variant // 4 % 2), 0), (1, 0.95)])
+    return np.array(
+        [(0, 0.3 + 0.06 * (variant % 4)), (0.25 + 0.12 * (variant // 4 % 2), 0), (1, 0.95)]
+    )
 
 
 OUTLINES = {"circle": _circle, "zigzag": _zigzag, "tick": _tick}
@@ -106,6 +115,10 @@ def generated_stroke(shape: str, variant: int) -> np.ndarray:
     """One of the OUTLINES, as an unsteady hand might draw it."""
     rng, times = np.random.default_rng([variant, *shape.encode()]), np.linspace(0, 1, POINTS)
     outline = centred(OUTLINES[shape](variant))
-    stroke = _at(times + rng.uniform(-0.04, 0.04) * np.sin(np.pi * times), _share_of_the_way(outline), outline)
+    stroke = _at(
+        times + rng.uniform(-0.04, 0.04) * np.sin(np.pi * times),
+        _share_of_the_way(outline),
+        outline,
+    )
     tremor = 0.015 * np.sin(np.outer(times, rng.uniform(5, 12, 2)) + rng.uniform(0, 2 * np.pi, 2))
     return (stroke + tremor) * rng.uniform(0.55, 0.7, 2) + rng.uniform(0.46, 0.54, 2)

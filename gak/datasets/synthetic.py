@@ -19,7 +19,11 @@ def _bump(t: np.ndarray, centre: float) -> np.ndarray:
 def _shifted(t: np.ndarray, label: str, rng: np.random.Generator) -> np.ndarray:
     """One peak or two, anywhere in the series."""
     centre = rng.uniform(0.2, 0.8)
-    return _bump(t, centre) if label == "one peak" else _bump(t, centre - 0.08) + _bump(t, centre + 0.08)
+    return (
+        _bump(t, centre)
+        if label == "one peak"
+        else _bump(t, centre - 0.08) + _bump(t, centre + 0.08)
+    )
 
 
 def _warped(t: np.ndarray, label: str, rng: np.random.Generator) -> np.ndarray:
@@ -52,7 +56,9 @@ _RECIPES: dict[str, tuple[Curve, tuple[str, ...]]] = {
 SHAPES = tuple(_RECIPES)
 
 
-def generate(shape: str, *, n: int = 60, length: int = 64, noise: float = 0.1, seed: int = 0) -> Dataset:
+def generate(
+    shape: str, *, n: int = 60, length: int = 64, noise: float = 0.1, seed: int = 0
+) -> Dataset:
     """Make `n` series of height about 1, plus Gaussian noise of standard deviation `noise`.
 
     `shape` is "shifted", "warped", "noisy" or "cbf". Classes take turns, and the first half is for training.

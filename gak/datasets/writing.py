@@ -52,13 +52,19 @@ def long_frame(series: list[np.ndarray], **known: Any) -> pd.DataFrame:
     """A channel is headed channel_2:name, so that no name, be it "time", can give it another role."""
     lengths, numbered = [len(x) for x in series], numbered_channels(series[0].shape[1])
     names = zip(numbered, known.get("channel_names") or numbered, strict=True)
-    frame = pd.DataFrame(np.concatenate(series), columns=[a if a == b else f"{a}:{b}" for a, b in names])
+    frame = pd.DataFrame(
+        np.concatenate(series), columns=[a if a == b else f"{a}:{b}" for a, b in names]
+    )
     owners = np.repeat(np.arange(len(series)), lengths)
     frame.insert(0, "time", np.concatenate([np.arange(length) for length in lengths]))
     if known.get("ids") is not None:  # ids may repeat, and do not give the order
         frame.insert(0, "id", known["ids"].astype(object)[owners])
     frame.insert(0, INDEX_COLUMN if "id" in frame else "id", owners)
-    for column, field in (("label", "labels"), (TARGET_COLUMN, "targets"), (GROUP_COLUMN, "groups")):
+    for column, field in (
+        ("label", "labels"),
+        (TARGET_COLUMN, "targets"),
+        (GROUP_COLUMN, "groups"),
+    ):
         if known.get(field) is not None:
             frame[column] = known[field].astype(object)[owners]
     return frame
@@ -66,10 +72,17 @@ def long_frame(series: list[np.ndarray], **known: Any) -> pd.DataFrame:
 
 def npz_bytes(series: list[np.ndarray], *, compress: bool = True, **known: Any) -> bytes:
     """The ragged layout, with those fields of a Dataset that are not None, in the oldest version that holds them."""
-    buffer, known = io.BytesIO(), {field: value for field, value in known.items() if value is not None}
+    buffer, known = (
+        io.BytesIO(),
+        {field: value for field, value in known.items() if value is not None},
+    )
     version = FORMAT_VERSION if known.keys() & SINCE_VERSION_2 else 1
     (np.savez_compressed if compress else np.savez)(
-        buffer, format_version=version, values=np.concatenate(series), lengths=[len(x) for x in series], **known
+        buffer,
+        format_version=version,
+        values=np.concatenate(series),
+        lengths=[len(x) for x in series],
+        **known,
     )
     return buffer.getvalue()
 
@@ -85,6 +98,8 @@ def write_whole(path: str | Path, content: bytes) -> None:
         draft.write_bytes(content)
         draft.replace(target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error  # name the file, not the draft
+        raise OSError(
+            error.errno, error.strerror, str(path)
+        ) from error  # name the file, not the draft
     finally:
         draft.unlink(missing_ok=True)

@@ -36,7 +36,9 @@ class Spec(NamedTuple):
         sigma = 2 * math.frexp(self.sigma)[0]  # what is left of σ after `scaled`
         rate = 1 / (LN2 * (sigma if self.laplace else 2 * sigma**2))
         furthest = reach**2 if self.lam == 1 and not self.laplace else math.inf
-        return Local(rate, self.lam, self.laplace, TILT * kappa_polynomials(rate, furthest, self.T, longest))
+        return Local(
+            rate, self.lam, self.laplace, TILT * kappa_polynomials(rate, furthest, self.T, longest)
+        )
 
     def allows_products(self, reach: float, channels: int, longest: int) -> bool:
         """Whether ‖x‖² + ‖y‖² - 2x·y is quicker than differences, and cannot cancel enough to matter.
@@ -60,7 +62,9 @@ class Spec(NamedTuple):
         largest = float(max(points.max(), -points.min()))
         if largest > LARGEST_SCALED_VALUE * self.sigma:
             cause = "" if self.kind == "dtw" else f" for sigma={self.sigma:g}"
-            raise ValueError(f"A value of size {largest:g} is too large{cause}. Rescale the series.")
+            raise ValueError(
+                f"A value of size {largest:g} is too large{cause}. Rescale the series."
+            )
         return np.multiply(points, 1 / self.unit, out=points)
 
     def triangles(self, longest: int) -> np.ndarray:
@@ -94,17 +98,30 @@ def by_channel(points: np.ndarray) -> np.ndarray:
     return padded
 
 
-def log_pairs(spec: Spec, xs: Series, ys: Series, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def log_pairs(
+    spec: Spec, xs: Series, ys: Series, rows: np.ndarray, columns: np.ndarray
+) -> np.ndarray:
     """log k(xs[r], ys[c]) for each r, c of rows and columns. The band must reach the end of each pair."""
     n, m = lengths_of(xs), lengths_of(ys)
-    pairs = np.array([n.cumsum()[rows] - n[rows], n[rows], m.sum() - m.cumsum()[columns], m[columns]]).T.copy()
+    pairs = np.array(
+        [n.cumsum()[rows] - n[rows], n[rows], m.sum() - m.cumsum()[columns], m[columns]]
+    ).T.copy()
     longest = int(max(n.max(), m.max()))
     table, cells = np.zeros((2, 3 * (longest + 1 + LANES))), np.empty((2, len(pairs)))
     diagonal_sweep(spec.kind)(
-        by_channel(spec.scaled(xs)), by_channel(spec.scaled(ys)[::-1]), pairs,
-        spec.local(), spec.band(longest), spec.triangles(longest),
-        2, 2 * longest, 3, table, cells, stop_flag(),
-    )  # fmt: skip
+        by_channel(spec.scaled(xs)),
+        by_channel(spec.scaled(ys)[::-1]),
+        pairs,
+        spec.local(),
+        spec.band(longest),
+        spec.triangles(longest),
+        2,
+        2 * longest,
+        3,
+        table,
+        cells,
+        stop_flag(),
+    )
     raise_if_stopped()
     return RECURRENCES[spec.kind].to_log(cells, pairs[:, 1] + pairs[:, 3])
 
@@ -138,9 +155,21 @@ def log_block(spec: Spec, xs: Series, ys: Series, reach: int) -> np.ndarray:
     local = spec.local(furthest, longest)
     strip = aligned(strip_height(channels), min(width, (2 * band + strip_height(channels)) * LANES))
     arguments = (
-        x_points, _starts(n), y_points, _starts(m), local, band, spec.triangles(longest),
-        by_products, aligned(width * y_points.shape[1]), strip, aligned(2, width), todo, cells, stop_flag(),
-    )  # fmt: skip
+        x_points,
+        _starts(n),
+        y_points,
+        _starts(m),
+        local,
+        band,
+        spec.triangles(longest),
+        by_products,
+        aligned(width * y_points.shape[1]),
+        strip,
+        aligned(2, width),
+        todo,
+        cells,
+        stop_flag(),
+    )
     row_sweep(spec.kind, plain, local.polynomials.size > 0)(*arguments)
     if todo.any():
         row_sweep(spec.kind, recurrence.exact, False)(*arguments)

@@ -34,7 +34,9 @@ def compiled(function: Any, *variant: str) -> Callable[..., None]:
     function.__qualname__ = "_".join((function.__name__, *variant, _VERSION))
     # Threads come from a pool and not from parallel=True, whose fallback layer aborts on concurrent calls.
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    options["_nrt"] = False  # nothing here allocates, and counting references costs more than a short row
+    options["_nrt"] = (
+        False  # nothing here allocates, and counting references costs more than a short row
+    )
     dispatcher = numba.njit(**options)(function)
     with suppress(RuntimeError):  # no writable folder anywhere: compile in each process
         dispatcher._cache = _ForgivingCache(function)

@@ -5,7 +5,9 @@ import numpy as np
 from gak.engine.compiling import compiled
 from gak.engine.vector import LANES, inline, load, store
 
-_TILE_VECTORS = 2560 // LANES  # as many as stay in the fastest cache while a strip's rows pass over them
+_TILE_VECTORS = (
+    2560 // LANES
+)  # as many as stay in the fastest cache while a strip's rows pass over them
 
 
 def strip_height(channels: int) -> int:
@@ -30,7 +32,13 @@ def interleave(ys: np.ndarray, starts: np.ndarray, first: int, lanes: np.ndarray
 
 @inline
 def strip_distances(
-    x: np.ndarray, top: int, lanes: np.ndarray, longest: int, band: int, by_products: bool, squared: np.ndarray
+    x: np.ndarray,
+    top: int,
+    lanes: np.ndarray,
+    longest: int,
+    band: int,
+    by_products: bool,
+    squared: np.ndarray,
 ) -> int:
     """From a strip of x's points, `top` on, to the band's columns, into squared[row, column, lane].
 
@@ -40,14 +48,24 @@ def strip_distances(
     first, tile, last = max(0, top - band + 1), max(1, _TILE_VECTORS // channels), channels - 1
     for left in range(first, min(longest, bottom + band - 1), tile):
         for i in range(top, bottom, 4):  # each loaded point serves four rows
-            x0, x1, x2, x3 = x[i], x[min(i + 1, bottom - 1)], x[min(i + 2, bottom - 1)], x[min(i + 3, bottom - 1)]
+            x0, x1, x2, x3 = (
+                x[i],
+                x[min(i + 1, bottom - 1)],
+                x[min(i + 2, bottom - 1)],
+                x[min(i + 3, bottom - 1)],
+            )
             for j in range(max(left, i - band + 1), min(left + tile, longest, i + band + 3)):
                 y = load(lanes, (j * channels + last) * LANES)
                 if by_products:
                     s0, s1, s2, s3 = y + x0[last], y + x1[last], y + x2[last], y + x3[last]
                     for c in range(last):
                         y = load(lanes, (j * channels + c) * LANES)
-                        s0, s1, s2, s3 = s0 + y * x0[c], s1 + y * x1[c], s2 + y * x2[c], s3 + y * x3[c]
+                        s0, s1, s2, s3 = (
+                            s0 + y * x0[c],
+                            s1 + y * x1[c],
+                            s2 + y * x2[c],
+                            s3 + y * x3[c],
+                        )
                 else:
                     d0, d1, d2, d3 = y - x0[last], y - x1[last], y - x2[last], y - x3[last]
                     s0, s1, s2, s3 = d0 * d0, d1 * d1, d2 * d2, d3 * d3

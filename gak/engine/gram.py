@@ -48,7 +48,9 @@ def log_gram(
     x_order, y_order = np.argsort(-n, kind="stable"), np.argsort(-m, kind="stable")
     height, width = _block_shape(spec, n, m, X[0].shape[1])
     corners = [
-        (top, left) for left in range(0, len(Y), width) for top in range(left if symmetric else 0, len(X), height)
+        (top, left)
+        for left in range(0, len(Y), width)
+        for top in range(left if symmetric else 0, len(X), height)
     ]
 
     def task(top: int, left: int) -> Task:
@@ -59,14 +61,21 @@ def log_gram(
     def collect(place: tuple[np.ndarray, np.ndarray], block: np.ndarray) -> None:
         _scatter(block, *place, out, swapped, symmetric)
 
-    are_long = is_long(min(height, len(X)) * min(width, len(Y)), n.max(), m.max(), X[0].shape[1], spec.T)
+    are_long = is_long(
+        min(height, len(X)) * min(width, len(Y)), n.max(), m.max(), X[0].shape[1], spec.T
+    )
     run_tasks(starmap(task, corners), len(corners), collect, executor, progress, are_long=are_long)
     return out
 
 
 @compiled
 def _scatter(
-    block: np.ndarray, rows: np.ndarray, columns: np.ndarray, out: np.ndarray, swapped: bool, symmetric: bool
+    block: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    out: np.ndarray,
+    swapped: bool,
+    symmetric: bool,
 ) -> None:
     for r in range(len(rows)):
         for c in range(len(columns)):
@@ -77,7 +86,9 @@ def _scatter(
                     out[columns[c], rows[r]] = block[r, c]
 
 
-def log_diagonal(spec: Spec, X: Series, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+def log_diagonal(
+    spec: Spec, X: Series, executor: Executor | None, progress: Progress | None
+) -> np.ndarray:
     """log k(x, x) for each series."""
     out, n, channels = np.empty(len(X)), lengths_of(X), X[0].shape[1]
     size = min(math.ceil(BLOCK_CELLS / 4 / pair_cost(n.mean(), n.mean(), channels, spec.T)), 1024)

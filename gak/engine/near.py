@@ -16,14 +16,18 @@ _ERROR_OF_PATH, _LEAST_ERROR_OF_CELL = 5e-11, 2e-15  # relative
 
 _NODES = 2 * MAX_TERMS
 _ANGLES = np.pi * (np.arange(_NODES) + 0.5) / _NODES
-_TO_CHEBYSHEV = np.cos(np.outer(_ANGLES, np.arange(_NODES))) * np.r_[1, np.full(_NODES - 1, 2)] / _NODES
+_TO_CHEBYSHEV = (
+    np.cos(np.outer(_ANGLES, np.arange(_NODES))) * np.r_[1, np.full(_NODES - 1, 2)] / _NODES
+)
 _NOT_NEAR = np.zeros((1, 0))
 
 
 @functools.cache
 def _in_powers(degree: int) -> np.ndarray:
     """Chebyshev's polynomial, moved to [0, 1]."""
-    return np.pad(Chebyshev.basis(degree, [0, 1]).convert(kind=Polynomial).coef, (0, MAX_TERMS - degree))
+    return np.pad(
+        Chebyshev.basis(degree, [0, 1]).convert(kind=Polynomial).coef, (0, MAX_TERMS - degree)
+    )
 
 
 @functools.lru_cache(32)
@@ -33,13 +37,17 @@ def _fitted(span: float, T: int | None, band: int, tolerance: float) -> np.ndarr
     shares = (1 + np.cos(_ANGLES)) / 2
     fall = np.expm1(-span * math.log(2) * shares)  # g - 1
     divisor = 2 - omega * (1 + fall)
-    series = np.einsum("on,nk->ok", 2 * omega * fall / (2 - omega) / divisor / shares, _TO_CHEBYSHEV)
+    series = np.einsum(
+        "on,nk->ok", 2 * omega * fall / (2 - omega) / divisor / shares, _TO_CHEBYSHEV
+    )
     least = (omega * (1 + fall) / divisor).min(axis=1, keepdims=True)
     degree = np.flatnonzero((np.abs(series) > tolerance * least).any(axis=0)).max(initial=0) + 1
     if degree >= MAX_TERMS:
         return _NOT_NEAR
     degree = next(size for size in SIZES if size > degree) - 1
-    slope = np.einsum("ok,kp->op", series[:, :degree], [_in_powers(k)[:degree] for k in range(degree)])
+    slope = np.einsum(
+        "ok,kp->op", series[:, :degree], [_in_powers(k)[:degree] for k in range(degree)]
+    )
     powers = np.hstack([omega / (2 - omega), slope])
     return powers / span ** np.arange(powers.shape[1])
 
@@ -52,7 +60,9 @@ def kappa_polynomials(rate: float, furthest: float, T: int | None, longest: int)
     if not rate * furthest <= 2:
         return _NOT_NEAR
     # Both are rounded up, so that blocks share a fit.
-    span, length = (2 ** (math.ceil(4 * math.log2(max(size, 1e-9))) / 4) for size in (rate * furthest, longest))
+    span, length = (
+        2 ** (math.ceil(4 * math.log2(max(size, 1e-9))) / 4) for size in (rate * furthest, longest)
+    )
     tolerance = max(_ERROR_OF_PATH / length, _LEAST_ERROR_OF_CELL)
     powers = _fitted(span, T, min(T or 1, math.ceil(length)), tolerance)
     return powers * rate ** np.arange(powers.shape[1])

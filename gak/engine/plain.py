@@ -66,7 +66,9 @@ def rescale(table: Any, start: int, stop: int) -> Vector:
     least, most = constant(1.0), constant(FLOOR)
     for at in range(start, stop, LANES):
         least, most = vector.minimum(least, load(table, at)), maximum(most, load(table, at))
-    shift = maximum(-1.0 - vector.exponent_of(most), constant(0.0)) * vector.is_at_least(least, PROVEN)
+    shift = maximum(-1.0 - vector.exponent_of(most), constant(0.0)) * vector.is_at_least(
+        least, PROVEN
+    )
     for at in range(start, stop, LANES):
         store(table, at, load(table, at) * vector.power_of_two(shift))
     return shift

@@ -50,14 +50,26 @@ def ga_cell(number: Any, kappa: Number, diagonal: Number, up: Number, left: Numb
 
 @inline
 def _ga_step(
-    number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
+    number: Any,
+    local: Local,
+    squared: Vector,
+    triangle: Vector,
+    diagonal: Number,
+    up: Number,
+    left: Number,
 ) -> Number:
     return ga_cell(number, tilted_kappa(number, local, squared, triangle), diagonal, up, left)
 
 
 @inline
 def _dtak_step(
-    number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
+    number: Any,
+    local: Local,
+    squared: Vector,
+    triangle: Vector,
+    diagonal: Number,
+    up: Number,
+    left: Number,
 ) -> Number:
     mantissa, exponent = exp2(-local.rate * squared)
     best = number.maximum(number.maximum(diagonal, up), left)
@@ -66,7 +78,13 @@ def _dtak_step(
 
 @inline
 def _dtw_step(
-    number: Any, local: Local, squared: Vector, triangle: Vector, diagonal: Number, up: Number, left: Number
+    number: Any,
+    local: Local,
+    squared: Vector,
+    triangle: Vector,
+    diagonal: Number,
+    up: Number,
+    left: Number,
 ) -> Number:
     return number.maximum(number.maximum(diagonal, up), left) - squared
 
@@ -84,7 +102,9 @@ class Recurrence(NamedTuple):
 
 
 RECURRENCES = {
-    "ga": Recurrence(_ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)),
+    "ga": Recurrence(
+        _ga_step, 1.0, 0.0, wide, lambda cells, steps: _log(cells, steps) - steps * math.log(TILT)
+    ),
     "dtak": Recurrence(_dtak_step, 0.0, 0.0, wide, _log),
     # The cells hold -DTW, which is log k already.
     "dtw": Recurrence(_dtw_step, 0.0, -math.inf, plain, lambda cells, steps: cells[0]),

@@ -13,10 +13,21 @@ from gak.engine import plain
 from gak.engine.elementary import exp2, log2_two_minus_exp2
 from gak.engine.near import kappa_at
 from gak.engine.recurrences import TILT, Local, ga_cell, tilted_kappa
-from gak.engine.vector import Vector, exponent_of, inline, mantissa_of, maximum, minimum, nearest_whole, sqrt
+from gak.engine.vector import (
+    Vector,
+    exponent_of,
+    inline,
+    mantissa_of,
+    maximum,
+    minimum,
+    nearest_whole,
+    sqrt,
+)
 
 Triple = tuple[Vector, Vector, Vector]
-Step = tuple[Triple, Triple, Vector]  # the cell, its note, and what turns the flow into P · ∂ log κ / ∂ log g
+Step = tuple[
+    Triple, Triple, Vector
+]  # the cell, its note, and what turns the flow into P · ∂ log κ / ∂ log g
 
 ORIGIN, OUTSIDE = (1.0, 0.0, 0.0), (0.0, -1e300, 1e290)
 _LEAST_EXPONENT = -500.0
@@ -31,15 +42,23 @@ def _flushed(share: Vector) -> Vector:
 
 
 @inline
-def plain_step(local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple) -> Step:
+def plain_step(
+    local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple
+) -> Step:
     terms = local.polynomials.shape[1]
-    kappa = kappa_at(local.polynomials, 0, terms, squared) if terms else tilted_kappa(plain, local, squared, triangle)
+    kappa = (
+        kappa_at(local.polynomials, 0, terms, squared)
+        if terms
+        else tilted_kappa(plain, local, squared, triangle)
+    )
     cell = ga_cell(plain, kappa, diagonal[0], up[0], left[0])
     return (cell, cell, cell), (kappa, kappa, kappa), cell * (kappa * (1 / TILT) + 1.0)
 
 
 @inline
-def plain_step_back(note: Triple, diagonal: Vector, up: Vector, left: Vector) -> tuple[Vector, Triple]:
+def plain_step_back(
+    note: Triple, diagonal: Vector, up: Vector, left: Vector
+) -> tuple[Vector, Triple]:
     flow = diagonal * TILT + up + left
     handed = note[0] * flow + _FLOW_FLOOR
     return flow, (handed, handed, handed)
@@ -52,12 +71,16 @@ def _two_to(power: Vector, least: float) -> Vector:
 
 
 @inline
-def exact_step(local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple) -> Step:
+def exact_step(
+    local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple
+) -> Step:
     distance, rate = sqrt(squared) if local.laplace else squared, local.lam * local.rate
     cost = minimum(minimum(diagonal[2], up[2]), left[2])
     a, b, c = (
-        diagonal[1] - rate * (diagonal[2] - cost), up[1] - rate * (up[2] - cost), left[1] - rate * (left[2] - cost)
-    )  # fmt: skip
+        diagonal[1] - rate * (diagonal[2] - cost),
+        up[1] - rate * (up[2] - cost),
+        left[1] - rate * (left[2] - cost),
+    )
     top = nearest_whole(maximum(maximum(a, b), c))
     a = diagonal[0] * _two_to(a - top, _LEAST_EXPONENT)
     b, c = up[0] * _two_to(b - top, _LEAST_EXPONENT), left[0] * _two_to(c - top, _LEAST_EXPONENT)
@@ -72,10 +95,16 @@ def exact_step(local: Local, squared: Vector, triangle: Vector, diagonal: Triple
         mantissa, exponent = exp2(local.lam * (triangle - log2_two_minus_exp2(log_g)))
     mantissa, whole = mantissa * paths, inverse * divisor
     cell = mantissa_of(mantissa), top + exponent + exponent_of(mantissa), cost + distance
-    return cell, (_flushed(a * whole), _flushed(b * whole), _flushed(c * whole)), 2.0 * inverse * paths
+    return (
+        cell,
+        (_flushed(a * whole), _flushed(b * whole), _flushed(c * whole)),
+        2.0 * inverse * paths,
+    )
 
 
 @inline
-def exact_step_back(note: Triple, diagonal: Vector, up: Vector, left: Vector) -> tuple[Vector, Triple]:
+def exact_step_back(
+    note: Triple, diagonal: Vector, up: Vector, left: Vector
+) -> tuple[Vector, Triple]:
     weight = _flushed(diagonal + up + left)
     return weight, (weight * note[0], weight * note[1], weight * note[2])

@@ -60,21 +60,36 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
         for j in range(row.low, row.high + 1):
             squared, up = _distance(row, j), number.load(table, j * LANES)
             if is_near:
-                kappa = kappa_at(local.polynomials, middle + (row.i - j) * min(middle, 1), terms, squared)
+                kappa = kappa_at(
+                    local.polynomials, middle + (row.i - j) * min(middle, 1), terms, squared
+                )
                 left = ga_cell(number, kappa, diagonal, up, left)
             else:
                 q = np.uintp(row.i - j + triangles.shape[1])
-                left = step(number, local, squared, splat(triangles[q & 1, q >> 1]), diagonal, up, left)
+                left = step(
+                    number, local, squared, splat(triangles[q & 1, q >> 1]), diagonal, up, left
+                )
             number.store(table, j * LANES, left)
             diagonal = up
 
     fill_row = unrolled(fill) if is_near else fill
 
     def rows(
-        xs: np.ndarray, x_starts: np.ndarray, ys: np.ndarray, y_starts: np.ndarray,
-        local: Local, band: int, triangles: np.ndarray, by_products: bool,
-        lanes: np.ndarray, squared: np.ndarray, table: np.ndarray, todo: np.ndarray, out: np.ndarray, stop: np.ndarray,
-    ) -> None:  # fmt: skip
+        xs: np.ndarray,
+        x_starts: np.ndarray,
+        ys: np.ndarray,
+        y_starts: np.ndarray,
+        local: Local,
+        band: int,
+        triangles: np.ndarray,
+        by_products: bool,
+        lanes: np.ndarray,
+        squared: np.ndarray,
+        table: np.ndarray,
+        todo: np.ndarray,
+        out: np.ndarray,
+        stop: np.ndarray,
+    ) -> None:
         nothing, has_one_channel = number.constant(outside), xs.shape[1] == 1
         for first in range(0, todo.shape[1], LANES):
             end = min(first + LANES, todo.shape[1])
@@ -99,7 +114,9 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
                     if stop[0]:
                         return
                     if in_strip == len(squared) and not has_one_channel:
-                        first_column = strip_distances(x, i - 1, lanes, longest, band, by_products, squared)
+                        first_column = strip_distances(
+                            x, i - 1, lanes, longest, band, by_products, squared
+                        )
                         in_strip = 0
                     at, in_strip = in_strip * squared.shape[1] - first_column * LANES, in_strip + 1
                     row = _Row(i, low, high, has_one_channel, x[i - 1, 0], lanes, squared, at)
@@ -134,10 +151,19 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
     step, origin, outside, number, _ = RECURRENCES[kind]
 
     def diagonals(
-        xs: np.ndarray, ys: np.ndarray, pairs: np.ndarray,
-        local: Local, band: int, triangles: np.ndarray,
-        first: int, last: int, slots: int, table: np.ndarray, out: np.ndarray, stop: np.ndarray,
-    ) -> None:  # fmt: skip
+        xs: np.ndarray,
+        ys: np.ndarray,
+        pairs: np.ndarray,
+        local: Local,
+        band: int,
+        triangles: np.ndarray,
+        first: int,
+        last: int,
+        slots: int,
+        table: np.ndarray,
+        out: np.ndarray,
+        stop: np.ndarray,
+    ) -> None:
         nothing, width = number.constant(outside), table.shape[1] // slots
         for pair in range(len(pairs)):
             x_start, n, y_start, m = pairs[pair, 0], pairs[pair, 1], pairs[pair, 2], pairs[pair, 3]
@@ -148,7 +174,11 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
             for s in range(first, min(last, n + m) + 1):
                 if stop[0]:
                     return
-                here, previous, before = s % slots * width, (s - 1) % slots * width, (s - 2) % slots * width
+                here, previous, before = (
+                    s % slots * width,
+                    (s - 1) % slots * width,
+                    (s - 2) % slots * width,
+                )
                 low = max(1, s - m, (s - band + 2) // 2)
                 high = min(n, s - 1, (s + band - 1) // 2)
                 number.store(table, here + low - 1, nothing)
@@ -161,8 +191,13 @@ def diagonal_sweep(kind: str) -> Callable[..., None]:
                     q = 2 * i - s + triangles.shape[1]
                     triangle = load(triangles, q % 2 * triangles.shape[1] + q // 2)
                     diagonal = number.load(table, before + i - 1)
-                    up, left = number.load(table, previous + i - 1), number.load(table, previous + i)
-                    number.store(table, here + i, step(number, local, distance, triangle, diagonal, up, left))
+                    up, left = (
+                        number.load(table, previous + i - 1),
+                        number.load(table, previous + i),
+                    )
+                    number.store(
+                        table, here + i, step(number, local, distance, triangle, diagonal, up, left)
+                    )
                 number.store(table, here + high + 1, nothing)
             at = (n + m) % slots * width + n
             out[0, pair], out[1, pair] = table[0, at], table[1, at]

@@ -26,9 +26,13 @@ class PairCells:
         self.band = spec.band(longest)
         self._slots = np.zeros((2, run_length(self.n, self.m) + 2, self.n + 1 + LANES))
         self._arguments = (
-            by_channel(spec.scaled([x])), by_channel(spec.scaled([y])[::-1]), np.array([[0, self.n, 0, self.m]]),
-            spec.local(), self.band, spec.triangles(longest),
-        )  # fmt: skip
+            by_channel(spec.scaled([x])),
+            by_channel(spec.scaled([y])[::-1]),
+            np.array([[0, self.n, 0, self.m]]),
+            spec.local(),
+            self.band,
+            spec.triangles(longest),
+        )
 
     def runs(self) -> list[range]:
         """The values of i + j, from first to last."""

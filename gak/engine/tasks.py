@@ -1,7 +1,14 @@
 """Run independent tasks on an executor, a bounded number at a time, with progress and cancelling."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import ExitStack, closing
 from contextvars import ContextVar
 from itertools import islice
@@ -40,9 +47,14 @@ def _run_until(flag: np.ndarray, function: Callable[..., Any], *arguments: Any) 
 
 
 def run_tasks(
-    tasks: Iterable[Task], count: int, collect: Callable[[Any, Any], None],
-    executor: Executor | None, progress: Progress | None, *, are_long: bool = False,
-) -> None:  # fmt: skip
+    tasks: Iterable[Task],
+    count: int,
+    collect: Callable[[Any, Any], None],
+    executor: Executor | None,
+    progress: Progress | None,
+    *,
+    are_long: bool = False,
+) -> None:
     """Call `collect(key, result)` and `progress` in this thread, as each of the `count` tasks ends.
 
     Tasks that `are_long` never run in this thread, which so stays free to hear Ctrl-C and to call `progress`.
@@ -56,7 +68,9 @@ def run_tasks(
             window = _IN_FLIGHT if executor else 2 * cores
             if executor is None:
                 executor = ThreadPoolExecutor(cores)
-                stack.callback(executor.shutdown, wait=False)  # LAPACK and libsvm cannot be told to stop
+                stack.callback(
+                    executor.shutdown, wait=False
+                )  # LAPACK and libsvm cannot be told to stop
             batches = stack.enter_context(closing(_as_completed(executor, iter(tasks), window)))
         done = 0
         for batch in batches:

@@ -11,9 +11,18 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    register_jitable,
+    register_model,
+    type_callable,
+)
 
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # what numba compiles for, and keys its cache by
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[
+    2
+]  # what numba compiles for, and keys its cache by
 # The distances keep four vectors of sums, which must leave half the registers free. AVX2 and NEON hold 64 doubles.
 LANES = 16 if "+avx512f" in _FEATURES else 8
 
@@ -76,7 +85,9 @@ def _llvm(builder: Any, name: str, a: Any) -> Any:
 
 
 def _on_bits(builder: Any, instruction: Any, a: Any, b: int) -> Any:
-    return builder.bitcast(instruction(builder.bitcast(a, _INTEGERS), _INTEGERS([b] * LANES)), _DOUBLES)
+    return builder.bitcast(
+        instruction(builder.bitcast(a, _INTEGERS), _INTEGERS([b] * LANES)), _DOUBLES
+    )
 
 
 _lanewise(lambda code, a, b: code.fadd(a, b, flags=_FLAGS), operator.add)
@@ -87,7 +98,9 @@ _lanewise(lambda code, a, b: code.fdiv(a, b), operator.truediv)
 splat = _lanewise(lambda code, a: a)
 maximum = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered(">", a, b), a, b))
 minimum = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered("<", a, b), a, b))
-is_at_least = _lanewise(lambda code, a, b: code.uitofp(code.fcmp_ordered(">=", a, b), _DOUBLES))  # 1 or 0
+is_at_least = _lanewise(
+    lambda code, a, b: code.uitofp(code.fcmp_ordered(">=", a, b), _DOUBLES)
+)  # 1 or 0
 sqrt = _lanewise(lambda code, a: _llvm(code, "sqrt", a))
 nearest_whole = _lanewise(lambda code, a: _llvm(code, "rint", a))
 
@@ -96,7 +109,9 @@ _low_bits_to_exponent = _lanewise(lambda code, a: _on_bits(code, code.shl, a, 52
 _exponent_to_low_bits = _lanewise(
     lambda code, a: _on_bits(code, code.or_, _on_bits(code, code.lshr, a, 52), (1023 + 52) << 52)
 )
-mantissa_of = _lanewise(lambda code, a: _on_bits(code, code.or_, _on_bits(code, code.and_, a, 2**52 - 1), 1023 << 52))
+mantissa_of = _lanewise(
+    lambda code, a: _on_bits(code, code.or_, _on_bits(code, code.and_, a, 2**52 - 1), 1023 << 52)
+)
 # Adding this to a small whole number leaves the number, with the exponent's bias, in the low bits.
 _BIAS_IN_LOW_BITS = 2.0**52 + 1023
 

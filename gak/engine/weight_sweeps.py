@@ -13,7 +13,14 @@ import numpy as np
 
 from gak.engine.compiling import compiled
 from gak.engine.recurrences import Local
-from gak.engine.shares import OUTSIDE, Triple, exact_step, exact_step_back, plain_step, plain_step_back
+from gak.engine.shares import (
+    OUTSIDE,
+    Triple,
+    exact_step,
+    exact_step_back,
+    plain_step,
+    plain_step_back,
+)
 from gak.engine.vector import LANES, inline, load, maximum, splat, sqrt, store
 
 
@@ -32,7 +39,10 @@ class Pairs(NamedTuple):
 
 @inline
 def _span(pairs: Pairs, s: int) -> tuple[int, int]:
-    low, high = max(1, s - pairs.m, (s - pairs.band + 2) // 2), min(pairs.n, s - 1, (s + pairs.band - 1) // 2)
+    low, high = (
+        max(1, s - pairs.m, (s - pairs.band + 2) // 2),
+        min(pairs.n, s - 1, (s + pairs.band - 1) // 2),
+    )
     return low * len(pairs.lengths), (high + 1) * len(pairs.lengths)
 
 
@@ -55,25 +65,49 @@ def forward_sweep(is_plain: bool) -> Callable[..., None]:
     """Fill the table, and the notes unless they are empty. Each pair's last cell goes to `out`."""
     step, in_note = (plain_step, 0) if is_plain else (exact_step, LANES)
 
-    def forward(pairs: Pairs, first: int, stop: int, table: np.ndarray, notes: np.ndarray, out: np.ndarray) -> None:
-        xs, ys, local, width, slot = pairs.xs, pairs.ys, pairs.local, len(pairs.lengths), 3 * table.shape[2]
-        nothing, half = (splat(OUTSIDE[0]), splat(OUTSIDE[1]), splat(OUTSIDE[2])), pairs.triangles.shape[1] // width
+    def forward(
+        pairs: Pairs, first: int, stop: int, table: np.ndarray, notes: np.ndarray, out: np.ndarray
+    ) -> None:
+        xs, ys, local, width, slot = (
+            pairs.xs,
+            pairs.ys,
+            pairs.local,
+            len(pairs.lengths),
+            3 * table.shape[2],
+        )
+        nothing, half = (
+            (splat(OUTSIDE[0]), splat(OUTSIDE[1]), splat(OUTSIDE[2])),
+            pairs.triangles.shape[1] // width,
+        )
         noted, part = 0, 0 if is_plain else table.shape[2]
         for s in range(first, stop):
             here, previous, before = s % 3 * slot, (s - 1) % 3 * slot, (s - 2) % 3 * slot
-            (start, end), to_triangle = _span(pairs, s), ((half - s) % 2 * half + (half - s) // 2) * width
+            (start, end), to_triangle = (
+                _span(pairs, s),
+                ((half - s) % 2 * half + (half - s) // 2) * width,
+            )
             _store(table, here + start - width, part, nothing)
             for at in range(start, end, LANES):
                 squared, to_x, to_y = splat(0.0), at - width, at + (pairs.m - s) * width
                 for c in range(len(xs)):
                     difference = load(xs, c * xs.shape[1] + to_x) - load(ys, c * ys.shape[1] + to_y)
                     squared = squared + difference * difference
-                diagonal, triangle = _load(table, before + at - width, part), load(pairs.triangles, at + to_triangle)
-                up, left = _load(table, previous + at - width, part), _load(table, previous + at, part)
+                diagonal, triangle = (
+                    _load(table, before + at - width, part),
+                    load(pairs.triangles, at + to_triangle),
+                )
+                up, left = (
+                    _load(table, previous + at - width, part),
+                    _load(table, previous + at, part),
+                )
                 cell, note, factor = step(local, squared, triangle, diagonal, up, left)
                 _store(table, here + at, part, cell)
                 if len(notes):
-                    store(notes, noted, factor / maximum(sqrt(squared), 1e-150) if local.laplace else factor)
+                    store(
+                        notes,
+                        noted,
+                        factor / maximum(sqrt(squared), 1e-150) if local.laplace else factor,
+                    )
                     _store(notes, noted + LANES, in_note, note)
                     noted += 2 * (LANES + in_note)
             _store(table, here + end, part, nothing)
@@ -94,10 +128,22 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
     step_back, in_note = (plain_step_back, 0) if is_plain else (exact_step_back, LANES)
 
     def backward(
-        pairs: Pairs, first: int, stop: int, seeds: np.ndarray,
-        flows: np.ndarray, notes: np.ndarray, pulls: np.ndarray, sums: np.ndarray,
-    ) -> None:  # fmt: skip
-        xs, ys, width, slot, zero = pairs.xs, pairs.ys, len(pairs.lengths), 3 * flows.shape[2], splat(0.0)
+        pairs: Pairs,
+        first: int,
+        stop: int,
+        seeds: np.ndarray,
+        flows: np.ndarray,
+        notes: np.ndarray,
+        pulls: np.ndarray,
+        sums: np.ndarray,
+    ) -> None:
+        xs, ys, width, slot, zero = (
+            pairs.xs,
+            pairs.ys,
+            len(pairs.lengths),
+            3 * flows.shape[2],
+            splat(0.0),
+        )
         unread, part, note_size = 0, 0 if is_plain else flows.shape[2], 2 * (LANES + in_note)
         for s in range(first, stop):
             unread += len(range(*_span(pairs, s), LANES)) * note_size
@@ -110,7 +156,10 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
                     flows[(s + 2) % 3, 0, (pairs.n + 1) * width + pair] = seeds[pair]
             _store(flows, here + start - width, part, (zero, zero, zero))
             for at in range(start, end, LANES):
-                diagonal, up = load(flows, after + at + width), load(flows, following + part + at + width)
+                diagonal, up = (
+                    load(flows, after + at + width),
+                    load(flows, following + part + at + width),
+                )
                 left = load(flows, following + 2 * part + at)
                 flow, handed = step_back(_load(notes, noted + LANES, in_note), diagonal, up, left)
                 _store(flows, here + at, part, handed)

@@ -23,7 +23,9 @@ from gak.figures.style import (
 )
 
 
-def delannoy_map(ticks: np.ndarray, matrix: np.ndarray, names: tuple[str, str], xs: Any, ys: Any) -> Figure:
+def delannoy_map(
+    ticks: np.ndarray, matrix: np.ndarray, names: tuple[str, str], xs: Any, ys: Any
+) -> Figure:
     """Figure 1, with a mark at each of xs against each of ys."""
     across, up = (side.ravel() for side in np.meshgrid(xs, ys))
     traces = [
@@ -41,11 +43,15 @@ def lemma_1_curves(table: pd.DataFrame) -> Figure:
         dots(failing["n"], failing["ratio"], ALERT, "the lemma fails", size=9, symbol="x"),
     ]
     return figure(
-        traces, xaxis=axis("n, the size of the table"), yaxis=axis("off-diagonal sum ÷ trace", range=[-0.05, 1.5])
+        traces,
+        xaxis=axis("n, the size of the table"),
+        yaxis=axis("off-diagonal sum ÷ trace", range=[-0.05, 1.5]),
     )
 
 
-def dominance_curve(table: pd.DataFrame, title: str, now: tuple[float, float], count: int) -> Figure:
+def dominance_curve(
+    table: pd.DataFrame, title: str, now: tuple[float, float], count: int
+) -> Figure:
     """Dominance against one parameter, between the identity, at 0, and all ones."""
     values = table.iloc[:, 0]
     ends = [values.min(), values.max()]
@@ -84,6 +90,11 @@ def bands(T: int) -> Figure:
     gaps = np.arange(-T - 2, T + 3)
     traces = [
         line(gaps, np.maximum(0, 1 - np.abs(gaps) / T), colour(0), "triangle"),
-        line([-T - 2, 0.5 - T, 0.5 - T, T - 0.5, T - 0.5, T + 2], [0, 0, 1, 1, 0, 0], colour(1), "box"),
+        line(
+            [-T - 2, 0.5 - T, 0.5 - T, T - 0.5, T - 0.5, T + 2],
+            [0, 0, 1, 1, 0, 0],
+            colour(1),
+            "box",
+        ),
     ]
     return figure(traces, 170, xaxis=axis("i − j"), yaxis=axis("weight", dtick=1))

@@ -38,16 +38,26 @@ def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
     """The positions of each class's series, numbered classes in order and named ones as they first appear."""
     if labels is None:
         return {"no labels": np.arange(count)}
-    names = sorted(dict.fromkeys(labels.tolist()), key=lambda label: int(label) if label.isdecimal() else math.inf)
+    names = sorted(
+        dict.fromkeys(labels.tolist()),
+        key=lambda label: int(label) if label.isdecimal() else math.inf,
+    )
     return {label: np.flatnonzero(labels == label) for label in names}
 
 
 def series_by_class(
-    series: list[np.ndarray], labels: np.ndarray | None, channel: int | None, channel_names: list[str]
+    series: list[np.ndarray],
+    labels: np.ndarray | None,
+    channel: int | None,
+    channel_names: list[str],
 ) -> Figure:
     """With no channel, the first two are drawn as a path."""
     classes = list(classes_of(labels, len(series)).items())[:MAX_PANELS]
-    return panels({label: [series[at] for at in members] for label, members in classes}, channel, channel_names)
+    return panels(
+        {label: [series[at] for at in members] for label, members in classes},
+        channel,
+        channel_names,
+    )
 
 
 def panels(
@@ -58,11 +68,14 @@ def panels(
 ) -> Figure:
     """A panel for each group, on common scales, with its series under its average if those are given."""
     classes = list(groups.items())
-    columns = math.ceil(math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1)))
+    columns = math.ceil(
+        math.sqrt(len(classes) * (1.5 if channel is None or len(classes) == 3 else 1))
+    )
     rows = math.ceil(len(classes) / columns)
     narrow = columns >= 4  # on a phone, a name then needs two lines
     titles = [
-        short(title, 16) for title in (channel_names[:2] if channel is None else ("point", channel_names[channel]))
+        short(title, 16)
+        for title in (channel_names[:2] if channel is None else ("point", channel_names[channel]))
     ]
     traces, names, layout = [], [], {}
     headings = class_names(groups, two_lines=narrow)
@@ -73,20 +86,34 @@ def panels(
         up = joined(x[at, 1 if channel is None else channel] for x, at in drawn)
         mode = "markers" if min(len(x) for x, _ in drawn) == 1 else "lines"
         on = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        traces.append(line(across, up, colour(k), width=1, opacity=0.3 if averages else 0.75, mode=mode, **on))
+        traces.append(
+            line(across, up, colour(k), width=1, opacity=0.3 if averages else 0.75, mode=mode, **on)
+        )
         for average in averages[k : k + 1]:
             at = thinned(len(average))
             traces.append(line(at + 1, average[at, channel], colour(k), width=3.5, mode=mode, **on))
         lowest, top = k + columns >= len(classes), 1 - row / rows - (0.07 if narrow else 0.05)
         layout[f"xaxis{suffix}"] = axis(
-            titles[0] if lowest else "", showticklabels=lowest, matches="x" if k else None,
-            domain=[column / columns, (column + 0.86) / columns], anchor=f"y{suffix}",
-        )  # fmt: skip
+            titles[0] if lowest else "",
+            showticklabels=lowest,
+            matches="x" if k else None,
+            domain=[column / columns, (column + 0.86) / columns],
+            anchor=f"y{suffix}",
+        )
         layout[f"yaxis{suffix}"] = axis(
-            "" if column else titles[1], showticklabels=not column, matches="y" if k else None,
-            domain=[max(0, 1 - (row + 1) / rows + 0.02), top], anchor=f"x{suffix}",
-        )  # fmt: skip
-        place = {"x": (column + 0.43) / columns, "y": top, "xref": "paper", "yref": "paper", "showarrow": False}
+            "" if column else titles[1],
+            showticklabels=not column,
+            matches="y" if k else None,
+            domain=[max(0, 1 - (row + 1) / rows + 0.02), top],
+            anchor=f"x{suffix}",
+        )
+        place = {
+            "x": (column + 0.43) / columns,
+            "y": top,
+            "xref": "paper",
+            "yref": "paper",
+            "showarrow": False,
+        }
         names.append(
             {
                 "text": headings[k],
@@ -96,7 +123,9 @@ def panels(
                 **place,
             }
         )
-    return figure(traces, 280 if channel is None and rows == 1 < columns else 440, annotations=names, **layout)
+    return figure(
+        traces, 280 if channel is None and rows == 1 < columns else 440, annotations=names, **layout
+    )
 
 
 def length_counts(lengths: np.ndarray, counts: np.ndarray) -> Figure:
@@ -121,7 +150,9 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
     if block > 1:
         starts = np.arange(0, len(gram), block)
         sizes = np.diff(starts, append=len(gram))
-        shown = np.add.reduceat(np.add.reduceat(shown, starts), starts, axis=1) / np.outer(sizes, sizes)
+        shown = np.add.reduceat(np.add.reduceat(shown, starts), starts, axis=1) / np.outer(
+            sizes, sizes
+        )
     cells = heat(shown, "normalised kernel", hovertemplate="%{z:.4~g}<extra></extra>")
     cells |= {"x0": (block - 1) / 2, "dx": block, "y0": (block - 1) / 2, "dy": block}
     counts = np.array([len(members) for members in classes.values()])
@@ -131,7 +162,9 @@ def gram_by_class(gram: np.ndarray, labels: np.ndarray | None) -> tuple[Figure, 
         across = {"showticklabels": False}
     title = "series" if labels is None else "series, by class"
     room = margins(50 + 6 * min(16, max(map(len, classes)) if down else 3), 78, 8)
-    return figure([cells], **square(axis(title, **across), axis(title, autorange="reversed", **down)), **room), order
+    return figure(
+        [cells], **square(axis(title, **across), axis(title, autorange="reversed", **down)), **room
+    ), order
 
 
 def eigenvalues(spectra: pd.DataFrame) -> Figure:
@@ -140,11 +173,23 @@ def eigenvalues(spectra: pd.DataFrame) -> Figure:
     for k, (name, values) in enumerate(zip(spectra, spectra.to_numpy().T, strict=True)):
         ranks, negative = np.arange(1, len(values) + 1), is_negative(values)
         heights = np.sign(values) * (np.log10(np.abs(values).clip(1e-10)) + 10)
-        hover: Trace = {"customdata": values, "hovertemplate": "%{customdata:.3g}<extra>" + name + "</extra>"}
+        hover: Trace = {
+            "customdata": values,
+            "hovertemplate": "%{customdata:.3g}<extra>" + name + "</extra>",
+        }
         few = len(values) <= 40
-        traces.append(line(ranks, heights, colour(k), name, mode="lines+markers" if few else "lines", **hover))
         traces.append(
-            dots(ranks[negative], heights[negative], colour(k), size=11 if few else 6, symbol="x", hoverinfo="skip")
+            line(ranks, heights, colour(k), name, mode="lines+markers" if few else "lines", **hover)
+        )
+        traces.append(
+            dots(
+                ranks[negative],
+                heights[negative],
+                colour(k),
+                size=11 if few else 6,
+                symbol="x",
+                hoverinfo="skip",
+            )
         )
     if any(len(trace["x"]) for trace in traces[1::2]):
         traces.append(dots([None], [None], GREY, "negative", size=9, symbol="x"))
@@ -153,12 +198,32 @@ def eigenvalues(spectra: pd.DataFrame) -> Figure:
         for side, sign in ((1, ""), (-1, "−"))
         for power in (-6, -3, 0, 3)
     }
-    scale = axis("eigenvalue, on a log scale", range=[-12, 13.5], tickvals=list(ticks), ticktext=list(ticks.values()))
-    below_zero = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -12, "y1": 0, "layer": "below"}
+    scale = axis(
+        "eigenvalue, on a log scale",
+        range=[-12, 13.5],
+        tickvals=list(ticks),
+        ticktext=list(ticks.values()),
+    )
+    below_zero = {
+        "type": "rect",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "y0": -12,
+        "y1": 0,
+        "layer": "below",
+    }
     shade = below_zero | {"fillcolor": ALERT, "opacity": 0.08, "line": {"width": 0}}
-    legend = {"x": 0.01, "y": 0.01, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}  # falling curves leave this corner
+    legend = {
+        "x": 0.01,
+        "y": 0.01,
+        "yanchor": "bottom",
+        "bgcolor": "rgba(0,0,0,0)",
+    }  # falling curves leave this corner
     ranked = axis("rank, from the largest eigenvalue")
-    return figure(traces, xaxis=ranked, yaxis=scale, shapes=[shade], legend=legend, **margins(70, top=8))
+    return figure(
+        traces, xaxis=ranked, yaxis=scale, shapes=[shade], legend=legend, **margins(70, top=8)
+    )
 
 
 def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
@@ -172,7 +237,9 @@ def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
             symbol=SYMBOLS[k // 8 % len(SYMBOLS)],
             hoverinfo="name",
         )
-        for k, (name, members) in enumerate(zip(class_names(classes), classes.values(), strict=True))
+        for k, (name, members) in enumerate(
+            zip(class_names(classes), classes.values(), strict=True)
+        )
     ]
     axes = {"xaxis": axis("first principal axis"), "yaxis": axis("second principal axis")}
     return figure(traces, showlegend=len(classes) <= _MAX_NAMES, **axes)
@@ -184,15 +251,28 @@ def among_classes(
     """A mistaken series, over examples of its own class and then of the one that it was taken for."""
     traces = [
         line(
-            joined(thinned(len(x)) + 1 for x in group), joined(x[thinned(len(x)), channel] for x in group),
-            colour(k), f"{role}: {label}", width=1, opacity=0.6,
+            joined(thinned(len(x)) + 1 for x in group),
+            joined(x[thinned(len(x)), channel] for x in group),
+            colour(k),
+            f"{role}: {label}",
+            width=1,
+            opacity=0.6,
         )
         for k, (role, label, group) in enumerate(
-            zip(("its class", "taken for"), told_apart(examples, 28), examples.values(), strict=True)
+            zip(
+                ("its class", "taken for"), told_apart(examples, 28), examples.values(), strict=True
+            )
         )
-    ]  # fmt: skip
+    ]
     at = thinned(len(series))
     traces.append(
-        line(at + 1, series[at, channel], ALERT, short(name), width=3, mode="lines" if at.any() else "markers")
+        line(
+            at + 1,
+            series[at, channel],
+            ALERT,
+            short(name),
+            width=3,
+            mode="lines" if at.any() else "markers",
+        )
     )
     return figure(traces, xaxis=axis("point"), yaxis=axis(short(title)))

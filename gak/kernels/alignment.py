@@ -20,15 +20,21 @@ _CHUNK = 2**16  # entries normalised at a time, so that no second matrix is need
 
 def _positive(name: str, value: Any, most: float = 1e300) -> float:
     if not (is_number(value) and value > 0):
-        raise ValueError(f"{name} must be a number above 0 and at most {most:g}, not {brief(value)}.")
+        raise ValueError(
+            f"{name} must be a number above 0 and at most {most:g}, not {brief(value)}."
+        )
     if not 1e-300 <= as_float(value) <= most:
         raise ValueError(f"{name} must be from 1e-300 to {most:g}, not {brief(value)}.")
     return float(value)
 
 
 def _band(name: str, value: Any) -> int | None:
-    if value is not None and not (is_number(value) and 1 <= as_float(value) < 1e300 and value == int(value)):
-        raise ValueError(f"{name} must be a whole number from 1 to 1e300, or None for no band, not {brief(value)}.")
+    if value is not None and not (
+        is_number(value) and 1 <= as_float(value) < 1e300 and value == int(value)
+    ):
+        raise ValueError(
+            f"{name} must be a whole number from 1 to 1e300, or None for no band, not {brief(value)}."
+        )
     return value and int(value)
 
 
@@ -51,7 +57,9 @@ class AlignmentKernel(Kernel):
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            object.__setattr__(self, each.name, each.metadata["check"](each.name, getattr(self, each.name)))
+            object.__setattr__(
+                self, each.name, each.metadata["check"](each.name, getattr(self, each.name))
+            )
 
     def __repr__(self) -> str:
         shown = [
@@ -72,11 +80,15 @@ class AlignmentKernel(Kernel):
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         return pair_cost(len(x), len(y), x.size // len(x), self._spec.T)
 
-    def _gram(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+    def _gram(
+        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
+    ) -> np.ndarray:
         logs = self._log_normalised(X, Y, executor, progress)
         return temper(logs, self.temperature, out=logs)
 
-    def _log(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+    def _log(
+        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
+    ) -> np.ndarray:
         logs = log_gram(self._spec, X.series, Y.series if Y else None, executor, progress)
         logs /= self.temperature
         return logs
@@ -90,13 +102,19 @@ class AlignmentKernel(Kernel):
             x_halves = y_halves = logs.diagonal() / 2
         else:
             new = [batch for batch in (X, Y) if spec not in batch.memo]
-            series, pairs = [x for batch in new for x in batch.series], len(X.series) * len(Y.series)
+            series, pairs = (
+                [x for batch in new for x in batch.series],
+                len(X.series) * len(Y.series),
+            )
             share = pairs / (pairs + len(series))
             logs = log_gram(spec, X.series, Y.series, executor, part_of(progress, 0, share))
             if new:  # in one call, which for a single pair is most of the time
                 halves = log_diagonal(spec, series, executor, part_of(progress, share, 1)) / 2
                 for batch in new:
-                    batch.memo[spec], halves = halves[: len(batch.series)], halves[len(batch.series) :]
+                    batch.memo[spec], halves = (
+                        halves[: len(batch.series)],
+                        halves[len(batch.series) :],
+                    )
             x_halves, y_halves = X.memo[spec], Y.memo[spec]
         rows = math.ceil(_CHUNK / logs.shape[1])
         for top in range(0, len(logs), rows):
@@ -144,7 +162,9 @@ class DTW(AlignmentKernel):
 
     _: KW_ONLY
     T: int | None = _parameter(_band, None)
-    _log_rounding = 0.0  # copies are exactly 0 apart, and real distances can be as small as the units
+    _log_rounding = (
+        0.0  # copies are exactly 0 apart, and real distances can be as small as the units
+    )
 
     @property
     def _spec(self) -> Spec:
@@ -165,6 +185,8 @@ class DTAK(AlignmentKernel):
 def temper(logs: np.ndarray, temperature: float, out: np.ndarray | None = None) -> np.ndarray:
     """The Gram matrix at a temperature, from `log_normalised`."""
     if logs.max() > 700 * temperature:  # normalised DTAK, or GA with λ ≠ 1, can exceed 1
-        raise ValueError(f"temperature={temperature:g} is so low that the kernel overflows. Raise it.")
+        raise ValueError(
+            f"temperature={temperature:g} is so low that the kernel overflows. Raise it."
+        )
     with np.errstate(over="ignore", under="ignore"):
         return np.exp(np.divide(logs, temperature, out=out), out=out)

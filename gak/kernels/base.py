@@ -45,7 +45,12 @@ class Kernel:
         return float(len(x) * y.size)
 
     def __call__(
-        self, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
+        self,
+        X: Any,
+        Y: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
     ) -> np.ndarray:
         """The normalised Gram matrix k(x,y) / √(k(x,x)·k(y,y)), of shape (len(X), len(Y)).
 
@@ -56,12 +61,19 @@ class Kernel:
         return self._gram(*_batches(X, Y), executor, progress)
 
     def log(
-        self, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
+        self,
+        X: Any,
+        Y: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
     ) -> np.ndarray:
         """log k, for the same arguments. GA, DTW and DTAK give it before normalising, over the temperature."""
         return self._log(*_batches(X, Y), executor, progress)
 
-    def _gram(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+    def _gram(
+        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
+    ) -> np.ndarray:
         Y = Y or X
         gram = np.empty((len(X.series), len(Y.series)))
         strips = [slice(top, top + _ROWS_IN_TASK) for top in range(0, len(gram), _ROWS_IN_TASK)]
@@ -71,7 +83,9 @@ class Kernel:
         gram /= self._norms(Y)
         return gram
 
-    def _log(self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None) -> np.ndarray:
+    def _log(
+        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
+    ) -> np.ndarray:
         gram = self._gram(X, Y, executor, progress)
         if gram.min() < 0:
             raise ValueError(f"{self} has negative values, which have no logarithm.")
@@ -84,14 +98,18 @@ class Kernel:
     def _checked_pairwise(self, X: list[np.ndarray], Y: list[np.ndarray]) -> np.ndarray:
         values = np.asarray(self.pairwise(X, Y), dtype=float)
         if values.shape != (len(X), len(Y)) or not np.isfinite(values).all():
-            raise ValueError(f"{type(self).__name__}.pairwise must return finite values of shape (len(X), len(Y)).")
+            raise ValueError(
+                f"{type(self).__name__}.pairwise must return finite values of shape (len(X), len(Y))."
+            )
         return values
 
     def _norms(self, X: Batch) -> np.ndarray:
         if id(self) not in X.memo:  # not by value, as a user's kernel may not hash
             squares = np.array([self._checked_pairwise([x], [x]).item() for x in X.series])
             if squares.min() <= 0:
-                raise ValueError(f"{self} cannot be normalised, as k(x, x) is {squares.min():g} for a series.")
+                raise ValueError(
+                    f"{self} cannot be normalised, as k(x, x) is {squares.min():g} for a series."
+                )
             X.memo[id(self)] = np.sqrt(squares)
         return X.memo[id(self)]
 
@@ -108,7 +126,12 @@ def _batches(X: Any, Y: Any) -> tuple[Batch, Batch | None]:
 
 
 def log_normalised(
-    kernel: Kernel, X: Any, Y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
+    kernel: Kernel,
+    X: Any,
+    Y: Any = None,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
 ) -> np.ndarray:
     """The logarithm of the normalised Gram matrix at temperature 1. `temper` gives any other from it."""
     others = None if Y is None else Batch(as_collection(Y))

@@ -27,27 +27,40 @@ class AutoClassifier(ClassifierMixin, SupervisedLearner):
     """
 
     def __init__(
-        self, *, class_weight: Any = None, landmarks: int | str | None = "auto", random_state: Any = 0,
+        self,
+        *,
+        class_weight: Any = None,
+        landmarks: int | str | None = "auto",
+        random_state: Any = 0,
         n_jobs: int | None = -1,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.class_weight = class_weight
         self.landmarks = landmarks
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def fit(
-        self, X: Any, y: Any = None, groups: Any = None,
-        *, executor: Executor | None = None, progress: Progress | None = None,
-    ) -> Self:  # fmt: skip
+        self,
+        X: Any,
+        y: Any = None,
+        groups: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
         """`y` and `groups` have an entry for each series. A Dataset brings its own, and its preparation.
 
         Every choice is made on series that are held out together with their group and their exact copies.
         """
         with self._draft(X) as draft:
-            draft._fit_classes(Training.of(X, y, self.class_weight, None, groups), executor, progress)
+            draft._fit_classes(
+                Training.of(X, y, self.class_weight, None, groups), executor, progress
+            )
         return self
 
-    def _fit_classes(self, training: Training, executor: Executor | None, progress: Progress | None) -> None:
+    def _fit_classes(
+        self, training: Training, executor: Executor | None, progress: Progress | None
+    ) -> None:
         classes, firsts, codes, counts = np.unique(training.labels, True, True, True)
         targets = np.where(codes[:, None] == np.arange(len(classes)), 1.0, -1.0)
         is_testable = _is_testable(training, classes, codes)
@@ -55,12 +68,17 @@ class AutoClassifier(ClassifierMixin, SupervisedLearner):
 
         def loss(at: np.ndarray, scores: np.ndarray) -> float:
             """The squared hinge loss, as a share of that of guessing."""
-            losses = (np.maximum(1 - targets[at] * each, 0) ** 2 for each in (scores, targets.mean(axis=0)))
+            losses = (
+                np.maximum(1 - targets[at] * each, 0) ** 2
+                for each in (scores, targets.mean(axis=0))
+            )
             ours, guessing = (weights[at] @ each.mean(axis=1) for each in losses)
             return ours / guessing if guessing else 1.0
 
         def tested(ridge: Ridge) -> tuple[np.ndarray, np.ndarray]:
-            return ridge.scores[is_testable[ridge.held_out]], codes[ridge.held_out][is_testable[ridge.held_out]]
+            return ridge.scores[is_testable[ridge.held_out]], codes[ridge.held_out][
+                is_testable[ridge.held_out]
+            ]
 
         data = Dataset(self._prepared(training.series), codes, channel_names=training.channel_names)
         ridge, alone = self._fit(data, targets, training.groups, loss, executor, progress)
@@ -68,7 +86,11 @@ class AutoClassifier(ClassifierMixin, SupervisedLearner):
         self._offsets = offsets + np.log(training.weights[firsts])
         self.views_["accuracy"] = [_accuracy(*tested(each)) for each in alone]
         self.held_out_accuracy_ = _accuracy(*tested(ridge))
-        self.classes_, self._codes, self.support_ = classes, codes[self.support_], training.kept[self.support_]
+        self.classes_, self._codes, self.support_ = (
+            classes,
+            codes[self.support_],
+            training.kept[self.support_],
+        )
 
     def _logits(self, rows: np.ndarray) -> np.ndarray:
         return self._slope * self._scores(rows) + self._offsets
@@ -92,7 +114,9 @@ class AutoClassifier(ClassifierMixin, SupervisedLearner):
         logits = self._apply(X, self._logits, executor, progress)
         return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
 
-    def explain(self, x: Any, *, executor: Executor | None = None, progress: Progress | None = None) -> Explanation:
+    def explain(
+        self, x: Any, *, executor: Executor | None = None, progress: Progress | None = None
+    ) -> Explanation:
         """Why the predicted class beats the runner-up. x is an array (length[, channels]) or a Dataset of one."""
         x, row = self._one_series(x, executor)
         probabilities, classes = self._probabilities(row[None])[0], self.classes_.tolist()
@@ -106,7 +130,9 @@ class AutoClassifier(ClassifierMixin, SupervisedLearner):
             self._grounds(x, row, margin, theirs, executor, progress),
             self.support_[[ours[0], theirs[0]]],
         )
-        return Explanation(classes[chosen], classes[rival], probabilities, examples=examples, **grounds)
+        return Explanation(
+            classes[chosen], classes[rival], probabilities, examples=examples, **grounds
+        )
 
     def _most_similar(self, row: np.ndarray, code: int) -> np.ndarray:
         """The references of a class, from the most similar on. If the landmarks miss the class, all of them."""

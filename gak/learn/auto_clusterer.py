@@ -37,33 +37,52 @@ class AutoClusterer(ClusterMixin, AutoLearner):
     _barycentres: list[np.ndarray] | None
 
     def __init__(
-        self, n_clusters: int | None = None, *, landmarks: int | str | None = "auto", random_state: Any = 0,
+        self,
+        n_clusters: int | None = None,
+        *,
+        landmarks: int | str | None = "auto",
+        random_state: Any = 0,
         n_jobs: int | None = -1,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.n_clusters = n_clusters
         self.landmarks = landmarks
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
         """A Dataset brings its channel names and its preparation. Labels play no part."""
         series, channel_names = series_and_names(X)
         if self.n_clusters is not None:
             check_whole("n_clusters, unless it is None,", self.n_clusters, 1)
         if len(series) < (needed := max(2, self.n_clusters or 0)):
-            raise ValueError(f"Clustering needs at least {needed} series here, but n_samples={len(series)}.")
+            raise ValueError(
+                f"Clustering needs at least {needed} series here, but n_samples={len(series)}."
+            )
         share = 1 if self.n_clusters else 0.8
         with self._draft(X) as draft:
             data = Dataset(draft._prepared(series), channel_names=channel_names)
             draft._embed(data, executor, part_of(progress, 0, share))
-            table = None if self.n_clusters else silhouettes(draft.embedding_, draft._seed, part_of(progress, share, 1))
+            table = (
+                None
+                if self.n_clusters
+                else silhouettes(draft.embedding_, draft._seed, part_of(progress, share, 1))
+            )
             draft.silhouettes_ = table
             draft._cluster(data.series, self.n_clusters or _best(table))
         return self
 
     def _embed(self, data: Dataset, executor: Executor | None, progress: Progress | None) -> None:
         rng = check_random_state(self.random_state)
-        views = [name for name, view in VIEWS.items() if view.features]  # with no labels, length would take over
+        views = [
+            name for name, view in VIEWS.items() if view.features
+        ]  # with no labels, length would take over
         with self._pool(executor) as pool:
             gram, chunks = self._fit_kernel(data, views, lambda *_: 1.0, rng, pool, progress)
             self._projection = interruptibly(lambda: Projection.of(gram))
@@ -71,7 +90,10 @@ class AutoClusterer(ClusterMixin, AutoLearner):
         self.embedding_, resemblances = map(np.concatenate, zip(*parts, strict=True))
         if not self.embedding_.size:
             raise ValueError("The landmarks are all the same series. Use more of them.")
-        self._usual, self._seed = Usual(np.sort(resemblances), Ranges.of(data.series)), int(rng.randint(2**31))
+        self._usual, self._seed = (
+            Usual(np.sort(resemblances), Ranges.of(data.series)),
+            int(rng.randint(2**31)),
+        )
         self.typicality_ = self._usual.typicality(resemblances)
 
     def _cluster(self, series: list[np.ndarray], count: int) -> None:
@@ -81,14 +103,22 @@ class AutoClusterer(ClusterMixin, AutoLearner):
                 f"The series are of only {len(self._centres)} different kinds, too few for {count} clusters."
             )
         self.n_clusters_, self.labels_ = int(count), nearest(self.embedding_, self._centres)
-        ranked = [self._from_the_middle(np.flatnonzero(self.labels_ == cluster)) for cluster in range(count)]
+        ranked = [
+            self._from_the_middle(np.flatnonzero(self.labels_ == cluster))
+            for cluster in range(count)
+        ]
         self.medoids_ = np.array([members[0] for members in ranked])
         spread = [members[:: -(-len(members) // AVERAGED_MEMBERS)] for members in ranked]
-        self._averaged, self._barycentres = [[series[at].copy() for at in members] for members in spread], None
+        self._averaged, self._barycentres = (
+            [[series[at].copy() for at in members] for members in spread],
+            None,
+        )
 
     def _from_the_middle(self, members: np.ndarray) -> np.ndarray:
         places = self.embedding_[members]
-        return members[np.argsort(np.square(places - places.mean(axis=0)).sum(axis=1).round(12), kind="stable")]
+        return members[
+            np.argsort(np.square(places - places.mean(axis=0)).sum(axis=1).round(12), kind="stable")
+        ]
 
     def _with_clusters(self, data: Dataset, count: int) -> Self:
         """What fitting to the same set with this `n_clusters` would give, without computing the kernel again."""
@@ -114,17 +144,25 @@ class AutoClusterer(ClusterMixin, AutoLearner):
 
     def _average(self, progress: Progress | None = None) -> list[np.ndarray]:
         with self._pool(None) as pool:
-            return [_barycentre(members, pool, part) for members, part in in_turn(self._averaged, progress)]
+            return [
+                _barycentre(members, pool, part)
+                for members, part in in_turn(self._averaged, progress)
+            ]
 
 
 def _best(table: pd.DataFrame) -> int:
     return int(table["n_clusters"][table["silhouette"].idxmax()]) if len(table) else 1
 
 
-def _barycentre(members: list[np.ndarray], executor: Executor | None, progress: Progress | None) -> np.ndarray:
+def _barycentre(
+    members: list[np.ndarray], executor: Executor | None, progress: Progress | None
+) -> np.ndarray:
     """At the members' median length, with each channel counting alike."""
     whole = Resampled(int(median_length(members)))
     X = np.stack([Resampled(min(whole.length, MAX_AVERAGED_POINTS))(x) for x in members])
     offset, reach = X[0, 0], np.abs(X - X.mean(axis=(0, 1))).mean(axis=(0, 1))
     reach = np.where(np.ptp(X, axis=(0, 1)) > 0, reach, 1)
-    return whole(offset + reach * barycentre(list((X - offset) / reach), executor=executor, progress=progress))
+    return whole(
+        offset
+        + reach * barycentre(list((X - offset) / reach), executor=executor, progress=progress)
+    )

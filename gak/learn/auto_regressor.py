@@ -21,15 +21,26 @@ class AutoRegressor(RegressorMixin, SupervisedLearner):
     weight and its R² alone on held-out training series. `held_out_r2_` is that of all.
     """
 
-    def __init__(self, *, landmarks: int | str | None = "auto", random_state: Any = 0, n_jobs: int | None = -1) -> None:
+    def __init__(
+        self,
+        *,
+        landmarks: int | str | None = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
         self.landmarks = landmarks
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def fit(
-        self, X: Any, y: Any = None, groups: Any = None,
-        *, executor: Executor | None = None, progress: Progress | None = None,
-    ) -> Self:  # fmt: skip
+        self,
+        X: Any,
+        y: Any = None,
+        groups: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
         """`y` and `groups` have an entry for each series. A Dataset brings its targets, groups and preparation."""
         series, channel_names = series_and_names(X)
         targets = checked_targets(X, y, len(series))
@@ -73,6 +84,8 @@ class AutoRegressor(RegressorMixin, SupervisedLearner):
         value, gaps = float(self._predictions(row[None])[0]), np.abs(self._targets)
         sign, order = 1 if value >= self._mean else -1, np.argsort(-row, kind="stable")
         middling = order[gaps[order] <= np.quantile(gaps, 0.2)]
-        grounds = self._grounds(x, row, lambda rows: sign * self._predictions(rows), middling, executor, progress)
+        grounds = self._grounds(
+            x, row, lambda rows: sign * self._predictions(rows), middling, executor, progress
+        )
         signed = {name: sign * grounds[name] for name in ("evidence", "channels")}
         return NumberExplanation(value, self._mean, **grounds | signed)

@@ -27,7 +27,9 @@ MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMAR
 AUTO_LANDMARKS = 2000
 MAX_SERIES_FOR_VIEWS = 1000
 
-Weigh = Callable[[str, np.ndarray, np.ndarray], float]  # from a view, its Gram matrix, and the positions in that
+Weigh = Callable[
+    [str, np.ndarray, np.ndarray], float
+]  # from a view, its Gram matrix, and the positions in that
 
 
 class NothingToLearn(ValueError):
@@ -89,9 +91,14 @@ class AutoLearner(Predictor):
         return self._prepared(super()._checked(X))
 
     def _fit_kernel(
-        self, data: Dataset, views: list[str], weigh: Weigh, rng: np.random.RandomState,
-        executor: Executor | None, progress: Progress | None,
-    ) -> tuple[np.ndarray, Iterable[np.ndarray]]:  # fmt: skip
+        self,
+        data: Dataset,
+        views: list[str],
+        weigh: Weigh,
+        rng: np.random.RandomState,
+        executor: Executor | None,
+        progress: Progress | None,
+    ) -> tuple[np.ndarray, Iterable[np.ndarray]]:
         """Fit to prepared series. Return the references' Gram matrix, and all series' rows against them, in chunks."""
         count = len(data.series)
         sample, self.support_ = (
@@ -101,32 +108,54 @@ class AutoLearner(Predictor):
         if self.landmarks == "auto" and (remark := landmarks_remark(count)):
             warnings.warn(LandmarksWarning(remark), stacklevel=1)
         is_whole = len(sample) == len(self.support_) == count
-        share = 1 if is_whole else len(sample) ** 2 / (len(sample) ** 2 + count * len(self.support_))
-        gram = self._weigh_views(data, sample, views, weigh, rng, executor, part_of(progress, 0, share))
-        self._references = References(self.kernel_, data.select(self.support_).series, data.channel_names)
+        share = (
+            1 if is_whole else len(sample) ** 2 / (len(sample) ** 2 + count * len(self.support_))
+        )
+        gram = self._weigh_views(
+            data, sample, views, weigh, rng, executor, part_of(progress, 0, share)
+        )
+        self._references = References(
+            self.kernel_, data.select(self.support_).series, data.channel_names
+        )
         if len(self.support_) < count:
-            gram = self.kernel_(self._references.series, executor=executor, progress=part_of(progress, share, share))
+            gram = self.kernel_(
+                self._references.series, executor=executor, progress=part_of(progress, share, share)
+            )
             return gram, self._references.rows(data.series, executor, part_of(progress, share, 1))
         if not is_whole:
-            gram = self.kernel_(data.series, executor=executor, progress=part_of(progress, share, 1))
+            gram = self.kernel_(
+                data.series, executor=executor, progress=part_of(progress, share, 1)
+            )
         return gram, [gram]
 
     def _weigh_views(
-        self, data: Dataset, sample: np.ndarray, views: list[str], weigh: Weigh, rng: np.random.RandomState,
-        executor: Executor | None, progress: Progress | None,
-    ) -> np.ndarray:  # fmt: skip
+        self,
+        data: Dataset,
+        sample: np.ndarray,
+        views: list[str],
+        weigh: Weigh,
+        rng: np.random.RandomState,
+        executor: Executor | None,
+        progress: Progress | None,
+    ) -> np.ndarray:
         """Set `kernel_` and `views_`, and return the sample's Gram matrix."""
         series, kernels, weights = data.select(sample).series, [], dict[str, float]()
         standardiser, total = Standardiser.of(series, rng), np.zeros((len(sample), len(sample)))
-        is_banded = len(data.series) > MAX_FULL_MATRIX  # so many series have near neighbours with little warping
+        is_banded = (
+            len(data.series) > MAX_FULL_MATRIX
+        )  # so many series have near neighbours with little warping
         for name, part in in_turn(views, progress):
             if fitted := fit_view(name, standardiser, series, is_banded, rng, executor, part):
                 kernels.append(fitted[0])
                 weights[name] = weigh(name, fitted[1], sample)
                 total += weights[name] * fitted[1]
         if not kernels:
-            raise NothingToLearn("The training series are all the same, so there is nothing to learn from.")
-        self.kernel_ = Sum(kernels, weights=[weight / sum(weights.values()) for weight in weights.values()])
+            raise NothingToLearn(
+                "The training series are all the same, so there is nothing to learn from."
+            )
+        self.kernel_ = Sum(
+            kernels, weights=[weight / sum(weights.values()) for weight in weights.values()]
+        )
         self.views_ = pd.DataFrame({"view": list(weights), "weight": self.kernel_.weights})
         return total / sum(weights.values())
 

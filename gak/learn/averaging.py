@@ -29,27 +29,46 @@ def averaging_sigma(series: list[np.ndarray]) -> float:
 
 
 def barycentre(
-    X: Any, kernel: GA | None = None, *, length: int | None = None, weights: Any = None,
-    executor: Executor | None = None, progress: Progress | None = None,
-) -> np.ndarray:  # fmt: skip
+    X: Any,
+    kernel: GA | None = None,
+    *,
+    length: int | None = None,
+    weights: Any = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> np.ndarray:
     """The series z, as (length, channels), at which the weighted sum of log k(z, x) over X has a peak.
 
     The default kernel has the standard deviation of the points as its σ, and the default length is the median one.
     """
     series = series_and_names(X)[0]
-    weights = np.ones(len(series)) if weights is None else as_weights("weights", weights, len(series))
-    series, weights = [series[at] for at in np.flatnonzero(weights)], weights[weights > 0] / weights.max()
+    weights = (
+        np.ones(len(series)) if weights is None else as_weights("weights", weights, len(series))
+    )
+    series, weights = (
+        [series[at] for at in np.flatnonzero(weights)],
+        weights[weights > 0] / weights.max(),
+    )
     kernel = GA(averaging_sigma(series)) if kernel is None else kernel
     if not isinstance(kernel, GA):
-        raise ValueError(f"kernel must be a gak.GA, the one kernel that has a gradient, not {kernel!r}.")
+        raise ValueError(
+            f"kernel must be a gak.GA, the one kernel that has a gradient, not {kernel!r}."
+        )
     resampled = Resampled(int(median_length(series)) if length is None else length)
     if (gap := np.abs(lengths_of(series) - resampled.length).max()) >= (kernel.T or np.inf):
-        raise ValueError(f"A series' length differs by {gap} from the barycentre's, so T must be more than {gap}.")
+        raise ValueError(
+            f"A series' length differs by {gap} from the barycentre's, so T must be more than {gap}."
+        )
 
-    start, steps = _medoid(series, weights, resampled, kernel, executor, part_of(progress, 0, 0)), count()
+    start, steps = (
+        _medoid(series, weights, resampled, kernel, executor, part_of(progress, 0, 0)),
+        count(),
+    )
     shares = weights / weights.sum() / kernel.lam
 
-    def moved(move: np.ndarray) -> np.ndarray:  # in units of σ, so that the data's unit and offset play no part
+    def moved(
+        move: np.ndarray,
+    ) -> np.ndarray:  # in units of σ, so that the data's unit and offset play no part
         return start + kernel.sigma * move.reshape(start.shape)
 
     def cost(move: np.ndarray) -> tuple[float, np.ndarray]:
@@ -67,11 +86,19 @@ def barycentre(
 
 
 def _medoid(
-    series: list[np.ndarray], weights: np.ndarray, resampled: Resampled, kernel: GA,
-    executor: Executor | None, progress: Progress | None,
-) -> np.ndarray:  # fmt: skip
+    series: list[np.ndarray],
+    weights: np.ndarray,
+    resampled: Resampled,
+    kernel: GA,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> np.ndarray:
     """Of some series drawn by weight, the one most like the rest."""
-    drawn = np.searchsorted(weights.cumsum(), (np.arange(_CANDIDATES) + 0.5) / _CANDIDATES * weights.sum())
+    drawn = np.searchsorted(
+        weights.cumsum(), (np.arange(_CANDIDATES) + 0.5) / _CANDIDATES * weights.sum()
+    )
     positions, counts = np.unique(drawn, return_counts=True)
     candidates = [resampled(series[at]) for at in positions]
-    return candidates[(log_normalised(kernel, candidates, executor=executor, progress=progress) @ counts).argmax()]
+    return candidates[
+        (log_normalised(kernel, candidates, executor=executor, progress=progress) @ counts).argmax()
+    ]

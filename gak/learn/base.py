@@ -64,8 +64,14 @@ class SeriesEstimator(BaseEstimator):
 def _changed(owner: Any, path: list[str], value: Any, name: str) -> Any:
     if not path:
         return value
-    if not is_dataclass(owner) or isinstance(owner, type) or path[0] not in [each.name for each in fields(owner)]:
-        raise ValueError(f"{name} cannot be set, as {owner!r} has no parameter {path[0]}. Give a kernel that has.")
+    if (
+        not is_dataclass(owner)
+        or isinstance(owner, type)
+        or path[0] not in [each.name for each in fields(owner)]
+    ):
+        raise ValueError(
+            f"{name} cannot be set, as {owner!r} has no parameter {path[0]}. Give a kernel that has."
+        )
     return replace(owner, **{path[0]: _changed(getattr(owner, path[0]), path[1:], value, name)})
 
 

@@ -7,7 +7,9 @@ from scipy.special import log_softmax
 _USUAL_SLOPE = 3.0
 
 
-def calibrate(scores: np.ndarray, codes: np.ndarray, counts: np.ndarray) -> tuple[float, np.ndarray]:
+def calibrate(
+    scores: np.ndarray, codes: np.ndarray, counts: np.ndarray
+) -> tuple[float, np.ndarray]:
     """The slope and the offsets with which softmax(slope · scores + offsets) best predicts held-out classes.
 
     The offsets are a multiple of the logarithm of each class's count: ridge regression shrinks rare classes most.

@@ -32,7 +32,9 @@ class Projection:
         found = np.linalg.eigh(gram - mean - mean[:, None] + mean.mean())
         values, vectors = (each[..., ::-1][..., :_COORDINATES] for each in found)
         is_kept = values > 1e-9
-        vectors = vectors[:, is_kept] * np.where(vectors[0, is_kept] < 0, -1, 1)  # a sign is arbitrary, so fix it
+        vectors = vectors[:, is_kept] * np.where(
+            vectors[0, is_kept] < 0, -1, 1
+        )  # a sign is arbitrary, so fix it
         return cls(mean, vectors / np.sqrt(values[is_kept]))
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
@@ -50,10 +52,19 @@ def _sample(places: np.ndarray, most: int, seed: int) -> np.ndarray:
 
 def centres_of(places: np.ndarray, count: int, seed: int) -> np.ndarray:
     """The centres of `count` clusters, the largest first, or of fewer if the places cannot fill so many."""
-    directions = normalize(_sample(places, max(_MAX_FITTED, 10 * count), seed)).round(9)  # so that copies stay one
+    directions = normalize(_sample(places, max(_MAX_FITTED, 10 * count), seed)).round(
+        9
+    )  # so that copies stay one
     # With more threads, the order of the sums would vary from run to run.
-    with threadpool_limits(1, "openmp"), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        centres = KMeans(min(count, len(directions)), n_init=10, random_state=seed).fit(directions).cluster_centers_
+    with (
+        threadpool_limits(1, "openmp"),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        centres = (
+            KMeans(min(count, len(directions)), n_init=10, random_state=seed)
+            .fit(directions)
+            .cluster_centers_
+        )
     centres = centres[np.sort(np.unique(centres.round(7), axis=0, return_index=True)[1])]
     sizes = np.bincount(nearest(places, centres))
     return centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
@@ -66,7 +77,9 @@ def silhouettes(places: np.ndarray, seed: int, progress: Progress | None) -> pd.
     for count, part in in_turn(range(2, min(MAX_CHOSEN, len(places) // 2) + 1), progress):
         if len(centres := centres_of(places, count, seed)) < count:
             break
-        rows.append((count, silhouette_score(distances, nearest(scored, centres), metric="precomputed")))
+        rows.append(
+            (count, silhouette_score(distances, nearest(scored, centres), metric="precomputed"))
+        )
         if part:
             part(1)
     return pd.DataFrame(rows, columns=["n_clusters", "silhouette"])

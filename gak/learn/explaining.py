@@ -25,9 +25,13 @@ class Explanation(NamedTuple):
     evidence: np.ndarray  # for each point
     channels: np.ndarray  # the evidence of each channel
     neighbours: np.ndarray  # the positions of the five training series whose labels count most
-    votes: np.ndarray  # how much each of those counts. The votes of all training series add up to about 1.
+    votes: (
+        np.ndarray
+    )  # how much each of those counts. The votes of all training series add up to about 1.
     ids: np.ndarray | None  # theirs, if the training set had ids
-    examples: np.ndarray  # the positions of the most similar training series of `label`, and of `rival`
+    examples: (
+        np.ndarray
+    )  # the positions of the most similar training series of `label`, and of `rival`
 
 
 class NumberExplanation(NamedTuple):
@@ -43,9 +47,12 @@ class NumberExplanation(NamedTuple):
 
 
 def evidence(
-    x: np.ndarray, stand_ins: list[np.ndarray], margins: Callable[[list[np.ndarray]], np.ndarray], points: int,
+    x: np.ndarray,
+    stand_ins: list[np.ndarray],
+    margins: Callable[[list[np.ndarray]], np.ndarray],
+    points: int,
     progress: Progress | None,
-) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+) -> tuple[np.ndarray, np.ndarray]:
     """The evidence at each of `points` times, and of each channel.
 
     That of a channel or a stretch is how far the margin falls, in the median, when it fades into a stand-in's. Blanks
@@ -65,9 +72,13 @@ def evidence(
 
     channels, windows = np.arange(x.shape[1]), _windows(len(x))
     share = len(channels) / (len(channels) + len(windows))
-    by_channel = falls((channels == each for each in channels), len(channels), part_of(progress, 0, share))
+    by_channel = falls(
+        (channels == each for each in channels), len(channels), part_of(progress, 0, share)
+    )
     depths = by_channel.clip(0) / by_channel.max() if by_channel.max() > 0 else 1
-    by_window = falls((window[:, None] * depths for window in windows), len(windows), part_of(progress, share, 1))
+    by_window = falls(
+        (window[:, None] * depths for window in windows), len(windows), part_of(progress, share, 1)
+    )
     return Resampled(points)(by_window @ windows / windows.sum(axis=0))[:, 0], by_channel
 
 
@@ -75,7 +86,11 @@ def _windows(length: int) -> np.ndarray:
     """Overlapping trapezoids of height 1, as (window, point)."""
     windows = []
     for count in sorted({min(count, length) for count in _WINDOWS}):
-        distances = np.abs(np.arange(length) + 0.5 - np.linspace(0, length, 2 * count + 1)[:, None]) * count / length
+        distances = (
+            np.abs(np.arange(length) + 0.5 - np.linspace(0, length, 2 * count + 1)[:, None])
+            * count
+            / length
+        )
         windows.append(np.clip(1.5 - 2 * distances, 0, 1))
     return np.concatenate(windows)
 

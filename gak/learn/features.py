@@ -48,7 +48,10 @@ def shapes(X: np.ndarray) -> np.ndarray:
     """At each of 32 steps, a quarter of the series as 8 means, less their own mean."""
     length = X.shape[-1]
     width = min(length, max(8, round(length / 4)))
-    starts, edges = np.linspace(0, length - width, min(32, length - width + 1)).round().astype(int), _edges(width, 8)
+    starts, edges = (
+        np.linspace(0, length - width, min(32, length - width + 1)).round().astype(int),
+        _edges(width, 8),
+    )
     sums = np.pad(X.cumsum(axis=-1), [(0, 0), (0, 0), (1, 0)])
     patches = np.diff(sums[..., edges[:, None] + starts], axis=2) / np.diff(edges)[:, None]
     return _by_step(patches - patches.mean(axis=2, keepdims=True))
@@ -61,14 +64,19 @@ def texture(X: np.ndarray) -> np.ndarray:
         smooth = _smoothed(X, zoom)
         after, before = _shifted(smooth, zoom), _shifted(smooth, -zoom)
         for change in (after - smooth, after + before - 2 * smooth):
-            features += [_averaged(np.sqrt(np.maximum(side, 0) + _TINY), 32) for side in (change, -change)]
+            features += [
+                _averaged(np.sqrt(np.maximum(side, 0) + _TINY), 32) for side in (change, -change)
+            ]
     return _by_step(np.stack(features, axis=2))
 
 
 def quantiles(X: np.ndarray) -> np.ndarray:
     """Of the values, slopes and bends: 33 over the whole series, 9 in each quarter, and 4 in each sixteenth."""
     after, before = _shifted(X, 1), _shifted(X, -1)
-    signals, features = np.stack([X, _smoothed(after - before, 3), after + before - 2 * X], axis=2), []
+    signals, features = (
+        np.stack([X, _smoothed(after - before, 3), after + before - 2 * X], axis=2),
+        [],
+    )
     for stretches, count in ((1, 33), (4, 9), (16, 4)):
         for start, stop in pairwise(_edges(X.shape[-1], min(stretches, max(1, X.shape[-1] // 3)))):
             ranks = np.linspace(0, stop - start - 1, count).round().astype(int)
@@ -78,7 +86,9 @@ def quantiles(X: np.ndarray) -> np.ndarray:
 
 def spectrum(X: np.ndarray) -> np.ndarray:
     """The root of the amplitude, in up to 128 bands."""
-    return _averaged(np.sqrt(np.abs(np.fft.rfft(X, norm="ortho")) + _TINY), 128).reshape(len(X), 1, -1)
+    return _averaged(np.sqrt(np.abs(np.fft.rfft(X, norm="ortho")) + _TINY), 128).reshape(
+        len(X), 1, -1
+    )
 
 
 def _taps(places: np.ndarray, zoom: int, length: int) -> np.ndarray:
@@ -89,7 +99,9 @@ def _taps(places: np.ndarray, zoom: int, length: int) -> np.ndarray:
 def _patches(X: np.ndarray, zoom: int) -> np.ndarray:
     """Points `zoom` apart, less their mean, as (series, place, channel, point)."""
     length = X.shape[-1]
-    patches = X[..., _taps(np.arange(0, length, max(1, zoom // 4)), zoom, length)].transpose(0, 2, 1, 3)
+    patches = X[..., _taps(np.arange(0, length, max(1, zoom // 4)), zoom, length)].transpose(
+        0, 2, 1, 3
+    )
     return patches - patches.mean(axis=-1, keepdims=True)
 
 
@@ -100,7 +112,9 @@ def _responses(patches: np.ndarray, bank: np.ndarray) -> np.ndarray:
 def _random_banks(X: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
     """Patterns as (zoom, channel and point, pattern). Several channels get twice as many."""
     _, channels, length = X.shape
-    return rng.normal(size=(len(_zooms((length - 1) / (_TAPS - 1))), channels * _TAPS, count * min(channels, 2)))
+    return rng.normal(
+        size=(len(_zooms((length - 1) / (_TAPS - 1))), channels * _TAPS, count * min(channels, 2))
+    )
 
 
 def _sampled_patches(X: np.ndarray, zoom: int, rng: np.random.RandomState) -> np.ndarray:
@@ -131,8 +145,12 @@ def patterns(X: np.ndarray, banks: np.ndarray, thresholds: np.ndarray) -> np.nda
 def draw_matches(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray, ...]:
     """A floor under each patch's deviation, a quarter of the median one, keeps faint noise from matching well."""
     banks = _random_banks(X, 256, rng)
-    samples = (_sampled_patches(_smoothed(X, 2**power), 2**power, rng) for power in range(len(banks)))
-    return banks, np.array([np.median(patches.std(axis=-1), axis=0) / 4 + _TINY for patches in samples])
+    samples = (
+        _sampled_patches(_smoothed(X, 2**power), 2**power, rng) for power in range(len(banks))
+    )
+    return banks, np.array(
+        [np.median(patches.std(axis=-1), axis=0) / 4 + _TINY for patches in samples]
+    )
 
 
 def matches(X: np.ndarray, banks: np.ndarray, floors: np.ndarray) -> np.ndarray:

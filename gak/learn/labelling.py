@@ -24,23 +24,34 @@ def series_names(data: Dataset) -> np.ndarray:
     return np.arange(len(data.series)) if data.ids is None else data.ids
 
 
-def label(model: Any, new: Dataset, *, executor: Executor | None = None, progress: Progress | None = None) -> Labelled:
+def label(
+    model: Any, new: Dataset, *, executor: Executor | None = None, progress: Progress | None = None
+) -> Labelled:
     """Each series' name, prediction and typicality, with the probabilities and the runner-up if the model has them."""
     has_probabilities = hasattr(model, "predict_proba")
-    found = model._compare(new, model._probabilities if has_probabilities else model._predictions, executor, progress)
+    found = model._compare(
+        new, model._probabilities if has_probabilities else model._predictions, executor, progress
+    )
     columns = {"predicted": found.outcomes, "typicality": found.typicality}
     if has_probabilities:
         ranked = np.argsort(-found.outcomes, axis=1, kind="stable")[:, :2]
-        classes, odds = model.classes_[ranked].T, np.take_along_axis(found.outcomes, ranked, axis=1).T
+        classes, odds = (
+            model.classes_[ranked].T,
+            np.take_along_axis(found.outcomes, ranked, axis=1).T,
+        )
         columns = {"predicted": classes[0], "probability": odds[0], "runner_up": classes[1]}
         columns |= {"runner_up_probability": odds[1], "typicality": found.typicality}
-        columns |= {f"p({name})": each for name, each in zip(model.classes_, found.outcomes.T, strict=True)}
+        columns |= {
+            f"p({name})": each for name, each in zip(model.classes_, found.outcomes.T, strict=True)
+        }
     return Labelled(pd.DataFrame({"series": series_names(new)} | columns), found.warning)
 
 
 def clusters(model: Any, data: Dataset) -> pd.DataFrame:
     """For the set that a clusterer was fitted to."""
-    return pd.DataFrame({"series": series_names(data), "cluster": model.labels_, "typicality": model.typicality_})
+    return pd.DataFrame(
+        {"series": series_names(data), "cluster": model.labels_, "typicality": model.typicality_}
+    )
 
 
 def grounds(model: Any) -> str:
@@ -48,7 +59,11 @@ def grounds(model: Any) -> str:
     if not len(table := model.silhouettes_):
         return "So few series make one cluster."
     best, counts = table["silhouette"].max(), table["n_clusters"]
-    doubt = " That is hardly more than noise gets, so the set may have no clusters." if best < WEAK_SILHOUETTE else ""
+    doubt = (
+        " That is hardly more than noise gets, so the set may have no clusters."
+        if best < WEAK_SILHOUETTE
+        else ""
+    )
     if len(table) == 1:
         return f"The series are too few for more than 2 clusters, which have a mean silhouette of {best:.2f}.{doubt}"
     return f"Of 2 to {counts.max()} clusters, {model.n_clusters_} have the best mean silhouette, {best:.2f}.{doubt}"
@@ -66,12 +81,16 @@ def verdict(model: Any, new: Dataset, predicted: Any) -> str:
         )
     if new.targets is None:
         return ""
-    ours, guessing = (np.sqrt(np.mean((new.targets - each) ** 2)) for each in (predicted, model._mean))
+    ours, guessing = (
+        np.sqrt(np.mean((new.targets - each) ** 2)) for each in (predicted, model._mean)
+    )
     return f"RMSE: {ours:.4g} on {len(new.targets):,} series. Predicting the training mean gives {guessing:.4g}"
 
 
 def rand_index(labels: np.ndarray, clusters: Any) -> float:
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # a class may be of any size
+    with warnings.catch_warnings(
+        action="ignore", category=UserWarning
+    ):  # a class may be of any size
         return float(adjusted_rand_score(labels, clusters))
 
 

@@ -31,7 +31,9 @@ class NearestExample:
         logs = log_normalised(kernel, examples.series)
         temperature = median_log(kernel, logs)
         np.fill_diagonal(logs, -np.inf)
-        _, codes, counts = np.unique(np.asarray(examples.labels), return_inverse=True, return_counts=True)
+        _, codes, counts = np.unique(
+            np.asarray(examples.labels), return_inverse=True, return_counts=True
+        )
         if len(counts) < 2:
             return cls(kernel, examples, temperature, 1.0)
         has_sibling = counts[codes] > 1
@@ -41,7 +43,10 @@ class NearestExample:
 
     def distances(self, stroke: np.ndarray, others: list[np.ndarray] | None = None) -> np.ndarray:
         """To each of the others, by default the examples."""
-        return -log_normalised(self.kernel, [stroke], others or self.examples.series)[0] / self.temperature
+        return (
+            -log_normalised(self.kernel, [stroke], others or self.examples.series)[0]
+            / self.temperature
+        )
 
     def similarities_at_paces(self, stroke: np.ndarray) -> np.ndarray:
         """k̃ between the stroke and itself at each of the PACES."""
@@ -56,7 +61,9 @@ class NearestExample:
 
 def _scores(distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """The logarithm of how near each class's nearest example is, so that only ratios of distances count."""
-    nearest = np.column_stack([distances[:, codes == code].min(axis=1) for code in range(codes.max() + 1)])
+    nearest = np.column_stack(
+        [distances[:, codes == code].min(axis=1) for code in range(codes.max() + 1)]
+    )
     return -np.log(nearest.clip(0) + 1e-3)
 
 
@@ -71,5 +78,8 @@ def is_strange(stroke: np.ndarray, examples: list[np.ndarray]) -> bool:
     Points alone would take a straight line for a zigzag. It is by DTW, so that a scribble is strange at any σ.
     """
     sizes = np.array([max(size_of_stroke(each), size_of_stroke(stroke)) or 1 for each in examples])
-    gaps, turns = _mismatch(stroke, examples) / sizes, _mismatch(headings(stroke), list(map(headings, examples)))
+    gaps, turns = (
+        _mismatch(stroke, examples) / sizes,
+        _mismatch(headings(stroke), list(map(headings, examples))),
+    )
     return not ((gaps <= _MOST_GAP) & (turns <= _MOST_TURN)).any()

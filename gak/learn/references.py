@@ -17,9 +17,13 @@ _CHUNK_ENTRIES = 2**20  # kernel values held at a time
 class References:
     """A kernel and its series. Their views and their own values, k(y, y), are worked out once, on first use."""
 
-    def __init__(self, kernel: Kernel, series: list[np.ndarray], channel_names: tuple[str, ...] | None = None) -> None:
+    def __init__(
+        self, kernel: Kernel, series: list[np.ndarray], channel_names: tuple[str, ...] | None = None
+    ) -> None:
         self.kernel, self.channel_names = kernel, channel_names
-        self.series = [x.copy() for x in series]  # a slice would keep the whole training array alive
+        self.series = [
+            x.copy() for x in series
+        ]  # a slice would keep the whole training array alive
         self._batch = Batch(self.series)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -38,4 +42,6 @@ class References:
         """The kernel of checked series against these, in chunks."""
         step = min(1024, _CHUNK_ENTRIES // len(self.series) + 1)
         for start, part in in_turn(range(0, len(series), step), progress):
-            yield self.kernel._gram(Batch(series[start : start + step]), self._batch, executor, part)
+            yield self.kernel._gram(
+                Batch(series[start : start + step]), self._batch, executor, part
+            )

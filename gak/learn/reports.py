@@ -38,12 +38,18 @@ class Evaluation:
 
     def __repr__(self) -> str:
         low, high = self.interval
-        return "\n".join([
-            f"Accuracy: {self.accuracy:.1%} (95% interval: {low:.1%} to {high:.1%})", self.method,
-            f"Balanced accuracy: {self.balanced_accuracy:.1%}", f"Majority class's share: {self.majority_share:.1%}",
-            f"1-NN DTW's accuracy: {self.dtw_accuracy:.1%}", "Recall:",
-            *(f"  {label!r}: {recall:.1%}" for label, recall in self.recall.items()), *self.notes,
-        ])  # fmt: skip
+        return "\n".join(
+            [
+                f"Accuracy: {self.accuracy:.1%} (95% interval: {low:.1%} to {high:.1%})",
+                self.method,
+                f"Balanced accuracy: {self.balanced_accuracy:.1%}",
+                f"Majority class's share: {self.majority_share:.1%}",
+                f"1-NN DTW's accuracy: {self.dtw_accuracy:.1%}",
+                "Recall:",
+                *(f"  {label!r}: {recall:.1%}" for label, recall in self.recall.items()),
+                *self.notes,
+            ]
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,22 +65,34 @@ class NumberEvaluation:
     predictions: pd.DataFrame  # series, target, predicted and fold, indexed by position in the set
 
     def __repr__(self) -> str:
-        return "\n".join([
-            f"RMSE: {self.rmse:.4g}" + ("" if self.r2 is None else f" (R²: {self.r2:.3f})"), self.method,
-            f"RMSE of predicting the mean: {self.mean_rmse:.4g}", f"1-NN DTW's RMSE: {self.dtw_rmse:.4g}", *self.notes,
-        ])  # fmt: skip
+        return "\n".join(
+            [
+                f"RMSE: {self.rmse:.4g}" + ("" if self.r2 is None else f" (R²: {self.r2:.3f})"),
+                self.method,
+                f"RMSE of predicting the mean: {self.mean_rmse:.4g}",
+                f"1-NN DTW's RMSE: {self.dtw_rmse:.4g}",
+                *self.notes,
+            ]
+        )
 
 
-def summarise(data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.ndarray]) -> Evaluation:
+def summarise(
+    data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.ndarray]
+) -> Evaluation:
     labels = np.asarray(data.labels)
     table, tested = _predictions(data, folds, tried, "label", labels)
     right, groups = table["label"] == table["predicted"], joined_groups(data.series, data.groups)
     recall = right.groupby(table["label"]).mean()
     never_tested = np.setdiff1d(labels, labels[tested]).tolist()
-    never_trained = sorted({str(each) for train, test in folds for each in np.setdiff1d(labels[test], labels[train])})
+    never_trained = sorted(
+        {str(each) for train, test in folds for each in np.setdiff1d(labels[test], labels[train])}
+    )
     notes = [
         f"{words}: {', '.join(map(repr, classes))}."
-        for words, classes in (("Never tested", never_tested), ("Tested, but never trained on", never_trained))
+        for words, classes in (
+            ("Never tested", never_tested),
+            ("Tested, but never trained on", never_trained),
+        )
         if classes
     ]
     return Evaluation(
@@ -92,14 +110,22 @@ def summarise(data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.
     )
 
 
-def summarise_numbers(data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.ndarray]) -> NumberEvaluation:
+def summarise_numbers(
+    data: Dataset, folds: Folds, tried: list[Tried], nearest: list[np.ndarray]
+) -> NumberEvaluation:
     targets = np.asarray(data.targets)
     table, tested = _predictions(data, folds, tried, "target", targets)
-    truth, means = targets[tested], np.concatenate([np.full(len(test), targets[train].mean()) for train, test in folds])
-    rmse, mean_rmse, dtw_rmse = (
-        root_mean_squared_error(truth, each) for each in (table["predicted"], means, targets[np.concatenate(nearest)])
+    truth, means = (
+        targets[tested],
+        np.concatenate([np.full(len(test), targets[train].mean()) for train, test in folds]),
     )
-    no_gain = ["The model does no better than predicting the mean."] * bool(rmse >= mean_rmse * (1 - 1e-9))
+    rmse, mean_rmse, dtw_rmse = (
+        root_mean_squared_error(truth, each)
+        for each in (table["predicted"], means, targets[np.concatenate(nearest)])
+    )
+    no_gain = ["The model does no better than predicting the mean."] * bool(
+        rmse >= mean_rmse * (1 - 1e-9)
+    )
     return NumberEvaluation(
         rmse=rmse,
         r2=float(1 - (rmse / truth.std()) ** 2) if np.ptp(truth) else None,
@@ -129,7 +155,10 @@ def interval(right: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
         variance = (np.bincount(numbers, right - share) ** 2).sum() / count**2 * found / (found - 1)
         count = min(count, share * (1 - share) / variance) if variance else count
         z = t.ppf(0.975, found - 1)
-    centre, reach = share + z**2 / (2 * count), z * np.sqrt(share * (1 - share) / count + (z / count) ** 2 / 4)
+    centre, reach = (
+        share + z**2 / (2 * count),
+        z * np.sqrt(share * (1 - share) / count + (z / count) ** 2 / 4),
+    )
     low, high = np.array([centre - reach, centre + reach]) / (1 + z**2 / count)
     return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
 
@@ -142,7 +171,12 @@ def _method(data: Dataset, folds: Folds, count: str) -> str:
 
 
 def _notes(data: Dataset, folds: Folds, tried: list[Tried]) -> Iterator[str]:
-    for kin, words in ((originals(data.series), "have an exact copy in"), (data.groups, "share a group with")):
-        if kin is not None and (count := sum(np.isin(kin[test], kin[train]).sum() for train, test in folds)):
+    for kin, words in (
+        (originals(data.series), "have an exact copy in"),
+        (data.groups, "share a group with"),
+    ):
+        if kin is not None and (
+            count := sum(np.isin(kin[test], kin[train]).sum() for train, test in folds)
+        ):
             yield f"{count:,} of the test series {words} the training part, which may flatter the result."
     yield from [each.warning for each in tried if each.warning][:1]

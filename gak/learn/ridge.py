@@ -47,9 +47,13 @@ def fit_ridge(gram: np.ndarray, targets: np.ndarray, groups: np.ndarray, loss: L
 
 
 def fit_ridge_on_landmarks(
-    gram: np.ndarray, chunks: Iterable[np.ndarray], targets: np.ndarray, groups: np.ndarray, loss: Loss,
+    gram: np.ndarray,
+    chunks: Iterable[np.ndarray],
+    targets: np.ndarray,
+    groups: np.ndarray,
+    loss: Loss,
     rng: np.random.RandomState,
-) -> Ridge:  # fmt: skip
+) -> Ridge:
     """Nyström's method, in one pass. `gram` is the landmarks' own, and `chunks` are all series' rows against them.
 
     A fifth of the groups is held out to pick the penalty, and then joins the rest.
@@ -61,7 +65,10 @@ def fit_ridge_on_landmarks(
     scored = np.sort(rng.permutation(np.flatnonzero(is_held_out))[:_MAX_HELD_OUT])
 
     size, top, scored_rows = whitening.shape[1], 0, []
-    squares, products = np.zeros((2, size, size)), np.zeros((2, size, targets.shape[1]))  # the rest, the held-out
+    squares, products = (
+        np.zeros((2, size, size)),
+        np.zeros((2, size, targets.shape[1])),
+    )  # the rest, the held-out
     for rows in chunks:
         positions, top = top + np.arange(len(rows)), top + len(rows)
         scored_rows.append(rows[np.isin(positions, scored)])
@@ -77,4 +84,6 @@ def fit_ridge_on_landmarks(
     rows = np.concatenate(scored_rows)
     scores = {penalty: (rows + 1) @ coefficients(penalty, 1) for penalty in PENALTIES.tolist()}
     best = min(scores, key=lambda penalty: loss(scored, scores[penalty]))
-    return Ridge(coefficients(best, 2), best, 0.0, loss(scored, scores[best]), scored, scores[best], rows)
+    return Ridge(
+        coefficients(best, 2), best, 0.0, loss(scored, scores[best]), scored, scores[best], rows
+    )

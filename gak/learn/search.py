@@ -29,7 +29,12 @@ class Candidate(NamedTuple):
 
 
 def cross_validate(
-    logs: np.ndarray, temperature: float, labels: np.ndarray, weights: np.ndarray, folds: Folds, Cs: Sequence[float]
+    logs: np.ndarray,
+    temperature: float,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    folds: Folds,
+    Cs: Sequence[float],
 ) -> np.ndarray:
     """The mean weighted error over the folds for each C, in rising order, from the logarithms of a Gram matrix."""
     gram = temper(logs, temperature)
@@ -50,37 +55,65 @@ def cross_validate(
     return errors.mean(axis=0)
 
 
-def ga_errors(sigmas: list[float], bands: list, C: float, data: Dataset, progress: Progress | None) -> np.ndarray:
+def ga_errors(
+    sigmas: list[float], bands: list, C: float, data: Dataset, progress: Progress | None
+) -> np.ndarray:
     """GA's error as (len(bands), len(sigmas)), in scikit-learn's usual three-fold cross-validation."""
     labels, errors = np.asarray(data.labels), []
     folds = list(StratifiedKFold(3).split(labels, labels))
     for kernel, part in in_turn([GA(sigma, T=T) for T in bands for sigma in sigmas], progress):
         logs = log_normalised(kernel, data.series, progress=part)
-        errors.append(cross_validate(logs, kernel.temperature, labels, np.ones(len(labels)), folds, [C]))
+        errors.append(
+            cross_validate(logs, kernel.temperature, labels, np.ones(len(labels)), folds, [C])
+        )
     return np.reshape(errors, (len(bands), -1))
 
 
 def search(
-    family: Family, T: int | None, training: Training, folds: Folds,
-    executor: Executor | None, progress: Progress | None,
-) -> tuple[list[Candidate], Candidate, np.ndarray]:  # fmt: skip
+    family: Family,
+    T: int | None,
+    training: Training,
+    folds: Folds,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> tuple[list[Candidate], Candidate, np.ndarray]:
     """Every candidate, the best one, and its Gram matrix. Each base kernel is computed once."""
     bases = family.grid(Scales.of(training.series), T)
-    cv_arguments = np.unique(training.labels, return_inverse=True)[1], training.weights, folds, PENALTIES
+    cv_arguments = (
+        np.unique(training.labels, return_inverse=True)[1],
+        training.weights,
+        folds,
+        PENALTIES,
+    )
     errors = np.full((len(bases), len(family.temperatures) or 1, len(PENALTIES)), np.inf)
     candidates: dict[tuple[int, ...], Candidate] = {}
     leading_logs: dict[int, np.ndarray] = {}
     for b, (base, part) in enumerate(in_turn(bases, progress)):
-        logs = log_normalised(base, training.series, executor=executor, progress=part_of(part, 0, 0.5))
+        logs = log_normalised(
+            base, training.series, executor=executor, progress=part_of(part, 0, 0.5)
+        )
         leading_logs[b], median = logs, median_log(base, logs)
         temperatures = [factor * median for factor in family.temperatures] or [1.0]
-        tasks = [((b, f), cross_validate, (logs, t, *cv_arguments)) for f, t in enumerate(temperatures)]
-        run_tasks(tasks, len(tasks), errors.__setitem__, executor, part_of(part, 0.5, 1), are_long=len(logs) > 1000)
+        tasks = [
+            ((b, f), cross_validate, (logs, t, *cv_arguments)) for f, t in enumerate(temperatures)
+        ]
+        run_tasks(
+            tasks,
+            len(tasks),
+            errors.__setitem__,
+            executor,
+            part_of(part, 0.5, 1),
+            are_long=len(logs) > 1000,
+        )
         for (f, c), error in np.ndenumerate(errors[b]):
-            candidates[b, f, c] = Candidate(replace(base, temperature=temperatures[f]), PENALTIES[c], error)
+            candidates[b, f, c] = Candidate(
+                replace(base, temperature=temperatures[f]), PENALTIES[c], error
+            )
         tied = np.argwhere(errors <= errors.min() + 1e-12)
         leading_logs = {leader: leading_logs[leader] for leader in set(tied[:, 0])}
 
-    place = tied[((tied - tied.mean(axis=0)) ** 2).sum(axis=1).argmin() if family.takes_middle_tie else 0]
+    place = tied[
+        ((tied - tied.mean(axis=0)) ** 2).sum(axis=1).argmin() if family.takes_middle_tie else 0
+    ]
     best = candidates[tuple(place)]
     return list(candidates.values()), best, temper(leading_logs[place[0]], best.kernel.temperature)

@@ -29,7 +29,17 @@ FORMAT_VERSION = 1
 _MODELS = ("AutoClassifier", "AutoClusterer", "AutoRegressor")
 _PARTS = {
     each.__name__: each
-    for each in (GA, Sum, Viewed, FittedView, Standardiser, Usual, Ranges, Projection, *get_args(Preparation))
+    for each in (
+        GA,
+        Sum,
+        Viewed,
+        FittedView,
+        Standardiser,
+        Usual,
+        Ranges,
+        Projection,
+        *get_args(Preparation),
+    )
 }
 
 
@@ -43,11 +53,15 @@ def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
     if isinstance(value, np.ndarray):
         return {"objects": _encoded(value.tolist(), arrays)}
     if isinstance(value, dict | pd.DataFrame):
-        kind, entries = ("dict", value) if isinstance(value, dict) else ("table", value.to_dict("list"))
+        kind, entries = (
+            ("dict", value) if isinstance(value, dict) else ("table", value.to_dict("list"))
+        )
         return {kind: _encoded(list(entries.items()), arrays)}
     if is_dataclass(value):
         return {
-            type(value).__name__: _encoded([(each.name, getattr(value, each.name)) for each in fields(value)], arrays)
+            type(value).__name__: _encoded(
+                [(each.name, getattr(value, each.name)) for each in fields(value)], arrays
+            )
         }
     return value.item() if isinstance(value, np.generic) else value
 
@@ -61,7 +75,13 @@ def _decoded(tree: Any, arrays: list[np.ndarray]) -> Any:
     if kind in ("array", "objects"):
         return arrays[content] if kind == "array" else np.array(content, object)
     entries = dict(_decoded(content, arrays))
-    return entries if kind == "dict" else pd.DataFrame(entries) if kind == "table" else _PARTS[kind](**entries)
+    return (
+        entries
+        if kind == "dict"
+        else pd.DataFrame(entries)
+        if kind == "table"
+        else _PARTS[kind](**entries)
+    )
 
 
 def _checksum(description: str, arrays: list[np.ndarray]) -> str:
@@ -94,16 +114,23 @@ def read_model(stream: IO[bytes]) -> Any:
                 return read_array(member, sizes[f"{key}.npy"])
 
         if f"{MODEL_KEY}.npy" not in sizes:
-            raise DataError("This is not a model of GAK Lab. If it is a set, fit a model on it first.")
+            raise DataError(
+                "This is not a model of GAK Lab. If it is a set, fit a model on it first."
+            )
         if read(MODEL_KEY).item() > FORMAT_VERSION:
             raise DataError("A newer version of GAK Lab wrote this model. Upgrade to open it.")
-        description, arrays = read("description").item().decode(), [read(f"arr_{k}") for k in range(len(sizes) - 3)]
+        description, arrays = (
+            read("description").item().decode(),
+            [read(f"arr_{k}") for k in range(len(sizes) - 3)],
+        )
         if read("checksum").item() != _checksum(description, arrays):
             raise DataError("The model is damaged: its content does not match its checksum.")
 
         kind, state, (points, lengths), channel_names = _decoded(json.loads(description), arrays)
         model = getattr(gak, _MODELS[_MODELS.index(kind)])()
-        references = References(state["kernel_"], np.split(points, lengths.cumsum()[:-1]), channel_names)
+        references = References(
+            state["kernel_"], np.split(points, lengths.cumsum()[:-1]), channel_names
+        )
         vars(model).update(state, _references=references)
         if max(term.view.standardiser.length for term in model.kernel_.kernels) > MAX_LENGTH:
             raise DataError("The model is damaged: it asks for longer series than any model uses.")

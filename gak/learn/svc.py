@@ -33,16 +33,27 @@ class SupportVectorClassifier(ClassifierMixin, Predictor):
     """libsvm on a Gram matrix. It keeps only the series that are support vectors."""
 
     def _fit_gram(
-        self, kernel: Kernel, gram: np.ndarray, training: Training, C: float, progress: Progress | None
+        self,
+        kernel: Kernel,
+        gram: np.ndarray,
+        training: Training,
+        C: float,
+        progress: Progress | None,
     ) -> None:
-        ridge = 0.0 if kernel.is_positive_definite else interruptibly(lambda: add_ridge(gram), progress)
+        ridge = (
+            0.0 if kernel.is_positive_definite else interruptibly(lambda: add_ridge(gram), progress)
+        )
         svm = SVC(kernel="precomputed", C=C)
         interruptibly(lambda: svm.fit(gram, training.labels, training.weights), progress)
-        self._references = References(kernel, [training.series[at] for at in svm.support_], training.channel_names)
+        self._references = References(
+            kernel, [training.series[at] for at in svm.support_], training.channel_names
+        )
         self.kernel_, self.ridge_, self._svm = kernel, ridge, svm
         self.classes_, self.support_ = svm.classes_, training.kept[svm.support_]
         ranges = Ranges.of(training.series) if isinstance(kernel, AlignmentKernel) else None
-        self._usual = Usual.of(gram[:, svm.support_], training.groups, training.groups[svm.support_], ranges)
+        self._usual = Usual.of(
+            gram[:, svm.support_], training.groups, training.groups[svm.support_], ranges
+        )
 
     @cached_property
     def _usual(self) -> Usual:  # type: ignore[override]
@@ -67,7 +78,9 @@ class SupportVectorClassifier(ClassifierMixin, Predictor):
         return self._svm.dual_coef_
 
     def _widened(self, rows: np.ndarray) -> np.ndarray:
-        gram = np.zeros((len(rows), self._svm.shape_fit_[0]))  # libsvm wants a column for every training series
+        gram = np.zeros(
+            (len(rows), self._svm.shape_fit_[0])
+        )  # libsvm wants a column for every training series
         gram[:, self._svm.support_] = rows
         return gram
 
@@ -77,7 +90,9 @@ class SupportVectorClassifier(ClassifierMixin, Predictor):
     def decision_function(
         self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
     ) -> np.ndarray:
-        return self._apply(X, lambda rows: self._svm.decision_function(self._widened(rows)), executor, progress)
+        return self._apply(
+            X, lambda rows: self._svm.decision_function(self._widened(rows)), executor, progress
+        )
 
 
 class KernelSVC(SupportVectorClassifier):
@@ -88,7 +103,12 @@ class KernelSVC(SupportVectorClassifier):
     """
 
     def __init__(
-        self, kernel: Kernel | None = None, *, C: float = 100.0, class_weight: Any = None, n_jobs: int | None = -1
+        self,
+        kernel: Kernel | None = None,
+        *,
+        C: float = 100.0,
+        class_weight: Any = None,
+        n_jobs: int | None = -1,
     ) -> None:
         self.kernel = kernel
         self.C = C
@@ -96,9 +116,14 @@ class KernelSVC(SupportVectorClassifier):
         self.n_jobs = n_jobs
 
     def fit(
-        self, X: Any, y: Any = None, sample_weight: Any = None,
-        *, executor: Executor | None = None, progress: Progress | None = None,
-    ) -> Self:  # fmt: skip
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
         """`y` and `sample_weight` have an entry for each series. A Dataset brings its own labels."""
         training = Training.of(X, y, self.class_weight, sample_weight)
         kernel = kernel_for(self.kernel, training.series)

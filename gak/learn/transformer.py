@@ -36,12 +36,19 @@ class KernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Serie
         return self
 
     def fit_transform(
-        self, X: Any, y: Any = None, *, executor: Executor | None = None, progress: Progress | None = None
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
     ) -> np.ndarray:
         with self._whole_or_not_at_all() as draft, self._pool(executor) as pool:
             return draft.fit(X).kernel_(draft._references.series, executor=pool, progress=progress)
 
-    def transform(self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None) -> np.ndarray:
+    def transform(
+        self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
+    ) -> np.ndarray:
         check_is_fitted(self)
         series, top = self._references.checked(X), 0
         gram = np.empty((len(series), self._n_features_out))

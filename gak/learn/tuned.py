@@ -22,9 +22,15 @@ class TunedSVC(SupportVectorClassifier):
     """
 
     def __init__(
-        self, family: str = "tempered", *, T: int | None = None, cv: Any = None,
-        class_weight: Any = None, random_state: Any = 0, n_jobs: int | None = -1,
-    ) -> None:  # fmt: skip
+        self,
+        family: str = "tempered",
+        *,
+        T: int | None = None,
+        cv: Any = None,
+        class_weight: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
         self.family = family
         self.T = T
         self.cv = cv
@@ -33,9 +39,15 @@ class TunedSVC(SupportVectorClassifier):
         self.n_jobs = n_jobs
 
     def fit(
-        self, X: Any, y: Any = None, groups: Any = None,
-        *, sample_weight: Any = None, executor: Executor | None = None, progress: Progress | None = None,
-    ) -> Self:  # fmt: skip
+        self,
+        X: Any,
+        y: Any = None,
+        groups: Any = None,
+        *,
+        sample_weight: Any = None,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
         """`y`, `groups` and `sample_weight` have an entry for each series. A Dataset brings its labels and groups.
 
         No fold tests on a group that it trains on. The weights count in the folds' errors too.
@@ -46,7 +58,9 @@ class TunedSVC(SupportVectorClassifier):
         if not (folds := training.folds(self.cv, self.random_state)):
             raise ValueError("cv gives no fold that has series both to train on and to test on.")
         with self._pool(executor) as pool, one_blas_thread():
-            candidates, best, gram = search(FAMILIES[self.family], self.T, training, folds, pool, progress)
+            candidates, best, gram = search(
+                FAMILIES[self.family], self.T, training, folds, pool, progress
+            )
         with self._whole_or_not_at_all() as draft:
             draft._fit_gram(best.kernel, gram, training, best.C, part_of(progress, 1, 1))
             draft.C_, draft.cv_results_ = best.C, pd.DataFrame(candidates)

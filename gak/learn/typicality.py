@@ -35,7 +35,9 @@ class Ranges:
         measures = lengths_of(series), np.concatenate([low, high]), high - low
         return cls(*(np.array([each.min(axis=0), each.max(axis=0)]) for each in measures))
 
-    def breaches(self, series: list[np.ndarray], names: tuple[str, ...] | None) -> Iterator[tuple[int, str]]:
+    def breaches(
+        self, series: list[np.ndarray], names: tuple[str, ...] | None
+    ) -> Iterator[tuple[int, str]]:
         """How many series are far out, and in what way. Only a huge swing counts in less than half of them."""
         (low, high), lengths = _extremes(series), lengths_of(series)
         swings, margin = high - low, np.ptp(self.values, axis=0) / 2
@@ -54,7 +56,11 @@ class Ranges:
                 )
                 yield len(out), f"channel {name} {verb} {comparison}. Check its units."
         if (
-            len(out := lengths[(lengths > 1.25 * self.lengths[1]) | (1.25 * lengths < self.lengths[0])])
+            len(
+                out := lengths[
+                    (lengths > 1.25 * self.lengths[1]) | (1.25 * lengths < self.lengths[0])
+                ]
+            )
             > len(series) / 2
         ):
             advice = "Check the sampling rate or, if the model learnt from windows, set the option window as then."
@@ -71,26 +77,46 @@ class Usual:
     """What a model remembers of its training set as a whole."""
 
     resemblances: np.ndarray  # of training series to the references of other groups, sorted
-    ranges: Ranges | None  # None where the user's own view may have made units and lengths irrelevant
+    ranges: (
+        Ranges | None
+    )  # None where the user's own view may have made units and lengths irrelevant
 
     @classmethod
-    def of(cls, rows: np.ndarray, groups: np.ndarray, reference_groups: np.ndarray, ranges: Ranges | None) -> "Usual":
-        return cls(np.sort(resemblance(np.where(groups[:, None] == reference_groups, np.nan, rows))), ranges)
+    def of(
+        cls,
+        rows: np.ndarray,
+        groups: np.ndarray,
+        reference_groups: np.ndarray,
+        ranges: Ranges | None,
+    ) -> "Usual":
+        return cls(
+            np.sort(resemblance(np.where(groups[:, None] == reference_groups, np.nan, rows))),
+            ranges,
+        )
 
     def typicality(self, new: np.ndarray) -> np.ndarray:
         """The new series counts among the others, which makes this a conformal p-value."""
-        return (np.searchsorted(self.resemblances, new, side="right") + 1) / (len(self.resemblances) + 1)
+        return (np.searchsorted(self.resemblances, new, side="right") + 1) / (
+            len(self.resemblances) + 1
+        )
 
-    def warning(self, series: list[np.ndarray], new: np.ndarray, names: tuple[str, ...] | None) -> str:
+    def warning(
+        self, series: list[np.ndarray], new: np.ndarray, names: tuple[str, ...] | None
+    ) -> str:
         """For series with the resemblances `new`. It is empty if nothing is amiss."""
         faults = list(self.ranges.breaches(series, names)) if self.ranges else []
         least = self.resemblances[0]
         strangers = int((new < least).sum())
         # Any set has a few strangers by chance. This is the chance of so many, were they drawn like the training set.
-        if strangers < len(new) / 5 or betabinom.sf(strangers - 1, len(new), 1, len(self.resemblances)) > 1e-4:
+        if (
+            strangers < len(new) / 5
+            or betabinom.sf(strangers - 1, len(new), 1, len(self.resemblances)) > 1e-4
+        ):
             strangers = int((new < least**20).sum()) if 0 < least < 1 else 0
         if strangers:
-            faults.append((strangers, "the typicality is as low as it can be. Check how they were recorded."))
+            faults.append(
+                (strangers, "the typicality is as low as it can be. Check how they were recorded.")
+            )
         if not faults:
             return ""
         count, cause = faults[0]

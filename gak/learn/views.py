@@ -27,23 +27,38 @@ _BAND_SHARE = 1 / 8  # of a view's steps
 
 class View(NamedTuple):
     sentence: str
-    features: Callable[..., np.ndarray] | None  # None stands for the length, which standardised series have lost
+    features: (
+        Callable[..., np.ndarray] | None
+    )  # None stands for the length, which standardised series have lost
     draw: Callable[..., tuple[np.ndarray, ...]] = lambda X, rng: ()
     weight_with_channels: float = 1  # a factor on its weight where the series have several channels
 
 
 VIEWS = {
     # No other view sees where all channels are at once, such as a sensor's posture.
-    "Values": View("How high the series is at each moment.", features.values, weight_with_channels=2),
-    "Shapes": View("The outline of each quarter-length stretch, whatever its height.", features.shapes),
-    "Texture": View("How much it rises, falls and bends at each moment, from close up to far away.", features.texture),
-    "Quantiles": View("Which values, slopes and bends occur in each stretch, in any order.", features.quantiles),
+    "Values": View(
+        "How high the series is at each moment.", features.values, weight_with_channels=2
+    ),
+    "Shapes": View(
+        "The outline of each quarter-length stretch, whatever its height.", features.shapes
+    ),
+    "Texture": View(
+        "How much it rises, falls and bends at each moment, from close up to far away.",
+        features.texture,
+    ),
+    "Quantiles": View(
+        "Which values, slopes and bends occur in each stretch, in any order.", features.quantiles
+    ),
     "Spectrum": View("How strong its slow and its fast oscillations are.", features.spectrum),
     "Patterns": View(
-        "How much of the time it follows each of many small random patterns.", features.patterns, features.draw_patterns
+        "How much of the time it follows each of many small random patterns.",
+        features.patterns,
+        features.draw_patterns,
     ),
     "Matches": View(
-        "How well each of many small random patterns fits where it fits best.", features.matches, features.draw_matches
+        "How well each of many small random patterns fits where it fits best.",
+        features.matches,
+        features.draw_matches,
     ),
     "Length": View("How long it lasts, which the other views cannot see.", None),
 }
@@ -82,7 +97,9 @@ class Standardiser:
     def __call__(self, series: list[np.ndarray]) -> np.ndarray:
         """As (series, channel, time)."""
         if (channels := series[0].shape[1]) != len(self.mean):
-            raise ValueError(f"The series have {channels} channels, but this view was fitted on {len(self.mean)}.")
+            raise ValueError(
+                f"The series have {channels} channels, but this view was fitted on {len(self.mean)}."
+            )
         X = np.stack([x if len(x) == self.length else Resampled(self.length)(x) for x in series])
         with np.errstate(over="ignore"):
             X = ((X - self.mean) / self.deviation).clip(-1e9, 1e9)
@@ -105,8 +122,16 @@ class FittedView(BatchView):
 
     @cached_property
     def _fingerprint(self) -> tuple[str, bytes]:
-        arrays = (*vars(self.standardiser).values(), *self.drawn, self.median, self.spread, self.axes)
-        return self.name, sha256(b"".join(np.asarray(each, float).tobytes() for each in arrays)).digest()
+        arrays = (
+            *vars(self.standardiser).values(),
+            *self.drawn,
+            self.median,
+            self.spread,
+            self.axes,
+        )
+        return self.name, sha256(
+            b"".join(np.asarray(each, float).tobytes() for each in arrays)
+        ).digest()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, FittedView) and self._fingerprint == other._fingerprint
@@ -123,7 +148,9 @@ class FittedView(BatchView):
             return self._squashed(features_of(self.standardiser(series), *self.drawn))
         return self._squashed(np.log(lengths_of(series))[:, None, None])
 
-    def of_all(self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None) -> np.ndarray:
+    def of_all(
+        self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None
+    ) -> np.ndarray:
         step = _VALUES_IN_TASK // (self.standardiser.length * len(self.standardiser.mean)) + 1
         starts, chunks = range(0, len(series), step), dict[int, np.ndarray]()
         tasks = ((start, self._of_chunk, (series[start : start + step],)) for start in starts)
@@ -132,9 +159,14 @@ class FittedView(BatchView):
 
 
 def fit_view(
-    name: str, standardiser: Standardiser, series: list[np.ndarray], is_banded: bool, rng: np.random.RandomState,
-    executor: Executor | None, progress: Progress | None,
-) -> tuple[Viewed, np.ndarray] | None:  # fmt: skip
+    name: str,
+    standardiser: Standardiser,
+    series: list[np.ndarray],
+    is_banded: bool,
+    rng: np.random.RandomState,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> tuple[Viewed, np.ndarray] | None:
     """GA on the view, with its Gram matrix of the series. None if the view sees no difference between them."""
     examples = [series[at] for at in rng.permutation(len(series))[:200]]
     view = FittedView(name, standardiser, VIEWS[name].draw(standardiser(examples), rng))
@@ -142,7 +174,10 @@ def fit_view(
     median = np.median(raw, axis=(0, 1))
     view = replace(view, median=median, spread=2 * np.abs(raw - median).mean(axis=(0, 1)) + 1e-5)
     if is_along_time := raw.shape[1] > 1:
-        view = replace(view, axes=_principal_axes(np.concatenate(view._squashed(raw)), MAX_FEATURES_IN_STEP, rng))
+        view = replace(
+            view,
+            axes=_principal_axes(np.concatenate(view._squashed(raw)), MAX_FEATURES_IN_STEP, rng),
+        )
     seen = view._squashed(raw)
     if np.ptp(seen, axis=0).max() < 1e-3:
         return None
@@ -153,5 +188,7 @@ def fit_view(
     kernel = GA(distance, T=T, local="laplace") if is_along_time else GA(2 * distance)
     logs = log_normalised(kernel, seen, executor=executor, progress=part_of(progress, 0.3, 1))
     # A typical pair gets exp(-1/4). So flat a kernel is nearly linear, and learns from few series.
-    kernel = replace(kernel, temperature=max(4 * np.abs(logs).sum() / (logs.size - len(logs)), 1e-6))
+    kernel = replace(
+        kernel, temperature=max(4 * np.abs(logs).sum() / (logs.size - len(logs)), 1e-6)
+    )
     return Viewed(kernel, view), temper(logs, kernel.temperature, out=logs)

@@ -17,7 +17,9 @@ def all_paths(n: int, m: int) -> list[Path]:
     """A(n, m): the paths from (1, 1) to (n, m)."""
     if min(n, m) < 1:
         return []
-    heads = [()] if n == m == 1 else all_paths(n - 1, m - 1) + all_paths(n - 1, m) + all_paths(n, m - 1)
+    heads = (
+        [()] if n == m == 1 else all_paths(n - 1, m - 1) + all_paths(n - 1, m) + all_paths(n, m - 1)
+    )
     return [(*head, (n, m)) for head in heads]
 
 

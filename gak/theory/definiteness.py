@@ -58,7 +58,9 @@ def tau(values: np.ndarray) -> np.ndarray:
 
 def similarities(points: np.ndarray, power: float) -> np.ndarray:
     """g = exp(-‖p - q‖**power) between the points of a set, or of each of many sets."""
-    return np.exp(-(np.linalg.norm(points[..., None, :] - points[..., None, :, :], axis=-1) ** power))
+    return np.exp(
+        -(np.linalg.norm(points[..., None, :] - points[..., None, :, :], axis=-1) ** power)
+    )
 
 
 def counterexample(*, power: float = 2.0, seed: int = 0) -> np.ndarray:
@@ -82,4 +84,6 @@ def divisibility_spectra(points: np.ndarray, power: float, lam: float) -> pd.Dat
 def band_spectra(T: int, size: int) -> pd.DataFrame:
     """The eigenvalues of the two bands, as kernels on the positions 1..size."""
     gaps = np.abs(np.subtract.outer(np.arange(size), np.arange(size)))
-    return pd.DataFrame({"triangle": spectrum(np.maximum(0, 1 - gaps / T)), "box": spectrum(gaps < T)})
+    return pd.DataFrame(
+        {"triangle": spectrum(np.maximum(0, 1 - gaps / T)), "box": spectrum(gaps < T)}
+    )

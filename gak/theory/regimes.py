@@ -18,7 +18,11 @@ def faults_of_lengths(lengths: np.ndarray, kernel: AlignmentKernel) -> dict[str,
         )
     short, long = np.quantile(lengths, [0.1, 0.9], method="nearest")
     is_untempered_ga = isinstance(kernel, GA) and kernel.temperature == 1
-    if is_untempered_ga and short < long and (most := normalised_delannoy([short - 1, long - 1])[0, 1]) < 0.05:
+    if (
+        is_untempered_ga
+        and short < long
+        and (most := normalised_delannoy([short - 1, long - 1])[0, 1]) < 0.05
+    ):
         faults["lengths"] = (
             f"The lengths are too unequal: series of {short:,} and {long:,} points, both common here, "
             f"score only {most:.1g} even with no band and all their values the same."
@@ -28,7 +32,9 @@ def faults_of_lengths(lengths: np.ndarray, kernel: AlignmentKernel) -> dict[str,
 
 def faults_of_set(data: Dataset) -> dict[str, str]:
     copies, count = duplicate_count(data), len(data.series)
-    sentence = f"{copies:,} of the {count:,} series repeat an earlier one, which flatters any test error."
+    sentence = (
+        f"{copies:,} of the {count:,} series repeat an earlier one, which flatters any test error."
+    )
     return {"duplicates": sentence} if copies else {}
 
 
@@ -51,8 +57,12 @@ def faults_of_gram(gram: np.ndarray, kernel: Kernel, series: list[np.ndarray]) -
             "The kernel sees only the lengths: the Gram matrix would be nearly the same if all values were equal."
         )
     elif dominance(gram) < min(0.5, 0.01 * (len(gram) - 1)):
-        faults["identity"] = "The Gram matrix is close to the identity: each series resembles only itself."
-    if not kernel.is_positive_definite and (count := is_negative(eigenvalues := spectrum(gram)).sum()):
+        faults["identity"] = (
+            "The Gram matrix is close to the identity: each series resembles only itself."
+        )
+    if not kernel.is_positive_definite and (
+        count := is_negative(eigenvalues := spectrum(gram)).sum()
+    ):
         faults["negative"] = (
             f"The Gram matrix has negative eigenvalues ({count}, down to {eigenvalues[-1]:.2g}), "
             "so an SVM needs a ridge."

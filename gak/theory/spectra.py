@@ -39,7 +39,9 @@ def dominance(gram: Any) -> float:
     return float(gram[~np.eye(len(gram), dtype=bool)].sum() / gram.trace())
 
 
-def dominances(kernels: list[Kernel], X: list[np.ndarray], progress: Progress | None) -> list[float]:
+def dominances(
+    kernels: list[Kernel], X: list[np.ndarray], progress: Progress | None
+) -> list[float]:
     if len(X) > 40:  # one large matrix at a time, for the memory and a quick cancel
         return [dominance(kernel(X, progress=part)) for kernel, part in in_turn(kernels, progress)]
     grams: dict[Kernel, np.ndarray] = {}

@@ -27,7 +27,9 @@ class Alignment:
 
     log_local: np.ndarray  # log κ; -inf beyond the band
     log_cumulative: np.ndarray  # log M
-    weights: np.ndarray  # P, the share of k that passes through the cell; all 0 if no alignment is allowed
+    weights: (
+        np.ndarray
+    )  # P, the share of k that passes through the cell; all 0 if no alignment is allowed
     path: np.ndarray  # a cheapest DTW path within the band, as (i, j) from 0
     block: tuple[int, int]
 
@@ -48,7 +50,9 @@ def log_local(kernel: GA, x: np.ndarray, y: np.ndarray, i: np.ndarray, j: np.nda
 
 
 def _dtw_path(x: np.ndarray, y: np.ndarray, T: int | None) -> np.ndarray:
-    unit = max(np.abs(x).max(), np.abs(y).max(), 1e-300)  # keeps the squares in range, and moves no path
+    unit = max(
+        np.abs(x).max(), np.abs(y).max(), 1e-300
+    )  # keeps the squares in range, and moves no path
     table, path = PairCells(Spec("dtw", float(unit), T), x, y), [(len(x), len(y))]
     for run in table.backwards():
         while sum(path[-1]) in run and path[-1] != (1, 1):
@@ -59,7 +63,9 @@ def _dtw_path(x: np.ndarray, y: np.ndarray, T: int | None) -> np.ndarray:
     return np.array(path[::-1]) - 1
 
 
-def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Progress | None = None) -> Alignment:
+def alignment(
+    kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Progress | None = None
+) -> Alignment:
     """The matrices behind k(x, y), with at most `resolution` entries a side. Temperature plays no part."""
     x, y = _checked_pair(kernel, x, y)
     check_whole("resolution", resolution, 1)
@@ -73,7 +79,9 @@ def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Pr
     forward = PairCells(kernel._spec, x, y)
 
     def keep_greatest(matrix: np.ndarray, i: np.ndarray, j: np.ndarray, values: np.ndarray) -> None:
-        np.maximum.at(matrix.reshape(-1), (i - 1) // block[0] * shape[1] + (j - 1) // block[1], values)
+        np.maximum.at(
+            matrix.reshape(-1), (i - 1) // block[0] * shape[1] + (j - 1) // block[1], values
+        )
 
     for run, part in in_turn(forward.runs(), part_of(progress, 0, 0.6)):
         forward.fill(run)
@@ -88,7 +96,9 @@ def alignment(kernel: GA, x: Any, y: Any, *, resolution: int = 400, progress: Pr
     backward = BackwardPass(kernel._spec, x, [y])
     for run in backward.runs(is_exact=True):
         i, j = forward.cells(run)
-        keep_greatest(weights, i, j, backward.weights(np.bincount(i + j - run.start, minlength=len(run))))
+        keep_greatest(
+            weights, i, j, backward.weights(np.bincount(i + j - run.start, minlength=len(run)))
+        )
         if progress:
             progress(1 - 0.4 * (run.start - 2) / (len(x) + len(y)))
     return Alignment(local, cumulative, np.minimum(weights, 1), _dtw_path(x, y, kernel.T), block)
@@ -110,12 +120,16 @@ def paths(kernel: GA, x: Any, y: Any) -> pd.DataFrame:
     """
     x, y = _checked_pair(kernel, x, y)
     if max(len(x), len(y)) > 100 or delannoy(len(x) - 1, len(y) - 1) > MAX_PATHS:
-        raise ValueError(f"Series of {len(x)} and {len(y)} points are too long to list their alignments.")
+        raise ValueError(
+            f"Series of {len(x)} and {len(y)} points are too long to list their alignments."
+        )
     rows = []
     for path in all_paths(len(x), len(y)):
         i, j = (cells := np.array(path) - 1).T
         if np.abs(i - j).max() < (kernel.T or np.inf):
-            rows.append((_arrows(path), ((x[i] - y[j]) ** 2).sum(), log_weight(kernel, x, y, cells)))
+            rows.append(
+                (_arrows(path), ((x[i] - y[j]) ** 2).sum(), log_weight(kernel, x, y, cells))
+            )
     table = pd.DataFrame(rows, columns=["steps", "cost", "log_weight"])
     table["share"] = softmax(table["log_weight"]) if rows else []
     return table.sort_values("log_weight", ascending=False, kind="stable", ignore_index=True)
@@ -135,4 +149,6 @@ def shift_sweep(kernel: GA, x: Any) -> pd.DataFrame:
     # Between near points the Gaussian κ is about exp(-λ‖xᵢ - yⱼ‖² / σ²), which gives DTW its temperature.
     dtw = DTW(T=kernel.T, temperature=kernel.temperature * kernel.sigma**2 / kernel.lam)
     rivals = {"ga": kernel, "dtw": dtw, "no_warping": replace(kernel, T=1)}
-    return pd.DataFrame({"shift": shifts} | {name: rival([x], moved)[0] for name, rival in rivals.items()})
+    return pd.DataFrame(
+        {"shift": shifts} | {name: rival([x], moved)[0] for name, rival in rivals.items()}
+    )

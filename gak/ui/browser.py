@@ -45,7 +45,13 @@ def _moved() -> None:
     move = st.session_state["live"]["move"]
     st.session_state["answered"], st.session_state["dragging"] = move["number"], move["dragging"]
     parameter = state.PARAMETERS[move["name"]]
-    state.change(**{move["name"]: parameter.parse(str(move["value"])) if move["value"] else parameter.default})
+    state.change(
+        **{
+            move["name"]: parameter.parse(str(move["value"]))
+            if move["value"]
+            else parameter.default
+        }
+    )
 
 
 def _slider(name: str, label: str, usual: list[Any], words: Callable[[Any], str]) -> dict[str, Any]:
@@ -66,7 +72,10 @@ def live_sliders(place: Any, heuristic: float, longest: int) -> Iterator[None]:
     finally:
         sliders = [
             _slider(
-                "sigma", controls.SIGMA_LABEL, controls.SIGMAS, lambda f: f"{rounded(f * heuristic)} ({rounded(f)}×)"
+                "sigma",
+                controls.SIGMA_LABEL,
+                controls.SIGMAS,
+                lambda f: f"{rounded(f * heuristic)} ({rounded(f)}×)",
             ),
             _slider("T", controls.BAND_LABEL, controls.bands(longest), controls.band_words),
         ]
@@ -74,7 +83,11 @@ def live_sliders(place: Any, heuristic: float, longest: int) -> Iterator[None]:
         with slot:
             _component("live", html='<div class="sliders"></div>', css=_SLIDER_STYLE)(
                 key="live",
-                data={"sliders": sliders, "answered": st.session_state.get("answered"), "session": session},
+                data={
+                    "sliders": sliders,
+                    "answered": st.session_state.get("answered"),
+                    "session": session,
+                },
                 on_move_change=_moved,
             )
 
@@ -95,20 +108,38 @@ def on_click(chart: str, handle: Callable[..., None]) -> None:
 
 
 def pad(
-    key: str, handle: Callable[[Any], None], lines: list[Line], *, ink: str, label: str, hint: str, style: str
+    key: str,
+    handle: Callable[[Any], None],
+    lines: list[Line],
+    *,
+    ink: str,
+    label: str,
+    hint: str,
+    style: str,
 ) -> None:
     """A surface to draw on. `handle` gets each track before the next run, and may refuse it with a DataError."""
     session, answered = st.session_state, f"{key}_answered"
 
     def unanswered() -> list[dict[str, Any]]:
-        return [stroke for stroke in session[key].get("strokes") or () if stroke["number"] > session.get(answered, 0)]
+        return [
+            stroke
+            for stroke in session[key].get("strokes") or ()
+            if stroke["number"] > session.get(answered, 0)
+        ]
 
     def drawn() -> None:
         for stroke in unanswered():
             session[answered] = stroke["number"]
             show.attempt(key, handle, stroke["track"])
 
-    data = {"lines": lines, "ink": ink, "label": label, "hint": hint, "style": style, "most": MAX_TRACK_POINTS}
+    data = {
+        "lines": lines,
+        "ink": ink,
+        "label": label,
+        "hint": hint,
+        "style": style,
+        "most": MAX_TRACK_POINTS,
+    }
     _component("pad", html=_PAD, css=_PAD_STYLE)(
         key=key, data=data | {"answered": session.get(answered, 0)}, on_strokes_change=drawn
     )

@@ -15,7 +15,9 @@ from gak.progress import Progress
 from gak.ui.call import MISSING, Work
 
 MAX_BYTES = 400e6
-_MOST_SIZED = 2000  # a longer list is sized by a sample, as a visitor's upload is sized at every move
+_MOST_SIZED = (
+    2000  # a longer list is sized by a sample, as a visitor's upload is sized at every move
+)
 
 
 def size_of(value: Any) -> int:
@@ -27,15 +29,22 @@ def size_of(value: Any) -> int:
             continue
         seen.add(id(part))
         if isinstance(part, list | tuple | deque | dict):
-            items, step = list(part.values() if isinstance(part, dict) else part), len(part) // _MOST_SIZED + 1
+            items, step = (
+                list(part.values() if isinstance(part, dict) else part),
+                len(part) // _MOST_SIZED + 1,
+            )
             waiting += ((item, weight * step) for item in items[::step])
         elif hasattr(part, "__dict__") and not isinstance(part, pd.DataFrame | type | ModuleType):
             waiting.append((vars(part), weight))
-        total += weight * (part.nbytes + 128 if isinstance(part, np.ndarray) else sys.getsizeof(part))
+        total += weight * (
+            part.nbytes + 128 if isinstance(part, np.ndarray) else sys.getsizeof(part)
+        )
     return total
 
 
-_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, lambda value: size_of(value) + 1000)  # 1000 for the key
+_results: LRUCache[Hashable, Any] = LRUCache(
+    MAX_BYTES, lambda value: size_of(value) + 1000
+)  # 1000 for the key
 _guard = threading.Condition()
 
 

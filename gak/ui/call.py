@@ -74,7 +74,9 @@ class Call:
         return partial(_run, *resolved([self.function, self.arguments, self.options]))
 
 
-def _run(function: Any, arguments: tuple[Any, ...], options: dict[str, Any], progress: Progress | None) -> Any:
+def _run(
+    function: Any, arguments: tuple[Any, ...], options: dict[str, Any], progress: Progress | None
+) -> Any:
     if progress and "progress" in inspect.signature(function).parameters:
         return function(*arguments, **options, progress=progress)
     return function(*arguments, **options)
@@ -87,6 +89,8 @@ def _key(part: Any) -> Hashable:
         return tuple(map(_key, part.items() if isinstance(part, dict) else part))
     if inspect.isfunction(part):  # a page defines its functions anew in every run
         if "<" in part.__qualname__:
-            raise TypeError(f"{part.__qualname__} could hide a value from the key. Define it at the top level.")
+            raise TypeError(
+                f"{part.__qualname__} could hide a value from the key. Define it at the top level."
+            )
         return part.__module__, part.__code__.co_filename, part.__qualname__
     return part

@@ -52,11 +52,17 @@ def _value(slot: Any, call: Call, button: str = "") -> Any:
     if (value := (job.results if job else {}).get(call.key, cache.peek(call.key))) is not MISSING:
         return value
     is_long = call.cost > MAX_UNASKED_COST
-    if (is_long or button) and not st.session_state.get("started") and not (job and call.key in job.keys):
+    if (
+        (is_long or button)
+        and not st.session_state.get("started")
+        and not (job and call.key in job.keys)
+    ):
         _ask(slot, call, button)
     if is_long:
         return _from_job(slot, call)
-    return cache.get_or_compute(call.key, call.as_work(partial(_value, slot)), progress_in(slot, call.activity))
+    return cache.get_or_compute(
+        call.key, call.as_work(partial(_value, slot)), progress_in(slot, call.activity)
+    )
 
 
 def _ask(slot: Any, call: Call, button: str) -> None:
@@ -64,10 +70,14 @@ def _ask(slot: Any, call: Call, button: str) -> None:
     seconds = f"{math.ceil(call.cost / 1e9):,}"
     with slot.container():
         if not button:
-            st.info(f"This takes roughly {seconds} seconds. Resampling on the Data page makes it quicker.")
+            st.info(
+                f"This takes roughly {seconds} seconds. Resampling on the Data page makes it quicker."
+            )
         label = f"{button} (roughly {seconds} s)" if button else f"Start: {call.activity.lower()}"
         key = uuid.uuid4().hex  # a view and a question may wait for the same call
-        st.button(label, key, type="primary", on_click=st.session_state.update, kwargs={"started": True})
+        st.button(
+            label, key, type="primary", on_click=st.session_state.update, kwargs={"started": True}
+        )
     raise Halt
 
 
@@ -83,7 +93,9 @@ def _from_job(slot: Any, call: Call) -> Any:
     visitors.keep_work()
     with slot.container():
         bar = st.empty()
-        st.button("Cancel", uuid.uuid4().hex, on_click=_release_job)  # a view may wait for several jobs
+        st.button(
+            "Cancel", uuid.uuid4().hex, on_click=_release_job
+        )  # a view may wait for several jobs
     while not job.ended.wait(0.2):
         bar.progress(
             job.done,

@@ -12,15 +12,22 @@ from gak.formulas import rounded
 from gak.ui import show, state
 from gak.ui.loaded import MAX_LIVE_SERIES, MAX_SERIES_USED, LoadedSet
 
-SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [1000.0]
+SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [
+    1000.0
+]
 SIGMA_LABEL, BAND_LABEL = "σ, how far apart values may be", "T, how far time may stretch"
 _OFF = float("inf")  # a slider's stop for None
 
 
 def bound(
-    widget: Callable[..., Any], name: str, label: str, *arguments: Any,
-    shown: Any = None, read: Callable[[Any], Any] = lambda value: value, **options: Any,
-) -> Any:  # fmt: skip
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    *arguments: Any,
+    shown: Any = None,
+    read: Callable[[Any], Any] = lambda value: value,
+    **options: Any,
+) -> Any:
     """Draw a widget for a parameter. `shown` and `read` convert where the widget's values differ."""
     key, shown = f"{name}_widget", state.get(name) if shown is None else shown
 
@@ -37,17 +44,29 @@ def bound(
     return read(shown)
 
 
-def number(name: str, label: str, widget: Callable[..., Any] = st.number_input, **options: Any) -> Any:
+def number(
+    name: str, label: str, widget: Callable[..., Any] = st.number_input, **options: Any
+) -> Any:
     return bound(widget, name, label, *state.PARAMETERS[name].bounds, **options)
 
 
 def up_to(name: str, label: str, most: int, **options: Any) -> int:
     least = state.PARAMETERS[name].bounds[0]
-    return bound(st.number_input, name, label, least, most, shown=state.at_most(name, most), **options)
+    return bound(
+        st.number_input, name, label, least, most, shown=state.at_most(name, most), **options
+    )
 
 
 def choice(name: str, label: str, names: dict[str, str], **options: Any) -> str:
-    return bound(st.segmented_control, name, label, list(names), format_func=names.get, required=True, **options)
+    return bound(
+        st.segmented_control,
+        name,
+        label,
+        list(names),
+        format_func=names.get,
+        required=True,
+        **options,
+    )
 
 
 def stops(name: str, usual: Iterable[Any]) -> list[Any]:
@@ -56,15 +75,25 @@ def stops(name: str, usual: Iterable[Any]) -> list[Any]:
 
 
 def slider(
-    name: str, label: str, usual: Iterable[Any], words: Callable[[Any], str] = "{:g}".format, **options: Any
+    name: str,
+    label: str,
+    usual: Iterable[Any],
+    words: Callable[[Any], str] = "{:g}".format,
+    **options: Any,
 ) -> Any:
     def read(value: Any) -> Any:
         return None if value == _OFF else value
 
     return bound(
-        st.select_slider, name, label, [value or _OFF for value in stops(name, usual)],
-        shown=state.get(name) or _OFF, read=read, format_func=lambda value: words(read(value)), **options,
-    )  # fmt: skip
+        st.select_slider,
+        name,
+        label,
+        [value or _OFF for value in stops(name, usual)],
+        shown=state.get(name) or _OFF,
+        read=read,
+        format_func=lambda value: words(read(value)),
+        **options,
+    )
 
 
 def bands(longest: int) -> list[int | None]:
@@ -81,7 +110,9 @@ def band_slider(longest: int) -> int | None:
 
 
 def lam_slider() -> float:
-    explained = "Each score κ of two points is raised to this power. Above 1, a difference counts for more."
+    explained = (
+        "Each score κ of two points is raised to this power. Above 1, a difference counts for more."
+    )
     powers = [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0]
     return slider("lam", "λ, the power of the local kernel", powers, help=explained)
 
@@ -99,7 +130,9 @@ def pick_series(order: np.ndarray, words: Callable[[int], str]) -> int:
     if (at := state.get("series")) is not None and at >= len(order):
         at = state.fall_back("series", f"There is no series at position {at}.")
     shown = int(order[0]) if at is None else at
-    return bound(st.selectbox, "series", "Series, by its id", order.tolist(), shown=shown, format_func=words)
+    return bound(
+        st.selectbox, "series", "Series, by its id", order.tolist(), shown=shown, format_func=words
+    )
 
 
 def pick_channel(loaded: LoadedSet) -> int:
@@ -126,7 +159,9 @@ def sample_or_whole(loaded: LoadedSet, matrices: int = 1, most: int = MAX_LIVE_S
         bound(
             st.toggle,
             "whole",
-            "Show the whole set" if loaded.count <= MAX_SERIES_USED else f"Show {MAX_SERIES_USED:,} series",
+            "Show the whole set"
+            if loaded.count <= MAX_SERIES_USED
+            else f"Show {MAX_SERIES_USED:,} series",
         )
     return sample
 
@@ -135,13 +170,17 @@ def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> No
     """The sidebar's kernel. A control that would do nothing for it is left out."""
     name, kernels = "GA", state.PARAMETERS["kernel"].bounds
     if any_kernel:
-        name = bound(st.selectbox, "kernel", "Kernel", kernels, format_func=lambda name: FAMILIES[name].title)
+        name = bound(
+            st.selectbox, "kernel", "Kernel", kernels, format_func=lambda name: FAMILIES[name].title
+        )
     family = FAMILIES[name]
     if sliders and "sigma" in family.parameters:
         heuristic = family.heuristic_sigma(loaded.scales)
         label = f"{SIGMA_LABEL}: {rounded(state.get('sigma') * heuristic)}"
         explained = f"The heuristic is {family.heuristic_in_words}: {rounded(heuristic)}."
-        slider("sigma", label, SIGMAS, lambda factor: f"{rounded(factor)} × heuristic", help=explained)
+        slider(
+            "sigma", label, SIGMAS, lambda factor: f"{rounded(factor)} × heuristic", help=explained
+        )
     if sliders and "T" in family.parameters:
         band_slider(loaded.lengths.max())
     with st.expander("More parameters"):
@@ -149,17 +188,24 @@ def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> No
             lam_slider()
         if "local" in family.parameters:
             explained = "It scores two points: Gaussian by their squared distance, and Laplace by the distance itself."
-            choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"}, help=explained)
+            choice(
+                "local",
+                "Local kernel",
+                {"gaussian": "Gaussian", "laplace": "Laplace"},
+                help=explained,
+            )
         if any_kernel and state.get("t"):
             st.caption(f"The temperature t is fixed at {state.get('t'):.4g}.")
             st.button("Free the temperature", on_click=state.change, kwargs={"t": None})
         elif any_kernel:
             unset = "default (1 × median)" if family.temperatures else "none (t = 1)"
             slider(
-                "temperature", "Temperature t", [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None],
+                "temperature",
+                "Temperature t",
+                [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None],
                 lambda factor: f"{factor:g} × median" if factor else unset,
                 help="The kernel is raised to the power 1/t. The median is that of |log k̃| over the pairs.",
-            )  # fmt: skip
+            )
         if "lam" in family.parameters and (
             state.get("lam") != 1 or (any_kernel and (state.get("temperature") or state.get("t")))
         ):

@@ -26,7 +26,9 @@ def confusion(evaluation: Call) -> None:
         "Blue cells are right answers, and red ones mistakes. A stronger colour is a greater share of the true class."
     )
     show.numbers(
-        "confusion", call, lambda _: tables.grid(counts, ("true class", counts.index), ("predicted", counts.columns))
+        "confusion",
+        call,
+        lambda _: tables.grid(counts, ("true class", counts.index), ("predicted", counts.columns)),
     )
 
 
@@ -47,14 +49,22 @@ def accuracy(evaluation: Evaluation, *, in_full: bool = True) -> None:
 def predicted_against_true(evaluation: Call) -> None:
     figure = results.predicted_against_true(result(evaluation.predictions))
     show.picture(figure, "predicted", "Each tested series' prediction against its true value")
-    st.caption("Each dot is a series that the model had not seen. A perfect prediction lies on the dashed line.")
+    st.caption(
+        "Each dot is a series that the model had not seen. A perfect prediction lies on the dashed line."
+    )
     show.numbers("predictions", evaluation.predictions)
 
 
 def error(evaluation: NumberEvaluation) -> None:
-    st.metric("Test error (RMSE)", rounded(evaluation.rmse), help="The root of the mean squared error.")
+    st.metric(
+        "Test error (RMSE)", rounded(evaluation.rmse), help="The root of the mean squared error."
+    )
     st.caption(evaluation.method)
-    r2 = "" if evaluation.r2 is None else f"\n- R², which is 1 if all is right, is **{evaluation.r2:.3f}**"
+    r2 = (
+        ""
+        if evaluation.r2 is None
+        else f"\n- R², which is 1 if all is right, is **{evaluation.r2:.3f}**"
+    )
     st.markdown(
         f"- Always predicting the mean has an error of **{rounded(evaluation.mean_rmse)}**\n"
         f"- The nearest neighbour under DTW has **{rounded(evaluation.dtw_rmse)}**{r2}"

@@ -18,7 +18,9 @@ def _rescaling(kernel: AlignmentKernel, widen: bool) -> Cure:
     """A step away from the identity (`widen`) or from all ones, by a parameter that this kernel has in use."""
     tempered = "sigma" not in vars(kernel) or kernel.temperature != 1
     if tempered and (fixed := state.get("t")):
-        return f"{'Raise' if widen else 'Lower'} the temperature", {"t": fixed * (10 if widen else 0.1)}
+        return f"{'Raise' if widen else 'Lower'} the temperature", {
+            "t": fixed * (10 if widen else 0.1)
+        }
     name, words = ("temperature", "the temperature") if tempered else ("sigma", "σ")
     factor, (low, high) = state.get(name) or 1.0, state.PARAMETERS[name].bounds
     if factor != 1 and (factor < 1) == widen:
@@ -43,13 +45,19 @@ def _cure(fault: str, loaded: LoadedSet, kernel: AlignmentKernel) -> Cure:
     return cures[fault]
 
 
-def warn_of_faults(loaded: LoadedSet, kernel: AlignmentKernel, sample: LoadedSet | None = None) -> None:
+def warn_of_faults(
+    loaded: LoadedSet, kernel: AlignmentKernel, sample: LoadedSet | None = None
+) -> None:
     """Those of the set, and of a sample's Gram matrix."""
     found = faults_of_lengths(loaded.lengths, kernel)
     found |= result(Call(faults_of_set, loaded.call).cached("Checking the set"))
     if sample:
         found = (
-            result(Call(faults_of_gram, sample.gram(kernel), kernel, sample.call.series).cached("Checking the matrix"))
+            result(
+                Call(faults_of_gram, sample.gram(kernel), kernel, sample.call.series).cached(
+                    "Checking the matrix"
+                )
+            )
             | found
         )
     for fault, sentence in found.items():

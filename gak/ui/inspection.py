@@ -47,7 +47,9 @@ def _why_this_number(loaded: LoadedSet) -> None:
     tested = result(trial.evaluation(automatic(numeric=True))).predictions
 
     def words(at: int) -> str:
-        return f"{trial.whole.names[at]}: {targets[at]:.4g}" + ("" if at in tested.index else ", a training series")
+        return f"{trial.whole.names[at]}: {targets[at]:.4g}" + (
+            "" if at in tested.index else ", a training series"
+        )
 
     picture, side = show.columns()
     with picture:
@@ -75,10 +77,14 @@ def _channels_and_voters(trial: Trial, fold: int, found: Any, truth: dict[str, n
         top = np.argsort(-np.abs(found.channels))[:_MAX_BARS]
         shades = [X_COLOUR if each > 0 else Y_COLOUR for each in found.channels[top]]
         style = ".2g" if trial.numeric else ".2f"
-        figure = inspection.bars([names[k] for k in top], found.channels[top], shades, "evidence by channel", style)
+        figure = inspection.bars(
+            [names[k] for k in top], found.channels[top], shades, "evidence by channel", style
+        )
         show.picture(figure, "channels", "The evidence of the channels that count most")
     st.markdown("The training series that count most:")
-    voters = pd.DataFrame({"id": trial.whole.names} | truth).iloc[trial.folds.value[fold][0][found.neighbours]]
+    voters = pd.DataFrame({"id": trial.whole.names} | truth).iloc[
+        trial.folds.value[fold][0][found.neighbours]
+    ]
     votes = {"vote": st.column_config.NumberColumn(format="%.2f")}
     show.table("voters", voters.assign(vote=found.votes), column_config=votes)
 
@@ -89,13 +95,22 @@ def _why_this_class(loaded: LoadedSet) -> None:
     wrong = tested["predicted"][tested["predicted"] != tested["label"]].to_dict()
 
     def words(at: int) -> str:
-        remark = f", mistaken for {wrong[at]}" if at in wrong else "" if at in tested.index else ", a training series"
+        remark = (
+            f", mistaken for {wrong[at]}"
+            if at in wrong
+            else ""
+            if at in tested.index
+            else ", a training series"
+        )
         return f"{trial.whole.names[at]}: {class_words(labels[at])}{remark}"
 
     picture, side = show.columns()
     with picture:
         at = controls.pick_series(
-            pd.unique(np.r_[tested.index[:1], list(wrong), tested.index, 0 : loaded.count].astype(int)), words
+            pd.unique(
+                np.r_[tested.index[:1], list(wrong), tested.index, 0 : loaded.count].astype(int)
+            ),
+            words,
         )
         model, call = _explained(trial, at, fold := int(tested["fold"].get(at, 0)))
         found = call.value
@@ -105,12 +120,18 @@ def _why_this_class(loaded: LoadedSet) -> None:
             f"The answer is :blue[**{_words(found.label)}**], ahead of :orange[**{_words(found.rival)}**]. "
             "Blue stretches speak for the answer, and orange ones for its rival."
         )
-        figure = inspection.coloured_by_evidence(x[:, channel], found.evidence, names[channel], "log odds")
+        figure = inspection.coloured_by_evidence(
+            x[:, channel], found.evidence, names[channel], "log odds"
+        )
         show.picture(figure, "evidence", "The series, coloured by the evidence at each point")
         st.caption(
             "A stretch's evidence is how far the odds fall when it is swapped for the rival class's. "
             + ("The channel with the most evidence is drawn. " if len(names) > 1 else "")
-            + ("This classifier never saw the series." if at in tested.index else "The classifier learnt from it.")
+            + (
+                "This classifier never saw the series."
+                if at in tested.index
+                else "The classifier learnt from it."
+            )
         )
     positions = trial.folds.value[fold][0]
     with side:
@@ -120,7 +141,12 @@ def _why_this_class(loaded: LoadedSet) -> None:
     for place, (example, shade) in zip(st.columns(2, gap="medium"), examples, strict=True):
         with place:
             st.markdown(f"**The nearest example of {_words(labels[example])}**")
-            _matches(x[:, channel], loaded.data.series[example][:, channel], trial.whole.names[[at, example]], shade)
+            _matches(
+                x[:, channel],
+                loaded.data.series[example][:, channel],
+                trial.whole.names[[at, example]],
+                shade,
+            )
     show.numbers("evidence", call.evidence, _by_point)
 
 
@@ -139,7 +165,11 @@ def _matches(x: np.ndarray, y: np.ndarray, ids: np.ndarray, shade: str) -> None:
     names = f"this, {short(ids[0], 12)}", f"example, {short(ids[1], 12)}"
     figure = pair.matched_points(x, y, path, names, (PALETTE[2], shade))
     figure.layout.height = 320
-    show.picture(figure, f"matches_{shade[1:]}", "The series above an example, with DTW's matched points joined")
+    show.picture(
+        figure,
+        f"matches_{shade[1:]}",
+        "The series above an example, with DTW's matched points joined",
+    )
     if shrink < 1:
         st.caption(f"Both are drawn with {shrink:.0%} of their points.")
 
@@ -152,7 +182,10 @@ def views(loaded: LoadedSet) -> None:
     numeric = is_numeric(loaded)
     fitted = result(model := automatic(numeric).fitted(loaded if numeric else labelled_set(loaded)))
     score, title, style = ("r2", "R²", ".3f") if numeric else ("accuracy", "accuracy", ".1%")
-    table, together = fitted.views_.rename(columns={score: "score"}), getattr(fitted, f"held_out_{score}_")
+    table, together = (
+        fitted.views_.rename(columns={score: "score"}),
+        getattr(fitted, f"held_out_{score}_"),
+    )
     names = loaded.names
     truths = (
         [f"{each:.4g}" for each in np.asarray(loaded.data.targets)]
@@ -170,9 +203,15 @@ def views(loaded: LoadedSet) -> None:
         if not np.isnan(together):
             scores, shades = np.r_[table["score"], together], [*[GREY] * len(table), X_COLOUR]
             figure = inspection.bars(
-                [*table["view"], "Their average"], scores, shades, f"{title}, on held-out series", style
+                [*table["view"], "Their average"],
+                scores,
+                shades,
+                f"{title}, on held-out series",
+                style,
             )
-            show.picture(figure, "accuracies", f"The {title} of each view alone, and of all together")
+            show.picture(
+                figure, "accuracies", f"The {title} of each view alone, and of all together"
+            )
     sample = loaded.sample(_SERIES_IN_GRAM)
     grams = result(Call(_grams, model, sample.call.series).cached("Computing the Gram matrices"))
     by_class = np.concatenate(list(sets.classes_of(sample.data.labels, sample.count).values()))
@@ -183,15 +222,21 @@ def views(loaded: LoadedSet) -> None:
         f"the set. Beside it, {sample.count} series are compared, {ordered}; blue is alike. A useful view is "
         "bluest along the diagonal."
     )
-    for k, (row, kernel, gram) in enumerate(zip(table.itertuples(), fitted.kernel_.kernels, grams, strict=True)):
+    for k, (row, kernel, gram) in enumerate(
+        zip(table.itertuples(), fitted.kernel_.kernels, grams, strict=True)
+    ):
         if k % 2 == 0:
             places = st.columns(2, gap="medium")
         with places[k % 2]:
             alone = "" if np.isnan(row.score) else f" · {title} {row.score:{style}} alone"
-            st.markdown(f"**{row.view}** · weight {row.weight:.0%}{alone}  \n{VIEWS[row.view].sentence}")
+            st.markdown(
+                f"**{row.view}** · weight {row.weight:.0%}{alone}  \n{VIEWS[row.view].sentence}"
+            )
             seen = replace(kernel.view, axes=None)(loaded.data.series[at])
             figure = inspection.view_and_gram(seen, gram[np.ix_(order, order)])
-            show.picture(figure, f"view_{row.view}", f"The series and the Gram matrix in the view {row.view}")
+            show.picture(
+                figure, f"view_{row.view}", f"The series and the Gram matrix in the view {row.view}"
+            )
     show.numbers("views", model.views_)
 
 
@@ -202,4 +247,6 @@ def _verdict(table: pd.DataFrame, together: float) -> str:
     if together > best["score"]:
         return f"Here the average beats even the best view, {best['view']}, because the views make different mistakes."
     standing = "as well as" if together == best["score"] else "better than"
-    return f"Here {best['view']} alone does {standing} the average. On other sets, other views lead."
+    return (
+        f"Here {best['view']} alone does {standing} the average. On other sets, other views lead."
+    )

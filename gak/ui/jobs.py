@@ -23,7 +23,10 @@ UNWATCHED_SECONDS = 30  # long enough for a reload
 sys.path.append(str(Path(gak.__file__).parents[1]))
 # Unlike multiprocessing's own, loky's processes do not run __main__ again, which under Streamlit is the page.
 _PROCESSES = get_context("loky")
-_TURNS = {"views": threading.Semaphore(2), "Compare": threading.Semaphore(2)}  # so that neither holds up the other
+_TURNS = {
+    "views": threading.Semaphore(2),
+    "Compare": threading.Semaphore(2),
+}  # so that neither holds up the other
 _handles: "WeakValueDictionary[Hashable, Handle]" = WeakValueDictionary()
 _guard = threading.Lock()
 
@@ -59,7 +62,9 @@ class Job:
                     self._follow(works)
         except (EOFError, OSError):
             is_killed = self.process and self.process.exitcode == -getattr(signal, "SIGKILL", 0)
-            cause = "perhaps for lack of memory" if is_killed else "and the server's log may say why"
+            cause = (
+                "perhaps for lack of memory" if is_killed else "and the server's log may say why"
+            )
             self.error = f"The run stopped unexpectedly, {cause}."
         except Exception as error:
             self.error = str(error) or repr(error)
@@ -68,7 +73,9 @@ class Job:
 
     def _follow(self, works: dict[Hashable, Work]) -> None:
         inbox, outbox = _PROCESSES.Pipe(duplex=False)
-        os.environ["PYTHONSAFEPATH"] = "1"  # so that new processes import nothing from the working folder
+        os.environ["PYTHONSAFEPATH"] = (
+            "1"  # so that new processes import nothing from the working folder
+        )
         process = _PROCESSES.Process(target=_work, args=(list(works.values()), outbox), daemon=True)
         with outbox:
             process.start()
@@ -99,7 +106,12 @@ def _work(works: list[Work], outbox: Any) -> None:
             for work in works:
                 outbox.send(("result", work(lambda done: outbox.send(("progress", done)))))
         except Exception as error:  # a ValueError is the library's word on bad input
-            outbox.send(("error", str(error) if isinstance(error, ValueError) else f"The run failed: {error!r}"))
+            outbox.send(
+                (
+                    "error",
+                    str(error) if isinstance(error, ValueError) else f"The run failed: {error!r}",
+                )
+            )
 
 
 class Handle:

@@ -38,7 +38,12 @@ class LoadedSet:
     @classmethod
     def of(cls, call: Call) -> "LoadedSet":
         data = result(call)
-        return cls(data, call, result(Call(Scales.of, call.series).cached("Measuring the set")), series_names(data))
+        return cls(
+            data,
+            call,
+            result(Call(Scales.of, call.series).cached("Measuring the set")),
+            series_names(data),
+        )
 
     def part(self, call: Call, positions: np.ndarray) -> "LoadedSet":
         """`call` makes the set of the series at these positions."""
@@ -84,7 +89,11 @@ class LoadedSet:
         if "sigma" in values:
             values["sigma"] /= FAMILIES[name].heuristic_sigma(self.scales)
         is_plain = not FAMILIES[name].temperatures and kernel.temperature == 1
-        return values | {"kernel": name, "temperature": None, "t": None if is_plain else kernel.temperature}
+        return values | {
+            "kernel": name,
+            "temperature": None,
+            "t": None if is_plain else kernel.temperature,
+        }
 
     def tempered(self, name: str, factor: float | None = None, **changes: Any) -> AlignmentKernel:
         """The same at a multiple of the heuristic temperature. With None, it has the family's usual one."""
@@ -100,14 +109,23 @@ class LoadedSet:
 
     def _logs(self, kernel: AlignmentKernel) -> Call:
         base = replace(kernel, temperature=1.0)
-        return Call(log_normalised, base, self.call.series).cached("Computing the Gram matrix", self.cost(base))
+        return Call(log_normalised, base, self.call.series).cached(
+            "Computing the Gram matrix", self.cost(base)
+        )
 
     def gram(self, kernel: AlignmentKernel) -> Call:
-        return Call(kernel, self.call.series).computed_by(Call(temper, self._logs(kernel), kernel.temperature))
+        return Call(kernel, self.call.series).computed_by(
+            Call(temper, self._logs(kernel), kernel.temperature)
+        )
 
     def spectra(self, kernels: dict[str, AlignmentKernel]) -> Call:
-        each = {name: Call(gak.theory.spectrum, self.gram(kernel)) for name, kernel in kernels.items()}
-        return Call(pd.DataFrame, {name: call.cached("Finding the eigenvalues") for name, call in each.items()})
+        each = {
+            name: Call(gak.theory.spectrum, self.gram(kernel)) for name, kernel in kernels.items()
+        }
+        return Call(
+            pd.DataFrame,
+            {name: call.cached("Finding the eigenvalues") for name, call in each.items()},
+        )
 
     def sample(self, count: int) -> "LoadedSet":
         if count >= self.count:
@@ -117,7 +135,9 @@ class LoadedSet:
 
     def live_sample(self, matrices: int = 1, most: int = MAX_LIVE_SERIES) -> "LoadedSet":
         """As many series as let this many Gram matrices follow a slider."""
-        return self.sample(min(most, max(4, int(self.count * math.sqrt(LIVE_COST / matrices / self.cost())))))
+        return self.sample(
+            min(most, max(4, int(self.count * math.sqrt(LIVE_COST / matrices / self.cost()))))
+        )
 
 
 def prepared(data: Call) -> Call:
@@ -154,12 +174,18 @@ def source() -> Call:
     if name == state.DRAWINGS:
         return drawings()
     if name in SHAPES:
-        return Call(gak.generate, name, **{option: state.get(option) for option in ("n", "length", "noise", "seed")})
+        return Call(
+            gak.generate,
+            name,
+            **{option: state.get(option) for option in ("n", "length", "noise", "seed")},
+        )
     return Call(gak.load, name, **({"interpolate": True} if state.get("interpolate") else {}))
 
 
 def windowed(data: Call) -> Call:
-    return data.windows(state.get("window"), step=state.get("step")) if state.get("window") else data
+    return (
+        data.windows(state.get("window"), step=state.get("step")) if state.get("window") else data
+    )
 
 
 def numbered(data: gak.Dataset) -> gak.Dataset:
@@ -176,5 +202,7 @@ def chosen() -> LoadedSet:
     with st.empty():
         if "loaded" not in st.session_state or st.session_state["loaded"].call.key != data.key:
             st.session_state.pop("loaded", None)  # so that a set which fails to open leaves none
-            st.session_state["loaded"] = LoadedSet.of(copy(data).named("data").cached("Opening the set"))
+            st.session_state["loaded"] = LoadedSet.of(
+                copy(data).named("data").cached("Opening the set")
+            )
     return st.session_state["loaded"]

@@ -32,7 +32,10 @@ def is_numeric(loaded: LoadedSet) -> bool:
     """Whether the automatic model is to predict the set's targets. Of a set with labels too, the visitor is asked."""
     if loaded.data.targets is None or loaded.data.labels is None:
         return loaded.data.targets is not None
-    return controls.choice("predict", "Predict", {"label": "The label", "target": "The number"}) == "target"
+    return (
+        controls.choice("predict", "Predict", {"label": "The label", "target": "The number"})
+        == "target"
+    )
 
 
 def automatic(numeric: bool = False) -> Learner:
@@ -42,7 +45,9 @@ def automatic(numeric: bool = False) -> Learner:
 
 def svm_at_sliders(loaded: LoadedSet) -> Learner:
     kernel = loaded.kernel()
-    return Learner(Call(gak.KernelSVC, kernel, C=state.get("C")), "Training", lambda train: train.cost(kernel))
+    return Learner(
+        Call(gak.KernelSVC, kernel, C=state.get("C")), "Training", lambda train: train.cost(kernel)
+    )
 
 
 def tuned_svm(family: str = "tempered") -> Learner:
@@ -54,11 +59,17 @@ def tuned_svm(family: str = "tempered") -> Learner:
 
 def require_classes(data: gak.Dataset) -> None:
     if data.labels is None and data.targets is not None:
-        show.halt("This set has a number to predict, and no labels for an SVM. *Automatic*, on Classify, predicts it.")
+        show.halt(
+            "This set has a number to predict, and no labels for an SVM. *Automatic*, on Classify, predicts it."
+        )
     if data.labels is None:
-        show.halt("This set has no labels to learn from. Upload it with a label column, or see the Cluster page.")
+        show.halt(
+            "This set has no labels to learn from. Upload it with a label column, or see the Cluster page."
+        )
     if len(set(data.labels)) < 2:
-        show.halt("All the series are of one class, so there is nothing to tell apart. Add a second class.")
+        show.halt(
+            "All the series are of one class, so there is nothing to tell apart. Add a second class."
+        )
 
 
 def labelled_set(loaded: LoadedSet, most: int | None = None) -> LoadedSet:
@@ -100,15 +111,23 @@ class Trial:
 
     def tried(self, learner: Learner) -> Call:
         cost = learner.cost(train := self.train()) * self._times_fitting(train)
-        return Call(try_folds, learner.call, self.whole.call, self.folds).cached(learner.activity, cost)
+        return Call(try_folds, learner.call, self.whole.call, self.folds).cached(
+            learner.activity, cost
+        )
 
     def evaluation(self, learner: Learner) -> Call:
         result(tried := self.tried(learner), learner.button)
-        cost = (train := self.train()).cost(gak.DTW()) * (self._times_fitting(train) - len(self.folds.value))
-        nearest = Call(nearest_in_folds, self.whole.call, self.folds).cached("Running 1-NN DTW", cost)
+        cost = (train := self.train()).cost(gak.DTW()) * (
+            self._times_fitting(train) - len(self.folds.value)
+        )
+        nearest = Call(nearest_in_folds, self.whole.call, self.folds).cached(
+            "Running 1-NN DTW", cost
+        )
         summary = summarise_numbers if self.numeric else summarise
         quick = Call(summary, self.whole.call, self.folds, tried, nearest).cached("Counting")
-        return Call(gak.evaluate, learner.call, self.whole.call).named("evaluation").computed_by(quick)
+        return (
+            Call(gak.evaluate, learner.call, self.whole.call).named("evaluation").computed_by(quick)
+        )
 
     def public_train(self, evaluation: Call, fold: int = 0) -> Call:
         """A fold's training series, in a form that a snippet can repeat."""

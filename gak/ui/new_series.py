@@ -28,13 +28,17 @@ _MODELS = {
 
 def offer_model(model: Any) -> None:
     show.download("Download the model", "model.npz", lambda: model_bytes(model))
-    st.caption("It holds training series. Open it on Classify, under *Label new series*, or with `gak predict`.")
+    st.caption(
+        "It holds training series. Open it on Classify, under *Label new series*, or with `gak predict`."
+    )
 
 
 def _take_model() -> None:
     if file := st.session_state["model_file"]:
         try:
-            model = Call(read_model).with_value(read_model(io.BytesIO(file.getvalue())), key=file.file_id)
+            model = Call(read_model).with_value(
+                read_model(io.BytesIO(file.getvalue())), key=file.file_id
+            )
         except DataError as error:
             st.session_state["saved_model"] = file.name, str(error)
         else:
@@ -74,41 +78,76 @@ def new(loaded: LoadedSet) -> None:
         if kind == _SLIDERS:
             warn_of_faults(loaded, whole.kernel(), whole.live_sample())
         if upload is None:
-            show.halt("Upload the series to label, in any format that the Data page reads. They need no labels.")
+            show.halt(
+                "Upload the series to label, in any format that the Data page reads. They need no labels."
+            )
         if kind != _SAVED and state.get("set") == state.DRAWINGS:
             result(upload := as_compared(upload))
-        if kind != _SAVED and state.get("window") and max(map(len, upload.value.series)) > state.get("window"):
+        if (
+            kind != _SAVED
+            and state.get("window")
+            and max(map(len, upload.value.series)) > state.get("window")
+        ):
             if short := sum(len(x) < state.get("window") for x in upload.value.series):
-                st.warning(f"Left without a label, as they are shorter than a window: {short:,} series.")
+                st.warning(
+                    f"Left without a label, as they are shorter than a window: {short:,} series."
+                )
             result(upload := windowed(upload))
-        read = (f"{fact} {value}" for fact, value in describe(upload.value).items() if fact != "split")
+        read = (
+            f"{fact} {value}" for fact, value in describe(upload.value).items() if fact != "split"
+        )
         st.caption(show.escape_markdown(f"Read as: {'; '.join(read)}."))
         if kind == _SAVED:
-            fitted = result(model := saved or show.halt("Upload a model that this page, `gak fit` or `save` wrote."))
+            fitted = result(
+                model := saved
+                or show.halt("Upload a model that this page, `gak fit` or `save` wrote.")
+            )
             cost = fitting_cost(upload.value.series)
         else:
-            with_channels(upload.value, loaded.channels, loaded.data.channel_names)  # before the long work
+            with_channels(
+                upload.value, loaded.channels, loaded.data.channel_names
+            )  # before the long work
             learner = (
-                automatic(numeric) if kind == _AUTOMATIC else tuned_svm() if kind == _TUNED else svm_at_sliders(whole)
+                automatic(numeric)
+                if kind == _AUTOMATIC
+                else tuned_svm()
+                if kind == _TUNED
+                else svm_at_sliders(whole)
             )
             fitted = result(model := learner.fitted(whole), learner.button)
-            cost = 2 * learner.cost(whole) * sum(map(len, upload.value.series)) / whole.lengths.sum()
+            cost = (
+                2 * learner.cost(whole) * sum(map(len, upload.value.series)) / whole.lengths.sum()
+            )
         repeats_preparation = hasattr(fitted, "preparation_")
         fresh = upload if repeats_preparation else prepared(upload)
         table, warning = result(Call(label, model, fresh).cached("Labelling", cost))
         if warning:
             st.warning(show.escape_markdown(warning))
-        given = {"label in the file": upload.value.labels, "target in the file": upload.value.targets}
-        table = table.assign(**{title: values for title, values in given.items() if values is not None})
+        given = {
+            "label in the file": upload.value.labels,
+            "target in the file": upload.value.targets,
+        }
+        table = table.assign(
+            **{title: values for title, values in given.items() if values is not None}
+        )
         if words := verdict(fitted, upload.value, table["predicted"]):
             st.markdown(show.escape_markdown(words))
         shown = table[[name for name in table if not name.startswith("p(")]]
         formats = {
-            name: st.column_config.NumberColumn(format="%.3f" if "prob" in name or name == "typicality" else "%.4g")
+            name: st.column_config.NumberColumn(
+                format="%.3f" if "prob" in name or name == "typicality" else "%.4g"
+            )
             for name in shown.select_dtypes(float)
         }
-        st.dataframe(shown, hide_index=True, height=330 if len(table) > 8 else "content", column_config=formats)
-        st.caption("Typicality is the share of training series that are no more usual than this one. Near 0 is odd.")
+        st.dataframe(
+            shown,
+            hide_index=True,
+            height=330 if len(table) > 8 else "content",
+            column_config=formats,
+        )
+        st.caption(
+            "Typicality is the share of training series that are no more usual than this one. Near 0 is odd."
+        )
         if fitted.preparation_ if repeats_preparation else fresh is not upload:
             st.caption("The new series were resampled or normalised, as the training set was.")
         show.download("Download the predictions", "predictions.csv", lambda: csv_bytes(table))

@@ -34,7 +34,12 @@ class Pair:
     @classmethod
     def of(cls, loaded: LoadedSet, i: int, j: int) -> "Pair":
         calls = loaded.call.series[i].named("x"), loaded.call.series[j].named("y")
-        return cls((loaded.data.series[i], loaded.data.series[j]), calls, loaded.at_sliders(), loaded.scales.sigma)
+        return cls(
+            (loaded.data.series[i], loaded.data.series[j]),
+            calls,
+            loaded.at_sliders(),
+            loaded.scales.sigma,
+        )
 
     @property
     def slider_scales(self) -> tuple[float, int]:
@@ -42,9 +47,13 @@ class Pair:
 
     def alignment(self) -> Call:
         if max(map(len, self.series)) > MAX_POINTS:
-            show.halt(f"A picture can have {MAX_POINTS:,} points a side. Resample the set on the Data page.")
+            show.halt(
+                f"A picture can have {MAX_POINTS:,} points a side. Resample the set on the Data page."
+            )
         cost = 80 * self.kernel.cost(*self.series)
-        return Call(gak.theory.alignment, self.kernel, *self.calls).cached("Aligning the pair", cost)
+        return Call(gak.theory.alignment, self.kernel, *self.calls).cached(
+            "Aligning the pair", cost
+        )
 
     def logs(self) -> tuple[float, float]:
         """log k, and the same after normalising."""
@@ -53,12 +62,20 @@ class Pair:
 
 
 def from_set(loaded: LoadedSet) -> Pair:
-    return Pair.of(loaded, state.at_most("i", loaded.count - 1), state.at_most("j", loaded.count - 1))
+    return Pair.of(
+        loaded, state.at_most("i", loaded.count - 1), state.at_most("j", loaded.count - 1)
+    )
 
 
 def _of_values(values: Any) -> Pair:
     data = gak.Dataset(values)
-    return Pair.of(LoadedSet(data, Call(gak.Dataset, values).named("data"), Scales.of(data.series), np.arange(2)), 0, 1)
+    return Pair.of(
+        LoadedSet(
+            data, Call(gak.Dataset, values).named("data"), Scales.of(data.series), np.arange(2)
+        ),
+        0,
+        1,
+    )
 
 
 def typed() -> Pair:
@@ -69,7 +86,9 @@ def _on_the_pad(name: str) -> np.ndarray:
     """The values that were sketched or typed, and until then a bump that fills the pad."""
     if state.get(name) != state.PARAMETERS[name].default:
         return np.array(state.get(name))
-    return (0.5 + 2 * np.exp(-(((np.arange(_SKETCH_POINTS) - _FIRST_PEAKS[name]) / 3) ** 2))).round(2)
+    return (0.5 + 2 * np.exp(-(((np.arange(_SKETCH_POINTS) - _FIRST_PEAKS[name]) / 3) ** 2))).round(
+        2
+    )
 
 
 def sketched() -> Pair:
@@ -97,12 +116,17 @@ def _accept(name: str) -> None:
 def typing_boxes(names: str = "xy") -> None:
     for place, name in zip(st.columns(len(names), wrap=False), names, strict=True):
         key = f"typed_{name}"
-        mistyped = st.session_state.get(f"mistyped_{name}") == (st.session_state.get(key), state.get(name))
+        mistyped = st.session_state.get(f"mistyped_{name}") == (
+            st.session_state.get(key),
+            state.get(name),
+        )
         if not mistyped:
             st.session_state[key] = state.as_text(state.get(name), ", ")
         place.text_input(f"Values of {name}", key=key, on_change=_accept, args=(name,))
         if mistyped:
-            st.error(f"Type {name} as 1 to {state.MAX_TYPED} numbers below 10¹² in size, such as 1, 2.5, 3.")
+            st.error(
+                f"Type {name} as 1 to {state.MAX_TYPED} numbers below 10¹² in size, such as 1, 2.5, 3."
+            )
 
 
 def sketch_pads(names: str = "xy") -> None:
@@ -118,9 +142,14 @@ def sketch_pads(names: str = "xy") -> None:
         across = np.arange(len(values)) / (max(len(values), _SKETCH_POINTS) - 1)
         points = np.column_stack([across, (values - low) / (high - low)])
         browser.pad(
-            f"sketch_{name}", take, [pad_line([points], shade, 2.5), pad_line(points[:, None], shade, 6)], ink=shade,
-            label=f"A pad to sketch {name} on", hint=f"Sketch {name} here", style="height: 6rem",
-        )  # fmt: skip
+            f"sketch_{name}",
+            take,
+            [pad_line([points], shade, 2.5), pad_line(points[:, None], shade, 6)],
+            ink=shade,
+            label=f"A pad to sketch {name} on",
+            hint=f"Sketch {name} here",
+            style="height: 6rem",
+        )
 
 
 def draw_matrix(pair: Pair, matrix: str) -> None:
@@ -130,14 +159,20 @@ def draw_matrix(pair: Pair, matrix: str) -> None:
     if np.isinf(found.log_local).any():
         st.caption("The blank cells lie beyond the band.")
     if found.block != (1, 1):
-        st.caption("Each pixel shows the greatest of {} × {} cells. The values are exact.".format(*found.block))
+        st.caption(
+            "Each pixel shows the greatest of {} × {} cells. The values are exact.".format(
+                *found.block
+            )
+        )
     if (channels := pair.series[0].shape[1]) > 3:
         st.caption(f"The edges show 3 of the {channels} channels. The kernel uses all.")
 
 
 def offer_matrix(pair: Pair, matrix: str, **look: Any) -> None:
     def labelled(values: np.ndarray) -> pd.DataFrame:
-        i, j = (range(1, len(x) + 1, size) for x, size in zip(pair.series, found.block, strict=True))
+        i, j = (
+            range(1, len(x) + 1, size) for x, size in zip(pair.series, found.block, strict=True)
+        )
         return tables.grid(values.T[::-1], ("point j of y", j[::-1]), ("point i of x =", i))
 
     found = result(pair.alignment())
@@ -152,8 +187,14 @@ def show_similarity(pair: Pair) -> None:
 def warn_of_no_path(pair: Pair) -> None:
     (n, m), T = map(len, pair.series), pair.kernel.T
     if T and abs(n - m) >= T:
-        st.warning(f"No path fits in the band, so k is 0: the lengths {n} and {m} differ by T = {T} or more.")
-        st.button(f"Widen the band to {abs(n - m) + 1}", on_click=state.change, kwargs={"T": abs(n - m) + 1})
+        st.warning(
+            f"No path fits in the band, so k is 0: the lengths {n} and {m} differ by T = {T} or more."
+        )
+        st.button(
+            f"Widen the band to {abs(n - m) + 1}",
+            on_click=state.change,
+            kwargs={"T": abs(n - m) + 1},
+        )
 
 
 def kappa_in_words(kernel: gak.GA) -> str:
@@ -164,7 +205,11 @@ def kappa_in_words(kernel: gak.GA) -> str:
 
 def weights_in_words(pair: Pair) -> str:
     """What the picture of P shows now, and which way σ would change it."""
-    found, kernel, is_least = result(pair.alignment()), pair.kernel, state.get("sigma") <= controls.SIGMAS[0]
+    found, kernel, is_least = (
+        result(pair.alignment()),
+        pair.kernel,
+        state.get("sigma") <= controls.SIGMAS[0],
+    )
     if not len(found.path):
         return ""
     if kernel.T == 1 or min(map(len, pair.series)) == 1:

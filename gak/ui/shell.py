@@ -53,7 +53,12 @@ def path_of(page: str) -> str:
 
 def link(page: str, label: str | None = None, **values: Any) -> None:
     icon = f":material/{PAGES[page].icon}:"
-    st.page_link(path_of(page), label=label or page, icon=icon, query_params=state.query(**{"view": None} | values))
+    st.page_link(
+        path_of(page),
+        label=label or page,
+        icon=icon,
+        query_params=state.query(**{"view": None} | values),
+    )
 
 
 def go_to(page: str, **values: Any) -> None:
@@ -62,9 +67,13 @@ def go_to(page: str, **values: Any) -> None:
     st.switch_page(path_of(page), query_params=state.query())
 
 
-@st.cache_resource(show_spinner="Starting the engine. The very first time, it compiles for some 15 seconds.")
+@st.cache_resource(
+    show_spinner="Starting the engine. The very first time, it compiles for some 15 seconds."
+)
 def _start_engine() -> None:
-    threadpool_limits(1, user_api="blas")  # visitors already fill the cores, and idle BLAS threads spin
+    threadpool_limits(
+        1, user_api="blas"
+    )  # visitors already fill the cores, and idle BLAS threads spin
     compile_all()
 
 
@@ -120,13 +129,19 @@ class Page:
         state.read_url(self.name)
         if state.get("view") not in (None, *self.views):
             state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
-        if self.kernel_view and not state.get("view") and state.query().keys() & state.OF_THE_KERNEL.keys():
+        if (
+            self.kernel_view
+            and not state.get("view")
+            and state.query().keys() & state.OF_THE_KERNEL.keys()
+        ):
             st.session_state["values"]["view"] = self.kernel_view
         view = self.views[current := state.get("view") or next(iter(self.views))]
 
         with st.sidebar:
             navigation = st.container(gap="xsmall", key="menu")
-            if view.sidebar != "none" or (self.questions and not view.takes_set):  # then the set is the questions'
+            if view.sidebar != "none" or (
+                self.questions and not view.takes_set
+            ):  # then the set is the questions'
                 controls.set_picker()
         with st.container(key="app_name"):
             st.markdown(f"**GAK Lab** :gray[· {PAGES[self.name].group}]")
@@ -143,7 +158,9 @@ class Page:
                     st.button(label, on_click=state.start_from, args=(preset,), size="small")
         if len(self.views) > 1:
             labels = {name: each.label for name, each in self.views.items()}
-            controls.choice("view", "View", labels, shown=current, label_visibility="collapsed", wrap=True)
+            controls.choice(
+                "view", "View", labels, shown=current, label_visibility="collapsed", wrap=True
+            )
         # The menu comes last, so that the picture comes first, unless the view may wait for a job.
         if may_wait := "job" in st.session_state or st.session_state.get("started"):
             _menu(navigation)
@@ -175,7 +192,9 @@ def _draw(view: View) -> None:
     sets = [chosen()] if view.takes_set else []
     if view.sidebar not in ("none", "set"):
         with st.sidebar:
-            controls.kernel_controls(*sets, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live")
+            controls.kernel_controls(
+                *sets, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live"
+            )
     view.draw(*sets)
 
 

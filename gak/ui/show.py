@@ -21,7 +21,12 @@ _TOOLBAR = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "rese
 def escape_markdown(text: object) -> str:
     """Users' text, kept as text where Streamlit reads Markdown."""
     # Emoji, arrows and links are found after the backslashes are gone, so an invisible joiner parts them.
-    parted = re.sub(r"(?<=[:@<-])(?=\S)|(?<=www)(?=\.)", "\u2060", " ".join(str(text).split()), flags=re.IGNORECASE)
+    parted = re.sub(
+        r"(?<=[:@<-])(?=\S)|(?<=www)(?=\.)",
+        "\u2060",
+        " ".join(str(text).split()),
+        flags=re.IGNORECASE,
+    )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", parted)
 
 
@@ -58,9 +63,13 @@ def picture(figure: Figure, key: str, description: str) -> None:
 
 
 def numbers(
-    name: str, call: Call, labelled: Callable[[Any], pd.DataFrame] = pd.DataFrame,
-    title: str = "Numbers and code", *, repeatable: bool = True,
-) -> None:  # fmt: skip
+    name: str,
+    call: Call,
+    labelled: Callable[[Any], pd.DataFrame] = pd.DataFrame,
+    title: str = "Numbers and code",
+    *,
+    repeatable: bool = True,
+) -> None:
     """Offer a figure's numbers, and the code that gives the same. `labelled` makes a table of what is not yet one."""
     with st.expander(title, icon=":material/code:"):
         values = result(call)
@@ -73,13 +82,22 @@ def table(name: str, frame: pd.DataFrame, **options: Any) -> None:
     """Streamlit's own export is off, as it would let a label such as =1+1 run in a spreadsheet."""
     with st.container(gap=None):
         st.dataframe(frame, hide_index=True, **options)
-        download("Download this table", f"{name}_table.csv", lambda: csv_bytes(frame), type="tertiary")
+        download(
+            "Download this table", f"{name}_table.csv", lambda: csv_bytes(frame), type="tertiary"
+        )
 
 
 def download(label: str, file_name: str, content: Any, **look: Any) -> None:
     mime = "text/csv" if file_name.endswith(".csv") else None
     st.download_button(
-        label, content, file_name, mime, key=file_name, on_click="ignore", icon=":material/download:", **look
+        label,
+        content,
+        file_name,
+        mime,
+        key=file_name,
+        on_click="ignore",
+        icon=":material/download:",
+        **look,
     )
 
 

@@ -22,7 +22,9 @@ def snippet(call: Call) -> str:
     script = _Script()
     last = f"numbers = {script.code(call)}\nprint(numbers)"
     imports = "\n".join(sorted(script.imports, key=lambda line: (line.startswith("from"), line)))
-    return "\n\n".join(filter(None, [imports, *script.definitions.values(), "\n".join([*script.lines, last])]))
+    return "\n\n".join(
+        filter(None, [imports, *script.definitions.values(), "\n".join([*script.lines, last])])
+    )
 
 
 class _Script:
@@ -46,7 +48,10 @@ class _Script:
 
     def _variable(self, call: Call) -> str:
         if (place := (call.variable, call.key)) not in self.variables:
-            expression, earlier = self._expression(call), sum(name == call.variable for name, _ in self.variables)
+            expression, earlier = (
+                self._expression(call),
+                sum(name == call.variable for name, _ in self.variables),
+            )
             self.variables[place] = f"{call.variable}_{earlier + 1}" if earlier else call.variable
             self.lines.append(f"{self.variables[place]} = {expression}")
         return self.variables[place]
@@ -102,6 +107,10 @@ def _source(function: CodeType) -> tuple[str, set[str]]:
 
 
 def _bracketed(brackets: str, items: list[str]) -> str:
-    if len(inside := ", ".join(items)) > _LINE_LENGTH and len(items) > 1 and max(map(len, items)) > 10:
+    if (
+        len(inside := ", ".join(items)) > _LINE_LENGTH
+        and len(items) > 1
+        and max(map(len, items)) > 10
+    ):
         inside = "\n" + textwrap.indent("".join(f"{item},\n" for item in items), "    ")
     return brackets[0] + inside + brackets[1]

@@ -19,7 +19,9 @@ class Parameter(NamedTuple):
     bounds: tuple[Any, ...] = ()  # the choices, or the least and the greatest value
 
 
-def _checked(default: Any, convert: Callable[[str], Any], allowed: Callable[[Any], bool], *bounds: Any) -> Parameter:
+def _checked(
+    default: Any, convert: Callable[[str], Any], allowed: Callable[[Any], bool], *bounds: Any
+) -> Parameter:
     def parse(text: str) -> Any:
         if not allowed(value := convert(text)):
             raise ValueError(text)
@@ -37,9 +39,19 @@ def _choice(*choices: str) -> Parameter:
 
 
 def typed_series(text: str) -> tuple[float, ...]:
-    values = tuple(map(float, text.strip(" ()[]").replace("−", "-").replace(",", " ").replace(";", " ").split()))
-    decimal_commas = re.search(r"\d,\d", text) and re.search(r"\d[ ;]+[-−\d]", text)  # as in "1,5 2,5"
-    if decimal_commas or not 1 <= len(values) <= MAX_TYPED or not all(abs(value) <= 1e12 for value in values):
+    values = tuple(
+        map(
+            float, text.strip(" ()[]").replace("−", "-").replace(",", " ").replace(";", " ").split()
+        )
+    )
+    decimal_commas = re.search(r"\d,\d", text) and re.search(
+        r"\d[ ;]+[-−\d]", text
+    )  # as in "1,5 2,5"
+    if (
+        decimal_commas
+        or not 1 <= len(values) <= MAX_TYPED
+        or not all(abs(value) <= 1e12 for value in values)
+    ):
         raise ValueError(text)
     return values
 
@@ -68,13 +80,17 @@ OF_THE_SET = {
     "placed": _FLAG,
 }
 OF_THE_KERNEL = {
-    "kernel": _choice("GA", *(name for name, family in FAMILIES.items() if family.title and name != "GA")),
+    "kernel": _choice(
+        "GA", *(name for name, family in FAMILIES.items() if family.title and name != "GA")
+    ),
     "sigma": _number(float, 1.0, 1e-3, 1e3),
     "T": _number(int, None, 1, 10**6),
     "lam": _number(float, 1.0, 0.01, 10),
     "local": _choice("gaussian", "laplace"),
     "temperature": _number(float, None, 0.01, 100),
-    "t": _number(float, None, 1e-300, 1e300),  # the temperature itself, which overrides the multiple
+    "t": _number(
+        float, None, 1e-300, 1e300
+    ),  # the temperature itself, which overrides the multiple
     "C": _number(float, 100.0, 0.01, 10_000),
 }
 _OF_THE_VIEWS = {
@@ -104,11 +120,24 @@ _OF_THE_VIEWS = {
     "family": _choice(*reversed(FAMILIES)),
     "model": _choice("automatic", "tuned", "sliders", "saved"),
     "mode": _choice("quick", "full"),
-    "also": _checked((), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)),
+    "also": _checked(
+        (), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)
+    ),
 }
 PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_VIEWS
 PREPARATION = ("interpolate", "window", "step", "distinct", "keep", "resample", "znorm")
-_RESET_BY_A_NEW_SET = (*PREPARATION, "t", "i", "j", "series", "channel", "whole", "example", "clusters", "members")
+_RESET_BY_A_NEW_SET = (
+    *PREPARATION,
+    "t",
+    "i",
+    "j",
+    "series",
+    "channel",
+    "whole",
+    "example",
+    "clusters",
+    "members",
+)
 
 
 def defaults(names: Iterable[str]) -> dict[str, Any]:
@@ -157,13 +186,21 @@ def at_most(name: str, most: int) -> int:
 def as_text(value: Any, separator: str = ",") -> str:
     if isinstance(value, tuple):
         return separator.join(map(as_text, value))
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(+value if value is True else value)
+    return (
+        repr(value).removesuffix(".0")
+        if isinstance(value, float)
+        else str(+value if value is True else value)
+    )
 
 
 def query(**changes: Any) -> dict[str, str]:
     """What a link must say to give the present state, with these changes."""
     values = st.session_state["values"] | _with_consequences(changes)
-    changed = (name for name, known in PARAMETERS.items() if values.get(name, known.default) != known.default)
+    changed = (
+        name
+        for name, known in PARAMETERS.items()
+        if values.get(name, known.default) != known.default
+    )
     return {name: as_text(values[name]) for name in changed}
 
 
@@ -179,7 +216,9 @@ def read_url(page: str) -> None:
     lacks_its_set = url.get("set") in (UPLOAD, *DOWNLOADABLE) and url["set"] not in set_names()
     if lacks_its_set:
         fall_back("set", "This link's set must first be uploaded or downloaded, on the Data page.")
-    for name in url.keys() & PARAMETERS.keys() - ({"set", *_RESET_BY_A_NEW_SET} if lacks_its_set else set()):
+    for name in url.keys() & PARAMETERS.keys() - (
+        {"set", *_RESET_BY_A_NEW_SET} if lacks_its_set else set()
+    ):
         try:
             session["values"][name] = PARAMETERS[name].parse(url[name])
         except ValueError:

@@ -32,7 +32,9 @@ class Reading:
     revision: int = 0
 
     def change(self, changes: Changes) -> None:
-        self.options = {name: value for name, value in (self.options | changes).items() if value is not None}
+        self.options = {
+            name: value for name, value in (self.options | changes).items() if value is not None
+        }
         self.outcome, self.revision = None, self.revision + 1
 
     def take(self, widget: str, keeps_earlier: bool) -> None:
@@ -47,12 +49,18 @@ class Reading:
     def relabel(self, widget: str) -> None:
         self.files = self.files.copy()  # another tab may hold the same list
         for row, cells in st.session_state[widget]["edited_rows"].items():
-            self.files[int(row)] = self.files[int(row)]._replace(label=(cells["label"] or "").strip())
+            self.files[int(row)] = self.files[int(row)]._replace(
+                label=(cells["label"] or "").strip()
+            )
         self.change({})
 
     def read(self, slot: Any) -> None:
         report = Report()
-        options: Changes = {"classes": self.classes, "report": report, "progress": progress_in(slot, "Reading")}
+        options: Changes = {
+            "classes": self.classes,
+            "report": report,
+            "progress": progress_in(slot, "Reading"),
+        }
         options |= self.options
         try:
             if len(self.files) == 1:
@@ -62,7 +70,9 @@ class Reading:
                 data = read_uploads(self.files if self.classes is None else files, **options)
             self.outcome = Call(load, name, **self.options).with_value(data, key=digest(data))
         except DataError as error:
-            self.outcome = DataError(str(error), error.option, error.choices)  # without the frames that it holds
+            self.outcome = DataError(
+                str(error), error.option, error.choices
+            )  # without the frames that it holds
         self.report = report
 
 
@@ -81,7 +91,11 @@ def uploader(
     reading = st.session_state.setdefault(key, Reading())
     widget, adding = f"{key}_{reading.drops}", f"{key}_add"
     st.file_uploader(
-        label, SUFFIXES, True, widget, on_change=lambda: reading.take(widget, st.session_state.get(adding, False))
+        label,
+        SUFFIXES,
+        True,
+        widget,
+        on_change=lambda: reading.take(widget, st.session_state.get(adding, False)),
     )
     if not reading.files:
         return None
@@ -90,12 +104,19 @@ def uploader(
     with place:
         slot = (notices or st).empty()
         if reading.outcome is None or reading.classes != classes:
-            reading.classes, reading.revision = classes, reading.revision + (reading.outcome is not None)
+            reading.classes, reading.revision = (
+                classes,
+                reading.revision + (reading.outcome is not None),
+            )
             reading.read(slot)
         is_read = isinstance(reading.outcome, Call)
         with slot.container():
-            for number, message in enumerate(reading.report.doubts if is_read else [reading.outcome]):
-                cause = str(message).rpartition(" Set the option ")[0] if message.choices else ""  # the buttons say it
+            for number, message in enumerate(
+                reading.report.doubts if is_read else [reading.outcome]
+            ):
+                cause = (
+                    str(message).rpartition(" Set the option ")[0] if message.choices else ""
+                )  # the buttons say it
                 (st.warning if is_read else st.error)(escape_markdown(cause or message))
                 _answers(reading, message, f"{key}_answer_{number}")
         _corrections(reading, f"{key}_{reading.revision}")
@@ -107,11 +128,22 @@ def _files(reading: Reading, key: str, are_new: bool) -> None:
     if len(names) == 1 or are_new:
         st.caption(escape_markdown(names[0] + f" and {len(names) - 1:,} more" * (len(names) > 1)))
         return
-    st.caption("Each file is a recording. Its label comes from its name, and you can change or clear it.")
-    table, widget = pd.DataFrame({"file": names, "label": [file.label for file in reading.files]}), f"{key}_labels"
+    st.caption(
+        "Each file is a recording. Its label comes from its name, and you can change or clear it."
+    )
+    table, widget = (
+        pd.DataFrame({"file": names, "label": [file.label for file in reading.files]}),
+        f"{key}_labels",
+    )
     height: Any = 250 if len(names) > 6 else "content"
     st.data_editor(
-        table, height=height, hide_index=True, disabled=["file"], key=widget, on_change=reading.relabel, args=(widget,)
+        table,
+        height=height,
+        hide_index=True,
+        disabled=["file"],
+        key=widget,
+        on_change=reading.relabel,
+        args=(widget,),
     )
 
 
@@ -120,17 +152,24 @@ def _answers(reading: Reading, question: DataError, key: str) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for at, choice in enumerate(choices[:-1][: _MAX_CHOICES - 1] + choices[-1:]):
             words = escape_markdown(_words(str(question.option), choice))
-            st.button(words, f"{key}_{at}", on_click=reading.change, args=({question.option: choice},))
+            st.button(
+                words, f"{key}_{at}", on_click=reading.change, args=({question.option: choice},)
+            )
 
 
 def _words(option: str, choice: Any) -> str:
     def column(key: str | int) -> str:
-        return key if isinstance(key, str) else "the last column" if key == -1 else f"column {key + 1}"
+        return (
+            key if isinstance(key, str) else "the last column" if key == -1 else f"column {key + 1}"
+        )
 
     match option:
         case "layout":
             shape, _, first = choice.partition("-")
-            return LAYOUT_WORDS[shape] + {"": "", "header": ", below a header", "no-header": ", with no header"}[first]
+            return (
+                LAYOUT_WORDS[shape]
+                + {"": "", "header": ", below a header", "no-header": ", with no header"}[first]
+            )
         case "skip":
             return "Skip it" if len(choice) == 1 else "Skip such rows"
         case "drop":
@@ -151,8 +190,17 @@ def _corrections(reading: Reading, key: str) -> None:
             plan_controls(reading.report.plan, reading.options, key, reading.change)
     elif is_array:  # this can be misread with no sign of it
         is_first = reading.options.get("channels_first", False)
-        label, changes = "The array is (series, channel, time)", {"channels_first": not is_first or None}
+        label, changes = (
+            "The array is (series, channel, time)",
+            {"channels_first": not is_first or None},
+        )
         st.toggle(label, is_first, f"{key}_first", on_change=reading.change, args=(changes,))
     if reading.options:
         undone = dict.fromkeys(reading.options)
-        st.button("Undo my corrections", f"{key}_undo", on_click=reading.change, args=(undone,), type="tertiary")
+        st.button(
+            "Undo my corrections",
+            f"{key}_undo",
+            on_click=reading.change,
+            args=(undone,),
+            type="tertiary",
+        )

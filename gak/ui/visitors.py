@@ -16,7 +16,11 @@ from gak.ui.cache import size_of
 
 COOKIE = "gak_visitor"
 KEPT_SECONDS, MAX_BYTES = 3600, 1e9  # since the visitor's last move; for all visitors together
-_SHARED = ("upload", "job", "saved_model")  # entries of the session that are replaced, and never changed
+_SHARED = (
+    "upload",
+    "job",
+    "saved_model",
+)  # entries of the session that are replaced, and never changed
 _COPIED = ("file", "new_series", "runs")
 
 
@@ -36,12 +40,16 @@ class Tabs:
 @dataclass(eq=False)
 class Visitor:
     secret: str = field(default_factory=lambda: secrets.token_urlsafe(24))
-    tabs: Tabs = field(default_factory=Tabs)  # apart, so that a job can watch them without holding on to the work
+    tabs: Tabs = field(
+        default_factory=Tabs
+    )  # apart, so that a job can watch them without holding on to the work
     work: dict[str, Any] = field(default_factory=dict)  # that of the tab last used
     board: Board = field(default_factory=Board)  # one for all tabs
 
 
-_known: TTLCache[str, tuple[Visitor, int]] = TTLCache(MAX_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+_known: TTLCache[str, tuple[Visitor, int]] = TTLCache(
+    MAX_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1]
+)
 _guard = threading.Lock()
 
 
@@ -54,7 +62,10 @@ def current() -> Visitor | None:
             visitor = _known.get(str(st.context.cookies.get(COOKIE)), (Visitor(), 0))[0]
             visitor.tabs.sessions = (*visitor.tabs.open, context.session_id)
         st.session_state.update(
-            {name: copy(entry) if name in _COPIED else entry for name, entry in visitor.work.items()}
+            {
+                name: copy(entry) if name in _COPIED else entry
+                for name, entry in visitor.work.items()
+            }
         )
         st.session_state["visitor"] = visitor
     return st.session_state["visitor"]
@@ -66,7 +77,9 @@ def board() -> Board:
 
 def keep_work() -> None:
     if visitor := current():
-        visitor.work = {name: st.session_state[name] for name in _SHARED + _COPIED if name in st.session_state}
+        visitor.work = {
+            name: st.session_state[name] for name in _SHARED + _COPIED if name in st.session_state
+        }
         size = size_of([visitor.work, visitor.board]) + 1000
         with _guard:
             _known.pop(visitor.secret, None)

@@ -13,18 +13,23 @@ from playwright.sync_api import sync_playwright
 
 from gak.paths import SITE
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+CHROMIUM = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 EVERY_DEVICE = pytest.mark.parametrize(
-    "device", ["mouse", *(pytest.param(name, marks=pytest.mark.slow) for name in ("touch", "firefox"))]
+    "device",
+    ["mouse", *(pytest.param(name, marks=pytest.mark.slow) for name in ("touch", "firefox"))],
 )
 APP = [sys.executable, "-c", "from gak.cli import main; main()", "app", "--port"]
 
 
 def require(path, name):
     if not path:
-        (pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip)(f"There is no {name} on the PATH.")
+        (pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip)(
+            f"There is no {name} on the PATH."
+        )
 
 
 def free_port():
@@ -45,8 +50,13 @@ def server(command=APP, port=None):
     """Yields the address and the process. The port is added to the command."""
     port = port or free_port()
     # Nothing here listens beyond loopback, or looks up this machine's other addresses.
-    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_ADDRESS": "127.0.0.1"}
-    with subprocess.Popen([*command, str(port)], env=headless, cwd=SITE, stdout=subprocess.DEVNULL) as process:
+    headless = os.environ | {
+        "STREAMLIT_SERVER_HEADLESS": "true",
+        "STREAMLIT_SERVER_ADDRESS": "127.0.0.1",
+    }
+    with subprocess.Popen(
+        [*command, str(port)], env=headless, cwd=SITE, stdout=subprocess.DEVNULL
+    ) as process:
         try:
             wait_for_port(port)
             yield f"http://127.0.0.1:{port}", process
@@ -68,7 +78,9 @@ def browser():
 
 def launch_chromium(playwright):
     rules = "--host-resolver-rules=MAP lab.test 127.0.0.1"  # a name for the proxy's tests
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking", rules])
+    return playwright.chromium.launch(
+        executable_path=CHROMIUM, args=["--disable-background-networking", rules]
+    )
 
 
 def settle(page):
@@ -88,13 +100,17 @@ def drag(page, points):
     for step, (x, y) in enumerate(points):
         if touch:
             kind = "touchMove" if step else "touchStart"
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+            touch.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            )
         else:
             page.mouse.move(x, y)
             if not step:
                 page.mouse.down()
         yield step
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []}) if touch else page.mouse.up()
+    touch.send(
+        "Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []}
+    ) if touch else page.mouse.up()
 
 
 def is_phone(page):

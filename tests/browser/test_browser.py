@@ -25,9 +25,13 @@ def click_cell(page, chart, across, down):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_deep_link_into_a_cold_server(page, name):
     with harness.server() as (address, _):
-        open_link(page, f"{address}/{name.replace('Start', '').replace(' ', '_')}?set=Libras&sigma=0.5")
+        open_link(
+            page, f"{address}/{name.replace('Start', '').replace(' ', '_')}?set=Libras&sigma=0.5"
+        )
         expect(page).to_have_title(f"{name} · GAK Lab")
-        expect(page.get_by_role("link", name="Compare").first).to_have_attribute("href", re.compile("set=Libras"))
+        expect(page.get_by_role("link", name="Compare").first).to_have_attribute(
+            "href", re.compile("set=Libras")
+        )
         shown = "button:has-text('Run')" if name == "Compare" else ".js-plotly-plot, .bars"
         expect(page.locator(shown).first).to_be_visible()
 

@@ -32,7 +32,9 @@ def test_strokes_are_answered_and_do_not_scroll_the_page(page, address):
 
 
 @pytest.mark.slow
-def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(page, address, chromium, tmp_path):
+def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
+    page, address, chromium, tmp_path
+):
     open_link(page, f"{address}/Draw")
     page.get_by_role("textbox", name="Name of a new class").fill("line")
     page.get_by_role("button", name="Add a class").click()
@@ -65,7 +67,11 @@ def test_a_sketch_sets_the_values_of_the_pair(page, address):
     draw(page, [(0.02, 0.25), (0.25, 0.5), (0.5, 0.75)], "sketch_y")
     expect(page).to_have_url(re.compile("y="))
     values = [float(value) for value in re.search("y=([^&]*)", page.url)[1].split("%2C")]
-    assert len(values) == 15 and values == sorted(values) and abs(values[0] - 1) + abs(values[-1] - 3) < 0.15
+    assert (
+        len(values) == 15
+        and values == sorted(values)
+        and abs(values[0] - 1) + abs(values[-1] - 3) < 0.15
+    )
 
 
 @pytest.mark.slow

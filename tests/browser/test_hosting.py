@@ -25,9 +25,14 @@ PACKAGES = sysconfig.get_path("purelib")
 def proxy(folder, behind):
     """nginx with the manual's own lines."""
     harness.require(NGINX, "nginx")
-    lines = re.search(r"```nginx\n(.*?)```", (SITE / "docs/serving.md").read_text("utf-8"), re.DOTALL)[1]
+    lines = re.search(
+        r"```nginx\n(.*?)```", (SITE / "docs/serving.md").read_text("utf-8"), re.DOTALL
+    )[1]
     port, lines = harness.free_port(), lines.replace("http://127.0.0.1:8501", behind)
-    spool = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    spool = "".join(
+        f"{kind}_temp_path {folder};"
+        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}}"
         f"http {{ access_log off; {spool} server {{ listen 127.0.0.1:{port}; {lines} }} }}"
@@ -59,7 +64,12 @@ def test_with_only_the_requirements_and_streamlit_run(page, tmp_path):
     (next(tmp_path.glob("lib/*/site-packages")) / "requirements.pth").write_text(PACKAGES)
     python = tmp_path / "bin/python"
     assert subprocess.run([python, "-I", "-c", "import gak.paths"], capture_output=True).returncode
-    with harness.server([python, "-P", "-m", "streamlit", "run", "app.py", "--server.port"]) as (address, _):
-        harness.open_link(page, f"{address.replace('127.0.0.1', 'lab.test')}/Compare?set=cbf&n=18&length=4")
+    with harness.server([python, "-P", "-m", "streamlit", "run", "app.py", "--server.port"]) as (
+        address,
+        _,
+    ):
+        harness.open_link(
+            page, f"{address.replace('127.0.0.1', 'lab.test')}/Compare?set=cbf&n=18&length=4"
+        )
         page.get_by_role("button", name="Run").click()
         expect(page.get_by_text("Figure 4: TGA")).to_be_visible()

@@ -13,7 +13,11 @@ from tests.browser.harness import open_link, press_at
 
 def upload(page, address):
     open_link(page, f"{address}/Data?view=upload")
-    file = {"name": "mine.npz", "mimeType": "application/zip", "buffer": to_bytes(gak.generate("cbf", n=9), ".npz")}
+    file = {
+        "name": "mine.npz",
+        "mimeType": "application/zip",
+        "buffer": to_bytes(gak.generate("cbf", n=9), ".npz"),
+    }
     page.locator("input[type=file]").set_input_files(file)
     expect(page).to_have_url(re.compile("set=upload"))
     harness.settle(page)

@@ -14,7 +14,9 @@ LABELS = ["NA", "01", "Größe", "left arm", "None", "1"]
 def random_set(seed, channels=1, ragged=True, labels=LABELS):
     rng = np.random.default_rng(seed)
     lengths = rng.integers(8, 14, 12) if ragged else [9] * 12
-    series = [rng.normal(size=(length, channels)) * 10.0 ** rng.integers(-3, 5) for length in lengths]
+    series = [
+        rng.normal(size=(length, channels)) * 10.0 ** rng.integers(-3, 5) for length in lengths
+    ]
     return Dataset(series, labels and [labels[i % len(labels)] for i in range(12)])
 
 
@@ -64,7 +66,10 @@ def arff_text(data):
     steps = "".join(f"@attribute t{t} numeric\n" for t in range(length))
     cells = ["\\n".join(text(x.T.tolist()).split()) for x in data.series]
     if channels > 1:
-        steps, cells = f"@attribute series relational\n{steps}@end series\n", [f"'{c}'" for c in cells]
+        steps, cells = (
+            f"@attribute series relational\n{steps}@end series\n",
+            [f"'{c}'" for c in cells],
+        )
     rows = [[cell, f"'{label}'"] for cell, label in zip(cells, data.labels, strict=True)]
     return f"% made up\n@relation sample\n{steps}@attribute kind string\n@data\n{text(rows)}"
 

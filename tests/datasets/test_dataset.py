@@ -31,18 +31,39 @@ FACTS = {
     "BasicMotions": (80, 6, 4, 40, "b5b64f984c54"),
     "PickupGestureWiimoteZ": (100, 1, 10, 50, "16e5d108b19c"),
 }
-AWKWARD_LABELS = ["=1+1", "'=a", "-1", "@x", "a,b", "a;b;c", 'say "hi"', "two\nlines", "1.0", "nan", "#", "it's"]
+AWKWARD_LABELS = [
+    "=1+1",
+    "'=a",
+    "-1",
+    "@x",
+    "a,b",
+    "a;b;c",
+    'say "hi"',
+    "two\nlines",
+    "1.0",
+    "nan",
+    "#",
+    "it's",
+]
 
 
 def source_digest(data):
-    outline = repr(([x.shape for x in data.series], data.labels.tolist(), data.n_train or 0)).encode()
+    outline = repr(
+        ([x.shape for x in data.series], data.labels.tolist(), data.n_train or 0)
+    ).encode()
     return hashlib.sha256(outline + b"".join(x.tobytes() for x in data.series)).hexdigest()[:12]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_sets_are_their_sources(name):
     data = load(name)
-    found = len(data.series), data.series[0].shape[1], len(set(data.labels)), data.n_train, source_digest(data)
+    found = (
+        len(data.series),
+        data.series[0].shape[1],
+        len(set(data.labels)),
+        data.n_train,
+        source_digest(data),
+    )
     assert (data.name, found) == (name, FACTS[name])
 
 
@@ -57,7 +78,8 @@ def test_saved_sets_open_again(tmp_path, seed, suffix):
     rng = np.random.default_rng(seed)
     n, channels, longest = rng.choice([1, 2, 15]), rng.choice([1, 2, 12]), rng.choice([1, 2, 9])
     series = [
-        rng.normal(size=(rng.integers(longest) + 1, channels)) * 10.0 ** rng.integers(-300, 300) for _ in range(n)
+        rng.normal(size=(rng.integers(longest) + 1, channels)) * 10.0 ** rng.integers(-300, 300)
+        for _ in range(n)
     ]
     labels = rng.choice(rng.choice(AWKWARD_LABELS, 2), n) if seed % 4 else None
     data = Dataset(series, labels)
@@ -66,7 +88,11 @@ def test_saved_sets_open_again(tmp_path, seed, suffix):
 
 
 def known_of(data):
-    return {field: np.asarray(value).tolist() for field, value in vars(data).items() if field not in ("series", "name")}
+    return {
+        field: np.asarray(value).tolist()
+        for field, value in vars(data).items()
+        if field not in ("series", "name")
+    }
 
 
 @pytest.mark.parametrize("suffix", [".npz", ".csv"])
@@ -88,22 +114,50 @@ def test_saved_sets_keep_all_that_is_known(tmp_path, seed, suffix):
     ]
     texts += ["Größe (m)", "NA", "s10", "s2"]
     # Some channels are constant within a series, which in a user's file would look like a label.
-    series = [rng.normal(size=(rng.integers(1, 4), channels)) * (rng.random(channels) < seed % 2) + k for k in range(n)]
+    series = [
+        rng.normal(size=(rng.integers(1, 4), channels)) * (rng.random(channels) < seed % 2) + k
+        for k in range(n)
+    ]
     known = {field: rng.choice(texts, n) for field in ("labels", "groups") if rng.random() < 0.6}
-    known |= {"targets": rng.normal(size=n) * 10.0 ** rng.integers(-20, 20)} if rng.random() < 0.6 else {}
-    data = Dataset(series, ids=rng.choice(texts, n), channel_names=rng.choice(texts, channels), **known)
+    known |= (
+        {"targets": rng.normal(size=n) * 10.0 ** rng.integers(-20, 20)}
+        if rng.random() < 0.6
+        else {}
+    )
+    data = Dataset(
+        series, ids=rng.choice(texts, n), channel_names=rng.choice(texts, channels), **known
+    )
     data.save(tmp_path / f"set{suffix}")
     assert_same(found := load(tmp_path / f"set{suffix}"), data)
     assert known_of(found) == known_of(data)
 
 
 def test_a_saved_table_takes_the_options_and_edits_that_any_table_does(tmp_path):
-    data = Dataset([[1.5, 2], [3, 4]], ["p", "q"], ids=["z", "a"], targets=[0.5, 2], groups=[1, 1], channel_names=["x"])
+    data = Dataset(
+        [[1.5, 2], [3, 4]],
+        ["p", "q"],
+        ids=["z", "a"],
+        targets=[0.5, 2],
+        groups=[1, 1],
+        channel_names=["x"],
+    )
     data.save(path := tmp_path / "set.csv")
     frame = pd.read_csv(path)
-    assert list(frame) == ["series_index", "id", "time", "channel_1:x", "label", "series_target", "series_group"]
+    assert list(frame) == [
+        "series_index",
+        "id",
+        "time",
+        "channel_1:x",
+        "label",
+        "series_target",
+        "series_group",
+    ]
     frame[::-1].to_csv(tmp_path / "edited.csv", sep=";", decimal=",", index=False)
-    for found in (load(tmp_path / "edited.csv"), load(frame), load(path, layout="long", id="id", label="label")):
+    for found in (
+        load(tmp_path / "edited.csv"),
+        load(frame),
+        load(path, layout="long", id="id", label="label"),
+    ):
         assert known_of(found) == known_of(data) and values_of(found) == values_of(data)
     assert load(path, label="series_group").labels.tolist() == ["1", "1"]
     assert known_of(load(path, label=False)) == known_of(data) | {"labels": None}
@@ -129,16 +183,29 @@ def test_an_npz_has_the_oldest_version_that_holds_it(tmp_path):
 def test_every_method_keeps_what_is_known(method, kept):
     every = np.arange(4)
     found = method(
-        Dataset([[1, 2], [3], [1, 2], [4]], every, "four", 2, every, targets=every, groups=every, channel_names=["x"])
+        Dataset(
+            [[1, 2], [3], [1, 2], [4]],
+            every,
+            "four",
+            2,
+            every,
+            targets=every,
+            groups=every,
+            channel_names=["x"],
+        )
     )
     kept = kept or found.targets.astype(int).tolist()
     assert found.targets.tolist() == kept and (found.name, found.channel_names) == ("four", ("x",))
-    assert found.labels.tolist() == found.ids.tolist() == found.groups.tolist() == list(map(str, kept))
+    assert (
+        found.labels.tolist() == found.ids.tolist() == found.groups.tolist() == list(map(str, kept))
+    )
 
 
 def test_a_selection_keeps_the_split_only_if_it_still_is_one():
     data = Dataset(np.eye(5), n_train=3)
-    assert [data.select(kept).n_train for kept in ([2, 0, 4], [4, 0], slice(3), slice(1, None))] == [2, None, None, 2]
+    assert [
+        data.select(kept).n_train for kept in ([2, 0, 4], [4, 0], slice(3), slice(1, None))
+    ] == [2, None, None, 2]
 
 
 def test_padding_is_cut_off():
@@ -178,7 +245,12 @@ def test_csv_guards_formulas_but_not_numbers():
 
 def test_digest_sees_everything():
     x = [[1.0, 2.0], [3.0]]
-    others = [Dataset(x), Dataset([[1.0], [2.0, 3.0]]), Dataset([[1.0, 2.0], [4.0]]), Dataset(x, n_train=1)]
+    others = [
+        Dataset(x),
+        Dataset([[1.0], [2.0, 3.0]]),
+        Dataset([[1.0, 2.0], [4.0]]),
+        Dataset(x, n_train=1),
+    ]
     others += [Dataset(x, ["ab", "c"]), Dataset(x, ["a", "bc"])]
     others += [Dataset(x, name="other"), Dataset(x, channel_names=["a"])]
     others += [Dataset(x, **{field: [1, 2]}) for field in ("labels", "ids", "groups", "targets")]
@@ -189,11 +261,17 @@ def test_digest_sees_everything():
 def test_z_normalise():
     x = np.array([[0.1, 1e200, 1e9 + 1], [0.1, 2e200, 1e9 + 2], [0.1, 3e200, 1e9 + 3]])
     unit = np.array([-1, 0, 1]) * 1.5**0.5
-    np.testing.assert_allclose(Dataset([x]).z_normalise().series[0].T, [[0, 0, 0], unit, unit], atol=1e-12)
+    np.testing.assert_allclose(
+        Dataset([x]).z_normalise().series[0].T, [[0, 0, 0], unit, unit], atol=1e-12
+    )
 
 
 def test_resample():
-    assert values_of(Dataset([[0, 4], [7], [0, 1, 2, 3, 9]]).resample(3)) == [[0, 2, 4], [7, 7, 7], [0, 2, 9]]
+    assert values_of(Dataset([[0, 4], [7], [0, 1, 2, 3, 9]]).resample(3)) == [
+        [0, 2, 4],
+        [7, 7, 7],
+        [0, 2, 9],
+    ]
     assert_same(random_set(0, 2, ragged=False).resample(9), random_set(0, 2, ragged=False))
 
 
@@ -222,7 +300,12 @@ def test_generated_classes_take_turns_and_differ(shape):
     assert data.labels.tolist() == (classes * 61)[:61]
     assert (data.n_train, {x.shape for x in data.series}) == (30, {(50, 1)})
     # Each class has its own total variation, energy or lean, whatever the shift or warp.
-    features = np.array([[abs(np.diff(x, axis=0)).sum(), (x**2).sum(), np.diff(x, axis=0).max()] for x in data.series])
+    features = np.array(
+        [
+            [abs(np.diff(x, axis=0)).sum(), (x**2).sum(), np.diff(x, axis=0).max()]
+            for x in data.series
+        ]
+    )
     means = np.array([features[data.labels == label].mean(axis=0) for label in classes])
     assert all((abs(means[i] / means[i - 1] - 1) > 0.2).any() for i in range(len(classes)))
     assert digest(generate(shape)) == digest(generate(shape)) != digest(generate(shape, seed=1))
@@ -261,5 +344,7 @@ def test_bad_arguments_are_named(call, message):
 
 
 def test_deduplicate_keeps_the_first_copy_and_the_split():
-    data = Dataset([[0.0, 1], [-0.0, 1], [2, 3], [0, 1, 1], [2, 3]], list("abcde"), n_train=3).deduplicate()
+    data = Dataset(
+        [[0.0, 1], [-0.0, 1], [2, 3], [0, 1, 1], [2, 3]], list("abcde"), n_train=3
+    ).deduplicate()
     assert (data.labels.tolist(), data.n_train) == (["a", "c", "d"], 2)

@@ -6,7 +6,16 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, digest, download, is_downloaded, limits, load
+from gak.datasets import (
+    BUNDLED,
+    DOWNLOADABLE,
+    DataError,
+    digest,
+    download,
+    is_downloaded,
+    limits,
+    load,
+)
 from tests.datasets.samples import labels_of, values_of
 from tests.pages.driver import press, run, texts, visit
 
@@ -16,7 +25,11 @@ TRAIN, TEST = "/11206252/files/PEMS-SF_TRAIN.ts", "/11206252/files/PEMS-SF_TEST.
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        body = None if "python-requests" in self.headers["User-Agent"] else self.server.files.get(self.path)
+        body = (
+            None
+            if "python-requests" in self.headers["User-Agent"]
+            else self.server.files.get(self.path)
+        )
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"") + self.server.withheld))
         self.end_headers()
@@ -83,7 +96,12 @@ def test_gaps_do_not_cost_a_second_download(server):
 def test_auslan(server):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
-        for name in ["tctodd2/his_hers-1.tsd", "tctodd1/her-1.tsd", "tctodd1/make-up-2.tsd", "README"]:
+        for name in [
+            "tctodd2/his_hers-1.tsd",
+            "tctodd1/her-1.tsd",
+            "tctodd1/make-up-2.tsd",
+            "README",
+        ]:
             member, body = tarfile.TarInfo(f"tctodd/{name}"), (b"0.5\t" * 22 + b"\n") * 3
             member.size = len(body)
             archive.addfile(member, io.BytesIO(body))
@@ -152,7 +170,9 @@ def test_small_chunks_count_by_their_real_size(server, monkeypatch):
     assert len(load("PEMS-SF", progress=lambda done: None).series) == 100
 
 
-@pytest.mark.parametrize("body", [b"\xef\xbb\xbf<html>", b'{"status": 429}', b"Service unavailable"])
+@pytest.mark.parametrize(
+    "body", [b"\xef\xbb\xbf<html>", b'{"status": 429}', b"Service unavailable"]
+)
 def test_an_error_page_with_status_200_is_named(server, body):
     server.files[TRAIN] = body
     with pytest.raises(DataError, match="not data"):
@@ -160,11 +180,15 @@ def test_an_error_page_with_status_200_is_named(server, body):
 
 
 def test_proxy_and_certificate_errors_are_named(server, monkeypatch):
-    monkeypatch.setattr(download, "ZENODO_URL", f"https://127.0.0.1:{server.server_port}")  # it speaks no TLS
+    monkeypatch.setattr(
+        download, "ZENODO_URL", f"https://127.0.0.1:{server.server_port}"
+    )  # it speaks no TLS
     with pytest.raises(DataError, match="certificate"):
         load("PEMS-SF")
     for name in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.server_port}")  # and passes nothing on
+    monkeypatch.setenv(
+        "https_proxy", f"http://127.0.0.1:{server.server_port}"
+    )  # and passes nothing on
     with pytest.raises(DataError, match="proxy"):
         load("PEMS-SF")

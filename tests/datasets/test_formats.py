@@ -90,8 +90,14 @@ def test_arrays_with_channels_first_or_padding():
 
 
 def test_a_ragged_file_without_a_version():
-    data = read_bytes("a.npz", npz_bytes(values=np.float32([[1], [2], [3]]), lengths=[2, 1], labels=[b"a", b"b"]))
-    assert (values_of(data), labels_of(data), data.series[0].dtype) == ([[1, 2], [3]], ["a", "b"], np.float64)
+    data = read_bytes(
+        "a.npz", npz_bytes(values=np.float32([[1], [2], [3]]), lengths=[2, 1], labels=[b"a", b"b"])
+    )
+    assert (values_of(data), labels_of(data), data.series[0].dtype) == (
+        [[1, 2], [3]],
+        ["a", "b"],
+        np.float64,
+    )
 
 
 def test_an_archive_gives_its_split():
@@ -104,7 +110,10 @@ def test_an_archive_gives_its_split():
         "S_TEST.arff",
         "S.txt",
     ]
-    members = dict.fromkeys(clutter, "junk") | {"S_TEST.ts": ts_text(test), "S_TRAIN.ts": ts_text(train)}
+    members = dict.fromkeys(clutter, "junk") | {
+        "S_TEST.ts": ts_text(test),
+        "S_TRAIN.ts": ts_text(train),
+    }
     data = read_bytes("S.zip", zip_bytes(members))
     assert_same(data, Dataset(train.series + test.series, [*train.labels, *test.labels]))
     assert (data.name, data.n_train) == ("S", 12)
@@ -112,7 +121,9 @@ def test_an_archive_gives_its_split():
 
 def claiming(shape):
     buffer = io.BytesIO()
-    np.lib.format.write_array_header_1_0(buffer, {"descr": "<f8", "fortran_order": False, "shape": shape})
+    np.lib.format.write_array_header_1_0(
+        buffer, {"descr": "<f8", "fortran_order": False, "shape": shape}
+    )
     return buffer.getvalue()
 
 
@@ -127,7 +138,11 @@ BAD_FILES = [
     ("a.ts", "(0,1),2:a", "must be a pair"),
     ("a.ts", "@data", "no series"),
     ("a.ts", "", "empty"),
-    ("a.arff", ARFF.format("class {x}") + "1,2,3,x", "line 6: There are 4 values where the header declares 3"),
+    (
+        "a.arff",
+        ARFF.format("class {x}") + "1,2,3,x",
+        "line 6: There are 4 values where the header declares 3",
+    ),
     ("a.arff", ARFF.format("class {x}") + "{0 1}", "Sparse"),
     ("a.arff", ARFF.format("d numeric") + "1,2,3", "could be a label or a value"),
     ("a.arff", "1,2,3", "no @data"),
@@ -141,7 +156,11 @@ BAD_FILES = [
     ("a.npz", npz_bytes(a=[[1]], b=[[2]]), "holds the arrays 'a, b'"),
     ("a.npz", npz_bytes(X=[[1]], kinds=[2]), "also holds the array 'kinds'"),
     ("a.npz", npz_bytes(X=[[1]], y=[1, 2]), "labels have shape"),
-    ("a.zip", zip_bytes({"a.ts": "1,2", "b.ts": "3,4:5,6"}), "number of channels is 2 in line 1 of b.ts"),
+    (
+        "a.zip",
+        zip_bytes({"a.ts": "1,2", "b.ts": "3,4:5,6"}),
+        "number of channels is 2 in line 1 of b.ts",
+    ),
     ("a.zip", zip_bytes({"a_TRAIN.ts": "1,2", "a_TEST.ts": "3,x"}), "a_TEST.ts: 'x' in line 1"),
     ("a.zip", "<html>", "not a readable .zip"),
     ("a.xlsx", "a,b", "not a readable Excel"),
@@ -149,7 +168,9 @@ BAD_FILES = [
 ]
 
 
-@pytest.mark.parametrize(("name", "content", "message"), BAD_FILES, ids=[case[2] for case in BAD_FILES])
+@pytest.mark.parametrize(
+    ("name", "content", "message"), BAD_FILES, ids=[case[2] for case in BAD_FILES]
+)
 def test_errors_name_the_file_and_the_cause(name, content, message):
     with pytest.raises(DataError, match=f"^{name}: .*{message}"):
         read_bytes(name, content.encode() if isinstance(content, str) else content)
@@ -237,7 +258,9 @@ def test_damaged_files_give_a_set_or_our_own_error():
         damaged = bytearray(content)
         for _ in range(3):
             start = rng.randrange(len(damaged))
-            damaged[start : start + rng.randrange(9)] = bytes(rng.choices(b",:;'\"\n?@(e-9", k=rng.randrange(3)))
+            damaged[start : start + rng.randrange(9)] = bytes(
+                rng.choices(b",:;'\"\n?@(e-9", k=rng.randrange(3))
+            )
         try:
             found = read_bytes(name, bytes(damaged), interpolate=True)
         except DataError as error:

@@ -9,9 +9,28 @@ import pandas as pd
 import pytest
 
 import gak
-from gak.datasets import DataError, Dataset, Report, Upload, limits, load, read_bytes, read_uploads, to_bytes
+from gak.datasets import (
+    DataError,
+    Dataset,
+    Report,
+    Upload,
+    limits,
+    load,
+    read_bytes,
+    read_uploads,
+    to_bytes,
+)
 from gak.learn.evaluation import folds_of
-from tests.datasets.samples import assert_same, labels_of, npy_bytes, random_set, text, values_of, xlsx_bytes, zip_bytes
+from tests.datasets.samples import (
+    assert_same,
+    labels_of,
+    npy_bytes,
+    random_set,
+    text,
+    values_of,
+    xlsx_bytes,
+    zip_bytes,
+)
 
 VALUES = np.random.default_rng(0).random((8, 10)).round(3)
 STEPS = [f"t{step}" for step in range(10)]
@@ -21,22 +40,34 @@ LONG = [[f"s{i}", t, VALUES[i, t], VALUES[i + 4, t]] for i in range(4) for t in 
 def read(content, name="file.csv", **options):
     report = Report()
     content = content if isinstance(content, bytes | str) else text(content)
-    data = read_bytes(name, content.encode() if isinstance(content, str) else content, report=report, **options)
+    data = read_bytes(
+        name, content.encode() if isinstance(content, str) else content, report=report, **options
+    )
     return data, report
 
 
 def wide(*columns):
     """A table of VALUES after columns of (name, cells)."""
     names, cells = zip(*columns, strict=True)
-    return [[*names, *STEPS], *([*facts, *row] for *facts, row in zip(*cells, VALUES.tolist(), strict=True))]
+    return [
+        [*names, *STEPS],
+        *([*facts, *row] for *facts, row in zip(*cells, VALUES.tolist(), strict=True)),
+    ]
 
 
 def long(**more):
-    return [["id", "time", "x", "y", *more], *([*row, *(f(at) for f in more.values())] for at, row in enumerate(LONG))]
+    return [
+        ["id", "time", "x", "y", *more],
+        *([*row, *(f(at) for f in more.values())] for at, row in enumerate(LONG)),
+    ]
 
 
 def holds_the_values(data):
-    expected = VALUES[:, :, None] if data.series[0].shape[1] == 1 else np.stack([VALUES[:4], VALUES[4:]], axis=2)
+    expected = (
+        VALUES[:, :, None]
+        if data.series[0].shape[1] == 1
+        else np.stack([VALUES[:4], VALUES[4:]], axis=2)
+    )
     return np.array_equal(data.series, expected)
 
 
@@ -47,13 +78,21 @@ KINDS = ("label", list("pq" * 4))
 @pytest.mark.parametrize(
     ("table", "option", "answer"),
     [
-        (wide(KINDS, ("north", np.arange(8) + 40.5), ("east", np.arange(8) / 3)), "drop", ["north", "east"]),
+        (
+            wide(KINDS, ("north", np.arange(8) + 40.5), ("east", np.arange(8) / 3)),
+            "drop",
+            ["north", "east"],
+        ),
         (wide(NAMES, ("kind", [1, 2] * 4)), "label", "kind"),
         (long(unit=lambda at: "g", activity=lambda at: at // 20), "label", "activity"),
         (long(name=lambda at: f"n{at // 10}", kind=lambda at: at // 20), "label", "kind"),
         ([["id", "frame", "T", "P"], *LONG], "time", "frame"),
         ([["date", "x", "y", "ticker"], *([*row[1:], row[0]] for row in LONG)], "id", "ticker"),
-        ([["date", *"abcdefgh"], *([t, *row] for t, row in enumerate(VALUES.T))], "layout", "columns"),
+        (
+            [["date", *"abcdefgh"], *([t, *row] for t, row in enumerate(VALUES.T))],
+            "layout",
+            "columns",
+        ),
         ([*wide(KINDS), ["p"]], "skip", [10]),
     ],
 )
@@ -67,14 +106,24 @@ def test_a_question_offers_the_right_answer(table, option, answer):
 @pytest.mark.parametrize(
     ("table", "words", "option", "answer"),
     [
-        (long(label=lambda at: "pq"[at // 20], subject=lambda at: at // 10), "never changes", "group", "subject"),
+        (
+            long(label=lambda at: "pq"[at // 20], subject=lambda at: at // 10),
+            "never changes",
+            "group",
+            "subject",
+        ),
         (long(gain=lambda at: 2), "never changes", "drop", ["gain"]),
         (long(sample=lambda at: at), "equal steps", "drop", ["sample"]),
         (wide(NAMES), "a class for every series", "id", "who"),
         (wide(("label", np.arange(8) / 7)), "a class for every series", "target", "label"),
         (wide(("unit", ["mV"] * 8)), "one class", "label", False),
         ([*wide(KINDS), ["p", *range(500, 510)]], "values of line 10", "skip", [10]),
-        ([[*row, 900 + at if at else "t10"] for at, row in enumerate(wide(KINDS))], "another scale", "drop", ["t10"]),
+        (
+            [[*row, 900 + at if at else "t10"] for at, row in enumerate(wide(KINDS))],
+            "another scale",
+            "drop",
+            ["t10"],
+        ),
     ],
 )
 def test_a_doubt_is_said_and_its_answer_settles_it(table, words, option, answer, tmp_path):
@@ -93,7 +142,12 @@ def test_channels_of_unlike_scales_are_named():
 
 
 @pytest.mark.parametrize(
-    "above", ['"Gait" study 2024\n', "Study,,,\nRate,100,Gain,2\n", '"Origin","Survey",\n\n"Revised","2022-03-14",\n\n']
+    "above",
+    [
+        '"Gait" study 2024\n',
+        "Study,,,\nRate,100,Gain,2\n",
+        '"Origin","Survey",\n\n"Revised","2022-03-14",\n\n',
+    ],
 )
 def test_what_stands_above_the_header_is_skipped_and_shown(above):
     data, report = read(above + text(long()))
@@ -102,7 +156,10 @@ def test_what_stands_above_the_header_is_skipped_and_shown(above):
 
 
 def test_the_plan_gives_each_column_its_role():
-    table = [[at or "rownames", *row] for at, row in enumerate(long(age=lambda at: at // 10, site=lambda at: at // 20))]
+    table = [
+        [at or "rownames", *row]
+        for at, row in enumerate(long(age=lambda at: at // 10, site=lambda at: at // 20))
+    ]
     data, report = read(table, target="age", group="site")
     assert report.plan.roles == ["left out", "id", "time", "channel", "channel", "target", "group"]
     assert holds_the_values(data) and data.labels is None
@@ -138,7 +195,9 @@ def test_other_spellings_of_a_format(name, content):
 def test_parquet_and_the_index_names_of_aeon_and_sktime():
     for names in (["instances", "timepoints"], ["case", "timepoint"]):
         frame = pd.DataFrame(LONG, columns=[*names, "x", "y"]).set_index(names)
-        assert holds_the_values(load(frame)) and holds_the_values(read(frame.to_parquet(), "a.parquet")[0])
+        assert holds_the_values(load(frame)) and holds_the_values(
+            read(frame.to_parquet(), "a.parquet")[0]
+        )
 
 
 def test_numeric_targets_are_never_classes():
@@ -157,7 +216,11 @@ def test_a_formula_without_a_value_is_refused():
 
 def test_labels_in_two_normal_forms_are_one():
     labels = ["caf\u00e9", "cafe\u0301"] * 4
-    assert set(read(wide(("label", labels)))[0].labels) == set(Dataset(VALUES, labels).labels) == {"café"}
+    assert (
+        set(read(wide(("label", labels)))[0].labels)
+        == set(Dataset(VALUES, labels).labels)
+        == {"café"}
+    )
 
 
 def test_auslans_archive():
@@ -177,8 +240,13 @@ def recording(i):
 def test_a_folder_a_zip_and_several_uploads_are_one_set(tmp_path):
     names = ["tap/take2", "tap/take10", "wave/a", "wave/b"]
     files = {f"study/{name}.csv": recording(i) for i, name in enumerate(names)}
-    uploads = [Upload(name.split("/")[2], content.encode(), name.split("/")[1]) for name, content in files.items()]
-    files |= dict.fromkeys(["__MACOSX/study/tap/._take2.csv", "study/.DS_Store", "study/README.txt"], "\0")
+    uploads = [
+        Upload(name.split("/")[2], content.encode(), name.split("/")[1])
+        for name, content in files.items()
+    ]
+    files |= dict.fromkeys(
+        ["__MACOSX/study/tap/._take2.csv", "study/.DS_Store", "study/README.txt"], "\0"
+    )
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
@@ -186,12 +254,16 @@ def test_a_folder_a_zip_and_several_uploads_are_one_set(tmp_path):
         assert holds_the_values(data) and data.channel_names == ("x", "y")
         assert [f"{label}/{id}" for label, id in zip(data.labels, data.ids, strict=True)] == names
     data = read_uploads(uploads, report=Report())
-    assert dict(zip(data.ids, data.labels, strict=True)) == dict(name.split("/")[::-1] for name in names)
+    assert dict(zip(data.ids, data.labels, strict=True)) == dict(
+        name.split("/")[::-1] for name in names
+    )
     assert len(read_uploads([uploads[0]] * 2, report=Report()).series) == 2
 
 
 def test_an_exports_settings_are_passed_over():
-    data = read(zip_bytes({"Readings.csv": recording(0), "meta/device.csv": "a,b\nc,d"}), "a.zip")[0]
+    data = read(zip_bytes({"Readings.csv": recording(0), "meta/device.csv": "a,b\nc,d"}), "a.zip")[
+        0
+    ]
     assert values_of(data) == [VALUES[0].tolist()]
 
 
@@ -201,7 +273,10 @@ def test_windows_are_every_piece_within_a_stretch_and_are_tested_together(seed):
     length, step, sizes = int(rng.integers(2, 6)), int(rng.integers(1, 7)), rng.integers(6, 20, 8)
     stretch = np.repeat(np.arange(8), sizes)
     table = [["time", "x", "label"], *([t, t + 0.5, "pq"[at % 2]] for t, at in enumerate(stretch))]
-    data, runs = (read(table, **options)[0] for options in ({"window": length, "step": step}, {"window": "runs"}))
+    data, runs = (
+        read(table, **options)[0]
+        for options in ({"window": length, "step": step}, {"window": "runs"})
+    )
     starts = [t for t, at in enumerate(stretch) if (t - sizes[:at].sum()) % step == 0]
     starts = [t for t in starts if t + length <= sizes[: stretch[t] + 1].sum()]
     assert values_of(data) == [[t + k + 0.5 for k in range(length)] for t in starts]
@@ -216,7 +291,9 @@ def test_no_estimate_is_made_from_neighbouring_windows(monkeypatch):
     with pytest.raises(ValueError, match="Record each class at least twice"):
         gak.evaluate(gak.KernelSVC(), Dataset(VALUES[:3], list("abc")).windows(2))
     parts = []
-    monkeypatch.setattr("gak.learn.experiment.tune_and_test", lambda _, *pair, **__: parts.append(pair) or {})
+    monkeypatch.setattr(
+        "gak.learn.experiment.tune_and_test", lambda _, *pair, **__: parts.append(pair) or {}
+    )
     gak.compare(Dataset(VALUES, KINDS[1], groups=["me"] * 8).windows(2), kernels=["GA"], repeats=1)
     recordings = [[{id.split()[0] for id in part.ids} for part in pair] for pair in parts]
     assert len(parts) == 3 and all(train.isdisjoint(test) for train, test in recordings)
@@ -255,7 +332,9 @@ def test_limits_are_checked_early(monkeypatch):
         read(zip_bytes({f"{i}.csv": recording(i) for i in range(3)}), "a.zip")
 
 
-@pytest.mark.parametrize("label", ["1 2 3 4 5 6 7 8", "1;2;3;4;5;6", "1\t2\t3\t4\t5", "?", "a\nb", '"', "@data", "1;"])
+@pytest.mark.parametrize(
+    "label", ["1 2 3 4 5 6 7 8", "1;2;3;4;5;6", "1\t2\t3\t4\t5", "?", "a\nb", '"', "@data", "1;"]
+)
 def test_a_saved_csv_opens_again(label):
     data = Dataset(random_set(0).series, [label, "b"] * 6, ids=[label] * 12, channel_names=[label])
     assert_same(read(to_bytes(data, ".csv"))[0], data)

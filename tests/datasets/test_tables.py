@@ -7,7 +7,16 @@ import pandas as pd
 import pytest
 
 from gak.datasets import EXAMPLES, DataError, Dataset, load, read_bytes
-from tests.datasets.samples import assert_same, labels_of, long_rows, random_set, text, values_of, wide_rows, xlsx_bytes
+from tests.datasets.samples import (
+    assert_same,
+    labels_of,
+    long_rows,
+    random_set,
+    text,
+    values_of,
+    wide_rows,
+    xlsx_bytes,
+)
 
 
 def read(content, name="file.csv", **options):
@@ -56,18 +65,35 @@ def test_without_a_header_the_label_is_first_or_last(separator):
 
 
 @pytest.mark.parametrize(
-    "spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M", "%b %d %Y", "%Y-%m-%dT%H:%M+01:00", "%Y%m%d"]
+    "spelling",
+    [
+        "%Y-%m-%d",
+        "%d/%m/%Y",
+        "%m/%d/%Y",
+        "%d.%m.%Y %H:%M",
+        "%b %d %Y",
+        "%Y-%m-%dT%H:%M+01:00",
+        "%Y%m%d",
+    ],
 )
 def test_shuffled_rows_are_ordered_by_their_dates(spelling):
     data = random_set(2, 2)
     start = datetime.datetime(2023, 12, 3)
-    header, *rows = long_rows(data, lambda t: (start + datetime.timedelta(days=9 * t)).strftime(spelling))
+    header, *rows = long_rows(
+        data, lambda t: (start + datetime.timedelta(days=9 * t)).strftime(spelling)
+    )
     random.Random(0).shuffle(rows)
     assert_same(read(text([header, *rows])), data)
 
 
 @pytest.mark.parametrize(
-    "times", [("9:59", "10:00"), ("9,5", "10"), ("1700000000000000001", "1700000000000000002"), ("11:00 AM", "1:00 PM")]
+    "times",
+    [
+        ("9:59", "10:00"),
+        ("9,5", "10"),
+        ("1700000000000000001", "1700000000000000002"),
+        ("11:00 AM", "1:00 PM"),
+    ],
 )
 def test_times_are_not_ordered_as_text(times):
     assert values_of(read(f"id;time;x\na;{times[0]};1\na;{times[1]};2\n")) == [[1, 2]]
@@ -95,7 +121,12 @@ def test_data_frames():
     header, *rows = long_rows(data, lambda t: pd.Timestamp(2024, 1, 1 + t))
     long = pd.DataFrame(rows, columns=header).sample(frac=1, random_state=0)
     wide = wide_frame(data)
-    for frame in (long, long.convert_dtypes(), long.set_index(["id", "time"]), wide.assign(Class=data.labels)):
+    for frame in (
+        long,
+        long.convert_dtypes(),
+        long.set_index(["id", "time"]),
+        wide.assign(Class=data.labels),
+    ):
         assert_same(load(frame), data)
     assert_same(load(long.assign(time=long.time - long.time.min())), data)
     assert_same(load(wide), Dataset(data.series))
@@ -104,7 +135,9 @@ def test_data_frames():
 
 
 def test_a_number_picks_a_frames_column_by_name():
-    frame = pd.DataFrame([["a", 7, 0.5, 1.5, 0.2], ["b", 8, 0.1, 0.3, 0.4]], columns=["id", 0, 1, 2, 3])
+    frame = pd.DataFrame(
+        [["a", 7, 0.5, 1.5, 0.2], ["b", 8, 0.1, 0.3, 0.4]], columns=["id", 0, 1, 2, 3]
+    )
     assert labels_of(load(frame, label=0)) == ["7", "8"]
 
 
@@ -126,7 +159,10 @@ def test_ucr_files(separator):
 
 
 def test_fractions_are_not_ucr_labels():
-    assert values_of(read("0.5 0.1 0.7\n2.5 1.5 1.9\n", "X_train.txt")) == [[0.5, 0.1, 0.7], [2.5, 1.5, 1.9]]
+    assert values_of(read("0.5 0.1 0.7\n2.5 1.5 1.9\n", "X_train.txt")) == [
+        [0.5, 0.1, 0.7],
+        [2.5, 1.5, 1.9],
+    ]
 
 
 def test_the_examples_hold_one_set():
@@ -141,14 +177,32 @@ def test_the_examples_hold_one_set():
         ("1,.5,.9|2,.3,.8", "label", False, [[1, 0.5, 0.9], [2, 0.3, 0.8]], None),
         (".5,.2,.9,1|.3,.8,2", "label", -1, [[0.5, 0.2, 0.9], [0.3, 0.8]], ["1", "2"]),
         ("t1,t2,grade|.5,.2,7", "label", "grade", [[0.5, 0.2]], ["7"]),
-        ("id,t,x,grade|a,1,.5,7|a,2,.2,7|b,1,.3,8", "label", "grade", [[0.5, 0.2], [0.3]], ["7", "8"]),
+        (
+            "id,t,x,grade|a,1,.5,7|a,2,.2,7|b,1,.3,8",
+            "label",
+            "grade",
+            [[0.5, 0.2], [0.3]],
+            ["7", "8"],
+        ),
         ("patient,t1,t2,label|17,.5,.2,a", "id", "patient", [[0.5, 0.2]], ["a"]),
-        ("1,5,2,7,a|2,4,8,3,b|3,9,1,6,a", "id", 0, [[5, 2, 7], [4, 8, 3], [9, 1, 6]], ["a", "b", "a"]),
+        (
+            "1,5,2,7,a|2,4,8,3,b|3,9,1,6,a",
+            "id",
+            0,
+            [[5, 2, 7], [4, 8, 3], [9, 1, 6]],
+            ["a", "b", "a"],
+        ),
         ("patient,time,x|7,2,.5|7,1,.2", "id", "patient", [[0.2, 0.5]], None),
         ("time,x|2,.5|1,.2", "id", False, [[0.2, 0.5]], None),
         ("id,step,time,x|a,1,2,.5|a,2,1,.2", "time", "step", [[0.5, 0.2]], None),
         ("kind,0,1,2|a,.5,.2,.9", "layout", "wide-header", [[0.5, 0.2, 0.9]], ["a"]),
-        ("b,0,1,2|a,.5,.2,.9", "layout", "wide-no-header", [[0, 1, 2], [0.5, 0.2, 0.9]], ["b", "a"]),
+        (
+            "b,0,1,2|a,.5,.2,.9",
+            "layout",
+            "wide-no-header",
+            [[0, 1, 2], [0.5, 0.2, 0.9]],
+            ["b", "a"],
+        ),
         ("kind,0,5,60|a,1,2,7", "layout", "wide-header", [[1, 2, 7]], ["a"]),
         ("101,a,5,2,7|205,a,4,8,3", "id", 0, [[5, 2, 7], [4, 8, 3]], ["a", "a"]),
         ("id,time,target|a,1,.5", "label", False, [[0.5]], None),
@@ -241,18 +295,25 @@ def test_times_that_wrap_around_are_not_reordered(stamps):
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]])
 def test_clock_times_of_one_day_are_sorted(order):
-    assert values_of(read(timed_rows(f"10:0{minute}" for minute in order))) == [np.argsort(order).tolist()]
+    assert values_of(read(timed_rows(f"10:0{minute}" for minute in order))) == [
+        np.argsort(order).tolist()
+    ]
 
 
 @pytest.mark.parametrize("options", [{}, {"time": "Time"}])
-@pytest.mark.parametrize("days", [("31.12.2024", "01.01.2025"), ("2024-12-31 00:00:00", "2025-01-01 00:00:00")])
+@pytest.mark.parametrize(
+    "days", [("31.12.2024", "01.01.2025"), ("2024-12-31 00:00:00", "2025-01-01 00:00:00")]
+)
 def test_a_date_beside_a_clock_time_is_joined_to_it(days, options):
     content = "id,Date,Time,x\na,{1},00:01,3\na,{0},23:59,2\na,{0},00:01,1\n".format(*days)
     assert values_of(read(content, **options)) == [[1, 2, 3]]
 
 
 def test_no_channel_is_dropped_in_silence():
-    assert read("id,time,dx,ds\na,0,1,2\na,1,3,4\n", time="time").series[0].tolist() == [[1, 2], [3, 4]]
+    assert read("id,time,dx,ds\na,0,1,2\na,1,3,4\n", time="time").series[0].tolist() == [
+        [1, 2],
+        [3, 4],
+    ]
     with pytest.raises(DataError, match="'on' holds true and false"):
         read("id,time,x,on,label\na,0,1.5,True,k\na,1,2.5,False,k\n")
 

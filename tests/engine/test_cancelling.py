@@ -31,7 +31,9 @@ def test_progress_is_heard_during_one_long_task_and_frees_the_thread(work):
         assert pool.submit(int, "7").result(timeout=60) == 7
 
 
-@pytest.mark.parametrize("work", [*WORKS.values(), lambda: gak.theory.alignment(gak.GA(1), *LONG[:2])])
+@pytest.mark.parametrize(
+    "work", [*WORKS.values(), lambda: gak.theory.alignment(gak.GA(1), *LONG[:2])]
+)
 def test_ctrl_c_ends_the_work_and_its_threads(work):
     before = set(threading.enumerate())
     threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()

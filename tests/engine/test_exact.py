@@ -12,7 +12,9 @@ from tests import oracle
 
 
 def walks(rng, count, longest, channels=1):
-    return [rng.normal(size=(n, channels)).cumsum(axis=0) for n in rng.integers(1, longest + 1, count)]
+    return [
+        rng.normal(size=(n, channels)).cumsum(axis=0) for n in rng.integers(1, longest + 1, count)
+    ]
 
 
 def check(kernel, X, Y):
@@ -37,7 +39,10 @@ def test_random_sets(seed):
     rng = np.random.default_rng(seed)
     offset, channels = rng.choice([0, 1e6, -1e12]), rng.choice([1, 2, 5, 40])
     X, Y = ([x + offset for x in walks(rng, rng.choice([1, 3, 7, 19]), 50, channels)] for _ in "XY")
-    sigma, T = gak.heuristic_sigma(X) * 10 ** rng.uniform(-3, 3), rng.choice([None, None, 1, 2, 9, 30, 10**6])
+    sigma, T = (
+        gak.heuristic_sigma(X) * 10 ** rng.uniform(-3, 3),
+        rng.choice([None, None, 1, 2, 9, 30, 10**6]),
+    )
     lam = 10 ** rng.uniform(-3, 3)
     for kernel in (
         GA(sigma, T=T),
@@ -105,11 +110,16 @@ def test_the_polynomials_hold_everywhere_in_their_span(longest):
     for span in np.geomspace(1e-12, 2, 40):
         polynomials = near.kappa_polynomials(0.7, span / 0.7, 5, longest)
         if polynomials.size:
-            squared, offsets = np.linspace(0, span / 0.7, 99), np.arange(len(polynomials)) - len(polynomials) // 2
+            squared, offsets = (
+                np.linspace(0, span / 0.7, 99),
+                np.arange(len(polynomials)) - len(polynomials) // 2,
+            )
             weighted = (1 - np.abs(offsets)[:, None] / 5) * 2 ** (-0.7 * squared)
             values = np.polynomial.polynomial.polyval(squared, polynomials.T)
             np.testing.assert_allclose(
-                values, weighted / (2 - weighted), rtol=max(1.5 * near._ERROR_OF_PATH / longest, 1e-14)
+                values,
+                weighted / (2 - weighted),
+                rtol=max(1.5 * near._ERROR_OF_PATH / longest, 1e-14),
             )
 
 
@@ -120,7 +130,9 @@ def test_both_sides_of_distances_by_products(monkeypatch, margin, is_allowed):
     noise = np.random.default_rng(0).normal(size=(6, 20, 8)) / 100
     X = noise + np.array([1, -1] * 3)[:, None, None] * radius / math.sqrt(8) + 1e5
     answers, real = [], block.Spec.allows_products
-    monkeypatch.setattr(block.Spec, "allows_products", lambda *args: answers.append(real(*args)) or answers[-1])
+    monkeypatch.setattr(
+        block.Spec, "allows_products", lambda *args: answers.append(real(*args)) or answers[-1]
+    )
     check(GA(1), X, X)
     assert answers == [is_allowed]
 
@@ -143,7 +155,9 @@ def test_rescaling_never_hides_a_row_that_touched_the_floor(where, height):
 
 
 @pytest.mark.parametrize("family", [GA, DTAK])
-@pytest.mark.parametrize(("margin", "numbers"), [(3, [plain]), (-3, [plain, wide]), (-900, [plain, wide])])
+@pytest.mark.parametrize(
+    ("margin", "numbers"), [(3, [plain]), (-3, [plain, wide]), (-900, [plain, wide])]
+)
 def test_both_sides_of_the_proof_for_plain_arithmetic(row_sweeps, family, margin, numbers):
     gap = math.sqrt(-2 * (math.log(plain.PROVEN) + margin))
     check(family(1), [[0.0]], [[gap]] * 4)
@@ -154,7 +168,9 @@ def test_both_sides_of_the_proof_for_plain_arithmetic(row_sweeps, family, margin
 def test_the_unit_of_the_data_does_not_matter(scale):
     X = walks(np.random.default_rng(0), 5, 20)
     scaled = [x * scale for x in X]
-    assert gak.heuristic_sigma(scaled) == pytest.approx(scale * gak.heuristic_sigma(X), rel=1e-12, abs=0)
+    assert gak.heuristic_sigma(scaled) == pytest.approx(
+        scale * gak.heuristic_sigma(X), rel=1e-12, abs=0
+    )
     oracle.assert_exact(GA(scale).log(scaled), oracle.log_gram(GA(1), X, X))
 
 

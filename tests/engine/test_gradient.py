@@ -27,7 +27,9 @@ def finite_differences(kernel, x, y, step):
 def check(kernel, x, Y, step=None):
     step = step or 1e-4 * min(kernel.sigma, kernel.sigma**2, 1)
     expected = np.array([finite_differences(kernel, x, y, step) for y in Y])
-    np.testing.assert_allclose(kernel.gradient(x, Y), expected, atol=1e-6 * np.abs(expected).max() + 1e-9, rtol=0)
+    np.testing.assert_allclose(
+        kernel.gradient(x, Y), expected, atol=1e-6 * np.abs(expected).max() + 1e-9, rtol=0
+    )
     logs = weights.logs_and_gradients(kernel._spec, x, Y, None, None)[0] / kernel.temperature
     oracle.assert_exact(logs, oracle.log_gram(kernel, [x], Y)[0])
 
@@ -46,7 +48,9 @@ def forms(monkeypatch):
 
 
 def test_a_worked_example():
-    np.testing.assert_allclose(GA(1).gradient([1, 2, 3], [[1, 3]]), [[[0.06033626], [0], [-0.06033626]]], atol=1e-8)
+    np.testing.assert_allclose(
+        GA(1).gradient([1, 2, 3], [[1, 3]]), [[[0.06033626], [0], [-0.06033626]]], atol=1e-8
+    )
 
 
 @pytest.mark.parametrize("seed", range(48))
@@ -56,7 +60,10 @@ def test_random_sets(seed, monkeypatch):
         monkeypatch.setattr(weights, "MAX_NOTED_CELLS", rng.choice([1, 500]))
         monkeypatch.setattr(weights, "_CHECKPOINT_BYTES", 1)
     channels, longest = rng.choice([1, 2, 5]), rng.choice([4, 12, 40])
-    x, *Y = (rng.normal(size=(n, channels)) for n in rng.integers(1, longest + 1, 1 + rng.choice([1, 3, 19])))
+    x, *Y = (
+        rng.normal(size=(n, channels))
+        for n in rng.integers(1, longest + 1, 1 + rng.choice([1, 3, 19]))
+    )
     settings = {"T": rng.choice([None, None, 1, 2, 5, 10**6]), "lam": rng.choice([1, 1, 0.3, 4])}
     local, temperature = ["gaussian", "laplace"][seed % 2], rng.choice([1, 7])
     check(GA(10 ** rng.uniform(-1.3, 1.7), **settings, local=local, temperature=temperature), x, Y)
@@ -78,19 +85,25 @@ def test_extremes_beside_differences_of_the_sum_over_paths(sigma, offset, local)
         return sum(math.prod(kappa(*cell) for cell in path) for path in oracle.paths(4, 3)).ln()
 
     with localcontext(prec=80, Emin=-(10**15)):
-        found = [float((log_k(at, step := Decimal("1e-30")) - log_k(at, -step)) / (2 * step)) for at in range(4)]
+        found = [
+            float((log_k(at, step := Decimal("1e-30")) - log_k(at, -step)) / (2 * step))
+            for at in range(4)
+        ]
     np.testing.assert_allclose(kernel.gradient(x, [y]).ravel(), found, rtol=1e-9)
 
 
 @pytest.mark.parametrize(
-    ("gap", "T", "near"), [(0.1, None, True), (0.9, None, True), (2.0, None, False), (0.1, 4, False)]
+    ("gap", "T", "near"),
+    [(0.1, None, True), (0.9, None, True), (2.0, None, False), (0.1, 4, False)],
 )
 def test_both_sides_of_near(forms, gap, T, near):
     check(GA(1, T=T), np.zeros((9, 1)), [np.full((7, 1), gap)])
     assert set(forms) == {(True, near)}
 
 
-@pytest.mark.parametrize(("margin", "expected"), [(8, [True]), (-8, [True, False]), (-900, [True, False])])
+@pytest.mark.parametrize(
+    ("margin", "expected"), [(8, [True]), (-8, [True, False]), (-900, [True, False])]
+)
 def test_both_sides_of_the_proof_for_plain_arithmetic(forms, margin, expected):
     gap = math.sqrt(-(math.log(plain.PROVEN) + margin))
     check(GA(1), np.array([[0.0], [0.01]]), [np.full((2, 1), gap)])

@@ -58,4 +58,8 @@ first, *others = ThreadPoolExecutor(4).map(gak.GA(1), [X] * 4)
 assert all((other == first).all() for other in others)
 assert not {"streamlit", "plotly", "sklearn", "scipy.stats"} & set(sys.modules)
 """
-    subprocess.run([sys.executable, "-c", script], env=os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}, check=True)
+    subprocess.run(
+        [sys.executable, "-c", script],
+        env=os.environ | {"NUMBA_THREADING_LAYER": "workqueue"},
+        check=True,
+    )

@@ -28,7 +28,11 @@ def both_sweeps(kernel, x, y):
 
 @pytest.mark.parametrize(("kernel", "expected"), KNOWN, ids=repr)
 def test_known_values(kernel, expected):
-    found = [oracle.enumerated_log_k(kernel, X, Y), oracle.log_k(kernel, X, Y), *both_sweeps(kernel, X, Y)]
+    found = [
+        oracle.enumerated_log_k(kernel, X, Y),
+        oracle.log_k(kernel, X, Y),
+        *both_sweeps(kernel, X, Y),
+    ]
     assert oracle.error(found, expected) < 1e-13
 
 
@@ -42,7 +46,9 @@ def test_the_oracle_agrees_with_enumeration(seed):
     x, y = (rng.normal(size=(rng.integers(1, 6), 1 + seed % 3)) for _ in "xy")
     sigma, T = 10 ** rng.uniform(-3, 3), [None, 1, 2, 4][seed % 4]
     for kernel in (GA(sigma, T=T), GA(sigma, T=T, lam=2.5, local="laplace"), DTW(T=T), DTAK(sigma)):
-        assert oracle.error(oracle.log_k(kernel, x, y), oracle.enumerated_log_k(kernel, x, y)) < 1e-13
+        assert (
+            oracle.error(oracle.log_k(kernel, x, y), oracle.enumerated_log_k(kernel, x, y)) < 1e-13
+        )
 
 
 @pytest.mark.parametrize(
@@ -56,4 +62,7 @@ def test_the_oracle_agrees_with_enumeration(seed):
     ids=["zeros", "steps", "sharp steps"],
 )
 def test_long_series(x, y, sigma, expected):
-    assert oracle.error([oracle.log_k(GA(sigma), x, y), *both_sweeps(GA(sigma), x, y)], expected) < 1e-12
+    assert (
+        oracle.error([oracle.log_k(GA(sigma), x, y), *both_sweeps(GA(sigma), x, y)], expected)
+        < 1e-12
+    )

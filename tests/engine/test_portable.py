@@ -21,8 +21,18 @@ def test_every_sweep_compiles_to_neon():
     except RuntimeError:
         pytest.skip("This llvmlite was built without ARM.")
     compile_all()
-    sweeps = [row_sweep("ga", plain, True), row_sweep("ga", plain, False), row_sweep("ga", wide, False)]
-    for sweep in (*sweeps, diagonal_sweep("ga"), forward_sweep(True), forward_sweep(False), backward_sweep(False)):
+    sweeps = [
+        row_sweep("ga", plain, True),
+        row_sweep("ga", plain, False),
+        row_sweep("ga", wide, False),
+    ]
+    for sweep in (
+        *sweeps,
+        diagonal_sweep("ga"),
+        forward_sweep(True),
+        forward_sweep(False),
+        backward_sweep(False),
+    ):
         fresh = numba.njit(sweep.signatures[0], error_model="numpy", _nrt=False)(sweep.py_func)
         module = llvm.parse_assembly(fresh.inspect_llvm(sweep.signatures[0]))
         module.triple, module.data_layout = machine.triple, str(machine.target_data)

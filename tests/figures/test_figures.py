@@ -26,7 +26,11 @@ def checked(figure):
 def test_alignment_matrix_has_x_across_and_leaves_the_outside_of_the_band_blank(matrix):
     found = theory.alignment(gak.GA(1, T=2), X, Y)
     cells, path, x, y = checked(pair.alignment_matrix(X, Y, found, matrix)).data
-    values = {"weights": found.weights, "local": np.exp(found.log_local), "cumulative": found.log_cumulative}[matrix]
+    values = {
+        "weights": found.weights,
+        "local": np.exp(found.log_local),
+        "cumulative": found.log_cumulative,
+    }[matrix]
     inside = np.abs(np.arange(4)[:, None] - np.arange(5)) < 2
     np.testing.assert_allclose(cells.z.T, np.where(inside, values, np.nan), rtol=1e-6)
     assert (cells.x0, cells.y0, path.x[-1], path.y[-1]) == (1, 1, 4, 5)
@@ -35,7 +39,9 @@ def test_alignment_matrix_has_x_across_and_leaves_the_outside_of_the_band_blank(
 
 def test_a_reduced_matrix_still_spans_the_series():
     x = np.sin(np.arange(100.0))[:, None]
-    cells = checked(pair.alignment_matrix(x, x, theory.alignment(gak.GA(1), x, x, resolution=10), "weights")).data[0]
+    cells = checked(
+        pair.alignment_matrix(x, x, theory.alignment(gak.GA(1), x, x, resolution=10), "weights")
+    ).data[0]
     assert (cells.z.shape, cells.x0, cells.dx) == ((10, 10), 5.5, 10)
 
 
@@ -43,7 +49,9 @@ def test_matched_points_join_the_cells_of_the_path():
     path = theory.alignment(gak.GA(1), X, Y).path
     links, top, bottom = checked(pair.matched_points(X, Y, path)).data
     np.testing.assert_array_equal(links.x.reshape(-1, 3)[:, :2], path + 1)
-    np.testing.assert_array_equal(links.y.reshape(-1, 3)[:, :2].T, [top.y[path[:, 0]], bottom.y[path[:, 1]]])
+    np.testing.assert_array_equal(
+        links.y.reshape(-1, 3)[:, :2].T, [top.y[path[:, 0]], bottom.y[path[:, 1]]]
+    )
     assert top.y.min() > bottom.y.max()
 
 
@@ -65,13 +73,18 @@ def test_the_gram_matrix_is_drawn_by_class():
     figure, order = sets.gram_by_class(gram, np.array(list("babab")))
     assert order.tolist() == [0, 2, 4, 1, 3]
     np.testing.assert_allclose(checked(figure).data[0].z, gram[order][:, order], rtol=1e-6)
-    assert (figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals.tolist()) == (("b", "a"), [1, 3.5])
+    assert (figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals.tolist()) == (
+        ("b", "a"),
+        [1, 3.5],
+    )
 
 
 def test_a_large_gram_matrix_is_drawn_as_means_of_blocks():
     gram = np.random.default_rng(0).random((sets.MAX_PIXELS + 1,) * 2)
     z = sets.gram_by_class(gram, None)[0].data[0].z
-    np.testing.assert_allclose([z[1, 0], z[-1, 0]], [gram[2:4, :2].mean(), gram[-1, :2].mean()], rtol=1e-6)
+    np.testing.assert_allclose(
+        [z[1, 0], z[-1, 0]], [gram[2:4, :2].mean(), gram[-1, :2].mean()], rtol=1e-6
+    )
 
 
 def test_only_truly_negative_eigenvalues_are_crossed():
@@ -89,9 +102,14 @@ def test_the_lemmas_failures_are_marked():
 
 
 def test_confusion_shows_counts_on_shares_of_the_true_class():
-    right, wrong = checked(results.confusion(pd.DataFrame([[3, 1], [0, 0]], ["a", "b"], ["a", "b"]))).data
+    right, wrong = checked(
+        results.confusion(pd.DataFrame([[3, 1], [0, 0]], ["a", "b"], ["a", "b"]))
+    ).data
     np.testing.assert_array_equal([right.z[0], wrong.z[0]], [[0.75, np.nan], [np.nan, 0.25]])
-    assert [list(map(list, cells.text)) for cells in (right, wrong)] == [[["3", ""], ["", ""]], [["", "1"], ["", ""]]]
+    assert [list(map(list, cells.text)) for cells in (right, wrong)] == [
+        [["3", ""], ["", ""]],
+        [["", "1"], ["", ""]],
+    ]
 
 
 def test_labels_are_not_read_as_html():

@@ -18,9 +18,17 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def ragged(count, seed):
     """Channel 0 tells the class, and channel 1 is noise."""
-    data, rng = gak.generate("cbf", n=count, length=36, noise=0.15, seed=seed), np.random.default_rng(seed)
+    data, rng = (
+        gak.generate("cbf", n=count, length=36, noise=0.15, seed=seed),
+        np.random.default_rng(seed),
+    )
     series = [np.c_[x, rng.normal(size=36)][: 36 - rng.integers(5)] for x in data.series]
-    return Dataset(series, data.labels, ids=[f"no. {k}" for k in range(count)], channel_names=["signal", "noise"])
+    return Dataset(
+        series,
+        data.labels,
+        ids=[f"no. {k}" for k in range(count)],
+        channel_names=["signal", "noise"],
+    )
 
 
 TRAIN, TEST = ragged(45, 0), ragged(30, 1)
@@ -35,7 +43,15 @@ def model():
 @pytest.mark.filterwarnings("ignore:Series unlike")
 def test_the_mean_error_on_the_bundled_sets():
     parts = [split(gak.load(name)) for name in BUNDLED]
-    assert np.mean([gak.AutoClassifier().fit(train).score(test.series, test.labels) for train, test in parts]) >= 0.95
+    assert (
+        np.mean(
+            [
+                gak.AutoClassifier().fit(train).score(test.series, test.labels)
+                for train, test in parts
+            ]
+        )
+        >= 0.95
+    )
 
 
 def test_predictions_probabilities_and_scores_agree(model):
@@ -46,7 +62,9 @@ def test_predictions_probabilities_and_scores_agree(model):
     assert model.score(TEST.series, TEST.labels) > 0.85
 
 
-@pytest.mark.parametrize(("unit", "offset"), [([1000, 1e-3], 0), (1, [1e4, -273.15]), ([1e150, 1e-150], 0)])
+@pytest.mark.parametrize(
+    ("unit", "offset"), [([1000, 1e-3], 0), (1, [1e4, -273.15]), ([1e150, 1e-150], 0)]
+)
 def test_a_channels_unit_and_offset_change_nothing(model, unit, offset):
     train, test = ([x * unit + offset for x in part.series] for part in (TRAIN, TEST))
     found = gak.AutoClassifier().fit(train, TRAIN.labels).predict_proba(test)
@@ -60,8 +78,12 @@ def test_a_series_answer_does_not_depend_on_its_company(model):
 
 def test_the_kernel_is_an_ordinary_one_and_explains_the_scores(model):
     kernel = model.kernel_
-    assert isinstance(kernel, gak.Sum) and all(isinstance(term, gak.Viewed) for term in kernel.kernels)
-    assert pickle.loads(pickle.dumps(kernel)) == kernel and sum(model.views_["weight"]) == pytest.approx(1)
+    assert isinstance(kernel, gak.Sum) and all(
+        isinstance(term, gak.Viewed) for term in kernel.kernels
+    )
+    assert pickle.loads(pickle.dumps(kernel)) == kernel and sum(
+        model.views_["weight"]
+    ) == pytest.approx(1)
     assert gak.KernelSVC(kernel).fit(TRAIN).score(TEST.series, TEST.labels) > 0.85
 
     penalised = kernel(TRAIN.series) + 1 + (model.penalty_ + model.ridge_) * np.eye(45)
@@ -89,8 +111,14 @@ def test_confidence_matches_accuracy_on_a_hard_set():
 def test_balanced_weights_lift_a_rare_class():
     data, test = (gak.generate("noisy", n=n, length=16, noise=0.7, seed=n) for n in (300, 300 + 3))
     train = data.select(np.flatnonzero((data.labels == "sine") | (np.arange(300) < 36)))
-    plain, balanced = (gak.AutoClassifier(class_weight=each).fit(train).predict(test) for each in (None, "balanced"))
-    assert balanced_accuracy_score(test.labels, balanced) > balanced_accuracy_score(test.labels, plain) + 0.05
+    plain, balanced = (
+        gak.AutoClassifier(class_weight=each).fit(train).predict(test)
+        for each in (None, "balanced")
+    )
+    assert (
+        balanced_accuracy_score(test.labels, balanced)
+        > balanced_accuracy_score(test.labels, plain) + 0.05
+    )
 
 
 def test_nothing_is_chosen_by_series_of_the_same_group():
@@ -100,8 +128,13 @@ def test_nothing_is_chosen_by_series_of_the_same_group():
     leaky, honest = gak.AutoClassifier().fit(X, y), gak.AutoClassifier().fit(X, y, subjects)
     assert leaky.held_out_accuracy_ == 1 and honest.held_out_accuracy_ < 0.75
     assert honest.predict_proba(rng.normal(size=(50, 16))).max() < 0.8
-    assert gak.AutoClassifier().fit(Dataset(X, y, groups=subjects)).held_out_accuracy_ == honest.held_out_accuracy_
-    assert gak.AutoClassifier().fit(X[subjects * 4], y).held_out_accuracy_ < 0.75  # copies are a group too
+    assert (
+        gak.AutoClassifier().fit(Dataset(X, y, groups=subjects)).held_out_accuracy_
+        == honest.held_out_accuracy_
+    )
+    assert (
+        gak.AutoClassifier().fit(X[subjects * 4], y).held_out_accuracy_ < 0.75
+    )  # copies are a group too
 
 
 def test_a_class_of_one_group_is_named():
@@ -110,15 +143,19 @@ def test_a_class_of_one_group_is_named():
 
 
 def test_large_sets_switch_to_landmarks(monkeypatch):
-    for name, value in (("MAX_FULL_MATRIX", 100), ("AUTO_LANDMARKS", 30), ("MAX_SERIES_FOR_VIEWS", 40)):
+    for name, value in (
+        ("MAX_FULL_MATRIX", 100),
+        ("AUTO_LANDMARKS", 30),
+        ("MAX_SERIES_FOR_VIEWS", 40),
+    ):
         monkeypatch.setattr(automatic, name, value)
     data = ragged(150, 2)
     for landmarks, count in (("auto", 30), (None, 150), (60, 60)):
         with warnings.catch_warnings(record=True, action="always") as said:
             fitted = gak.AutoClassifier(landmarks=landmarks).fit(data)
-        assert ["all 150 series, but compares each with only 30" in str(each.message) for each in said] == [True] * (
-            landmarks == "auto"
-        )
+        assert [
+            "all 150 series, but compares each with only 30" in str(each.message) for each in said
+        ] == [True] * (landmarks == "auto")
         assert fitted.kernel_.kernels[0].kernel.T is not None
         assert len(fitted.support_) == count and fitted.score(TEST.series, TEST.labels) > 0.85
         found = fitted.explain(TEST.series[0])
@@ -126,7 +163,13 @@ def test_large_sets_switch_to_landmarks(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "X", [[[1], [2]], [[1, 2, 3], [2, 1]], [[0, 0], [0, 0, 0]], list(np.eye(2)[:, :, None] * np.ones(50))]
+    "X",
+    [
+        [[1], [2]],
+        [[1, 2, 3], [2, 1]],
+        [[0, 0], [0, 0, 0]],
+        list(np.eye(2)[:, :, None] * np.ones(50)),
+    ],
 )
 def test_the_smallest_sets(X):
     fitted = gak.AutoClassifier().fit(X, ["a", "b"])
@@ -159,7 +202,8 @@ def planted(count, channels, background, seed):
 
 @pytest.mark.filterwarnings("ignore:Series unlike")
 @pytest.mark.parametrize(
-    ("channels", "background"), [(1, 1), *(pytest.param(*each, marks=pytest.mark.slow) for each in [(1, 0), (3, 0.5)])]
+    ("channels", "background"),
+    [(1, 1), *(pytest.param(*each, marks=pytest.mark.slow) for each in [(1, 0), (3, 0.5)])],
 )
 def test_the_evidence_peaks_on_the_planted_feature(channels, background):
     fitted = gak.AutoClassifier().fit(*planted(50, channels, background, 0)[:2])

@@ -13,7 +13,12 @@ def of_class(shape, label, **options):
 @pytest.mark.parametrize("noise", [0, 0.1])
 @pytest.mark.parametrize(
     ("shape", "label", "rise_and_fall"),
-    [("shifted", "one peak", 2), ("shifted", "two peaks", 3.5), ("warped", "three cycles", 12), ("cbf", "cylinder", 2)],
+    [
+        ("shifted", "one peak", 2),
+        ("shifted", "two peaks", 3.5),
+        ("warped", "three cycles", 12),
+        ("cbf", "cylinder", 2),
+    ],
 )
 def test_generated_shapes_keep_their_height_and_get_no_zigzags(shape, label, rise_and_fall, noise):
     centre = gak.barycentre(X := of_class(shape, label, noise=noise))[:, 0]
@@ -28,18 +33,25 @@ def test_it_is_a_peak_of_the_oracles_weighted_sum_on_ragged_channels(kernel):
     X, weights = [rng.normal(size=(n, 2)) for n in (7, 9, 8, 10)], np.array([1, 3, 0, 0.5])
     centre = gak.barycentre(X, kernel, length=8, weights=weights)
     nudged = centre + 0.01 * rng.normal(size=(30, 8, 2))
-    assert (oracle.log_gram(kernel, nudged, X) @ weights < oracle.log_gram(kernel, [centre], X) @ weights).all()
+    assert (
+        oracle.log_gram(kernel, nudged, X) @ weights
+        < oracle.log_gram(kernel, [centre], X) @ weights
+    ).all()
 
 
 @pytest.mark.parametrize(("unit", "offset"), [(1e-200, 0), (1e200, 0), (3, 1e6)])
 def test_the_unit_and_the_offset_play_no_part(unit, offset):
     X = np.array(of_class("cbf", "bell", n=15, length=20))
-    np.testing.assert_allclose((gak.barycentre(X * unit + offset) - offset) / unit, gak.barycentre(X), atol=1e-3)
+    np.testing.assert_allclose(
+        (gak.barycentre(X * unit + offset) - offset) / unit, gak.barycentre(X), atol=1e-3
+    )
 
 
 def test_constant_series_are_their_own_average_and_progress_rises_to_one():
     done = []
-    assert gak.barycentre([[5e200] * 3, [5e200] * 5], progress=done.append).tolist() == [[5e200]] * 4
+    assert (
+        gak.barycentre([[5e200] * 3, [5e200] * 5], progress=done.append).tolist() == [[5e200]] * 4
+    )
     assert done == sorted(done) and done[-1] == 1
 
 

@@ -62,7 +62,9 @@ def test_the_training_check_less_its_part_on_width(estimator, monkeypatch):
         gak.KernelSVC(n_jobs=1),
         make_pipeline(gak.TunedSVC("GA")),
         make_pipeline(gak.KernelTransformer(n_jobs=2), KernelPCA(5, kernel="precomputed"), SVC()),
-        GridSearchCV(gak.KernelSVC(), {"kernel": [gak.GA(1e-3), gak.GA(2), gak.DTW(temperature=5)]}, cv=2),
+        GridSearchCV(
+            gak.KernelSVC(), {"kernel": [gak.GA(1e-3), gak.GA(2), gak.DTW(temperature=5)]}, cv=2
+        ),
     ],
     ids=["KernelSVC", "TunedSVC", "KernelTransformer", "GridSearchCV"],
 )
@@ -109,7 +111,9 @@ def test_predicting_many_series_takes_bounded_memory():
     assert peak < 100_000 * 400 * 8 / 4
 
 
-@pytest.mark.parametrize(("family", "count"), [("DTW", 5), ("SC", 10), ("DTAK", 20), ("GA", 5), ("TGA", 10)])
+@pytest.mark.parametrize(
+    ("family", "count"), [("DTW", 5), ("SC", 10), ("DTAK", 20), ("GA", 5), ("TGA", 10)]
+)
 def test_the_search_is_a_plain_grid_search_that_takes_the_first_tie(family, count):
     data, folds = gak.generate("cbf", n=24, length=18, noise=0.5), StratifiedKFold(3)
     model = gak.TunedSVC(family, cv=folds).fit(data.series, data.labels)
@@ -117,7 +121,10 @@ def test_the_search_is_a_plain_grid_search_that_takes_the_first_tie(family, coun
     errors = []
     for kernel, C, _ in model.cv_results_.itertuples(index=False):
         add_ridge(matrix := kernel(data.series))
-        errors.append(1 - cross_val_score(SVC(kernel="precomputed", C=C), matrix, data.labels, cv=folds).mean())
+        errors.append(
+            1
+            - cross_val_score(SVC(kernel="precomputed", C=C), matrix, data.labels, cv=folds).mean()
+        )
     np.testing.assert_allclose(model.cv_results_["error"], errors, atol=1e-12)
     first = model.cv_results_.iloc[np.round(errors, 9).argmin()]
     assert (model.kernel_, model.C_) == (first["kernel"], first["C"])
@@ -132,12 +139,16 @@ def test_the_grids_are_table_2s():
     assert grid("TGA") == [gak.GA(f * sigma, T=T) for f in F for T in (6, 11)]
     medians = {T: gak.heuristic_temperature(gak.DTW(T=T), RAGGED) for T in (6, 11)}
     assert grid("SC") == [gak.DTW(T=T, temperature=f * medians[T]) for T in (6, 11) for f in F]
-    assert [k.sigma for k in grid("DTAK")[::5]] == pytest.approx([f * sigma / 22**0.5 for f in (0.2, 0.5, 1, 2)])
+    assert [k.sigma for k in grid("DTAK")[::5]] == pytest.approx(
+        [f * sigma / 22**0.5 for f in (0.2, 0.5, 1, 2)]
+    )
 
 
 def test_no_kernel_value_is_computed_twice(monkeypatch):
     specs, real = [], gram.log_block
-    monkeypatch.setattr(gram, "log_block", lambda spec, *rest: (specs.append(spec), real(spec, *rest))[1])
+    monkeypatch.setattr(
+        gram, "log_block", lambda spec, *rest: (specs.append(spec), real(spec, *rest))[1]
+    )
     gak.TunedSVC().fit(RAGGED, Y)
     assert len(specs) == len(set(specs)) == 7
 
@@ -145,11 +156,15 @@ def test_no_kernel_value_is_computed_twice(monkeypatch):
 @pytest.mark.parametrize("model", [gak.KernelSVC(), gak.TunedSVC()], ids=repr)
 class TestAwkwardLabels:
     def test_single_members(self, model):
-        assert model.fit([[0, 0], [5, 5]], ["low", "high"]).predict([[1], [4, 4]]).tolist() == ["low", "high"]
+        assert model.fit([[0, 0], [5, 5]], ["low", "high"]).predict([[1], [4, 4]]).tolist() == [
+            "low",
+            "high",
+        ]
         assert model.fit([*RAGGED, np.full(22, 9.0)], [*Y, "alone"]).score(RAGGED, Y) > 0.9
 
     @pytest.mark.parametrize(
-        ("y", "message"), [(None, "Give each series a label"), (["a"] * 36, "second class"), (Y[1:], "35 labels")]
+        ("y", "message"),
+        [(None, "Give each series a label"), (["a"] * 36, "second class"), (Y[1:], "35 labels")],
     )
     def test_messages(self, model, y, message):
         with pytest.raises(ValueError, match=message):
@@ -164,14 +179,20 @@ def test_a_grid_search_sets_the_kernels_parameters_on_copies():
     found = GridSearchCV(gak.KernelSVC(kernel), grid, cv=2).fit(RAGGED, Y)
     whole = [gak.GA(sigma, T=T, lam=0.9) for T in (None, 6) for sigma in (1e-3, 3)]
     expected = GridSearchCV(gak.KernelSVC(), {"kernel": whole}, cv=2).fit(RAGGED, Y)
-    np.testing.assert_array_equal(found.cv_results_["mean_test_score"], expected.cv_results_["mean_test_score"])
+    np.testing.assert_array_equal(
+        found.cv_results_["mean_test_score"], expected.cv_results_["mean_test_score"]
+    )
     assert found.best_estimator_.kernel_ == expected.best_estimator_.kernel_
     assert found.estimator.kernel == kernel == gak.GA(2.0, lam=0.9)
 
 
 def test_parameters_reach_into_composed_kernels_and_pipelines():
-    pipeline = make_pipeline(gak.KernelTransformer(gak.Viewed(gak.GA(1), gak.views.Resampled(5))), SVC())
-    pipeline.set_params(kerneltransformer__kernel__kernel__sigma=2, kerneltransformer__kernel__view__length=7)
+    pipeline = make_pipeline(
+        gak.KernelTransformer(gak.Viewed(gak.GA(1), gak.views.Resampled(5))), SVC()
+    )
+    pipeline.set_params(
+        kerneltransformer__kernel__kernel__sigma=2, kerneltransformer__kernel__view__length=7
+    )
     assert pipeline[0].kernel == gak.Viewed(gak.GA(2), gak.views.Resampled(7))
     assert gak.KernelSVC().set_params(kernel__T=3, kernel=gak.DTW()).kernel == gak.DTW(T=3)
     for kernel, value, message in (
@@ -185,7 +206,11 @@ def test_parameters_reach_into_composed_kernels_and_pipelines():
 
 @pytest.mark.parametrize("class_weight", [None, "balanced", {"bell": 5}], ids=str)
 def test_weights_support_and_coefficients_are_libsvms(class_weight):
-    X, y, kernel = NOISY.series[:-5], np.where(NOISY.labels == "bell", "bell", "other")[:-5], gak.GA(3)
+    X, y, kernel = (
+        NOISY.series[:-5],
+        np.where(NOISY.labels == "bell", "bell", "other")[:-5],
+        gak.GA(3),
+    )
     model = gak.KernelSVC(kernel, C=1, class_weight=class_weight).fit(X, y)
     expected = SVC(kernel="precomputed", C=1, class_weight=class_weight).fit(kernel(X), y)
     np.testing.assert_array_equal(model.support_, expected.support_)
@@ -196,10 +221,13 @@ def test_a_weight_is_a_number_of_copies_and_zero_is_none():
     counts = np.random.default_rng(0).integers(4, size=45)
     weighted = gak.KernelSVC(gak.GA(3), C=1).fit(NOISY, sample_weight=counts)
     repeated = gak.KernelSVC(gak.GA(3), C=1).fit(NOISY.select(np.repeat(np.arange(45), counts)))
-    np.testing.assert_allclose(weighted.decision_function(NOISY), repeated.decision_function(NOISY), atol=5e-3)
+    np.testing.assert_allclose(
+        weighted.decision_function(NOISY), repeated.decision_function(NOISY), atol=5e-3
+    )
     assert counts[weighted.support_].all()
     assert all(
-        np.array_equal(NOISY.series[at], x) for at, x in zip(weighted.support_, weighted.support_vectors_, strict=True)
+        np.array_equal(NOISY.series[at], x)
+        for at, x in zip(weighted.support_, weighted.support_vectors_, strict=True)
     )
 
 
@@ -208,8 +236,12 @@ def test_tuning_passes_over_series_of_no_weight(cv):
     kept = np.arange(45) % 4 > 0
     model = gak.TunedSVC("GA", cv=cv).fit(NOISY, sample_weight=kept)
     position = kept.cumsum() - 1
-    folds = cv and [[position[part[kept[part]]] for part in fold] for fold in cv.split(kept, NOISY.labels)]
-    pd.testing.assert_frame_equal(model.cv_results_, gak.TunedSVC("GA", cv=folds).fit(NOISY.select(kept)).cv_results_)
+    folds = cv and [
+        [position[part[kept[part]]] for part in fold] for fold in cv.split(kept, NOISY.labels)
+    ]
+    pd.testing.assert_frame_equal(
+        model.cv_results_, gak.TunedSVC("GA", cv=folds).fit(NOISY.select(kept)).cv_results_
+    )
 
 
 def test_tuning_counts_the_weights_in_each_fit_and_each_error():
@@ -227,14 +259,28 @@ def test_tuning_counts_the_weights_in_each_fit_and_each_error():
 
 @pytest.mark.parametrize("cv", [None, 4, LeaveOneGroupOut()], ids=str)
 def test_no_fold_tests_on_a_group_that_it_trains_on(cv, monkeypatch):
-    rng, groups, seen, real = np.random.default_rng(0), np.repeat(np.arange(12), 4), [], search.cross_validate
-    X = rng.normal(size=(12, 10))[groups] + rng.normal(0, 0.01, (48, 10))  # near copies, whose labels mean nothing
+    rng, groups, seen, real = (
+        np.random.default_rng(0),
+        np.repeat(np.arange(12), 4),
+        [],
+        search.cross_validate,
+    )
+    X = rng.normal(size=(12, 10))[groups] + rng.normal(
+        0, 0.01, (48, 10)
+    )  # near copies, whose labels mean nothing
     data = gak.Dataset(X, groups % 2, groups=groups)
     assert gak.TunedSVC("GA").fit(X, data.labels).cv_results_["error"].min() == 0
-    monkeypatch.setattr(search, "cross_validate", lambda *given: (seen.extend(given[4]), real(*given))[1])
-    by_name, by_set = gak.TunedSVC("GA", cv=cv).fit(X, data.labels, groups=groups), gak.TunedSVC("GA", cv=cv).fit(data)
+    monkeypatch.setattr(
+        search, "cross_validate", lambda *given: (seen.extend(given[4]), real(*given))[1]
+    )
+    by_name, by_set = (
+        gak.TunedSVC("GA", cv=cv).fit(X, data.labels, groups=groups),
+        gak.TunedSVC("GA", cv=cv).fit(data),
+    )
     assert seen and not any(set(groups[train]) & set(groups[test]) for train, test in seen)
-    assert by_name.cv_results_["error"].min() > 0.15 and by_name.cv_results_.equals(by_set.cv_results_)
+    assert by_name.cv_results_["error"].min() > 0.15 and by_name.cv_results_.equals(
+        by_set.cv_results_
+    )
 
 
 @pytest.mark.parametrize(
@@ -256,7 +302,9 @@ def test_bad_settings_are_named(model, options, message):
         model.fit(NOISY, **options)
 
 
-@pytest.mark.parametrize("model", [gak.KernelSVC(), gak.TunedSVC("GA"), gak.KernelTransformer()], ids=repr)
+@pytest.mark.parametrize(
+    "model", [gak.KernelSVC(), gak.TunedSVC("GA"), gak.KernelTransformer()], ids=repr
+)
 def test_a_learner_matches_a_sets_channels_by_name(model):
     series = [np.hstack([x, -x[::-1]]) for x in RAGGED]
     model = pickle.loads(pickle.dumps(model.fit(gak.Dataset(series, Y, channel_names=["x", "X"]))))
@@ -267,7 +315,9 @@ def test_a_learner_matches_a_sets_channels_by_name(model):
         method(gak.Dataset(series, channel_names=["z", "x"]))
 
 
-@pytest.mark.parametrize(("groups", "message"), [([1] * 36, "all of one group"), (Y, "lies in one group")])
+@pytest.mark.parametrize(
+    ("groups", "message"), [([1] * 36, "all of one group"), (Y, "lies in one group")]
+)
 def test_groups_that_cannot_be_held_out_are_warned_of(groups, message):
     with pytest.warns(UserWarning, match=message):
         gak.TunedSVC("GA").fit(RAGGED, Y, groups)
@@ -275,13 +325,20 @@ def test_groups_that_cannot_be_held_out_are_warned_of(groups, message):
 
 def test_channels_without_names_are_matched_by_position():
     series = [np.hstack([x, -x[::-1]]) for x in RAGGED]
-    model, named = gak.KernelSVC().fit(series, Y), gak.Dataset(series, channel_names=["channel_0", "channel_1"])
+    model, named = (
+        gak.KernelSVC().fit(series, Y),
+        gak.Dataset(series, channel_names=["channel_0", "channel_1"]),
+    )
     np.testing.assert_array_equal(model.decision_function(named), model.decision_function(series))
 
 
 def test_the_transformer_gives_a_frame_in_bounded_memory():
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3)), index=np.arange(30_000) + 7)
-    transformer = gak.KernelTransformer(gak.Sum([gak.GA(1), gak.GA(2)])).set_output(transform="pandas")
+    frame = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(30_000, 3)), index=np.arange(30_000) + 7
+    )
+    transformer = gak.KernelTransformer(gak.Sum([gak.GA(1), gak.GA(2)])).set_output(
+        transform="pandas"
+    )
     assert transformer.fit_transform(frame[:400]).columns[-1] == "kerneltransformer399"
     transformer.transform(frame[:9])
     tracemalloc.start()
@@ -293,7 +350,9 @@ def test_the_transformer_gives_a_frame_in_bounded_memory():
 
 
 @pytest.mark.parametrize("when", ["in the kernel", "in the last step"])
-@pytest.mark.parametrize("model", [gak.KernelSVC(), gak.TunedSVC("GA"), gak.AutoClassifier()], ids=repr)
+@pytest.mark.parametrize(
+    "model", [gak.KernelSVC(), gak.TunedSVC("GA"), gak.AutoClassifier()], ids=repr
+)
 def test_a_cancelled_refit_leaves_the_model_as_it_was(model, when, monkeypatch):
     def cancel(*_):
         raise KeyboardInterrupt

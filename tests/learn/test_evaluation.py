@@ -19,12 +19,19 @@ X, Y = np.array(DATA.series)[..., 0], DATA.labels
 def test_the_figures_on_a_sets_own_split():
     found, predicted = gak.evaluate(SVC(), DATA), SVC().fit(X[:20], Y[:20]).predict(X[20:])
     right = predicted == Y[20:]
-    assert found.predictions["predicted"].tolist() == predicted.tolist() and 0.4 < found.accuracy == right.mean() < 1
-    assert found.interval == pytest.approx(binomtest(right.sum(), 20).proportion_ci(method="wilson"))
+    assert (
+        found.predictions["predicted"].tolist() == predicted.tolist()
+        and 0.4 < found.accuracy == right.mean() < 1
+    )
+    assert found.interval == pytest.approx(
+        binomtest(right.sum(), 20).proportion_ci(method="wilson")
+    )
     assert found.balanced_accuracy == pytest.approx(balanced_accuracy_score(Y[20:], predicted))
     assert found.recall == {label: right[Y[20:] == label].mean() for label in set(Y)}
     assert found.majority_share == 7 / 20
-    assert found.dtw_accuracy == np.mean(Y[oracle.log_gram(gak.DTW(), X[20:], X[:20]).argmax(axis=1)] == Y[20:])
+    assert found.dtw_accuracy == np.mean(
+        Y[oracle.log_gram(gak.DTW(), X[20:], X[:20]).argmax(axis=1)] == Y[20:]
+    )
     assert f"Accuracy: {right.mean():.1%}" in str(found) and "own split" in found.method
 
 
@@ -34,7 +41,10 @@ def test_the_figures_on_a_sets_own_split():
 def test_ragged_series_are_each_tested_once(model):
     data = Dataset([x[: 10 + k % 2] for k, x in enumerate(X)], Y, ids=[f"s{k}" for k in range(40)])
     found = gak.evaluate(model, data, folds=2)
-    assert found.predictions["series"].tolist() == data.ids.tolist() and found.accuracy > found.majority_share
+    assert (
+        found.predictions["series"].tolist() == data.ids.tolist()
+        and found.accuracy > found.majority_share
+    )
     assert not hasattr(model, "classes_")
 
 
@@ -50,15 +60,26 @@ def test_groups_and_copies_stay_together(kin):
 
 def test_the_interval_covers_the_truth_when_groups_err_together():
     rng, groups = np.random.default_rng(0), np.repeat(np.arange(12), 20)
-    found = np.array([interval(rng.random(240) < rng.beta(4, 1, 12)[groups], groups) for _ in range(400)])
+    found = np.array(
+        [interval(rng.random(240) < rng.beta(4, 1, 12)[groups], groups) for _ in range(400)]
+    )
     assert np.mean((found[:, 0] < 0.8) & (found[:, 1] > 0.8)) > 0.92
 
 
 def test_classes_that_were_never_tested_or_trained_on_and_leaks_are_named():
-    data = Dataset(X[[0, 1, 2, 3, 0, 5]], ["a", "b", "early", "a", "a", "late"], n_train=4, groups=list("pqrstp"))
+    data = Dataset(
+        X[[0, 1, 2, 3, 0, 5]],
+        ["a", "b", "early", "a", "a", "late"],
+        n_train=4,
+        groups=list("pqrstp"),
+    )
     found = gak.evaluate(DummyClassifier(), data)
     assert (found.never_tested, found.never_trained) == (["b", "early"], ["late"])
-    for words in ("Never tested: 'b', 'early'", "never trained on: 'late'", "1 of the test series have an exact copy"):
+    for words in (
+        "Never tested: 'b', 'early'",
+        "never trained on: 'late'",
+        "1 of the test series have an exact copy",
+    ):
         assert words in str(found)
     assert "1 of the test series share a group" in str(found)
 

@@ -25,11 +25,15 @@ def test_folds_are_stratified_thirds():
 def test_it_trains_on_one_third_and_is_seeded(monkeypatch):
     sizes, real = [], gak.TunedSVC.fit
     monkeypatch.setattr(
-        gak.TunedSVC, "fit", lambda self, X, y, **more: (sizes.append(len(X)), real(self, X, y, **more))
+        gak.TunedSVC,
+        "fit",
+        lambda self, X, y, **more: (sizes.append(len(X)), real(self, X, y, **more)),
     )
     rows = gak.compare(DATA, kernels=["GA"])
     assert sizes == [10] * 9
-    assert rows[["repeat", "fold"]].to_numpy().tolist() == [[r, f] for r in range(3) for f in range(3)]
+    assert rows[["repeat", "fold"]].to_numpy().tolist() == [
+        [r, f] for r in range(3) for f in range(3)
+    ]
     pd.testing.assert_frame_equal(rows, gak.compare(DATA, kernels=["GA"]))
     assert not rows.equals(gak.compare(DATA, kernels=["GA"], random_state=1))
 
@@ -50,7 +54,9 @@ def plain_grid(family, X):
 def plain_run(family, data, train, test, seed):
     """One run of §5 on the oracle's kernel values: the test error, and the temperature that was chosen."""
     y, candidates = data.labels, []
-    folds = [(train[a], train[b]) for a, b in stratified_folds(y[train], 2, np.random.RandomState(seed))]
+    folds = [
+        (train[a], train[b]) for a, b in stratified_folds(y[train], 2, np.random.RandomState(seed))
+    ]
 
     def error(gram, C, known, unknown):
         svm = SVC(kernel="precomputed", C=C).fit(gram[np.ix_(known, known)], y[known])
@@ -61,10 +67,19 @@ def plain_run(family, data, train, test, seed):
         logs = oracle.log_gram(kernel, data.series, data.series)
         logs -= np.add.outer(logs.diagonal(), logs.diagonal()) / 2
         sizes = np.abs(logs[np.ix_(train, train)])[np.triu_indices(len(train), 1)]
-        for t in np.median(sizes[np.isfinite(sizes)]) * np.array([0.2, 0.5, 1, 2, 5]) if is_tempered else [1]:
+        for t in (
+            np.median(sizes[np.isfinite(sizes)]) * np.array([0.2, 0.5, 1, 2, 5])
+            if is_tempered
+            else [1]
+        ):
             gram = np.exp(logs / t)
-            gram += max(0, -1.001 * np.linalg.eigvalsh(gram[np.ix_(train, train)])[0]) * np.eye(len(y))
-            candidates += [(round(np.mean([error(gram, C, *f) for f in folds]), 9), gram, C, t) for C in (1, 100, 1e4)]
+            gram += max(0, -1.001 * np.linalg.eigvalsh(gram[np.ix_(train, train)])[0]) * np.eye(
+                len(y)
+            )
+            candidates += [
+                (round(np.mean([error(gram, C, *f) for f in folds]), 9), gram, C, t)
+                for C in (1, 100, 1e4)
+            ]
     _, gram, C, t = min(candidates, key=lambda candidate: candidate[0])
     return error(gram, C, train, test), t
 
@@ -86,7 +101,13 @@ def test_each_row_is_its_own_kernels_result_in_a_plain_implementation(checked):
 @pytest.mark.slow
 def test_libras_agrees_with_a_plain_implementation():
     summary = experiment.summarise(gak.compare(gak.load("Libras"))).set_index("kernel")
-    plain = {"DTW": (16.5, 2.8), "SC": (17.5, 2.8), "DTAK": (18.1, 3.6), "GA": (25.6, 4.8), "TGA": (26.1, 3.6)}
+    plain = {
+        "DTW": (16.5, 2.8),
+        "SC": (17.5, 2.8),
+        "DTAK": (18.1, 3.6),
+        "GA": (25.6, 4.8),
+        "TGA": (26.1, 3.6),
+    }
     for kernel, (mean, deviation) in plain.items():
         assert abs(summary["error %"][kernel] - mean) < deviation
     assert summary["with ridge"].tolist() == [9, 9, 9, 0, 0]
@@ -100,7 +121,10 @@ def test_a_fixed_band():
 def test_tuning_beats_the_nearest_neighbour(name, mistakes):
     data = gak.load(name)
     train, test = data.select(slice(data.n_train)), data.select(slice(data.n_train, None))
-    nearest, tuned = (experiment.tune_and_test(method, train, test)["error"] for method in ("1-NN DTW", "tempered"))
+    nearest, tuned = (
+        experiment.tune_and_test(method, train, test)["error"]
+        for method in ("1-NN DTW", "tempered")
+    )
     assert nearest == pytest.approx(mistakes / len(test.series))
     assert tuned < 0.75 * nearest
 

@@ -31,17 +31,24 @@ def test_unsteady_strokes_of_any_place_size_and_pace_are_known(model, shape):
 
 
 def test_scribbles_and_straight_lines_are_like_nothing():
-    lines = [np.linspace((0, 0), (np.cos(angle), np.sin(angle)), POINTS) for angle in np.radians(range(0, 360, 15))]
+    lines = [
+        np.linspace((0, 0), (np.cos(angle), np.sin(angle)), POINTS)
+        for angle in np.radians(range(0, 360, 15))
+    ]
     for stroke in lines + [stroke_of(scribble(seed)) for seed in range(100)]:
         assert is_strange(centred(stroke), EXAMPLES.series)
     assert is_strange(EXAMPLES.series[0], [np.zeros((POINTS, 2))])
 
 
 def test_a_model_of_centred_strokes_centres_new_ones(tmp_path):
-    np.testing.assert_allclose(centred([[1, 10], [5, 11], [2, 12]]), [[-0.5, -0.25], [0.5, 0], [-0.25, 0.25]])
+    np.testing.assert_allclose(
+        centred([[1, 10], [5, 11], [2, 12]]), [[-0.5, -0.25], [0.5, 0], [-0.25, 0.25]]
+    )
     gak.AutoClassifier().fit(EXAMPLES.resample(40)).save(tmp_path / "model.npz")
     model, strokes = gak.load_model(tmp_path / "model.npz"), np.array(DRAWINGS.dataset.series)
-    np.testing.assert_allclose(model.predict_proba(5 * strokes - 3), model.predict_proba(strokes), atol=1e-6)
+    np.testing.assert_allclose(
+        model.predict_proba(5 * strokes - 3), model.predict_proba(strokes), atol=1e-6
+    )
     assert model.predict(strokes).tolist() == EXAMPLES.labels.tolist()
 
 
@@ -49,9 +56,13 @@ def test_distances_are_the_oracles(model):
     X = [EXAMPLES.series[at] for at in (0, 9, 20)]
     logs = oracle.log_gram(model.kernel, X, X)
     np.testing.assert_allclose(
-        model.distances(X[0], X) * model.temperature, (logs[0, 0] + logs.diagonal()) / 2 - logs[0], atol=1e-8
+        model.distances(X[0], X) * model.temperature,
+        (logs[0, 0] + logs.diagonal()) / 2 - logs[0],
+        atol=1e-8,
     )
-    assert model.temperature == pytest.approx(gak.heuristic_temperature(model.kernel, EXAMPLES.series))
+    assert model.temperature == pytest.approx(
+        gak.heuristic_temperature(model.kernel, EXAMPLES.series)
+    )
 
 
 def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
@@ -122,8 +133,14 @@ def test_other_paths_are_fitted_to_the_pad_and_other_sets_are_refused():
     for data, cause in (
         (gak.generate("cbf"), "two channels"),
         (gak.Dataset(np.ones((1, 3, 2)), ["a" * 31]), "1 to 30 characters"),
-        (gak.Dataset(np.ones((MAX_EXAMPLES + 1, 3, 2)), ["a"] * (MAX_EXAMPLES + 1)), "room for 200 drawings"),
-        (gak.Dataset(np.ones((MAX_CLASSES + 1, 3, 2)), range(MAX_CLASSES + 1)), "room for 8 classes"),
+        (
+            gak.Dataset(np.ones((MAX_EXAMPLES + 1, 3, 2)), ["a"] * (MAX_EXAMPLES + 1)),
+            "room for 200 drawings",
+        ),
+        (
+            gak.Dataset(np.ones((MAX_CLASSES + 1, 3, 2)), range(MAX_CLASSES + 1)),
+            "room for 8 classes",
+        ),
     ):
         with pytest.raises(ValueError, match=cause):
             Drawings.of(data)

@@ -14,18 +14,27 @@ def problem(seed, count=24):
     points = rng.normal(size=(count, 3))
     targets = np.sin(points[:, :2]) + rng.normal(0, 0.2, (count, 2))
     groups = np.unique(rng.integers(count // 2, size=count), return_inverse=True)[1]
-    return rbf_kernel(points), targets, groups, lambda at, scores: np.mean((targets[at] - scores) ** 2)
+    return (
+        rbf_kernel(points),
+        targets,
+        groups,
+        lambda at, scores: np.mean((targets[at] - scores) ** 2),
+    )
 
 
 def refitted(gram, targets, train, penalty):
-    return np.linalg.solve(gram[np.ix_(train, train)] + 1 + penalty * np.eye(train.sum()), targets[train])
+    return np.linalg.solve(
+        gram[np.ix_(train, train)] + 1 + penalty * np.eye(train.sum()), targets[train]
+    )
 
 
 def left_out(gram, targets, groups, penalty):
-    return np.array([
-        (gram[at, groups != group] + 1) @ refitted(gram, targets, groups != group, penalty)
-        for at, group in enumerate(groups)
-    ])  # fmt: skip
+    return np.array(
+        [
+            (gram[at, groups != group] + 1) @ refitted(gram, targets, groups != group, penalty)
+            for at, group in enumerate(groups)
+        ]
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -34,7 +43,9 @@ def test_held_out_scores_are_those_of_refitting_without_the_group(seed, dent):
     gram, targets, groups, loss = problem(seed)
     gram -= dent * np.eye(len(gram))
     ridge = fit_ridge(gram, targets, groups, loss)
-    scores = {penalty: left_out(gram, targets, groups, penalty + ridge.shift) for penalty in PENALTIES}
+    scores = {
+        penalty: left_out(gram, targets, groups, penalty + ridge.shift) for penalty in PENALTIES
+    }
     assert ridge.penalty == min(scores, key=lambda penalty: loss(slice(None), scores[penalty]))
     assert (ridge.shift > 0) == (dent > 0)
     np.testing.assert_allclose(ridge.scores, scores[ridge.penalty], atol=1e-9)
@@ -46,11 +57,15 @@ def test_held_out_scores_are_those_of_refitting_without_the_group(seed, dent):
 def test_landmarks_solve_the_normal_equations_and_hold_out_whole_groups(landmarks):
     gram, targets, groups, loss = problem(0)
     rows, own = gram[:, :landmarks], gram[:landmarks, :landmarks]
-    ridge = fit_ridge_on_landmarks(own, np.array_split(rows, 5), targets, groups, loss, np.random.RandomState(0))
+    ridge = fit_ridge_on_landmarks(
+        own, np.array_split(rows, 5), targets, groups, loss, np.random.RandomState(0)
+    )
 
     def solved(train):
         known = rows[train] + 1
-        return np.linalg.solve(known.T @ known + ridge.penalty * (own + 1), known.T @ targets[train])
+        return np.linalg.solve(
+            known.T @ known + ridge.penalty * (own + 1), known.T @ targets[train]
+        )
 
     rest = ~np.isin(groups, groups[ridge.held_out])
     assert rest.sum() + len(ridge.held_out) == len(gram)

@@ -34,7 +34,10 @@ def content():
     [
         (None, {}),
         (np.arange(12) % 3, {"class_weight": {0: 2.0}, "landmarks": 6}),
-        (TRAIN.labels.astype(object), {"class_weight": "balanced", "random_state": np.random.RandomState(1)}),
+        (
+            TRAIN.labels.astype(object),
+            {"class_weight": "balanced", "random_state": np.random.RandomState(1)},
+        ),
         (np.arange(12) % 3 == 0, {}),
     ],
 )
@@ -43,7 +46,9 @@ def test_a_saved_model_is_the_same_model(y, options, tmp_path):
     model.save(tmp_path / "model.npz")
     opened = gak.load_model(tmp_path / "model.npz")
     for method in ("predict", "predict_proba", "typicality"):
-        np.testing.assert_array_equal(getattr(opened, method)(NEW), getattr(model, method)(NEW), strict=True)
+        np.testing.assert_array_equal(
+            getattr(opened, method)(NEW), getattr(model, method)(NEW), strict=True
+        )
     np.testing.assert_equal(opened.explain(NEW.series[0]), model.explain(NEW.series[0]))
     pd.testing.assert_frame_equal(opened.views_, model.views_)
     assert opened.kernel_ == model.kernel_ and opened.class_weight == model.class_weight
@@ -55,12 +60,19 @@ def test_the_preparation_and_the_channel_names_travel_with_the_model():
     model = gak.AutoClassifier().fit(TRAIN.resample(12).z_normalise())
     raw = Dataset([5 + 100 * x[:, ::-1] for x in NEW.series], channel_names=["=x", "höhe"])
     found = read_model(io.BytesIO(model_bytes(model))).predict_proba(raw)
-    np.testing.assert_allclose(found, model.predict_proba(NEW.resample(12).z_normalise()), atol=1e-6)
+    np.testing.assert_allclose(
+        found, model.predict_proba(NEW.resample(12).z_normalise()), atol=1e-6
+    )
 
 
 def test_a_file_of_the_first_version_still_gives_its_numbers():
-    model, expected = gak.load_model(FIRST_VERSION.with_suffix(".npz")), np.loadtxt(FIRST_VERSION.with_suffix(".txt"))
-    np.testing.assert_allclose(np.c_[model.predict_proba(NEW), model.typicality(NEW)], expected, atol=1e-7)
+    model, expected = (
+        gak.load_model(FIRST_VERSION.with_suffix(".npz")),
+        np.loadtxt(FIRST_VERSION.with_suffix(".txt")),
+    )
+    np.testing.assert_allclose(
+        np.c_[model.predict_proba(NEW), model.typicality(NEW)], expected, atol=1e-7
+    )
     assert len(model.views_) == 8 and model.explain(NEW.series[0]).label == model.predict(NEW)[0]
 
 
@@ -92,7 +104,9 @@ def test_a_changed_byte_never_gives_other_numbers(content):
     expected, refused = read_model(io.BytesIO(content)).predict_proba(NEW), 0
     for at in np.random.default_rng(0).integers(len(content), size=30):
         try:
-            model = read_model(io.BytesIO(content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :]))
+            model = read_model(
+                io.BytesIO(content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :])
+            )
         except DataError:
             refused += 1
         else:

@@ -11,7 +11,9 @@ pytestmark = pytest.mark.filterwarnings("error")
 TRAIN, TEST = (gak.generate("cbf", n=n, length=32, seed=n) for n in (60, 300))
 
 
-@pytest.fixture(scope="module", params=[gak.AutoClassifier(), gak.KernelSVC(), gak.TunedSVC()], ids=repr)
+@pytest.fixture(
+    scope="module", params=[gak.AutoClassifier(), gak.KernelSVC(), gak.TunedSVC()], ids=repr
+)
 def model(request):
     return request.param.fit(TRAIN)
 
@@ -20,7 +22,9 @@ def test_usual_series_pass_in_silence_with_an_even_spread_of_typicality(model):
     assert model.score(TEST.series, TEST.labels) > 0.9
     for x in TEST.series[:40]:
         model.predict([x])
-    assert np.quantile(model.typicality(TEST), [0.25, 0.5, 0.75]) == pytest.approx([0.25, 0.5, 0.75], abs=0.17)
+    assert np.quantile(model.typicality(TEST), [0.25, 0.5, 0.75]) == pytest.approx(
+        [0.25, 0.5, 0.75], abs=0.17
+    )
 
 
 @pytest.mark.parametrize(
@@ -30,7 +34,10 @@ def test_usual_series_pass_in_silence_with_an_even_spread_of_typicality(model):
         (lambda x: x / 9.81, "swings by .* Check its units"),
         (lambda x: x + 273.15, "lies at about 27. *, where training had"),
         (Resampled(48), "the length is about 48, where training had 32"),
-        (lambda x: 0.5 + 0.7 * np.cos(np.arange(32) * np.pi) + 0.1 * x[:, 0], "typicality is as low as it can be"),
+        (
+            lambda x: 0.5 + 0.7 * np.cos(np.arange(32) * np.pi) + 0.1 * x[:, 0],
+            "typicality is as low as it can be",
+        ),
     ],
 )
 def test_strange_series_get_a_warning_that_names_the_cause(model, change, cause):

@@ -19,8 +19,12 @@ def offered(monkeypatch):
         numbers(name, call, labelled, *rest, **options)
         found[name] = call.value
         found.tables[name] = table = labelled(call.value)
-        assert all(isinstance(column, str) for column in table), f"The download {name} has unnamed columns."
+        assert all(isinstance(column, str) for column in table), (
+            f"The download {name} has unnamed columns."
+        )
 
     monkeypatch.setattr(show, "numbers", record)
-    monkeypatch.setattr(show, "picture", lambda figure, *rest: picture(go.Figure(figure.to_dict()), *rest))
+    monkeypatch.setattr(
+        show, "picture", lambda figure, *rest: picture(go.Figure(figure.to_dict()), *rest)
+    )
     return found

@@ -30,9 +30,14 @@ def visit(page, app=None, data=None, **query):
     if app is None:
         app = AppTest.from_file(str(SITE / "app.py"), default_timeout=180)
     elif not query:  # as the menu's links do
-        query = {name: np.ravel(value)[0] for name, value in app.query_params.items() if name != "view"}
+        query = {
+            name: np.ravel(value)[0] for name, value in app.query_params.items() if name != "view"
+        }
     if data:
-        app.session_state["upload"], query["set"] = Call(gak.load, "mine.npz").with_value(data, digest(data)), "upload"
+        app.session_state["upload"], query["set"] = (
+            Call(gak.load, "mine.npz").with_value(data, digest(data)),
+            "upload",
+        )
     app.query_params = {name: str(value) for name, value in query.items()}
     return run(app.switch_page(path_of(page)))
 

@@ -53,7 +53,15 @@ def test_the_key_follows_every_argument_and_nothing_else():
         return Call(gak.GA(sigma), getattr(Call(gak.generate, "cbf", n=n), method)(length).series)
 
     assert gram().key == gram().named("K").cached("Working", 5).key
-    assert len({call.key for call in (gram(), gram(2), gram(n=7), gram(length=9), gram(method="sample"))}) == 5
+    assert (
+        len(
+            {
+                call.key
+                for call in (gram(), gram(2), gram(n=7), gram(length=9), gram(method="sample"))
+            }
+        )
+        == 5
+    )
     with pytest.raises(TypeError, match="top level"):
         _ = Call(gram).key
 
@@ -81,13 +89,17 @@ def test_cancelled_work_is_left_for_the_next_visitor():
 def test_the_least_recently_used_results_go_first_and_one_too_large_is_not_kept():
     for key, share in ((1, 0.4), (2, 0.4), (1, 0.4), (3, 0.4), (4, 1.1)):
         block = np.broadcast_to(np.int8(0), int(share * cache.MAX_BYTES))
-        assert cache.get_or_compute(key, lambda _, block=block: [block], None)[0].shape == block.shape
+        assert (
+            cache.get_or_compute(key, lambda _, block=block: [block], None)[0].shape == block.shape
+        )
     assert [cache.peek(key) is not MISSING for key in (1, 2, 3, 4)] == [True, False, True, False]
 
 
 def test_a_job_runs_elsewhere_shares_its_results_and_reports_bad_input(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "random.py").write_text("raise SystemExit(1)")  # a user's file must not stand in for a module
+    (tmp_path / "random.py").write_text(
+        "raise SystemExit(1)"
+    )  # a user's file must not stand in for a module
     calls = [Call(os.getpid), Call(gak.generate, "round")]
     job = (_handle := jobs.start(calls, result)).job
     assert job.ended.wait(170)
@@ -131,5 +143,11 @@ def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):
 
 def test_what_is_reached_twice_is_counted_once():
     block = np.zeros(10**5)
-    assert block.nbytes < cache.size_of([block, {"again": block}, Call(id, block)]) < 1.1 * block.nbytes
-    assert cache.size_of([np.zeros(1000) for _ in range(5000)]) == pytest.approx(5000 * 8000, rel=0.05)
+    assert (
+        block.nbytes
+        < cache.size_of([block, {"again": block}, Call(id, block)])
+        < 1.1 * block.nbytes
+    )
+    assert cache.size_of([np.zeros(1000) for _ in range(5000)]) == pytest.approx(
+        5000 * 8000, rel=0.05
+    )

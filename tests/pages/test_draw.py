@@ -66,10 +66,16 @@ def test_a_name_that_cannot_be_is_refused_and_nothing_is_lost(name, cause):
 def test_names_stay_text():
     app = add_class(visit("Draw"), MARKUP[0])
     app.text_input(key="name_0").set_value(MARKUP[1])
-    written = [each.value for each in (*run(app).subheader, *app.info)] + [each.label for each in app.button]
-    assert MARKUP[1] in texts(app.subheader) and not any(MARKUP[1] in text or MARKUP[0] in text for text in written)
+    written = [each.value for each in (*run(app).subheader, *app.info)] + [
+        each.label for each in app.button
+    ]
+    assert MARKUP[1] in texts(app.subheader) and not any(
+        MARKUP[1] in text or MARKUP[0] in text for text in written
+    )
     app.text_input(key="name_1").set_value("<i>wave</i>")
-    assert "&lt;i&gt;wave&lt;/i&gt;</th>" in "".join(each.proto.body for each in run(app).get("html"))
+    assert "&lt;i&gt;wave&lt;/i&gt;</th>" in "".join(
+        each.proto.body for each in run(app).get("html")
+    )
 
 
 def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_cannot():
@@ -86,14 +92,18 @@ def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_
 
 def test_one_drawing_too_many_gets_a_message():
     app = visit("Draw")
-    board(app).drawings = Drawings({"tick": tuple(stroke_of(track("tick", seed)) for seed in range(MAX_EXAMPLES))})
+    board(app).drawings = Drawings(
+        {"tick": tuple(stroke_of(track("tick", seed)) for seed in range(MAX_EXAMPLES))}
+    )
     draw(app, scribble())
     assert "room for 200 drawings" in texts(press(app, "tick").warning)
 
 
 def test_opening_a_file_replaces_the_drawings_unless_it_is_wrong():
     app = visit("Draw")
-    app.file_uploader[0].set_value(("cbf.npz", to_bytes(gak.generate("cbf"), ".npz"), "application/zip"))
+    app.file_uploader[0].set_value(
+        ("cbf.npz", to_bytes(gak.generate("cbf"), ".npz"), "application/zip")
+    )
     assert "two channels" in texts(run(app).warning) and len(counts(app)) == 3
     mine = Drawings({"knot": (stroke_of(scribble()),)})
     app.file_uploader[0].set_value(("mine.npz", to_bytes(mine.dataset, ".npz"), "application/zip"))
@@ -101,7 +111,9 @@ def test_opening_a_file_replaces_the_drawings_unless_it_is_wrong():
     assert len(counts(press(app, "Undo"))) == 3
 
 
-def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(offered, tmp_path, monkeypatch):
+def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(
+    offered, tmp_path, monkeypatch
+):
     app = visit("Draw")
     draw(app, scribble())
     visit("Gram spectra", press(app, "tick"))
@@ -122,7 +134,9 @@ def test_the_drawings_work_on_every_page(page, view):
 @pytest.mark.parametrize("model", ["automatic", "sliders"])
 def test_a_model_of_the_drawings_labels_their_saved_file(model):
     app = visit("Classify", set="drawings", view="new", model=model)
-    app.file_uploader[0].set_value([("mine.npz", to_bytes(board(app).drawings.dataset, ".npz"), "application/zip")])
+    app.file_uploader[0].set_value(
+        [("mine.npz", to_bytes(board(app).drawings.dataset, ".npz"), "application/zip")]
+    )
     for button in [each for each in run(app).button if "roughly" in each.label]:
         press(app, button.label)
     assert "Accuracy: 100.0%" in texts(app.markdown)
@@ -130,7 +144,10 @@ def test_a_model_of_the_drawings_labels_their_saved_file(model):
 
 def test_teaching_leaves_an_upload_and_its_preparation():
     app = add_class(visit("Draw", data=gak.generate("cbf"), znorm=1), "star")
-    assert "star" in counts(app) and app.session_state["values"].items() >= {"set": "upload", "znorm": True}.items()
+    assert (
+        "star" in counts(app)
+        and app.session_state["values"].items() >= {"set": "upload", "znorm": True}.items()
+    )
 
 
 def test_one_example_is_enough_to_show_that_pace_does_not_matter():

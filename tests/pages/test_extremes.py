@@ -23,7 +23,9 @@ AWKWARD = {
     "targets": Dataset(RNG.normal(size=(12, 5, 2)), ids=MARKUP * 4, targets=RNG.normal(size=12)),
     "one target": Dataset(RNG.normal(size=(6, 5)), targets=np.ones(6)),
     "no labels": Dataset(RNG.normal(size=(6, 5))),
-    "markup": Dataset(RNG.normal(size=(18, 5, 2)), MARKUP * 6, MARKUP[0], ids=MARKUP * 6, channel_names=MARKUP[:2]),
+    "markup": Dataset(
+        RNG.normal(size=(18, 5, 2)), MARKUP * 6, MARKUP[0], ids=MARKUP * 6, channel_names=MARKUP[:2]
+    ),
 }
 LOW = {
     "sigma": 0.001,
@@ -36,7 +38,15 @@ LOW = {
     "power": 0.5,
     "middle": 2,
 }
-HIGH = {"sigma": 1000, "lam": 10, "temperature": 10, "C": 10_000, "size": 150, "len_x": 1000, "middle": 4}
+HIGH = {
+    "sigma": 1000,
+    "lam": 10,
+    "temperature": 10,
+    "C": 10_000,
+    "size": 150,
+    "len_x": 1000,
+    "middle": 4,
+}
 CORNERS = [LOW, HIGH, LOW | {"kernel": "DTW"}, HIGH | {"kernel": "DTAK"}, LOW | {"kernel": "DTAK"}]
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -46,10 +56,13 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", "new")
 CLUSTERING = ("overview", "members", "how_many", "labels", "odd", "similar")
 UNLABELLED = {"experiment": "label", "labels": "no labels"}
-NUMERIC = dict.fromkeys(("result", "mistakes", "error_map", "tune"), "a number to predict") | UNLABELLED
+NUMERIC = (
+    dict.fromkeys(("result", "mistakes", "error_map", "tune"), "a number to predict") | UNLABELLED
+)
 ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
-    "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class") | dict.fromkeys(CLUSTERING, "no other"),
+    "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class")
+    | dict.fromkeys(CLUSTERING, "no other"),
     "targets": NUMERIC,
     "one target": NUMERIC,
     "one class": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
@@ -67,7 +80,9 @@ ALWAYS_POSSIBLE = {
     "upload": "Once a file is read",
     "mistakes": "Every test series was labelled correctly",
 }
-FAST_VIEWS = [(page, view) for page, view in EVERY_VIEW if page != "Compare"]  # Compare starts a process
+FAST_VIEWS = [
+    (page, view) for page, view in EVERY_VIEW if page != "Compare"
+]  # Compare starts a process
 
 
 def worked_through(page, view, **query):
@@ -75,7 +90,9 @@ def worked_through(page, view, **query):
     app = visit(page, view=view, **query)
     if view == "new" and app.file_uploader:
         upload(app, "new.npz", to_bytes(app.session_state["loaded"].data.sample(3), ".npz"))
-    if asking := [button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))]:
+    if asking := [
+        button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))
+    ]:
         press(app, asking[0])
     if page == "Compare" and asking:
         wait_for_compare(app)
@@ -89,10 +106,14 @@ def assert_answers(app, view, excuse=None):
         return
     assert not app.error, app.error[0].value
     bars = [each for each in app.get("html") if 'class="bars"' in each.proto.body]
-    shown = {"new": app.dataframe, "archives": app.table, "pad": bars}.get(view, app.get("plotly_chart"))
+    shown = {"new": app.dataframe, "archives": app.table, "pad": bars}.get(
+        view, app.get("plotly_chart")
+    )
     assert shown or ALWAYS_POSSIBLE[view] in texts(app.info)
     written = texts([*app.metric, *app.markdown, *app.caption, *app.warning, *app.info])
-    assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", written + "".join(str(t.value) for t in app.table), re.I)
+    assert not re.search(
+        r"(?<![a-z])(nan|inf)(?![a-z])", written + "".join(str(t.value) for t in app.table), re.I
+    )
     if view == "experiment":
         assert app.dataframe[0].value["error %"].between(0, 100).tolist() == [True] * 8
 
@@ -104,7 +125,12 @@ def slow_if(condition, *values):
 @pytest.mark.parametrize(
     ("name", "page", "view"),
     [
-        slow_if(name not in ("one series", "constant", "no labels", "markup") or page == "Compare", name, page, view)
+        slow_if(
+            name not in ("one series", "constant", "no labels", "markup") or page == "Compare",
+            name,
+            page,
+            view,
+        )
         for name in AWKWARD
         for page, view in EVERY_VIEW
     ],
@@ -125,7 +151,9 @@ def test_sliders_at_either_end(page, view):
     for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
         assert_answers(worked_through(page, view, set="JapaneseVowels", keep=60, **corner), view)
         assert_answers(
-            worked_through(page, view, data=AWKWARD["constant"], **corner), view, EXCUSES["constant"].get(view)
+            worked_through(page, view, data=AWKWARD["constant"], **corner),
+            view,
+            EXCUSES["constant"].get(view),
         )
 
 
@@ -139,7 +167,11 @@ def test_bundled_sets(name):
 @pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
 def test_labels_stay_text(page, view):
     app = worked_through(page, view, data=AWKWARD["markup"])
-    written = [element.value for kind in ("markdown", "caption", "success", "warning") for element in app.get(kind)]
+    written = [
+        element.value
+        for kind in ("markdown", "caption", "success", "warning")
+        for element in app.get(kind)
+    ]
     drawn = [str(json.loads(chart.proto.spec)) for chart in app.get("plotly_chart")]
     assert not any(MARKUP[0] in text or MARKUP[1] in text for text in written)
     assert not any(MARKUP[0] in text for text in drawn)

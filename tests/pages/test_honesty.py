@@ -30,10 +30,14 @@ def test_a_kernel_that_sees_only_the_lengths_is_named_and_cured(view, band):
 
 def test_labelling_new_series_warns_of_the_sliders_kernel_and_only_then_shows_them():
     assert not visit("Classify", view="new", sigma=0.001).select_slider
-    assert "close to the identity" in texts(visit("Classify", view="new", model="sliders", sigma=0.001).warning)
+    assert "close to the identity" in texts(
+        visit("Classify", view="new", model="sliders", sigma=0.001).warning
+    )
 
 
-@pytest.mark.parametrize("query", [{"set": "shifted"}, {"T": 1}, {"set": "Libras"}, {"set": "Libras", "T": 9}])
+@pytest.mark.parametrize(
+    "query", [{"set": "shifted"}, {"T": 1}, {"set": "Libras"}, {"set": "Libras", "T": 9}]
+)
 def test_a_cross_is_spoken_of_only_where_one_is_drawn(query):
     app = visit("Positive definiteness", **query)
     words = texts(app.markdown)
@@ -70,7 +74,9 @@ def test_the_tiny_pair_can_be_checked_by_hand():
 def test_a_class_of_one_is_named_whatever_the_order_of_the_rows(seed):
     for labels, place in ((["lone"] + ["a"] * 10, "error"), (["lone"] + ["a", "b"] * 5, "warning")):
         shuffled = np.random.default_rng(seed).permutation(labels)
-        assert "'lone'" in texts(getattr(visit("Classify", data=Dataset(RNG.normal(size=(11, 6)), shuffled)), place))
+        assert "'lone'" in texts(
+            getattr(visit("Classify", data=Dataset(RNG.normal(size=(11, 6)), shuffled)), place)
+        )
 
 
 @pytest.mark.parametrize("ids", [None, [f"take {k}" for k in range(60)]])
@@ -82,24 +88,36 @@ def test_mistakes_go_by_the_users_rows_and_show_any_channel(ids, offered):
     assert name == offered.tables["mistakes"]["id"].iloc[1]
     mistaken, series = drawn(app)["data"][-1], data.series[int(name.split()[-1])]
     assert mistaken["name"] == f"series {name}"
-    np.testing.assert_array_equal(np.frombuffer(base64.b64decode(mistaken["y"]["bdata"])), series[:, 2])
+    np.testing.assert_array_equal(
+        np.frombuffer(base64.b64decode(mistaken["y"]["bdata"])), series[:, 2]
+    )
 
 
 def test_the_gram_matrix_is_downloaded_with_ids_in_the_figures_order(offered):
-    visit("Gram spectra", data=(data := Dataset(RNG.normal(size=(4, 5)), list("abab"), ids=list("wxyz"))))
+    visit(
+        "Gram spectra",
+        data=(data := Dataset(RNG.normal(size=(4, 5)), list("abab"), ids=list("wxyz"))),
+    )
     table = offered.tables["gram"]
-    assert list(table) == ["id", "class", "id w", "id y", "id x", "id z"] and table["class"].tolist() == list("aabb")
+    assert list(table) == ["id", "class", "id w", "id y", "id x", "id z"] and table[
+        "class"
+    ].tolist() == list("aabb")
     expected = gak.GA(gak.heuristic_sigma(data.series))(data.select([0, 2, 1, 3]).series)
     np.testing.assert_allclose(table.iloc[:, 2:], expected)
 
 
 @pytest.mark.parametrize("family", ["tempered", "TGA", "SC", "DTAK"])
 def test_what_tune_finds_is_applied_exactly(family):
-    app = press(visit("Classify", view="tune", set="ItalyPowerDemand", keep=400, family=family, lam=2), "Tune")
+    app = press(
+        visit("Classify", view="tune", set="ItalyPowerDemand", keep=400, family=family, lam=2),
+        "Tune",
+    )
     tuned, accuracy = eval(app.code[-1].value.splitlines()[1]), app.metric[0].value
     assert press(app, "Use this kernel").metric[0].value == accuracy
     linked = visit(
-        "Gram spectra", **{name: np.ravel(value)[0] for name, value in app.query_params.items()} | {"view": "matrix"}
+        "Gram spectra",
+        **{name: np.ravel(value)[0] for name, value in app.query_params.items()}
+        | {"view": "matrix"},
     )
     used = eval(re.search(r"numbers = (gak\.\w+\(.*?\))", linked.code[0].value)[1])
     rest, sigma = vars(tuned.kernel).copy(), vars(used).pop("sigma", 1)
@@ -107,7 +125,10 @@ def test_what_tune_finds_is_applied_exactly(family):
 
 
 def test_the_map_marks_the_sliders_cell():
-    on, off = (visit("Classify", view="error_map", set="cbf", length=20, sigma=sigma, T=5) for sigma in (0.1, 0.2))
+    on, off = (
+        visit("Classify", view="error_map", set="cbf", length=20, sigma=sigma, T=5)
+        for sigma in (0.1, 0.2)
+    )
     (frame,) = drawn(on)["layout"]["shapes"]
     assert (round(frame["x0"] + 0.5), round(frame["y0"] + 0.5)) == (1, 2)
     assert not drawn(off)["layout"].get("shapes") and "not on this map" in texts(off.caption)
@@ -132,7 +153,11 @@ def test_a_range_that_shrinks_is_no_fault_of_the_visitor():
 
 def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
     fresh, model = gak.generate("cbf", n=3), gak.AutoClassifier().fit(gak.generate("cbf", n=9))
-    app = upload(visit("Classify", view="new", model="saved"), "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
+    app = upload(
+        visit("Classify", view="new", model="saved"),
+        "new.npz",
+        gak.datasets.to_bytes(fresh, ".npz"),
+    )
     app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
     visit("Data", run(app))
     assert len(visit("Classify", app, view="new", model="saved").dataframe[0].value) == 3
@@ -140,8 +165,17 @@ def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
 
 @pytest.mark.parametrize(("page", "view"), EVERY_VIEW)
 def test_labels_that_screen_readers_speak_have_no_markup(page, view):
-    app = visit(page, view=view, set="cbf", n=12, length=8, pair="typed" if view == "matches" else "set")
-    widgets = [*app.slider, *app.select_slider, *app.number_input, *app.text_input, *app.selectbox, *app.toggle]
+    app = visit(
+        page, view=view, set="cbf", n=12, length=8, pair="typed" if view == "matches" else "set"
+    )
+    widgets = [
+        *app.slider,
+        *app.select_slider,
+        *app.number_input,
+        *app.text_input,
+        *app.selectbox,
+        *app.toggle,
+    ]
     assert not [widget.label for widget in widgets if re.search(r"\*\*|:\w+\[|\$", widget.label)]
 
 
@@ -150,7 +184,12 @@ def test_labels_that_screen_readers_speak_have_no_markup(page, view):
     [
         ["Bearing fault: inner race", "Bearing fault: outer race", "Bearing fault: ball", "fine"],
         ["x" * 40, "x" * 41, "x" * 40 + "y"],
-        [f"{a} machine number one, {b} bearing of shaft {c}" for a in "AB" for b in ("front", "rear") for c in "12"],
+        [
+            f"{a} machine number one, {b} bearing of shaft {c}"
+            for a in "AB"
+            for b in ("front", "rear")
+            for c in "12"
+        ],
     ],
 )
 def test_shortened_names_differ(labels):
@@ -169,4 +208,7 @@ def test_a_large_confusion_matrix_has_names_and_its_hover_has_them_whole():
         )
     )
     assert len(set(figure["layout"]["yaxis"]["ticktext"])) == 20
-    assert figure["data"][0]["hovertext"][0][0] == f"true: {labels[0]}<br>predicted: {labels[0]}<br>4 series, 100%"
+    assert (
+        figure["data"][0]["hovertext"][0][0]
+        == f"true: {labels[0]}<br>predicted: {labels[0]}<br>4 series, 100%"
+    )

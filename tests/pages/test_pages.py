@@ -13,13 +13,39 @@ from gak.datasets.writing import npz_bytes
 from gak.learn.storage import model_bytes
 from gak.ui import compute
 from tests import oracle
-from tests.pages.driver import EVERY_VIEW, VIEWS, press, run, texts, upload, visit, wait_for_compare, wait_until
+from tests.pages.driver import (
+    EVERY_VIEW,
+    VIEWS,
+    press,
+    run,
+    texts,
+    upload,
+    visit,
+    wait_for_compare,
+    wait_until,
+)
 
 WITHOUT_FIGURES = ("upload", "archives", "new", "experiment", "pad")
 SETTINGS = [
     {"set": "cbf", "n": 24, "length": 20, "noise": 0.6},
-    {"set": "Libras", "distinct": 1, "keep": 100, "resample": 12, "znorm": 1, "sigma": 0.37, "T": 5, "lam": 0.5}
-    | {"local": "laplace", "kernel": "DTAK", "temperature": 2, "matrix": "cumulative", "i": 7, "family": "GA"},
+    {
+        "set": "Libras",
+        "distinct": 1,
+        "keep": 100,
+        "resample": 12,
+        "znorm": 1,
+        "sigma": 0.37,
+        "T": 5,
+        "lam": 0.5,
+    }
+    | {
+        "local": "laplace",
+        "kernel": "DTAK",
+        "temperature": 2,
+        "matrix": "cumulative",
+        "i": 7,
+        "family": "GA",
+    },
 ]
 
 
@@ -28,12 +54,16 @@ def assert_code_reproduces(app, offered):
     assert len(snippets) == len(offered)
     for snippet, shown in zip(snippets, offered.values(), strict=True):
         exec(snippet, scope := {})
-        found, shown = (pd.DataFrame(np.asarray(values)).infer_objects() for values in (scope["numbers"], shown))
+        found, shown = (
+            pd.DataFrame(np.asarray(values)).infer_objects() for values in (scope["numbers"], shown)
+        )
         pd.testing.assert_frame_equal(found, shown, check_dtype=False, rtol=1e-9, atol=1e-11)
 
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=["generated", "prepared"])
-@pytest.mark.parametrize(("page", "view"), [(page, view) for page, view in EVERY_VIEW if view not in WITHOUT_FIGURES])
+@pytest.mark.parametrize(
+    ("page", "view"), [(page, view) for page, view in EVERY_VIEW if view not in WITHOUT_FIGURES]
+)
 def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
     app = visit(page, view=view, **settings)
     if view == "tune":
@@ -103,7 +133,8 @@ def test_why_explains_the_chosen_series_by_a_model_that_never_saw_it(offered):
 
 
 @pytest.mark.parametrize(
-    "query", [{"sigma": "nan"}, {"T": 0}, {"set": "../x.csv"}, {"i": 999}, {"view": "x"}, {"set": "upload"}]
+    "query",
+    [{"sigma": "nan"}, {"T": 0}, {"set": "../x.csv"}, {"i": 999}, {"view": "x"}, {"set": "upload"}],
 )
 def test_a_wrong_link_falls_back_with_a_notice(query):
     app = visit("Alignment", **query)
@@ -117,7 +148,11 @@ def test_a_wrong_link_falls_back_with_a_notice(query):
         ({"sigma": 0.001}, "close to the identity", "Return to the heuristic"),
         ({"sigma": 100}, "close to all ones", "Return to the heuristic"),
         ({"set": "cbf", "lam": 10, "local": "laplace"}, "close to the identity", "Return to λ = 1"),
-        ({"set": "cbf", "n": 12, "noise": 2, "length": 600, "local": "laplace"}, "close to the identity", "Raise σ"),
+        (
+            {"set": "cbf", "n": 12, "noise": 2, "length": 600, "local": "laplace"},
+            "close to the identity",
+            "Raise σ",
+        ),
         ({"set": "JapaneseVowels", "T": 3}, "The kernel is 0 for", "Remove the band"),
         ({"set": "PickupGestureWiimoteZ"}, "too unequal", "Resample"),
         ({"kernel": "DTW"}, "negative eigenvalues", "Use plain GA"),
@@ -131,7 +166,9 @@ def test_ruinous_regimes_are_noticed_and_cured(query, sentence, cure):
 
 
 def test_a_tempered_kernel_is_not_blamed_for_the_untempered_count():
-    assert "too unequal" not in texts(visit("Gram spectra", set="PickupGestureWiimoteZ", temperature=1).warning)
+    assert "too unequal" not in texts(
+        visit("Gram spectra", set="PickupGestureWiimoteZ", temperature=1).warning
+    )
 
 
 def test_values_beyond_the_colour_bar_are_named(offered):
@@ -159,7 +196,9 @@ def test_one_click_starts_all_the_long_calls_of_a_view_as_jobs(monkeypatch, offe
 
 def test_the_gaps_of_a_downloaded_set_are_filled_on_request(offered, tmp_path, monkeypatch):
     monkeypatch.setenv("GAK_CACHE", str(tmp_path))
-    cache_path("DodgerLoopDay").write_bytes(npz_bytes([[1, np.nan, 3], [4, 5, 6]], labels=["a", "b"]))
+    cache_path("DodgerLoopDay").write_bytes(
+        npz_bytes([[1, np.nan, 3], [4, 5, 6]], labels=["a", "b"])
+    )
     app = visit("Data", set="DodgerLoopDay")
     assert "There is a gap" in texts(app.error)
     assert_code_reproduces(press(app, "Fill the gaps"), offered)
@@ -174,7 +213,9 @@ def test_a_large_set_is_sampled_until_the_whole_is_asked_for(offered):
     assert offered["gram"].shape == (1096, 1096)
 
 
-@pytest.mark.parametrize(("page", "view"), [("Diagonal dominance", "gram"), ("Positive definiteness", "dtw")])
+@pytest.mark.parametrize(
+    ("page", "view"), [("Diagonal dominance", "gram"), ("Positive definiteness", "dtw")]
+)
 def test_every_sample_that_follows_a_slider_can_give_way_to_the_whole(page, view, offered):
     app = visit(page, view=view, set="cbf", n=120, length=16)
     assert "of the 120 series" in texts(app.caption)
@@ -190,12 +231,16 @@ def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
     assert "bad.ts" in texts(app.error)
     assert "mine, is still the set" in texts(app.info)
     assert visit("Gram spectra", app).selectbox(key="set_widget").value == "upload"
-    assert not any("mine" in name for name in visit("Data", set="upload").selectbox(key="set_widget").options)
+    assert not any(
+        "mine" in name for name in visit("Data", set="upload").selectbox(key="set_widget").options
+    )
 
 
 def test_the_same_values_keep_each_visitors_own_names():
     for name in ("first", "second"):
-        content = gak.datasets.to_bytes(Dataset([[1, 2], [3, 5]], name=name, ids=np.array([name, "b"])), ".npz")
+        content = gak.datasets.to_bytes(
+            Dataset([[1, 2], [3, 5]], name=name, ids=np.array([name, "b"])), ".npz"
+        )
         app = upload(visit("Data", view="upload"), "same.npz", content)
         assert f"{name} is now the set" in texts(app.success)
         assert app.dataframe[0].value["id"][0] == name
@@ -226,14 +271,19 @@ def test_labelling_new_series(kind):
 
 
 def test_a_saved_model_labels_new_series_whatever_the_set_and_warns_of_strange_ones():
-    fresh, model = gak.generate("warped", n=8, seed=5), gak.AutoClassifier().fit(gak.generate("warped", n=20))
+    fresh, model = (
+        gak.generate("warped", n=8, seed=5),
+        gak.AutoClassifier().fit(gak.generate("warped", n=20)),
+    )
     app = visit("Classify", view="new", set="Libras", znorm=1)
     app.radio[0].set_value("saved")
     upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
     app.file_uploader[1].set_value(("model.npz", model_bytes(model)[:-9], "application/zip"))
     assert "not a readable model" in texts(run(app).error)
     app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
-    np.testing.assert_allclose(run(app).dataframe[0].value["probability"], model.predict_proba(fresh).max(axis=1))
+    np.testing.assert_allclose(
+        run(app).dataframe[0].value["probability"], model.predict_proba(fresh).max(axis=1)
+    )
     assert not app.warning
     upload(app, "far.npz", gak.datasets.to_bytes(Dataset([100 * x for x in fresh.series]), ".npz"))
     assert "Check its units" in texts(app.warning)
@@ -263,9 +313,14 @@ def test_compare_goes_on_across_a_page_switch(offered):
 
 @pytest.mark.slow
 def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
-    app = press(visit("Compare", data=Dataset(np.eye(2), ["a", "b"], name="bare"), also="BasicMotions"), "Run")
+    app = press(
+        visit("Compare", data=Dataset(np.eye(2), ["a", "b"], name="bare"), also="BasicMotions"),
+        "Run",
+    )
     wait_for_compare(app)
-    assert texts(run(app).error).startswith("bare: ") and set(app.dataframe[0].value["set"]) == {"BasicMotions"}
+    assert texts(run(app).error).startswith("bare: ") and set(app.dataframe[0].value["set"]) == {
+        "BasicMotions"
+    }
     visit("Compare", app, set="cbf")
     assert not app.error and not app.dataframe
 
@@ -285,7 +340,9 @@ def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
 
 def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monkeypatch):
     rows = "".join(
-        f"{i},{t},{i // 2},{(i + t * t) % 5},{(i * t + 1) % 3},{'ab'[i % 2]}\n" for i in range(4) for t in range(6)
+        f"{i},{t},{i // 2},{(i + t * t) % 5},{(i * t + 1) % 3},{'ab'[i % 2]}\n"
+        for i in range(4)
+        for t in range(6)
     )
     content = f"My study\nid,time,subject,x,y,label\n{rows}".encode()
     app = upload(visit("Data", view="upload"), "study.csv", content)
@@ -293,10 +350,21 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
     def roles():
         return {box.label: box for box in app.selectbox if "_role_" in box.key}
 
-    assert [box.value for box in roles().values()] == ["id", "time", "channel", "channel", "channel", "label"]
+    assert [box.value for box in roles().values()] == [
+        "id",
+        "time",
+        "channel",
+        "channel",
+        "channel",
+        "label",
+    ]
     assert app.text_input[0].value == "1" and "subject" in texts(app.warning) and not app.success
     press(app, "The group is subject")
-    for column, role, channels in (("y", "left out", ("x",)), ("y", "channel", ("x", "y")), ("x", "left out", ("y",))):
+    for column, role, channels in (
+        ("y", "left out", ("x",)),
+        ("y", "channel", ("x", "y")),
+        ("x", "left out", ("y",)),
+    ):
         roles()[column].set_value(role)
         data = run(app).session_state["upload"].value
         assert data.channel_names == channels and data.groups.tolist() == list("0011")
@@ -308,7 +376,9 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
 
 def test_several_files_are_labelled_by_their_names():
     app, names = visit("Data", view="upload"), ["tap_1", "tap_2", "wave 1"]
-    app.file_uploader[0].set_value([(f"{name}.csv", b"time,x\n0,1\n1,3\n2,2\n", "text/csv") for name in names])
+    app.file_uploader[0].set_value(
+        [(f"{name}.csv", b"time,x\n0,1\n1,3\n2,2\n", "text/csv") for name in names]
+    )
     data = run(app).session_state["upload"].value
     assert (data.ids.tolist(), data.labels.tolist()) == (names, ["tap", "tap", "wave"])
 
@@ -332,7 +402,9 @@ def test_the_cluster_slider_gives_the_librarys_clusters(offered):
     assert app.slider[0].value == 3
     app.slider[0].set_value(5)
     assert "clusters" in run(app).query_params
-    np.testing.assert_array_equal(offered["labels"], gak.AutoClusterer(5).fit_predict(gak.generate("cbf")))
+    np.testing.assert_array_equal(
+        offered["labels"], gak.AutoClusterer(5).fit_predict(gak.generate("cbf"))
+    )
     assert "too few different series" in texts(visit("Cluster", set="cbf", n=6, clusters=9).warning)
 
 
@@ -340,6 +412,11 @@ def test_classify_predicts_a_number_and_asks_if_there_are_labels_too(offered):
     X = np.random.default_rng(0).normal(size=(20, 8))
     data = Dataset(X, ["a", "b"] * 10, targets=X.sum(axis=1))
     assert visit("Classify", data=data).metric[0].label == "Test accuracy"
-    app, expected = visit("Classify", data=data, predict="target"), gak.evaluate(gak.AutoRegressor(), data)
-    assert app.metric[0].value == f"{expected.rmse:.3g}" and f"{expected.mean_rmse:.3g}" in texts(app.markdown)
+    app, expected = (
+        visit("Classify", data=data, predict="target"),
+        gak.evaluate(gak.AutoRegressor(), data),
+    )
+    assert app.metric[0].value == f"{expected.rmse:.3g}" and f"{expected.mean_rmse:.3g}" in texts(
+        app.markdown
+    )
     pd.testing.assert_frame_equal(offered["predictions"], expected.predictions)

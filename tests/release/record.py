@@ -14,15 +14,59 @@ import gak
 from gak.cli import make_parser
 from gak.ui import state
 
-METHODS = ("__call__", "log", "fit", "predict", "decision_function", "transform", "fit_transform", "score")
+METHODS = (
+    "__call__",
+    "log",
+    "fit",
+    "predict",
+    "decision_function",
+    "transform",
+    "fit_transform",
+    "score",
+)
 METHODS += ("save", "z_normalise", "resample", "sample", "deduplicate", "windows", "select")
 METHODS += ("predict_proba", "typicality", "explain", "gradient", "cost", "pairwise")
 # What the manual says that a fitted model holds, and what it says of an explanation and of a report.
-FITTED = ("classes_", "support_", "dual_coef_", "ridge_", "C_", "penalty_", "views_", "held_out_accuracy_")
-FITTED += ("held_out_r2_", "labels_", "n_clusters_", "silhouettes_", "typicality_", "medoids_", "embedding_")
-EXPLAINED = ("label", "rival", "probabilities", "value", "mean", "evidence", "channels", "neighbours", "votes")
+FITTED = (
+    "classes_",
+    "support_",
+    "dual_coef_",
+    "ridge_",
+    "C_",
+    "penalty_",
+    "views_",
+    "held_out_accuracy_",
+)
+FITTED += (
+    "held_out_r2_",
+    "labels_",
+    "n_clusters_",
+    "silhouettes_",
+    "typicality_",
+    "medoids_",
+    "embedding_",
+)
+EXPLAINED = (
+    "label",
+    "rival",
+    "probabilities",
+    "value",
+    "mean",
+    "evidence",
+    "channels",
+    "neighbours",
+    "votes",
+)
 EXPLAINED += ("ids", "examples")
-REPORTED = ("accuracy", "interval", "recall", "balanced_accuracy", "majority_share", "dtw_accuracy", "never_tested")
+REPORTED = (
+    "accuracy",
+    "interval",
+    "recall",
+    "balanced_accuracy",
+    "majority_share",
+    "dtw_accuracy",
+    "never_tested",
+)
 REPORTED += ("never_trained", "rmse", "r2", "mean_rmse", "dtw_rmse", "predictions")
 
 
@@ -33,7 +77,11 @@ def signatures():
         public |= {prefix + name: getattr(module, name) for name in module.__all__}
     for name, kind in list(public.items()):
         if inspect.isclass(kind):
-            public |= {f"{name}.{method}": getattr(kind, method) for method in METHODS if method in dir(kind)}
+            public |= {
+                f"{name}.{method}": getattr(kind, method)
+                for method in METHODS
+                if method in dir(kind)
+            }
     return {
         name: [
             [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
@@ -50,7 +98,9 @@ def commands():
     return {
         command: {
             name: [repr(action.default), action.required, action.nargs, list(action.choices or ())]
-            for position, action in enumerate(sorted(parser._actions, key=lambda action: bool(action.option_strings)))
+            for position, action in enumerate(
+                sorted(parser._actions, key=lambda action: bool(action.option_strings))
+            )
             for name in action.option_strings or [f"argument {position}"]
         }
         for command, parser in make_parser()._subparsers._group_actions[0].choices.items()
@@ -58,36 +108,65 @@ def commands():
 
 
 def link_parameters():
-    return {name: [repr(known.default), list(known.bounds)] for name, known in state.PARAMETERS.items()}
+    return {
+        name: [repr(known.default), list(known.bounds)] for name, known in state.PARAMETERS.items()
+    }
 
 
 def sets():
     """A training set with ids, channel names and a split, and new series."""
     rng = np.random.default_rng(0)
     rows = [
-        (f"s{k}", t, round(np.sin(t * (1 + k % 3) / 3) + rng.normal(0, 0.3), 3), round(rng.normal(), 3), "ab="[k % 3])
+        (
+            f"s{k}",
+            t,
+            round(np.sin(t * (1 + k % 3) / 3) + rng.normal(0, 0.3), 3),
+            round(rng.normal(), 3),
+            "ab="[k % 3],
+        )
         for k in range(20)
         for t in range(7 + k % 4)
     ]
     whole = gak.load(pd.DataFrame(rows, columns=["id", "time", "left", "right", "label"]))
-    known = replace(whole, series=whole.series[:15], labels=whole.labels[:15], ids=whole.ids[:15], n_train=9)
+    known = replace(
+        whole, series=whole.series[:15], labels=whole.labels[:15], ids=whole.ids[:15], n_train=9
+    )
     return known, whole.series[15:]
 
 
 def objects(data):
-    kernels = [gak.GA(2.0), gak.GA(0.5, T=5, lam=0.5, local="laplace", temperature=3), gak.DTAK(1.0, temperature=2)]
+    kernels = [
+        gak.GA(2.0),
+        gak.GA(0.5, T=5, lam=0.5, local="laplace", temperature=3),
+        gak.DTAK(1.0, temperature=2),
+    ]
     kernels += [gak.DTW(temperature=20), gak.DTW(T=5, temperature=20)]
-    estimators = [gak.KernelSVC(), gak.KernelSVC(kernels[3], C=1), gak.TunedSVC(), gak.TunedSVC("TGA", cv=3)]
+    estimators = [
+        gak.KernelSVC(),
+        gak.KernelSVC(kernels[3], C=1),
+        gak.TunedSVC(),
+        gak.TunedSVC("TGA", cv=3),
+    ]
     estimators += [gak.KernelTransformer()]
     fitted = [estimator.fit(data.series, data.labels) for estimator in estimators]
-    return {repr(each): each for each in kernels} | {f"fitted {k}": each for k, each in enumerate(fitted)}
+    return {repr(each): each for each in kernels} | {
+        f"fitted {k}": each for k, each in enumerate(fitted)
+    }
 
 
 def numbers(thing, X):
     """What a kernel or a fitted estimator gives for these series."""
-    found = {name: getattr(thing, name)(X) for name in ("__call__", "log", "transform") if hasattr(thing, name)}
+    found = {
+        name: getattr(thing, name)(X)
+        for name in ("__call__", "log", "transform")
+        if hasattr(thing, name)
+    }
     if hasattr(thing, "predict"):
-        found = {"predict": thing.predict(X), "decision_function": thing.decision_function(X), "ridge": thing.ridge_}
+        found = {
+            "predict": thing.predict(X),
+            "decision_function": thing.decision_function(X),
+            "ridge": thing.ridge_,
+        }
         found["support_vectors"] = np.concatenate(thing.support_vectors_)
     return {name: np.asarray(values).tolist() for name, values in found.items()}
 
@@ -182,20 +261,29 @@ def record(folder):
         "explanations": [models[name].explain(new[0]) for name in ("classifier", "regressor")],
     }
     (folder / "objects.pickle").write_bytes(pickle.dumps(simple | answering | others))
-    links = (Path(__file__).parents[2] / "docs/links.md").read_text("utf-8").split("## Parameters")[0]
-    rows = [line.replace("`", "").strip("| ").split(" | ") for line in links.splitlines() if line.startswith("| `/")]
+    links = (
+        (Path(__file__).parents[2] / "docs/links.md").read_text("utf-8").split("## Parameters")[0]
+    )
+    rows = [
+        line.replace("`", "").strip("| ").split(" | ")
+        for line in links.splitlines()
+        if line.startswith("| `/")
+    ]
     facts = {
         "signatures": signatures(),
         "commands": commands(),
         "views": {address: views.split(", ") for address, views in rows},
         "link parameters": link_parameters(),
-        "sets": {name: contents(gak.load(folder / name)) for name in ("set.npz", "set.csv")} | {"set": contents(data)},
+        "sets": {name: contents(gak.load(folder / name)) for name in ("set.npz", "set.csv")}
+        | {"set": contents(data)},
         "numbers": {name: numbers(thing, new) for name, thing in simple.items()},
         "answers": {name: answers(thing, new) for name, thing in answering.items()},
     }
     sections = (
         f"{json.dumps(section)}: {{\n"
-        + ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items())
+        + ",\n".join(
+            f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items()
+        )
         + "\n}"
         for section, entries in facts.items()
     )

@@ -60,8 +60,13 @@ def test_every_call_that_was_allowed_still_is(facts):
             _, new_kind, new_default = current.pop(parameter)
             assert default in (None, new_default), (name, parameter)
             assert new_kind == kind or new_kind == "POSITIONAL_OR_KEYWORD", (name, parameter)
-            assert kind != "POSITIONAL_OR_KEYWORD" or now[name][position][0] == parameter, (name, parameter)
-        assert all(default for _, _, default in current.values()), f"{name} has a new argument that is required"
+            assert kind != "POSITIONAL_OR_KEYWORD" or now[name][position][0] == parameter, (
+                name,
+                parameter,
+            )
+        assert all(default for _, _, default in current.values()), (
+            f"{name} has a new argument that is required"
+        )
 
 
 def test_every_command_and_flag_is_kept(facts):
@@ -77,8 +82,13 @@ def test_every_link_is_kept(facts):
     for address, views in facts["views"].items():
         current = VIEWS[address[1:].replace("_", " ") or "Start"]
         assert set(views) <= set(current)
-        if current[0] != views[0]:  # a link that sets the kernel still opens the view that it was made on
-            assert visit(address[1:], set="cbf", sigma=0.5).segmented_control(key="view_widget").value == views[0]
+        if (
+            current[0] != views[0]
+        ):  # a link that sets the kernel still opens the view that it was made on
+            assert (
+                visit(address[1:], set="cbf", sigma=0.5).segmented_control(key="view_widget").value
+                == views[0]
+            )
     for name, (default, values) in facts["link parameters"].items():
         assert repr(state.PARAMETERS[name].default) == default
         assert [state.PARAMETERS[name].parse(str(value)) for value in values] == values
@@ -89,7 +99,9 @@ def test_saved_sets_open_whole(folder, facts, stored):
         data = stored.get(name) or gak.load(folder / name)
         found = record.contents(data)
         assert {field: found[field] for field in expected} == expected
-        assert record.contents(data.resample(9).sample(99)) | {"series": expected["series"]} == found
+        assert (
+            record.contents(data.resample(9).sample(99)) | {"series": expected["series"]} == found
+        )
 
 
 def test_pickles_give_the_same_numbers(facts, stored):
@@ -138,4 +150,6 @@ def test_a_pickled_set_keeps_its_preparation_and_an_explanation_its_fields():
     answers = json.loads((folder / "facts.json").read_text())["answers"]
     assert stored["prepared set"].preparation == (gak.views.Resampled(8), gak.views.ZNormalised())
     for name, explanation in zip(("classifier", "regressor"), stored["explanations"], strict=True):
-        assert_same_answers(record.attributes(explanation, record.EXPLAINED), answers[name]["explain"], name)
+        assert_same_answers(
+            record.attributes(explanation, record.EXPLAINED), answers[name]["explain"], name
+        )

@@ -12,7 +12,11 @@ from tests import oracle
 
 
 def test_delannoy_numbers_count_alignments():
-    assert all(theory.delannoy(n - 1, m - 1) == len(oracle.paths(n, m)) for n in range(1, 7) for m in range(1, 7))
+    assert all(
+        theory.delannoy(n - 1, m - 1) == len(oracle.paths(n, m))
+        for n in range(1, 7)
+        for m in range(1, 7)
+    )
     D, big = theory.delannoy, np.int64(90)
     assert D(big, 70) == D(89, 70) + D(90, 69) + D(89, 69)
     assert math.log(D(2999, 2999)) == pytest.approx(5281.91829337048, rel=1e-14)
@@ -43,7 +47,11 @@ def test_lemma_1_sums_the_delannoy_numbers():
 
 def test_lemma_2():
     found = definiteness.compositions(3)
-    assert found[0] == (((1, 1), (1, 2), (2, 3)), ((1, 1), (2, 1), (3, 2)), ((1, 1), (1, 1), (2, 2)))
+    assert found[0] == (
+        ((1, 1), (1, 2), (2, 3)),
+        ((1, 1), (2, 1), (3, 2)),
+        ((1, 1), (1, 1), (2, 2)),
+    )
     for one in found:
         assert one.is_alignment == ([(i - 1, j - 1) for i, j in one.composed] in oracle.paths(2, 2))
 
@@ -71,9 +79,14 @@ def test_dtw_breaks_the_triangle_inequality():
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 30, 200])
-@pytest.mark.parametrize("kernel", [GA(5), GA(1e-3), GA(1e9), DTW(), gak.DTAK(9, temperature=0.1)], ids=repr)
+@pytest.mark.parametrize(
+    "kernel", [GA(5), GA(1e-3), GA(1e9), DTW(), gak.DTAK(9, temperature=0.1)], ids=repr
+)
 def test_kernel_pca_is_the_leading_eigenvectors_of_the_centred_matrix(kernel, count):
-    X = [x[: 12 + k % 3 * 9] for k, x in enumerate(gak.generate("cbf", n=200, length=30).series[:count])]
+    X = [
+        x[: 12 + k % 3 * 9]
+        for k, x in enumerate(gak.generate("cbf", n=200, length=30).series[:count])
+    ]
     centring = np.eye(count) - 1 / count
     centred, places = centring @ kernel(X) @ centring, theory.kernel_pca(kernel(X))
     spreads = np.append(np.linalg.eigvalsh(centred)[::-1], 0)[:2].clip(0)
@@ -91,7 +104,12 @@ def test_spectra():
 
 @pytest.mark.parametrize(
     ("kernel", "faults"),
-    [(GA(12), []), (GA(0.01), ["identity"]), (GA(1e4), ["ones"]), (DTW(temperature=9), ["negative"])],
+    [
+        (GA(12), []),
+        (GA(0.01), ["identity"]),
+        (GA(1e4), ["ones"]),
+        (DTW(temperature=9), ["negative"]),
+    ],
 )
 def test_ruined_gram_matrices_are_noticed(kernel, faults):
     X = gak.load("GunPoint").series[:50]
@@ -103,4 +121,6 @@ def test_ruined_sets_are_noticed():
     faults = faults_of_lengths(np.array([20, 20, 25, 60]), GA(1, T=5)) | faults_of_set(data)
     assert list(faults) == ["band", "lengths", "duplicates"]
     assert f"0 for {(GA(100, T=5)(data.series) == 0).sum() // 2} of the 6 pairs" in faults["band"]
-    assert faults_of_set(gak.load("GunPoint")) == faults_of_lengths(np.full(9, 150), GA(1, T=1)) == {}
+    assert (
+        faults_of_set(gak.load("GunPoint")) == faults_of_lengths(np.full(9, 150), GA(1, T=1)) == {}
+    )

@@ -29,7 +29,9 @@ def test_matrices_and_paths_agree_with_enumeration(seed, monkeypatch):
 
     heads = [[series[: end + 1] for end in range(len(series))] for series in (x, y)]
     oracle.assert_exact(found.log_cumulative, oracle.log_gram(kernel, *heads))
-    oracle.assert_exact(found.log_local.diagonal(), oracle.log_gram(kernel, x[:, None], y[:, None]).diagonal())
+    oracle.assert_exact(
+        found.log_local.diagonal(), oracle.log_gram(kernel, x[:, None], y[:, None]).diagonal()
+    )
     assert np.isfinite(found.log_local).sum() == band_cells(len(x), len(y), T)
     if weighted:
         assert list(map(tuple, found.path)) in [path for path, _ in weighted]
@@ -45,10 +47,14 @@ def test_a_tiny_sigma_leaves_only_the_dtw_path():
 
 def test_a_reduced_entry_is_the_greatest_of_its_block():
     x, y = np.random.default_rng(0).normal(size=(2, 60))
-    whole, reduced = (theory.alignment(GA(1, T=30), x, y[:40], resolution=size) for size in (60, 20))
+    whole, reduced = (
+        theory.alignment(GA(1, T=30), x, y[:40], resolution=size) for size in (60, 20)
+    )
     assert reduced.block == (3, 2)
     for name in ("log_local", "log_cumulative", "weights"):
-        np.testing.assert_array_equal(getattr(reduced, name), getattr(whole, name).reshape(20, 3, 20, 2).max((1, 3)))
+        np.testing.assert_array_equal(
+            getattr(reduced, name), getattr(whole, name).reshape(20, 3, 20, 2).max((1, 3))
+        )
 
 
 def test_long_series_are_never_held_whole():
@@ -85,11 +91,15 @@ def test_bad_input():
 
 
 def test_the_temperature_reaches_every_curve_of_a_shift_sweep():
-    cold, warm = (shift_sweep(GA(2, temperature=t), [0, 1, 3, 1, 0, 0]).set_index("shift") for t in (1, 4))
+    cold, warm = (
+        shift_sweep(GA(2, temperature=t), [0, 1, 3, 1, 0, 0]).set_index("shift") for t in (1, 4)
+    )
     np.testing.assert_allclose(warm**4, cold)
 
 
-@pytest.mark.parametrize(("sigma", "offset"), [(1e-8, 0), (1, 1e8), (1e-90, 0), (1e-8, 1e8), (1e90, 0)])
+@pytest.mark.parametrize(
+    ("sigma", "offset"), [(1e-8, 0), (1, 1e8), (1e-90, 0), (1e-8, 1e8), (1e90, 0)]
+)
 @pytest.mark.parametrize("local", ["gaussian", "laplace"])
 def test_every_path_starts_ends_and_crosses_each_anti_diagonal_at_any_sigma(sigma, offset, local):
     x, y = np.random.default_rng(0).normal(size=(2, 40))

@@ -37,7 +37,10 @@ class Member(NamedTuple):
 def read_zip(source: Source, readers: Readers) -> Draft:
     with damaged(".zip file"):
         archive = zipfile.ZipFile(source.stream)
-    members = [Member(_path(each), each.file_size, partial(archive.open, each)) for each in archive.infolist()]
+    members = [
+        Member(_path(each), each.file_size, partial(archive.open, each))
+        for each in archive.infolist()
+    ]
     return read_members(members, source, readers)
 
 
@@ -60,16 +63,26 @@ def read_folder(folder: Path, source: Source, readers: Readers) -> Draft:
 
 def read_members(members: list[Member], source: Source, readers: Readers) -> Draft:
     limits.check_counts(files=len(members))
-    members = [each for each in members if each.path.suffix.lower() in readers and not _CLUTTER.search(str(each.path))]
+    members = [
+        each
+        for each in members
+        if each.path.suffix.lower() in readers and not _CLUTTER.search(str(each.path))
+    ]
     members = [each for each in members if not _DERIVED.search(each.path.stem)] or members
     if not any(each.size for each in members):
         raise DataError(f"There is no data file in it. Their names end in {', '.join(readers)}.")
     one_set = _one_set([each for each in members if each.size], list(readers))
     beside = {each.path.parent for each in members}  # as phyphox exports its settings
-    members = one_set or [each for each in members if each.path.parent not in {at / "meta" for at in beside}]
+    members = one_set or [
+        each for each in members if each.path.parent not in {at / "meta" for at in beside}
+    ]
     places = {} if one_set else _places([each.path for each in members])
-    members = one_set or sorted(members, key=lambda each: (*places[each.path][:2], natural(places[each.path].id)))
-    limits.check_bytes(total := sum(each.size for each in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
+    members = one_set or sorted(
+        members, key=lambda each: (*places[each.path][:2], natural(places[each.path].id))
+    )
+    limits.check_bytes(
+        total := sum(each.size for each in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the data"
+    )
 
     joined, done = Draft(), 0
     for path, size, open_member, label in members:
@@ -79,7 +92,12 @@ def read_members(members: list[Member], source: Source, readers: Readers) -> Dra
                 stream = open_member()
             with stream:
                 file = replace(
-                    source, name=path.name, stream=stream, size=size, progress=progress, is_one_of_many=not one_set
+                    source,
+                    name=path.name,
+                    stream=stream,
+                    size=size,
+                    progress=progress,
+                    is_one_of_many=not one_set,
                 )
                 draft = readers[path.suffix.lower()](file)
             if not one_set:
@@ -95,10 +113,17 @@ def _one_set(members: list[Member], suffixes: list[str]) -> list[Member]:
     """A TRAIN and a TEST file in the best format that has both, or the only data file. Anything else is recordings."""
     for suffix in suffixes:
         train, test = (
-            [each for each in members if re.search(rf"(?i)(^|[_-]){split}\{suffix}$", each.path.name)]
+            [
+                each
+                for each in members
+                if re.search(rf"(?i)(^|[_-]){split}\{suffix}$", each.path.name)
+            ]
             for split in ("train", "test")
         )
-        if len(train) == len(test) == 1 and train[0].path.stem[:-5].lower() == test[0].path.stem[:-4].lower():
+        if (
+            len(train) == len(test) == 1
+            and train[0].path.stem[:-5].lower() == test[0].path.stem[:-4].lower()
+        ):
             return train + test
     if len({str(each.path.with_suffix("")).lower() for each in members}) == 1:
         return [min(members, key=lambda each: suffixes.index(each.path.suffix.lower()))]
@@ -114,7 +139,14 @@ class Place(NamedTuple):
 
 
 def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, Place]:
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*(p.parts[:-1] for p in paths), strict=False))))
+    shared = len(
+        list(
+            takewhile(
+                lambda names: len(set(names)) == 1,
+                zip(*(p.parts[:-1] for p in paths), strict=False),
+            )
+        )
+    )
     parts = [path.with_suffix("").parts[shared:] for path in paths]
     is_split = {each[0].lower() for each in parts} == {"train", "test"} and min(map(len, parts)) > 2
     places = {}
@@ -124,14 +156,22 @@ def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, Place]:
     return places
 
 
-def _describe_recording(draft: Draft, place: Place, path: str, earlier: Draft, is_cut: bool) -> None:
+def _describe_recording(
+    draft: Draft, place: Place, path: str, earlier: Draft, is_cut: bool
+) -> None:
     """What the file says of itself comes first, and then what its path says."""
-    ours, theirs = (sorted(name.casefold() for name in each.channel_names) for each in (earlier, draft))
+    ours, theirs = (
+        sorted(name.casefold() for name in each.channel_names) for each in (earlier, draft)
+    )
     if ours and theirs and ours != theirs:
         both = f"{', '.join(draft.channel_names)}, but earlier files have {', '.join(earlier.channel_names)}"
-        raise DataError(f"It has the channels {both}. Give them the same names, or take the file out.")
+        raise DataError(
+            f"It has the channels {both}. Give them the same names, or take the file out."
+        )
     texts, count = draft.texts, len(draft.series)
-    texts["ids"] = [f"{place.id} {id or at}" if count > 1 else place.id for at, id in enumerate(texts["ids"])]
+    texts["ids"] = [
+        f"{place.id} {id or at}" if count > 1 else place.id for at, id in enumerate(texts["ids"])
+    ]
     texts["labels"] = [label or place.label for label in texts["labels"]]
     texts["groups"] = [group or (path if is_cut else "") for group in texts["groups"]]
 
@@ -143,13 +183,19 @@ def read_auslan(source: Source) -> Draft:
     with damaged(".tar.gz file"), tarfile.open(fileobj=source.stream, mode="r:gz") as archive:
         for count, member in enumerate(archive, 1):
             limits.check_counts(files=count)
-            limits.check_bytes(unpacked := unpacked + member.size, limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
+            limits.check_bytes(
+                unpacked := unpacked + member.size, limits.MAX_UNPACKED_BYTES, "Unpacked, the data"
+            )
             sign = re.search(r"(?:^|/)([^/.][^/]*)-\d+\.tsd$", member.name)
             if sign and member.isfile() and (stream := archive.extractfile(member)):
                 recordings[member.name] = np.loadtxt(stream, ndmin=2), sign[1]
     if not recordings:
-        raise DataError("There are no .tsd files in it, as in AUSLAN's. Unpack any other .tar.gz, and load its folder.")
+        raise DataError(
+            "There are no .tsd files in it, as in AUSLAN's. Unpack any other .tar.gz, and load its folder."
+        )
     draft = Draft()
     for name, (series, label) in sorted(recordings.items()):
-        draft.add(series, name, labels="his_hers" if label == "her" else label)  # one folder names it otherwise
+        draft.add(
+            series, name, labels="his_hers" if label == "her" else label
+        )  # one folder names it otherwise
     return draft

@@ -27,7 +27,9 @@ def read_arff(source: Source) -> Draft:
     labelled = _has_label(attributes, role, getattr(options, role))
     kinds = [kind for _, kind in attributes[: len(attributes) - labelled]]
     if not kinds or not (kinds == ["relational"] or set(kinds) <= _NUMERIC):
-        raise DataError("Before the label, the attributes must all be numeric, or be one relational attribute.")
+        raise DataError(
+            "Before the label, the attributes must all be numeric, or be one relational attribute."
+        )
     draft, numbers = Draft(), Numbers()
     for place, line in lines:
         with located(place):
@@ -68,20 +70,28 @@ def _has_label(attributes: list[tuple[str, str]], role: str, option: object) -> 
         return False
     if option is not None:
         if bare_name(str(option)) not in (bare_name(name), "-1"):
-            raise ask(f"In an ARFF file only the last attribute can be the {role}.", role, [name, False])
+            raise ask(
+                f"In an ARFF file only the last attribute can be the {role}.", role, [name, False]
+            )
         return True
     if kind not in _NUMERIC:
         return kind != "relational"
     if bare_name(name) in NAMES["label"] or attributes[0][1] == "relational":
         return True
-    raise ask(f"The last attribute, {name!r}, could be a label or a value, or else the target.", "label", [name, False])
+    raise ask(
+        f"The last attribute, {name!r}, could be a label or a value, or else the target.",
+        "label",
+        [name, False],
+    )
 
 
 def _split(line: str, declared: int) -> list[str]:
     """As in Weka, commas and white space part the cells. Commas alone do where that gives the declared number."""
     if line.startswith("{"):
         raise DataError("Sparse ARFF is not read. Save the file with every value written out.")
-    if not re.search(r"""[%{'"]""", line) and line.count(",") == declared - 1:  # an unquoted label may have spaces
+    if (
+        not re.search(r"""[%{'"]""", line) and line.count(",") == declared - 1
+    ):  # an unquoted label may have spaces
         return line.split(",")
     tokens = (token for token in _TOKEN.finditer(line) if token.lastindex)
     return [token[3] or _ESCAPE.sub(_unescape, token[1] or token[2] or "") for token in tokens]

@@ -23,17 +23,25 @@ _KEYS = {"values", "lengths", "labels", "ids", "name", "n_train", "format_versio
 
 
 def read_npy(source: Source) -> Draft:
-    return _draft({"values": read_array(source.stream, source.size, of_series=True)}, source.options)
+    return _draft(
+        {"values": read_array(source.stream, source.size, of_series=True)}, source.options
+    )
 
 
 def read_npz(source: Source) -> Draft:
     with damaged(".npz file"), zipfile.ZipFile(source.stream) as archive:
         members = archive.infolist()
-        limits.check_bytes(sum(m.file_size for m in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the file")
+        limits.check_bytes(
+            sum(m.file_size for m in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the file"
+        )
         names = [PurePosixPath(member.filename).stem for member in members]
         if MODEL_KEY in names:
-            raise DataError("This is a fitted model, not a set of series. Open it where a model is asked for.")
-        keys = ["values"] if len(names) == 1 else [_SYNONYMS.get(n.lower(), n.lower()) for n in names]
+            raise DataError(
+                "This is a fitted model, not a set of series. Open it where a model is asked for."
+            )
+        keys = (
+            ["values"] if len(names) == 1 else [_SYNONYMS.get(n.lower(), n.lower()) for n in names]
+        )
         if "values" not in keys or len(set(keys)) < len(keys):
             raise DataError(
                 f"It holds the arrays {quote(', '.join(names))}. "
@@ -43,9 +51,13 @@ def read_npz(source: Source) -> Draft:
 
         def read(wanted: set[str]) -> dict[str, np.ndarray]:
             arrays = {}
-            for key in sorted(wanted & set(keys)):  # the values last, as the others may break a limit
+            for key in sorted(
+                wanted & set(keys)
+            ):  # the values last, as the others may break a limit
                 with located(by_key[key].filename), archive.open(by_key[key]) as stream:
-                    of_series = key != "channel_names" and not (key == "values" and "lengths" in keys)
+                    of_series = key != "channel_names" and not (
+                        key == "values" and "lengths" in keys
+                    )
                     arrays[key] = read_array(stream, by_key[key].file_size, of_series)
             return arrays
 
@@ -54,7 +66,9 @@ def read_npz(source: Source) -> Draft:
             raise DataError("A newer version of GAK Lab wrote this file. Upgrade to open it.")
         arrays = read(_KEYS if version in (None, 1) else _KEYS | SINCE_VERSION_2)
     if (unknown := sorted(set(keys) - arrays.keys())) and "labels" not in keys:
-        raise DataError(f"It also holds the array {quote(unknown[0])}. Name it y or labels, or leave it out.")
+        raise DataError(
+            f"It also holds the array {quote(unknown[0])}. Name it y or labels, or leave it out."
+        )
     return _draft(arrays, source.options)
 
 
@@ -62,7 +76,9 @@ def read_array(stream: IO[bytes], size: int, of_series: bool = False) -> np.ndar
     """Read an array once its header has proved honest, as NumPy allocates whatever a header claims."""
     with damaged("NumPy array"):
         is_first_version = npy.read_magic(stream) == (1, 0)
-        shape, _, dtype = (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(stream)
+        shape, _, dtype = (
+            npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+        )(stream)
         if dtype.hasobject:
             raise DataError(
                 "It holds Python objects, which are not safe to open. "
@@ -80,7 +96,11 @@ def _draft(arrays: dict[str, np.ndarray], options: Options) -> Draft:
     if values.dtype.kind not in "biuf":
         raise DataError(f"The values must be real numbers, not {values.dtype}.")
     values = values.astype(np.float64, copy=False)
-    series = _cut(values, arrays["lengths"], options) if "lengths" in arrays else _unstack(values, options)
+    series = (
+        _cut(values, arrays["lengths"], options)
+        if "lengths" in arrays
+        else _unstack(values, options)
+    )
     texts = {key: _texts(arrays, key, len(series)) for key in PER_SERIES if key in arrays}
     with damaged("name"):
         name = str(arrays["name"]) if "name" in arrays else None
@@ -91,17 +111,26 @@ def _draft(arrays: dict[str, np.ndarray], options: Options) -> Draft:
     return draft
 
 
-def _texts(arrays: dict[str, np.ndarray], key: str, count: int, counted: str = "series") -> list[str]:
+def _texts(
+    arrays: dict[str, np.ndarray], key: str, count: int, counted: str = "series"
+) -> list[str]:
     if arrays[key].shape not in ((count,), (count, 1)):
-        raise DataError(f"There are {count} {counted}, but the {key} have shape {arrays[key].shape}.")
+        raise DataError(
+            f"There are {count} {counted}, but the {key} have shape {arrays[key].shape}."
+        )
     with damaged(f"array of {key}"):
-        return [cell_text(x.decode() if isinstance(x, bytes) else x) for x in arrays[key].ravel().tolist()]
+        return [
+            cell_text(x.decode() if isinstance(x, bytes) else x)
+            for x in arrays[key].ravel().tolist()
+        ]
 
 
 def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.ndarray]:
     options.allow("a ragged .npz file")
     if values.ndim not in (1, 2):
-        raise DataError(f"Beside lengths, values must have shape (points, channels), not {values.shape}.")
+        raise DataError(
+            f"Beside lengths, values must have shape (points, channels), not {values.shape}."
+        )
     if lengths.ndim != 1 or lengths.dtype.kind not in "iu" or (lengths < 1).any():
         raise DataError("The lengths must be a list of positive whole numbers.")
     if (points := sum(lengths.tolist())) != len(values):
@@ -112,7 +141,9 @@ def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.n
 
 def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:
     if values.ndim not in (2, 3) or not values.size:
-        raise DataError(f"The shape is {values.shape}, not (series, time) or (series, time, channel).")
+        raise DataError(
+            f"The shape is {values.shape}, not (series, time) or (series, time, channel)."
+        )
     if values.ndim == 2:
         options.allow("an array of two dimensions")
         return list(values[:, :, None])

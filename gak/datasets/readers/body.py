@@ -31,21 +31,41 @@ def read_body(plan: Plan, frames: Iterable[pd.DataFrame], source: Source) -> Dra
             continue
         roles = _roles_of(frame, plan)
         blocks.append(numbers.of_frame(frame.iloc[:, roles == "channel"], plan.unit))
-        keys = {role: frame.iloc[:, at] for at, role in enumerate(roles) if role not in ("channel", "left out", "")}
-        parts.append({role: _texts(column, role, plan) for role, column in keys.items()} | {"line": frame.index})
+        keys = {
+            role: frame.iloc[:, at]
+            for at, role in enumerate(roles)
+            if role not in ("channel", "left out", "")
+        }
+        parts.append(
+            {role: _texts(column, role, plan) for role, column in keys.items()}
+            | {"line": frame.index}
+        )
         count += blocks[-1].size
         ids.update(parts[-1]["id"].categories.tolist() if "id" in keys else ())
-        limits.check_counts(series=sum(map(len, blocks)) if plan.layout == "wide" else len(ids), values=count)
+        limits.check_counts(
+            series=sum(map(len, blocks)) if plan.layout == "wide" else len(ids), values=count
+        )
     numbers.check_marks()
-    rows = pd.DataFrame({
-        role: (union_categoricals if isinstance(first, pd.Categorical) else np.concatenate)([p[role] for p in parts])
-        for role, first in parts[0].items()
-    })  # fmt: skip
+    rows = pd.DataFrame(
+        {
+            role: (union_categoricals if isinstance(first, pd.Categorical) else np.concatenate)(
+                [p[role] for p in parts]
+            )
+            for role, first in parts[0].items()
+        }
+    )
     if plan.layout == "wide":
         return _wide(plan, blocks, rows)
-    names = tuple(SAVED_CHANNEL.sub(r"\2", plan.header[c]) for c in plan.having("channel")) if plan.header else ()
+    names = (
+        tuple(SAVED_CHANNEL.sub(r"\2", plan.header[c]) for c in plan.having("channel"))
+        if plan.header
+        else ()
+    )
     draft = cut_into_series(np.concatenate(blocks), rows, blanks, plan, source)
-    draft.channel_names, draft.is_saved = () if names == numbered_channels(len(names)) else names, plan.is_saved
+    draft.channel_names, draft.is_saved = (
+        () if names == numbered_channels(len(names)) else names,
+        plan.is_saved,
+    )
     return draft if plan.layout == "long" else _by_column(draft, names)
 
 
@@ -55,7 +75,11 @@ def _roles_of(frame: pd.DataFrame, plan: Plan) -> np.ndarray:
     if plan.label_ends_row:
         return np.array([*(plan.roles[:-1] + ["channel"] * width)[: width - 1], "label"])
     may_grow = plan.layout == "wide" and not plan.header and plan.roles[-1] == "channel"
-    if not may_grow and width > known and len(filled := np.argwhere(as_cells(frame.iloc[:, known:]) != "")):
+    if (
+        not may_grow
+        and width > known
+        and len(filled := np.argwhere(as_cells(frame.iloc[:, known:]) != ""))
+    ):
         row = filled[0, 0]
         cells = known + filled[filled[:, 0] == row, 1].max() + 1
         raise DataError(
@@ -66,26 +90,42 @@ def _roles_of(frame: pd.DataFrame, plan: Plan) -> np.ndarray:
 
 def _texts(column: pd.Series, role: str, plan: Plan) -> pd.Categorical | np.ndarray:
     """A column's cells as texts, each worked out once. Times that have a type keep it."""
-    if role == "time" and column.dtype.kind in "iufmM" and "date" not in plan.roles and not column.hasnans:
+    if (
+        role == "time"
+        and column.dtype.kind in "iufmM"
+        and "date" not in plan.roles
+        and not column.hasnans
+    ):
         return column.astype("int64").to_numpy() if column.dtype.kind in "mM" else column.to_numpy()
-    codes, cells = pd.factorize(as_cells(column) if column.dtype == object else column, use_na_sentinel=False)
+    codes, cells = pd.factorize(
+        as_cells(column) if column.dtype == object else column, use_na_sentinel=False
+    )
     texts = [cell_text(cell).strip() for cell in cells.tolist()]
     if role in FACTS and not (role == "id" and plan.layout == "wide"):
         texts = list(map(unguard, texts))
     if role in ("label", "group"):
         texts = [unicodedata.normalize("NFC", text) for text in texts]
-    if role == "label" and plan.layout == "wide" and not plan.header:  # the UCR archive's class 1 is 1.0000000e+00
+    if (
+        role == "label" and plan.layout == "wide" and not plan.header
+    ):  # the UCR archive's class 1 is 1.0000000e+00
         is_float = re.compile(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+").fullmatch
-        texts = [str(int(float(text))) if is_float(text) and float(text).is_integer() else text for text in texts]
+        texts = [
+            str(int(float(text))) if is_float(text) and float(text).is_integer() else text
+            for text in texts
+        ]
     if role in FACTS and len(longest := max(texts, key=len)) > limits.MAX_LABEL_CHARACTERS:
         place = f"{plan.unit} {column.index[np.argmax(codes == texts.index(longest))]}"
-        raise DataError(f"The {role} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long.")
+        raise DataError(
+            f"The {role} of {place} is over {limits.MAX_LABEL_CHARACTERS} characters long."
+        )
     merged, categories = pd.factorize(np.array(texts, object))
     return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object))
 
 
 def _wide(plan: Plan, blocks: list[np.ndarray], rows: pd.DataFrame) -> Draft:
-    if empty := rows["line"][np.concatenate([np.isnan(block).all(axis=1) for block in blocks])].tolist():
+    if empty := rows["line"][
+        np.concatenate([np.isnan(block).all(axis=1) for block in blocks])
+    ].tolist():
         raise ask(f"There are no values in {plan.unit} {empty[0]}.", "skip", [plan.skipped + empty])
     draft, known = (
         Draft(lines=rows["line"].tolist()),

@@ -45,7 +45,9 @@ class Row(NamedTuple):
 
     def padded(self, width: int, ends_in_label: bool) -> "Row":
         at = len(self.cells) - ends_in_label
-        return Row(self.number, self.cells[:at] + [""] * (width - len(self.cells)) + self.cells[at:])
+        return Row(
+            self.number, self.cells[:at] + [""] * (width - len(self.cells)) + self.cells[at:]
+        )
 
 
 def is_missing(cell: str) -> bool:
@@ -73,14 +75,18 @@ def are_whole(cells: list[str]) -> bool:
 
 def counts_rows(cells: list[str], least: int) -> bool:
     start = as_number(cells[0]) or 0
-    return len(cells) >= least and all(as_number(cell) == start + at for at, cell in enumerate(cells))
+    return len(cells) >= least and all(
+        as_number(cell) == start + at for at, cell in enumerate(cells)
+    )
 
 
 def are_text(cells: list[str]) -> bool:
     """Mostly words, or codes such as 01, 2 and B. Numbers with a typing error among them are not text."""
     filled = [cell for cell in cells if not is_missing(cell)]
     codes = sum(bool(re.match(r"0\d|[^\W\d]", cell)) for cell in filled)
-    return sum(map(is_word, filled)) > len(filled) / 2 or (codes > max(1, len(filled) / 4) and are_whole(cells))
+    return sum(map(is_word, filled)) > len(filled) / 2 or (
+        codes > max(1, len(filled) / 4) and are_whole(cells)
+    )
 
 
 class Numbers:
@@ -96,7 +102,9 @@ class Numbers:
             return frame.to_numpy(float, na_value=np.nan, copy=True)
         cells = as_cells(frame).ravel()
         texts = np.where(cells == "", "nan", cells).tolist()
-        return self.convert(texts, lambda at: f"{unit} {frame.index[at // frame.shape[1]]}").reshape(frame.shape)
+        return self.convert(
+            texts, lambda at: f"{unit} {frame.index[at // frame.shape[1]]}"
+        ).reshape(frame.shape)
 
     def convert(self, cells: Sequence[str], place: str | Callable[[int], str]) -> np.ndarray:
         """The cells as floats, with NaN for the missing. `place` names them all, or one by its position."""
@@ -108,7 +116,9 @@ class Numbers:
         try:
             if "_" in text:
                 raise ValueError
-            values = np.array([cell.replace(",", ".") for cell in cells] if "," in text else cells, dtype=float)
+            values = np.array(
+                [cell.replace(",", ".") for cell in cells] if "," in text else cells, dtype=float
+            )
         except ValueError:
             values = np.array([as_number(cell) for cell in cells], dtype=float)
             for i in np.flatnonzero(np.isnan(values)).tolist():
@@ -116,7 +126,9 @@ class Numbers:
                     raise DataError(f"{describe(i)} is not a plain number.") from None
         for mark in ".,":
             if mark not in self.examples and mark in text:
-                self.examples[mark] = describe(next(i for i, cell in enumerate(cells) if mark in cell))
+                self.examples[mark] = describe(
+                    next(i for i, cell in enumerate(cells) if mark in cell)
+                )
         self.is_decimal = self.is_decimal or bool(self.examples and _DECIMAL_MARK.search(text))
         return values
 
@@ -124,7 +136,9 @@ class Numbers:
         """Call after the last cell: a mark that could separate thousands is refused, not guessed."""
         advice = "Save the numbers with one decimal mark and no thousands separators."
         if len(self.examples) == 2:
-            raise DataError(f"{self.examples[',']} has a comma, but {self.examples['.']} a point. {advice}")
+            raise DataError(
+                f"{self.examples[',']} has a comma, but {self.examples['.']} a point. {advice}"
+            )
         for mark, example in self.examples.items():
             if mark != self.usual_mark and not self.is_decimal:
                 raise DataError(

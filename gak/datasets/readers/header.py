@@ -9,7 +9,17 @@ from gak.datasets.readers.plan import Plan, bare_name
 
 NAMES = {
     "label": {"label", "labels", "class", "classlabel", "classval", "target", "category"},
-    "id": {"id", "series", "seriesid", "uniqueid", "itemid", "sampleid", "caseid", "instance", "instanceid"},
+    "id": {
+        "id",
+        "series",
+        "seriesid",
+        "uniqueid",
+        "itemid",
+        "sampleid",
+        "caseid",
+        "instance",
+        "instanceid",
+    },
     "time": {"time", "t", "timestamp", "timestep", "timepoint", "step", "date", "datetime", "ds"},
 }
 ALL_NAMES = set().union(*NAMES.values())
@@ -17,7 +27,9 @@ ALL_NAMES = set().union(*NAMES.values())
 
 def find_header(plan: Plan, options: Options, shape: str | None) -> None:
     """Take the titles and the header off the plan's head. `shape` is the layout, if that is known."""
-    names = ALL_NAMES | {bare_name(name) for role in NAMED_ROLES if isinstance(name := getattr(options, role), str)}
+    names = ALL_NAMES | {
+        bare_name(name) for role in NAMED_ROLES if isinstance(name := getattr(options, role), str)
+    }
     start, is_sure = (0, False) if options.skips_exactly else _start(plan.head, names)
     plan.head = plan.head[start:]
     if not plan.head:
@@ -25,11 +37,21 @@ def find_header(plan: Plan, options: Options, shape: str | None) -> None:
     (first, *below), has_header = plan.head, options.has_header
     plan.skipped = sorted({*plan.skipped, *range(1, first.number)})
     plan.set_header([])
-    if has_header is None or (start and is_sure):  # below titles, "no-header" only speaks of the first of them
+    if has_header is None or (
+        start and is_sure
+    ):  # below titles, "no-header" only speaks of the first of them
         has_header = _is_header(first, below, names, shape)
     if has_header is None:
-        layouts = [each + end for each in ([shape] if shape else SHAPES_OF_TABLE) for end in ("-header", "-no-header")]
-        raise ask(f"The first row ({plan.unit} {first.number}) could be a header or a series.", "layout", layouts)
+        layouts = [
+            each + end
+            for each in ([shape] if shape else SHAPES_OF_TABLE)
+            for end in ("-header", "-no-header")
+        ]
+        raise ask(
+            f"The first row ({plan.unit} {first.number}) could be a header or a series.",
+            "layout",
+            layouts,
+        )
     if has_header:
         plan.head = below
         plan.set_header([first.cell(column) for column in range(first.width())])
@@ -44,18 +66,25 @@ def _start(head: list[Row], names: set[str]) -> tuple[int, bool]:
         numbers, words = _numbers(row), [cell for cell in row.cells if is_word(cell)]
         is_named = any(bare_name(word) in names for word in words)
         is_short = widths[at] < max(widths[at + 1], np.median(widths)) - 1 and not is_named
-        if titles == at and (row.cell(0) == "#" or (words and not numbers.size and (len(words) == 1 or is_short))):
+        if titles == at and (
+            row.cell(0) == "#" or (words and not numbers.size and (len(words) == 1 or is_short))
+        ):
             titles += 1
             continue
         signs = (widths[at] > widest) + (not follows_series) + (is_named and not numbers.size)
         is_above_numbers = widths[at] >= widths[at + 1] and _numbers(head[at + 1]).size
         if signs > 1 and is_above_numbers and _is_header(row, head[at + 1 :], names):
             return at, True
-        widest, follows_series = max(widest, widths[at]), follows_series or len(numbers) > max(1, len(words))
+        widest, follows_series = (
+            max(widest, widths[at]),
+            follows_series or len(numbers) > max(1, len(words)),
+        )
     return titles, False
 
 
-def _is_header(row: Row, below: list[Row], names: set[str], shape: str | None = None) -> bool | None:
+def _is_header(
+    row: Row, below: list[Row], names: set[str], shape: str | None = None
+) -> bool | None:
     """None where it could be either."""
     words = {column: row.cell(column) for column, cell in enumerate(row.cells) if is_word(cell)}
     if not (numbers := _numbers(row)).size:
@@ -64,7 +93,11 @@ def _is_header(row: Row, below: list[Row], names: set[str], shape: str | None = 
     if any(word in under[column] for column, word in words.items()):
         return False  # a label, since it comes again
     is_steps = _is_monotonic(numbers)  # numbers in a header count the time steps
-    is_even = len(numbers) > 2 and is_steps and np.allclose(np.diff(numbers), numbers[1] - numbers[0], 0.01, 0)
+    is_even = (
+        len(numbers) > 2
+        and is_steps
+        and np.allclose(np.diff(numbers), numbers[1] - numbers[0], 0.01, 0)
+    )
     if any(bare_name(word) in names for word in words.values()):
         return is_steps or None
     if words and below and shape in ("long", "columns"):
@@ -77,7 +110,9 @@ def _is_header(row: Row, below: list[Row], names: set[str], shape: str | None = 
         return False
     if not row.cell(0) and below and below[0].cell(0):
         return True  # above a column of row numbers
-    is_unlike_rest = len(numbers) > 3 and not any(_is_monotonic(_numbers(other)) for other in below[:5])
+    is_unlike_rest = len(numbers) > 3 and not any(
+        _is_monotonic(_numbers(other)) for other in below[:5]
+    )
     return None if is_even or is_unlike_rest else False
 
 

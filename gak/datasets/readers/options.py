@@ -8,11 +8,16 @@ import numpy as np
 from gak.datasets.errors import DataError, ask
 from gak.series import check_whole
 
-Column = str | int | bool | None  # a name, a position, False for "there is none", None for "find it"
+Column = (
+    str | int | bool | None
+)  # a name, a position, False for "there is none", None for "find it"
 Columns = Sequence[str | int] | str | int | None
 
 SHAPES_OF_TABLE = ("wide", "long", "columns")
-LAYOUTS = (*SHAPES_OF_TABLE, *(shape + first for shape in SHAPES_OF_TABLE for first in ("-header", "-no-header")))
+LAYOUTS = (
+    *SHAPES_OF_TABLE,
+    *(shape + first for shape in SHAPES_OF_TABLE for first in ("-header", "-no-header")),
+)
 NAMED_ROLES = ("label", "id", "time", "target", "group")  # each is an option that names one column
 TABLE_OPTIONS = ("layout", *NAMED_ROLES, "skip", "drop", "channels")
 
@@ -62,16 +67,27 @@ class Options:
         return isinstance(self.skip, int | np.integer)
 
     def is_skipped(self, numbers: np.ndarray, first: int = 1) -> np.ndarray:
-        return numbers - first < self.skip if self.skips_exactly else np.isin(numbers, as_list(self.skip))
+        return (
+            numbers - first < self.skip
+            if self.skips_exactly
+            else np.isin(numbers, as_list(self.skip))
+        )
 
     def allow(self, kind: str, *allowed: str) -> None:
         """Refuse every other option that is set, as it would be ignored."""
         for option in fields(self):
-            if option.name not in (*allowed, "window", "step", "classes") and getattr(self, option.name) is not None:
+            if (
+                option.name not in (*allowed, "window", "step", "classes")
+                and getattr(self, option.name) is not None
+            ):
                 raise DataError(f"The option {option.name} does not apply to {kind}.")
 
 
 def as_list(values: object) -> list:
     return (
-        [] if values is None else list(values) if isinstance(values, Iterable) and type(values) is not str else [values]
+        []
+        if values is None
+        else list(values)
+        if isinstance(values, Iterable) and type(values) is not str
+        else [values]
     )

@@ -35,7 +35,10 @@ class Plan:
     stems: list[str] = field(default_factory=list)  # the same with # for their digits
 
     def set_header(self, header: list[str]) -> None:
-        self.header, self.roles = header, [""] * (len(header) or max(map(Row.width, self.head), default=0))
+        self.header, self.roles = (
+            header,
+            [""] * (len(header) or max(map(Row.width, self.head), default=0)),
+        )
         self.names = [bare_name(SAVED_CHANNEL.sub(r"\1", name)) for name in header]
         self.stems = [STEP_NUMBER.sub("#", name) for name in self.names] or ["#"] * len(self.roles)
 
@@ -47,11 +50,18 @@ class Plan:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
     def named(self, names: set[str]) -> list[int]:
-        return [column for column, name in enumerate(self.names) if name in names and not self.roles[column]]
+        return [
+            column
+            for column, name in enumerate(self.names)
+            if name in names and not self.roles[column]
+        ]
 
     def cells(self, column: int, rows: int | None = None) -> list[str]:
         if self.label_ends_row:
-            return [row.padded(len(self.roles), ends_in_label=True).cell(column) for row in self.head[:rows]]
+            return [
+                row.padded(len(self.roles), ends_in_label=True).cell(column)
+                for row in self.head[:rows]
+            ]
         return [row.cell(column) for row in self.head[:rows]]
 
     def repeats(self, column: int) -> bool:
@@ -64,14 +74,19 @@ class Plan:
         """The values of an option that pick these columns."""
         counts, header = Counter(self.header), self.header or [""] * len(self.roles)
         last = len(header) - 1 if self.label_ends_row else None
-        return [header[c] if header[c] and counts[header[c]] == 1 else -1 if c == last else c for c in columns]
+        return [
+            header[c] if header[c] and counts[header[c]] == 1 else -1 if c == last else c
+            for c in columns
+        ]
 
     def find(self, key: Column) -> list[int]:
         """The columns that an option's value picks: by name, or else by position."""
         found = [c for c, name in enumerate(self.header) if name == key]
         found = found or [c for c, name in enumerate(self.names) if name == bare_name(str(key))]
         if not isinstance(key, str | bool) or not found:
-            is_position = re.fullmatch(r"-?\d{1,9}", str(key)) and -len(self.roles) <= int(str(key)) < len(self.roles)
+            is_position = re.fullmatch(r"-?\d{1,9}", str(key)) and -len(self.roles) <= int(
+                str(key)
+            ) < len(self.roles)
             return [int(str(key)) % len(self.roles)] if is_position else []
         return found
 
@@ -87,7 +102,11 @@ class Plan:
         facts = {f"{self.unit}s skipped": as_ranges(self.skipped) or "none", "layout": layout}
         for role in dict.fromkeys(self.roles):
             titles = [self.title(column).removeprefix("column ") for column in self.having(role)]
-            shown = titles if len(titles) <= 12 else [*titles[:2], "…", f"{titles[-1]} ({len(titles):,} in all)"]
+            shown = (
+                titles
+                if len(titles) <= 12
+                else [*titles[:2], "…", f"{titles[-1]} ({len(titles):,} in all)"]
+            )
             facts[f"{role or 'undecided'} column{'s' * (len(titles) > 1)}"] = ", ".join(shown)
         return facts
 
@@ -95,5 +114,7 @@ class Plan:
 def as_ranges(numbers: list[int]) -> str:
     """Such as 1-4, 7."""
     known = set(numbers)
-    starts, ends = ([number for number in sorted(known) if number + side not in known] for side in (-1, 1))
+    starts, ends = (
+        [number for number in sorted(known) if number + side not in known] for side in (-1, 1)
+    )
     return ", ".join(f"{a}-{b}" if a < b else f"{a}" for a, b in zip(starts, ends, strict=True))

@@ -54,9 +54,13 @@ class Source:
         except (LookupError, ValueError):
             raise ask(f"There is no text encoding {encoding!r}.", "encoding", ENCODINGS) from None
         while block := _read_block(text):
-            lines = io.StringIO(block if read else block.removeprefix("\ufeff"), newline="").readlines()
+            lines = io.StringIO(
+                block if read else block.removeprefix("\ufeff"), newline=""
+            ).readlines()
             if max(map(len, lines), default=0) > limits.MAX_LINE_CHARACTERS:
-                raise DataError(f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters.")
+                raise DataError(
+                    f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters."
+                )
             if self.progress:
                 self.progress(min(read / self.size, 1.0))
             yield lines
@@ -72,7 +76,9 @@ class _Borrowed(io.BytesIO):
 
 
 @contextmanager
-def open_source(path: Path, options: Options, progress: Progress | None, report: Report) -> Iterator[Source]:
+def open_source(
+    path: Path, options: Options, progress: Progress | None, report: Report
+) -> Iterator[Source]:
     try:
         stream = path.open("rb")
     except OSError as error:

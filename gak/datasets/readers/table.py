@@ -28,8 +28,18 @@ from gak.datasets.readers.ts import read_ts
 
 _HEAD_ROWS, _BLOCK_CELLS = 2000, 100_000
 # From 3.1 on, pandas rounds every number correctly without being asked.
-_EXACT_FLOATS = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
-_TAGS = ("@problemname", "@relation", "@data", "@timestamps", "@classlabel")  # of a .ts or ARFF file by another name
+_EXACT_FLOATS = (
+    {"float_precision": "round_trip"}
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    else {}
+)
+_TAGS = (
+    "@problemname",
+    "@relation",
+    "@data",
+    "@timestamps",
+    "@classlabel",
+)  # of a .ts or ARFF file by another name
 
 
 def _head(rows: Iterable[Row]) -> list[Row]:
@@ -38,14 +48,18 @@ def _head(rows: Iterable[Row]) -> list[Row]:
     for row in filter(Row.width, rows):
         head.append(row)
         cells += len(row.cells)
-        if len(head) == _HEAD_ROWS or (len(head) > 2 and cells > _BLOCK_CELLS * (1 if len(head) >= 20 else 50)):
+        if len(head) == _HEAD_ROWS or (
+            len(head) > 2 and cells > _BLOCK_CELLS * (1 if len(head) >= 20 else 50)
+        ):
             break
     return head
 
 
 def _plan(source: Source, head: list[Row], unit: str, usual_mark: str = ".") -> Plan:
     options = source.options
-    source.report.plan = plan = Plan(head, unit, usual_mark, [] if options.skips_exactly else as_list(options.skip))
+    source.report.plan = plan = Plan(
+        head, unit, usual_mark, [] if options.skips_exactly else as_list(options.skip)
+    )
     find_header(plan, options, options.shape or ("long" if source.is_recording else None))
     guess_roles(plan, source, set())
     return plan
@@ -54,13 +68,17 @@ def _plan(source: Source, head: list[Row], unit: str, usual_mark: str = ".") -> 
 def _frames(rows: Iterable[Row], plan: Plan) -> Iterator[pd.DataFrame]:
     """Rows of any lengths, padded in blocks. Those of a wide table need only reach the columns that describe them."""
     described = [
-        at + 1 for at, role in enumerate(plan.roles[: -1 if plan.label_ends_row else None]) if role != "channel"
+        at + 1
+        for at, role in enumerate(plan.roles[: -1 if plan.label_ends_row else None])
+        if role != "channel"
     ]
     least = max(described, default=0) + 1 if plan.layout == "wide" else len(plan.roles)
     block, width = list[Row](), least
     for row in chain(rows, [None]):
         if block and (row is None or len(block) * max(width, len(row.cells)) > _BLOCK_CELLS):
-            cells = np.array([each.padded(width, plan.label_ends_row).cells for each in block], object)
+            cells = np.array(
+                [each.padded(width, plan.label_ends_row).cells for each in block], object
+            )
             yield pd.DataFrame(cells, [each.number for each in block], dtype=object)
             block, width = [], least
         if row:
@@ -70,19 +88,32 @@ def _frames(rows: Iterable[Row], plan: Plan) -> Iterator[pd.DataFrame]:
 
 def read_text_table(source: Source) -> Draft:
     quiet = replace(source, progress=None)
-    first = [line.strip() for line in islice(chain.from_iterable(lines for _, lines in _blocks(quiet)), 30)]
+    first = [
+        line.strip()
+        for line in islice(chain.from_iterable(lines for _, lines in _blocks(quiet)), 30)
+    ]
     if next((line for line in first if line and line[0] not in "#%"), "").lower().startswith(_TAGS):
         return (read_arff if "@relation" in " ".join(first).lower() else read_ts)(source)
     source.options.allow("a table", *TABLE_OPTIONS, "encoding")
     is_saved = bool(first) and ",time,channel_1" in first[0]
-    separator = "," if is_saved else max("\t;|, ", key=lambda separator: _count_numbers(first, separator))
-    is_ended = not is_saved and sum(bool(re.search(r"\d;$", line)) for line in first) > len(first) / 2
+    separator = (
+        "," if is_saved else max("\t;|, ", key=lambda separator: _count_numbers(first, separator))
+    )
+    is_ended = (
+        not is_saved and sum(bool(re.search(r"\d;$", line)) for line in first) > len(first) / 2
+    )
     ending = " \t\r\n;" if is_ended and separator != ";" else " \t\r\n" if separator == " " else ""
 
-    rows = (row for block in _blocks(quiet, ending=ending) for row in _split(*block, separator, strict=False))
+    rows = (
+        row
+        for block in _blocks(quiet, ending=ending)
+        for row in _split(*block, separator, strict=False)
+    )
     plan = _plan(source, _head(rows), "line", "," if separator == ";" else ".")
     blocks = _blocks(source, plan.head[0].number, ending)
-    return read_body(plan, (frame for block in blocks for frame in _parsed(*block, separator, plan)), source)
+    return read_body(
+        plan, (frame for block in blocks for frame in _parsed(*block, separator, plan)), source
+    )
 
 
 def _count_numbers(lines: list[str], separator: str) -> int:
@@ -91,7 +122,9 @@ def _count_numbers(lines: list[str], separator: str) -> int:
     return sum(as_number(cell) is not None for cells in rows for cell in cells)
 
 
-def _blocks(source: Source, start: int = 1, ending: str = "") -> Iterator[tuple[np.ndarray, list[str]]]:
+def _blocks(
+    source: Source, start: int = 1, ending: str = ""
+) -> Iterator[tuple[np.ndarray, list[str]]]:
     """The lines from `start` that are not skipped, with their numbers, and stripped of any `ending`."""
     done, blocks = 0, source.blocks()
     for lines in blocks:
@@ -100,30 +133,48 @@ def _blocks(source: Source, start: int = 1, ending: str = "") -> Iterator[tuple[
         numbers, done = np.arange(len(lines)) + done + 1, done + len(lines)
         if not (is_kept := (numbers >= start) & ~source.options.is_skipped(numbers)).all():
             numbers, lines = numbers[is_kept], list(compress(lines, is_kept))
-        yield numbers, [line.lstrip(" \t").rstrip(ending) + "\n" for line in lines] if ending else lines
+        yield (
+            numbers,
+            [line.lstrip(" \t").rstrip(ending) + "\n" for line in lines] if ending else lines,
+        )
 
 
-def _split(numbers: np.ndarray, lines: list[str], separator: str, strict: bool = True) -> Iterator[Row]:
+def _split(
+    numbers: np.ndarray, lines: list[str], separator: str, strict: bool = True
+) -> Iterator[Row]:
     reader, at = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 0
     try:
         for cells in reader:
             yield Row(int(numbers[at]), cells)
             at = reader.line_num
     except csv.Error as error:
-        raise DataError(f"Line {numbers[at]} cannot be split into cells ({error}). Check its quotes.") from None
+        raise DataError(
+            f"Line {numbers[at]} cannot be split into cells ({error}). Check its quotes."
+        ) from None
 
 
-def _parsed(numbers: np.ndarray, lines: list[str], separator: str, plan: Plan) -> Iterable[pd.DataFrame]:
+def _parsed(
+    numbers: np.ndarray, lines: list[str], separator: str, plan: Plan
+) -> Iterable[pd.DataFrame]:
     """pandas reads a block that is a rectangle. In any other it would lose count of the lines."""
     width = len(plan.roles)
     if len(lines) > width and set(map(str.count, lines, repeat(separator))) == {width - 1}:
-        typed = plan.having("channel") if plan.usual_mark == "." else []  # or else a point may separate thousands
+        typed = (
+            plan.having("channel") if plan.usual_mark == "." else []
+        )  # or else a point may separate thousands
         with suppress(pd.errors.ParserError, pd.errors.EmptyDataError, OverflowError):
             frame = pd.read_csv(
-                io.StringIO("".join(lines), newline=""), sep=separator, header=None, skipinitialspace=True,
-                dtype=dict.fromkeys(set(range(width)) - set(typed), object), na_values=dict.fromkeys(typed, ""),
-                keep_default_na=False, skip_blank_lines=False, low_memory=False, **_EXACT_FLOATS,
-            )  # fmt: skip
+                io.StringIO("".join(lines), newline=""),
+                sep=separator,
+                header=None,
+                skipinitialspace=True,
+                dtype=dict.fromkeys(set(range(width)) - set(typed), object),
+                na_values=dict.fromkeys(typed, ""),
+                keep_default_na=False,
+                skip_blank_lines=False,
+                low_memory=False,
+                **_EXACT_FLOATS,
+            )
             if frame.shape == (len(lines), width):
                 return [frame.set_axis(numbers)]
     return _frames(_split(numbers, lines, separator), plan)
@@ -137,16 +188,29 @@ def read_xlsx(source: Source) -> Draft:
         with zipfile.ZipFile(source.stream) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
-        books = (openpyxl.load_workbook(source.stream, read_only=True, data_only=only) for only in (False, True))
-        sheets = {pair[0].title: pair for pair in zip(*(book.worksheets for book in books), strict=True)}
+        books = (
+            openpyxl.load_workbook(source.stream, read_only=True, data_only=only)
+            for only in (False, True)
+        )
+        sheets = {
+            pair[0].title: pair for pair in zip(*(book.worksheets for book in books), strict=True)
+        }
         height = max(sheet.max_row or limits.MAX_SHEET_ROWS for sheet, _ in sheets.values())
     heads = {title: _head(_sheet_rows(pair, source)) for title, pair in sheets.items()}
-    filled = [title for title, head in heads.items() if any(as_number(c) is not None for r in head for c in r.cells)]
+    filled = [
+        title
+        for title, head in heads.items()
+        if any(as_number(c) is not None for r in head for c in r.cells)
+    ]
     if len(filled) != 1:
         found = ", ".join(map(repr, filled)) or "none"
-        raise DataError(f"Exactly one sheet must hold numbers (found: {found}). Save the table on its own.")
+        raise DataError(
+            f"Exactly one sheet must hold numbers (found: {found}). Save the table on its own."
+        )
     plan = _plan(source, heads[filled[0]], "row")
-    rows = (row for row in _sheet_rows(sheets[filled[0]], source) if row.number >= plan.head[0].number)
+    rows = (
+        row for row in _sheet_rows(sheets[filled[0]], source) if row.number >= plan.head[0].number
+    )
     return read_body(plan, _reporting(_frames(rows, plan), height, source), source)
 
 
@@ -160,7 +224,9 @@ def _sheet_rows(sheets: tuple[Any, ...], source: Source) -> Iterator[Row]:
         for number, cells in enumerate(formulas.iter_rows(), 1):
             limits.check_counts(values=(count := count + len(cells)))
             if number > limits.MAX_SHEET_ROWS:
-                raise DataError(f"A sheet goes past row {limits.MAX_SHEET_ROWS:,}, the last that Excel has.")
+                raise DataError(
+                    f"A sheet goes past row {limits.MAX_SHEET_ROWS:,}, the last that Excel has."
+                )
             if source.options.skip and source.options.is_skipped(np.array(number)):
                 continue
             if places := [at for at, cell in enumerate(cells) if cell.data_type == "f"]:
@@ -178,18 +244,26 @@ def read_parquet(source: Source) -> Draft:
     with damaged("Parquet file"):
         about = parquet.read_metadata(source.stream)
         limits.check_counts(values=about.num_rows * about.num_columns)
-        unpacked = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+        unpacked = sum(
+            about.row_group(group).total_byte_size for group in range(about.num_row_groups)
+        )
         limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the file")
-        if any(about.schema.column(column).max_repetition_level for column in range(about.num_columns)):
+        if any(
+            about.schema.column(column).max_repetition_level for column in range(about.num_columns)
+        ):
             raise DataError("A column holds lists. Give each point a row, as pandas' explode does.")
-        frame = pd.read_parquet(source.stream, read_dictionary=about.schema.names)  # a text is then held once
+        frame = pd.read_parquet(
+            source.stream, read_dictionary=about.schema.names
+        )  # a text is then held once
     return read_frame(frame, source)
 
 
 def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
     (options := source.options).allow("a DataFrame or a Parquet file", *TABLE_OPTIONS)
     if options.has_header is False:
-        raise DataError(f"The layout {options.layout!r} does not apply to a DataFrame: its columns are its header.")
+        raise DataError(
+            f"The layout {options.layout!r} does not apply to a DataFrame: its columns are its header."
+        )
     limits.check_counts(values=frame.size)
     if isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex) and frame.index.name is None:
         frame = frame.rename_axis("time")
@@ -198,15 +272,33 @@ def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
 
     def by_name(key: Any) -> Any:  # as in pandas, 0 means the column named 0 where there is one
         return (
-            list(map(by_name, key)) if isinstance(key, list) else str(key) if type(key) is int and key in frame else key
+            list(map(by_name, key))
+            if isinstance(key, list)
+            else str(key)
+            if type(key) is int and key in frame
+            else key
         )
 
-    options = replace(options, **{name: by_name(getattr(options, name)) for name in (*NAMED_ROLES, "drop", "channels")})
+    options = replace(
+        options,
+        **{name: by_name(getattr(options, name)) for name in (*NAMED_ROLES, "drop", "channels")},
+    )
     is_skipped = options.is_skipped(np.arange(len(frame)), first=0)
-    frame, step = frame.reset_index(drop=True)[~is_skipped], 20 * _BLOCK_CELLS // max(1, frame.shape[1]) + 1
-    tops = (frame.iloc[top : top + _HEAD_ROWS // 2] for top in range(0, len(frame), _HEAD_ROWS // 2))
-    head = _head(Row(*row) for top in tops for row in zip(top.index, top.to_numpy(object).tolist(), strict=True))
-    source.report.plan = plan = Plan(head, "row", skipped=np.flatnonzero(is_skipped).tolist(), first=0)
+    frame, step = (
+        frame.reset_index(drop=True)[~is_skipped],
+        20 * _BLOCK_CELLS // max(1, frame.shape[1]) + 1,
+    )
+    tops = (
+        frame.iloc[top : top + _HEAD_ROWS // 2] for top in range(0, len(frame), _HEAD_ROWS // 2)
+    )
+    head = _head(
+        Row(*row)
+        for top in tops
+        for row in zip(top.index, top.to_numpy(object).tolist(), strict=True)
+    )
+    source.report.plan = plan = Plan(
+        head, "row", skipped=np.flatnonzero(is_skipped).tolist(), first=0
+    )
     plan.set_header(list(map(cell_text, frame.columns)))
     numeric = {column for column, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"}
     guess_roles(plan, source := replace(source, options=options), numeric)

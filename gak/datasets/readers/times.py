@@ -21,7 +21,9 @@ def row_times(rows: pd.DataFrame, usual_mark: str) -> np.ndarray:
         return rows.get("time", rows["line"]).to_numpy()
     stamps = rows["time"]
     if "date" in rows:  # a workbook's dates have a time
-        stamps = (rows["date"].astype(str).str.removesuffix(" 00:00:00") + " " + stamps.astype(str)).astype("category")
+        stamps = (
+            rows["date"].astype(str).str.removesuffix(" 00:00:00") + " " + stamps.astype(str)
+        ).astype("category")
     return time_ranks(stamps.cat.categories.tolist(), usual_mark)[stamps.cat.codes]
 
 
@@ -48,7 +50,11 @@ def time_ranks(stamps: Sequence[str], usual_mark: str = ".") -> np.ndarray:
 
 def recurs(stamp: str) -> bool:
     """Whether it lacks a date or a year, as 23:59 and Dec 31 do."""
-    return as_number(stamp) is None and not _SHORT_DATE.fullmatch(stamp) and not re.search(r"\d{4}", stamp)
+    return (
+        as_number(stamp) is None
+        and not _SHORT_DATE.fullmatch(stamp)
+        and not re.search(r"\d{4}", stamp)
+    )
 
 
 def wraps_around(rows: pd.DataFrame, order: np.ndarray, starts: np.ndarray) -> bool:
@@ -56,7 +62,11 @@ def wraps_around(rows: pd.DataFrame, order: np.ndarray, starts: np.ndarray) -> b
 
     `order` sorts the rows into series, which begin at `starts`. Rows may run forwards or backwards.
     """
-    if "time" not in rows or "date" in rows or not all(recurs(str(stamp)) for stamp in rows["time"].unique()):
+    if (
+        "time" not in rows
+        or "date" in rows
+        or not all(recurs(str(stamp)) for stamp in rows["time"].unique())
+    ):
         return False
     rows_of = np.split(order, starts[1:])
     falls = [(np.diff(rows, append=rows[0]) < 0).sum() for rows in rows_of]  # once round the circle
@@ -71,7 +81,9 @@ def _ranks(times: np.ndarray) -> np.ndarray:
 
 
 def _seconds(clock: str) -> float:
-    return sum(float(part) * 60**i for i, part in enumerate(reversed(clock.replace(",", ".").split(":"))))
+    return sum(
+        float(part) * 60**i for i, part in enumerate(reversed(clock.replace(",", ".").split(":")))
+    )
 
 
 def _date_ranks(stamps: Sequence[str]) -> np.ndarray:
@@ -80,16 +92,22 @@ def _date_ranks(stamps: Sequence[str]) -> np.ndarray:
     short = [stamp for stamp, match in zip(stamps, matches, strict=True) if match]
     orders = []
     for groups in [(4, 3, 1), (4, 1, 3), (1, 3, 4)] if short else [()]:
-        spelt = [_year_first(m, groups) if m else stamp for stamp, m in zip(stamps, matches, strict=True)]
+        spelt = [
+            _year_first(m, groups) if m else stamp for stamp, m in zip(stamps, matches, strict=True)
+        ]
         dates = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
         if not dates.hasnans:
             orders.append(_ranks(dates.asi8))
         elif not short:
             raise DataError(f"{quote(stamps[dates.isna().argmax()])} is not a time. {_ADVICE}")
     if not orders:
-        raise DataError(f"No one order of day and month fits all dates, such as {quote(short[0])}. {_ADVICE}")
+        raise DataError(
+            f"No one order of day and month fits all dates, such as {quote(short[0])}. {_ADVICE}"
+        )
     if any((order != orders[0]).any() for order in orders):
-        raise DataError(f"Dates such as {quote(short[0])} could have the day or the month first. {_ADVICE}")
+        raise DataError(
+            f"Dates such as {quote(short[0])} could have the day or the month first. {_ADVICE}"
+        )
     return orders[0]
 
 

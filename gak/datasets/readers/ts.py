@@ -21,7 +21,9 @@ def read_ts(source: Source) -> Draft:
         if line.startswith("@") and draft.series:
             raise DataError(f"There is a tag in line {number}, after the data has begun.")
         if not line or line.startswith(("#", "%", "@")):
-            tagged = tag[1].lower() if (tag := _LABEL_TAG.match(line)) and tagged != "class" else tagged
+            tagged = (
+                tag[1].lower() if (tag := _LABEL_TAG.match(line)) and tagged != "class" else tagged
+            )
             continue
         place, stamped = f"line {number}", line.startswith("(")
         fields = _AFTER_PAIR.split(line) if stamped else line.split(":")
