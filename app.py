@@ -9,10 +9,11 @@ import streamlit as st
 import gak
 from gak import formulas
 from gak.formulas import tex_of_log
+from gak.pages.alignment import pairs
 from gak.theory.weights import log_weight
-from gak.ui import pairs, shell, show
+from gak.ui import shell, show
 from gak.ui.browser import live_sliders
-from gak.ui.compute import result
+from gak.ui.calls import result
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
@@ -42,7 +43,7 @@ page = shell.Page(
 )
 
 
-@page.view("Soft alignment")
+@page.tab("Soft alignment")
 def soft_alignment(loaded: LoadedSet) -> None:
     pair = pairs.from_set(loaded)
     picture, side = show.columns()

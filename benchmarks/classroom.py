@@ -45,7 +45,7 @@ Laps = dict[str, list[float]]  # seconds, by the kind of move
 NOTING_APP = """
 import sys
 from gak import cli
-from gak.ui import cache
+from gak.ui.calls import cache
 get, log = cache.get_or_compute, open(sys.argv[1], "w", buffering=1)
 cache.get_or_compute = lambda key, work, bar: get(key, lambda _: (work(bar), print(hash(key), file=log))[0], None)
 cli.main(["app", "--port", sys.argv[2]])

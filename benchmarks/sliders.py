@@ -10,7 +10,7 @@ from tests import tracks
 from tests.browser import harness
 
 BARE = [sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py", "--server.port"]
-VIEWS = (
+TABS = (
     "Gram_spectra?view=matrix",
     "Gram_spectra?view=eigenvalues",
     "Gram_spectra?view=pca",
@@ -80,7 +80,7 @@ def main() -> None:
         drawing(context, bare)
         table("Set", "View", "Bare page, ms", "σ: median, slowest", "T: median, slowest")
         for name in ("Libras", "GunPoint"):
-            for view in VIEWS:
+            for view in TABS:
                 with harness.server() as (app, _):
                     link = f"{bare}/?size={len(gak.load(name).series)}"
                     before = milliseconds(context, link, "σ")

@@ -10,11 +10,11 @@ import streamlit as st
 from gak import formulas, theory
 from gak.figures import pair as figures
 from gak.formulas import from_log, tex_of_log
+from gak.pages.alignment import pairs
 from gak.theory.weights import band_cells
-from gak.ui import controls, pairs, shell, show, state
+from gak.ui import controls, shell, show, state
 from gak.ui.browser import live_sliders, on_click
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
@@ -66,7 +66,7 @@ def pair_controls(loaded: LoadedSet, names: str = "xy") -> None:
             pairs.sketch_pads(names)
 
 
-@page.view("The matrices")
+@page.tab("The matrices")
 def matrices(loaded: LoadedSet) -> None:
     pair, matrix = chosen_pair(loaded), state.get("matrix")
     kernel, (n, m) = pair.kernel, map(len, pair.series)
@@ -105,7 +105,7 @@ def matrices(loaded: LoadedSet) -> None:
     pairs.offer_matrix(pair, matrix)
 
 
-@page.view("Matched points")
+@page.tab("Matched points")
 def matches(loaded: LoadedSet) -> None:
     pair = chosen_pair(loaded)
     picture, side = show.columns()
@@ -131,7 +131,7 @@ def matches(loaded: LoadedSet) -> None:
     )
 
 
-@page.view("Every path of a tiny pair", sidebar="none")
+@page.tab("Every path of a tiny pair", sidebar="none")
 def paths(loaded: LoadedSet) -> None:
     with st.sidebar:
         controls.kernel_controls(loaded, any_kernel=False, sliders=False)
@@ -205,7 +205,7 @@ def path_table(pair: pairs.Pair, table: pd.DataFrame, log_k: float) -> None:
     )
 
 
-@page.view("Shift")
+@page.tab("Shift")
 def shift(loaded: LoadedSet) -> None:
     pair = chosen_pair(loaded)
     kernel, x = pair.kernel, pair.series[0]

@@ -9,23 +9,13 @@ import gak
 from gak.figures import results, sets
 from gak.heuristics import band_at
 from gak.learn.search import ga_errors
-from gak.ui import (
-    compute,
-    controls,
-    estimate,
-    inspection,
-    models,
-    new_series,
-    shell,
-    show,
-    state,
-    tables,
-)
+from gak.pages.classify import estimate, inspection, models, new_series
+from gak.pages.classify.models import Trial, svm_at_sliders, tuned_svm
+from gak.ui import controls, shell, show, state, tables
 from gak.ui.browser import on_click
-from gak.ui.call import Call
+from gak.ui.calls import Call, compute
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
-from gak.ui.models import Trial, svm_at_sliders, tuned_svm
 
 LISTED = 7
 MAP_SIGMAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -40,11 +30,11 @@ page = shell.Page(
         "The same σ, tempered": {"set": "JapaneseVowels", "sigma": 0.03, "temperature": 1.0},
     },
     sidebar="any kernel",
-    kernel_view="result",
+    kernel_tab="result",
 )
 
 
-@page.view("Automatic", sidebar="set")
+@page.tab("Automatic", sidebar="set")
 def automatic(loaded: LoadedSet) -> None:
     numeric = models.is_numeric(loaded)
     trial, learner = Trial.of(loaded, numeric=numeric), models.automatic(numeric)
@@ -58,11 +48,11 @@ def automatic(loaded: LoadedSet) -> None:
         new_series.offer_model(compute.result(learner.fitted(loaded), "Train on all, to keep"))
 
 
-page.view("Why?", sidebar="set")(inspection.why)
-page.view("Views", sidebar="set")(inspection.views)
+page.tab("Why?", sidebar="set")(inspection.why)
+page.tab("Views", sidebar="set")(inspection.views)
 
 
-@page.view("Your SVM")
+@page.tab("Your SVM")
 def result(loaded: LoadedSet) -> None:
     trial = Trial.of(loaded, MAX_SERIES_USED)
     learner = svm_at_sliders(trial.train())
@@ -88,7 +78,7 @@ def result(loaded: LoadedSet) -> None:
         warn_of_faults(loaded, fitted.kernel_, train.live_sample())
 
 
-@page.view("Its mistakes")
+@page.tab("Its mistakes")
 def mistakes(loaded: LoadedSet) -> None:
     trial = Trial.of(loaded, MAX_SERIES_USED)
     call = trial.evaluation(svm_at_sliders(trial.train())).predictions.query("label != predicted")
@@ -131,7 +121,7 @@ def cross_validated_errors(
     return 1 - np.reshape(scores, (len(bands), len(sigmas)))
 
 
-@page.view("σ × T map")
+@page.tab("σ × T map")
 def error_map(loaded: LoadedSet) -> None:
     trial = Trial.of(loaded, MAX_SERIES_USED)
     train = trial.train()
@@ -195,7 +185,7 @@ def error_map(loaded: LoadedSet) -> None:
     )
 
 
-@page.view("Tune", sidebar="set")
+@page.tab("Tune", sidebar="set")
 def tune(loaded: LoadedSet) -> None:
     trial = Trial.of(loaded, MAX_SERIES_USED)
     picture, side = show.columns()
@@ -226,7 +216,7 @@ def tune(loaded: LoadedSet) -> None:
     )
 
 
-page.view("Label new series", sidebar="set")(new_series.new)
+page.tab("Label new series", sidebar="set")(new_series.new)
 
 if __name__ == "__main__":
     page.show()

@@ -18,12 +18,11 @@ from gak.learn.automatic import fitting_cost
 from gak.learn.averaging import averaging_sigma
 from gak.learn.clustering import MAX_CHOSEN
 from gak.learn.labelling import clusters, grounds, rand_index, verdict
+from gak.pages.classify.new_series import offer_model
 from gak.ui import controls, shell, show, state, tables
 from gak.ui.browser import on_click
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
-from gak.ui.new_series import offer_model
 
 LISTED, DRAWN = 5, 40
 SMOOTHINGS = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0)
@@ -102,7 +101,7 @@ def spread(loaded: LoadedSet, positions: np.ndarray) -> list[np.ndarray]:
     return [loaded.data.series[at] for at in positions[:: -(-len(positions) // DRAWN) or 1]]
 
 
-@page.view("Map")
+@page.tab("Map")
 def overview(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with picture:
@@ -141,7 +140,7 @@ def one_channel(series: list[np.ndarray], channel: int) -> pd.DataFrame:
     return pd.DataFrame({f"cluster {k}": pd.Series(x[:, channel]) for k, x in enumerate(series)})
 
 
-@page.view("The clusters")
+@page.tab("The clusters")
 def members(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with picture:
@@ -177,7 +176,7 @@ def members(loaded: LoadedSet) -> None:
     )
 
 
-@page.view("How many?")
+@page.tab("How many?")
 def how_many(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with picture:
@@ -203,7 +202,7 @@ def counts_by_label(labels: np.ndarray, found: np.ndarray) -> pd.DataFrame:
     return pd.crosstab(labels, found, rownames=["label"], colnames=["cluster"])
 
 
-@page.view("Against the labels")
+@page.tab("Against the labels")
 def labels(loaded: LoadedSet) -> None:
     if loaded.data.labels is None:
         show.halt("This set has no labels to compare the clusters with.")
@@ -232,7 +231,7 @@ def labels(loaded: LoadedSet) -> None:
     )
 
 
-@page.view("Odd ones")
+@page.tab("Odd ones")
 def odd(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with picture:
@@ -263,7 +262,7 @@ def distances(embedding: np.ndarray, at: int) -> np.ndarray:
     return np.linalg.norm(embedding - embedding[at], axis=1)
 
 
-@page.view("Similar ones")
+@page.tab("Similar ones")
 def similar(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with picture:
@@ -298,7 +297,7 @@ def similar(loaded: LoadedSet) -> None:
     show.numbers("distances", call, lambda found: loaded.listing(distance=found).iloc[order])
 
 
-@page.view("Average")
+@page.tab("Average")
 def average(loaded: LoadedSet) -> None:
     classes = sets.classes_of(loaded.data.labels, loaded.count)
     picture, side = show.columns()

@@ -9,11 +9,10 @@ import gak
 from gak.datasets import BUNDLED
 from gak.figures import results
 from gak.learn.experiment import METHODS, band_times, figure_4_bands, summarise
-from gak.ui import controls, jobs, shell, show, state
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.pages.classify.models import require_classes
+from gak.ui import controls, shell, show, state
+from gak.ui.calls import Call, jobs, result
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, bundled
-from gak.ui.models import require_classes
 
 QUICK_SERIES = 150
 MODES = {
@@ -127,7 +126,7 @@ def figures(runs: list[Run], was_running: bool) -> None:
                 )
 
 
-@page.view("Experiment")
+@page.tab("Experiment")
 def experiment(loaded: LoadedSet) -> None:
     require_classes(loaded.data)
     left, right = st.columns(2, vertical_alignment="bottom")

@@ -24,8 +24,7 @@ from gak.datasets.writing import INDEX_COLUMN, long_frame
 from gak.figures import sets as figures
 from gak.formulas import tex
 from gak.ui import controls, shell, show, state, tables
-from gak.ui.call import Call
-from gak.ui.compute import progress_in, result
+from gak.ui.calls import Call, progress_in, result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet, source
 from gak.ui.upload import uploader
@@ -151,7 +150,7 @@ def heuristic(loaded: LoadedSet) -> None:
             st.caption(BUNDLED[state.get("set")].credit)
 
 
-@page.view("Series")
+@page.tab("Series")
 def series(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -163,7 +162,7 @@ def series(loaded: LoadedSet) -> None:
     heuristic(loaded)
 
 
-@page.view("In the plane")
+@page.tab("In the plane")
 def plane(loaded: LoadedSet) -> None:
     if loaded.channels < 2:
         st.info(
@@ -186,7 +185,7 @@ def count_lengths(data: gak.Dataset) -> pd.DataFrame:
     return pd.DataFrame({"length": values, "series": counts})
 
 
-@page.view("Lengths")
+@page.tab("Lengths")
 def lengths(loaded: LoadedSet) -> None:
     values, counts = result(table := Call(count_lengths, loaded.call)).to_numpy().T
     picture, side = show.columns()
@@ -210,7 +209,7 @@ def first_rows(data: Dataset) -> pd.DataFrame:
     return long_frame(**vars(head)).drop(columns=INDEX_COLUMN, errors="ignore")
 
 
-@page.view("Upload")
+@page.tab("Upload")
 def upload(loaded: LoadedSet) -> None:
     side, picture = st.columns([6, 13], gap="medium")
     with side:
@@ -251,7 +250,7 @@ def upload(loaded: LoadedSet) -> None:
         draw(loaded, 0)
 
 
-@page.view("Generate")
+@page.tab("Generate")
 def generate(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -281,7 +280,7 @@ def generate(loaded: LoadedSet) -> None:
         draw(loaded, 0)
 
 
-@page.view("Archives")
+@page.tab("Archives")
 def archives(loaded: LoadedSet) -> None:
     listing, side = show.columns()
     status = [

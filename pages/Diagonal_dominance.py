@@ -13,8 +13,7 @@ from gak.figures import lemmas as figures
 from gak.formulas import tex, tex_of_log
 from gak.theory.spectra import dominances
 from gak.ui import controls, shell, show, state, tables
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
@@ -59,7 +58,7 @@ def count_in_words(n: int, m: int) -> str:
     )
 
 
-@page.view("Counting paths", sidebar="none")
+@page.tab("Counting paths", sidebar="none")
 def counting() -> None:
     picture, side = show.columns()
     with side:
@@ -107,7 +106,7 @@ def counting() -> None:
     )
 
 
-@page.view("Lemma 1", sidebar="none")
+@page.tab("Lemma 1", sidebar="none")
 def lemma_1() -> None:
     picture, side = show.columns()
     with side:
@@ -128,7 +127,7 @@ def lemma_1() -> None:
     show.numbers("lemma_1", ratios)
 
 
-@page.view("This set's lengths", sidebar="set")
+@page.tab("This set's lengths", sidebar="set")
 def lengths(loaded: LoadedSet) -> None:
     shortest, longest = int(loaded.lengths.min()), int(loaded.lengths.max())
     if longest > 100_000:
@@ -162,7 +161,7 @@ def dominance_of_each(kernels: list[gak.GA], X: list[np.ndarray]) -> list[float]
     return [gak.theory.dominance(kernel(X)) for kernel in kernels]
 
 
-@page.view("This set against σ and λ")
+@page.tab("This set against σ and λ")
 def gram(loaded: LoadedSet) -> None:
     st.markdown(
         "The **Gram matrix** holds k̃ for every pair of series. At 0 on these scales it is the identity, and each "

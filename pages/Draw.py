@@ -8,14 +8,14 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets.strokes import PACES, POINTS, centred, laid_over
+from gak.drawing.board import GENERATED, SAMPLE
+from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.drawing.strokes import PACES, POINTS, centred, laid_over
 from gak.figures import strokes as figures
 from gak.figures.style import X_COLOUR
-from gak.learn.nearest import STROKE_SIGMA, NearestExample, is_strange
-from gak.ui import browser, controls, loaded, shell, show, state, teaching, visitors
-from gak.ui.board import GENERATED, SAMPLE
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.pages.draw import teaching
+from gak.ui import browser, controls, loaded, shell, show, state, visitors
+from gak.ui.calls import Call, result
 
 page = shell.Page(
     "Draw",
@@ -113,7 +113,7 @@ def guess(stroke: np.ndarray, below: Any) -> list[figures.Line]:
     )
 
 
-@page.view("The pad")
+@page.tab("The pad")
 def pad() -> None:
     board = visitors.board()
     left, right = st.columns(2, gap="medium")

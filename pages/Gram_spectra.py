@@ -17,8 +17,7 @@ from gak.kernels import AlignmentKernel
 from gak.theory.spectra import count_for_share, is_negative
 from gak.ui import controls, shell, show, state, tables
 from gak.ui.browser import on_click
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
@@ -48,7 +47,7 @@ def kernel_formula(kernel: AlignmentKernel) -> None:
     show.formula(normalised, *FAMILIES[state.get("kernel")].formula(kernel))
 
 
-@page.view("Gram matrix")
+@page.tab("Gram matrix")
 def matrix(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -94,7 +93,7 @@ def matrix(loaded: LoadedSet) -> None:
     show.numbers("gram", values, partial(tables.gram, sample, order))
 
 
-@page.view("Eigenvalues of five kernels", sidebar="ga")
+@page.tab("Eigenvalues of five kernels", sidebar="ga")
 def eigenvalues(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
@@ -135,7 +134,7 @@ def eigenvalues(loaded: LoadedSet) -> None:
     show.numbers("eigenvalues", table, tables.by_rank)
 
 
-@page.view("Kernel PCA")
+@page.tab("Kernel PCA")
 def pca(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:

@@ -12,8 +12,7 @@ from gak.heuristics import band_at
 from gak.theory import definiteness
 from gak.theory.spectra import is_negative
 from gak.ui import controls, shell, show, state, tables
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
@@ -47,7 +46,7 @@ def count_negatives(spectra: pd.DataFrame) -> None:
         st.markdown(f"Eigenvalues of {name}: {verdict}.")
 
 
-@page.view("DTW fails")
+@page.tab("DTW fails")
 def dtw(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     findings = side.container()
@@ -89,7 +88,7 @@ def dtw(loaded: LoadedSet) -> None:
     show.numbers("eigenvalues", table, tables.by_rank)
 
 
-@page.view("A broken triangle", sidebar="set")
+@page.tab("A broken triangle", sidebar="set")
 def triangle(loaded: LoadedSet) -> None:
     sample = loaded.live_sample(4, most=100)
     triple = result(
@@ -127,7 +126,7 @@ def triangle(loaded: LoadedSet) -> None:
     )
 
 
-@page.view("Lemma 2", sidebar="none")
+@page.tab("Lemma 2", sidebar="none")
 def lemma_2() -> None:
     st.markdown(
         "A general theorem would make GA positive definite for any positive definite κ, if aligning x with y and y "
@@ -154,7 +153,7 @@ def lemma_2() -> None:
     )
 
 
-@page.view("Lemma 3", sidebar="none")
+@page.tab("Lemma 3", sidebar="none")
 def lemma_3() -> None:
     picture, side = show.columns()
     with side:
@@ -199,7 +198,7 @@ def lemma_3() -> None:
     )
 
 
-@page.view("Triangle or box", sidebar="none")
+@page.tab("Triangle or box", sidebar="none")
 def band() -> None:
     picture, side = show.columns()
     with side:

@@ -17,7 +17,7 @@ import gak
 from gak.cli import main
 from gak.ui import shell
 from gak.ui.state import PARAMETERS
-from tests.pages.driver import VIEWS, texts, visit
+from tests.pages.driver import TABS, texts, visit
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -136,6 +136,6 @@ def test_the_public_names_are_pinned_and_documented(module):
 def test_the_addresses_and_parameters_are_documented():
     addresses, parameters = PAGES["docs/links.md"].split("## Parameters")
     assert set(re.findall(r"`(\w+)`", first_column(parameters))) == PARAMETERS.keys()
-    for page, views in VIEWS.items():
+    for page, views in TABS.items():
         address = "" if page == "Start" else page.replace(" ", "_")
         assert f"| `/{address}` | `{'`, `'.join(views)}` |" in addresses

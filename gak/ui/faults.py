@@ -7,8 +7,7 @@ import streamlit as st
 from gak.kernels import AlignmentKernel
 from gak.theory.regimes import faults_of_gram, faults_of_lengths, faults_of_set
 from gak.ui import state
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 
 Cure = tuple[str, dict[str, Any]]  # a button's label, and the parameters that it sets

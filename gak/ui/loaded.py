@@ -12,16 +12,15 @@ import streamlit as st
 
 import gak
 from gak.datasets import SHAPES, Dataset, digest, sample_indices
-from gak.datasets.drawings import Drawings
+from gak.drawing.board import FILE_NAME
+from gak.drawing.drawings import Drawings
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import AlignmentKernel, log_normalised, temper
 from gak.learn.labelling import series_names
 from gak.ui import state, visitors
-from gak.ui.board import FILE_NAME
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 
 LIVE_COST = 5e8  # a Gram matrix that keeps up with a slider
 MAX_LIVE_SERIES = 700

@@ -1,4 +1,4 @@
-"""What every page has around its views: the sidebar, the question, the presets and the error handling."""
+"""What every page has around its tabs: the sidebar, the question, the presets and the error handling."""
 
 import inspect
 from collections.abc import Callable
@@ -13,12 +13,12 @@ from threadpoolctl import threadpool_limits
 
 from gak.engine.warm_up import compile_all
 from gak.ui import browser, controls, quiz, state, visitors
-from gak.ui.compute import Halt
+from gak.ui.calls import Halt
 from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.show import escape_markdown
 
-Draw = Callable[[LoadedSet], None] | Callable[[], None]  # a view that needs no set takes none
-# What the sidebar offers: nothing, the set, and with it GA without the view's own sliders, GA, or every kernel.
+Draw = Callable[[LoadedSet], None] | Callable[[], None]  # a tab that needs no set takes none
+# What the sidebar offers: nothing, the set, and with it GA without the tab's own sliders, GA, or every kernel.
 Sidebar = Literal["none", "set", "live", "ga", "any kernel"]
 
 UNDERSTAND, USE = "Understand the kernel", "Use it"
@@ -77,7 +77,7 @@ def _start_engine() -> None:
     compile_all()
 
 
-class View(NamedTuple):
+class Tab(NamedTuple):
     label: str
     draw: Draw
     sidebar: Sidebar
@@ -89,25 +89,25 @@ class View(NamedTuple):
 
 @dataclass
 class Page:
-    """A page, with a tab for each of its views. `presets` are buttons, by label, that set parameters.
+    """A page, made of tabs. `presets` are buttons, by label, that set parameters.
 
-    `kernel_view` is for a page whose first view has no kernel: a link that sets the kernel, and no view, opens it.
+    `kernel_tab` is for a page whose first tab has no kernel: a link that sets the kernel, and no tab, opens it.
     """
 
     name: str
     introduction: str
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     sidebar: Sidebar = "ga"
-    kernel_view: str | None = None
+    kernel_tab: str | None = None
     banner: Callable[[], None] | None = None  # drawn above the title
-    views: dict[str, View] = field(default_factory=dict, init=False)
+    tabs: dict[str, Tab] = field(default_factory=dict, init=False)
     questions: list[quiz.Question] = field(default_factory=list, init=False)
 
-    def view(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
-        """Make a function a view. Its name is the view's in the URL, and the first is the default."""
+    def tab(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
+        """Make a function a tab. Its name is the tab's in the URL, and the first is the default."""
 
         def register(draw: Draw) -> Draw:
-            self.views[draw.__name__] = View(label, draw, sidebar or self.sidebar)
+            self.tabs[draw.__name__] = Tab(label, draw, sidebar or self.sidebar)
             return draw
 
         return register
@@ -127,20 +127,20 @@ class Page:
         if visitor := visitors.current():
             browser.attend(visitor)
         state.read_url(self.name)
-        if state.get("view") not in (None, *self.views):
+        if state.get("view") not in (None, *self.tabs):
             state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
         if (
-            self.kernel_view
+            self.kernel_tab
             and not state.get("view")
             and state.query().keys() & state.OF_THE_KERNEL.keys()
         ):
-            st.session_state["values"]["view"] = self.kernel_view
-        view = self.views[current := state.get("view") or next(iter(self.views))]
+            st.session_state["values"]["view"] = self.kernel_tab
+        tab = self.tabs[current := state.get("view") or next(iter(self.tabs))]
 
         with st.sidebar:
             navigation = st.container(gap="xsmall", key="menu")
-            if view.sidebar != "none" or (
-                self.questions and not view.takes_set
+            if tab.sidebar != "none" or (
+                self.questions and not tab.takes_set
             ):  # then the set is the questions'
                 controls.set_picker()
         with st.container(key="app_name"):
@@ -156,16 +156,16 @@ class Page:
                 st.markdown("Try:", width="content")
                 for label, preset in self.presets.items():
                     st.button(label, on_click=state.start_from, args=(preset,), size="small")
-        if len(self.views) > 1:
-            labels = {name: each.label for name, each in self.views.items()}
+        if len(self.tabs) > 1:
+            labels = {name: each.label for name, each in self.tabs.items()}
             controls.choice(
                 "view", "View", labels, shown=current, label_visibility="collapsed", wrap=True
             )
-        # The menu comes last, so that the picture comes first, unless the view may wait for a job.
+        # The menu comes last, so that the picture comes first, unless the tab may wait for a job.
         if may_wait := "job" in st.session_state or st.session_state.get("started"):
             _menu(navigation)
         with st.container(key="view"):
-            _guarded(partial(_draw, view), "view")
+            _guarded(partial(_draw, tab), "view")
         if self.questions:
             with st.container(border=True, key="questions"):
                 _guarded(partial(quiz.ask, self.questions), "questions")
@@ -186,16 +186,16 @@ def _menu(place: Any) -> None:
                 link(page)
 
 
-def _draw(view: View) -> None:
+def _draw(tab: Tab) -> None:
     with st.empty():
         _start_engine()
-    sets = [chosen()] if view.takes_set else []
-    if view.sidebar not in ("none", "set"):
+    sets = [chosen()] if tab.takes_set else []
+    if tab.sidebar not in ("none", "set"):
         with st.sidebar:
             controls.kernel_controls(
-                *sets, any_kernel=view.sidebar == "any kernel", sliders=view.sidebar != "live"
+                *sets, any_kernel=tab.sidebar == "any kernel", sliders=tab.sidebar != "live"
             )
-    view.draw(*sets)
+    tab.draw(*sets)
 
 
 def _guarded(draw: Callable[[], None], key: str) -> None:

@@ -10,10 +10,9 @@ import streamlit as st
 from gak.datasets import DataError, csv_bytes
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
 from gak.learn.automatic import landmarks_remark
-from gak.ui.call import Call
-from gak.ui.compute import Halt, result
+from gak.ui.calls import Call, Halt, result
+from gak.ui.calls.snippet import snippet
 from gak.ui.loaded import LoadedSet
-from gak.ui.snippet import snippet
 
 _TOOLBAR = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
 

@@ -93,7 +93,7 @@ OF_THE_KERNEL = {
     ),  # the temperature itself, which overrides the multiple
     "C": _number(float, 100.0, 0.01, 10_000),
 }
-_OF_THE_VIEWS = {
+_OF_THE_TABS = {
     "view": Parameter(None, str),  # each page checks it against its own
     "channel": _number(int, 1, 1, 10**6),
     "pair": _choice("set", "typed", "sketched"),
@@ -124,7 +124,7 @@ _OF_THE_VIEWS = {
         (), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)
     ),
 }
-PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_VIEWS
+PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_TABS
 PREPARATION = ("interpolate", "window", "step", "distinct", "keep", "resample", "znorm")
 _RESET_BY_A_NEW_SET = (
     *PREPARATION,

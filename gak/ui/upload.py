@@ -11,8 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gak.datasets import SUFFIXES, DataError, Report, Upload, digest, load, read_bytes, read_uploads
 from gak.datasets.loading import UPLOADS_NAME
-from gak.ui.call import Call
-from gak.ui.compute import progress_in
+from gak.ui.calls import Call, progress_in
 from gak.ui.plan import LAYOUT_WORDS, Changes, plan_controls
 from gak.ui.show import escape_markdown
 

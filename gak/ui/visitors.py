@@ -11,8 +11,8 @@ from cachetools import TTLCache
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gak.ui.board import Board
-from gak.ui.cache import size_of
+from gak.drawing.board import Board
+from gak.ui.sizes import size_of
 
 COOKIE = "gak_visitor"
 KEPT_SECONDS, MAX_BYTES = 3600, 1e9  # since the visitor's last move; for all visitors together

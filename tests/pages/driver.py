@@ -10,14 +10,14 @@ from streamlit.testing.v1 import AppTest
 import gak
 from gak.datasets import digest
 from gak.paths import SITE
-from gak.ui.call import Call
+from gak.ui.calls import Call
 from gak.ui.shell import PAGES, path_of
 
 # AppTest would search every installed package for components at each visit, which takes longer than most pages.
 BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
-VIEWS = {name: list(runpy.run_path(str(SITE / path_of(name)))["page"].views) for name in PAGES}
-EVERY_VIEW = [(page, view) for page, views in VIEWS.items() for view in views]
+TABS = {name: list(runpy.run_path(str(SITE / path_of(name)))["page"].tabs) for name in PAGES}
+EVERY_TAB = [(page, view) for page, views in TABS.items() for view in views]
 
 
 def run(app):

@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 import gak
-from gak.ui import cache, jobs, visitors
-from gak.ui.call import MISSING, Call
-from gak.ui.compute import result
-from gak.ui.snippet import snippet
+from gak.ui import visitors
+from gak.ui.calls import cache, jobs, result
+from gak.ui.calls.call import MISSING, Call
+from gak.ui.calls.snippet import snippet
+from gak.ui.sizes import size_of
 from tests.pages.driver import wait_until
 
 
@@ -143,11 +144,5 @@ def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):
 
 def test_what_is_reached_twice_is_counted_once():
     block = np.zeros(10**5)
-    assert (
-        block.nbytes
-        < cache.size_of([block, {"again": block}, Call(id, block)])
-        < 1.1 * block.nbytes
-    )
-    assert cache.size_of([np.zeros(1000) for _ in range(5000)]) == pytest.approx(
-        5000 * 8000, rel=0.05
-    )
+    assert block.nbytes < size_of([block, {"again": block}, Call(id, block)]) < 1.1 * block.nbytes
+    assert size_of([np.zeros(1000) for _ in range(5000)]) == pytest.approx(5000 * 8000, rel=0.05)

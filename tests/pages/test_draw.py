@@ -4,10 +4,10 @@ import pytest
 
 import gak
 from gak.datasets import to_bytes
-from gak.datasets.drawings import MAX_EXAMPLES, Drawings
-from gak.datasets.strokes import stroke_of
+from gak.drawing.drawings import MAX_EXAMPLES, Drawings
+from gak.drawing.strokes import stroke_of
 from tests.pages.driver import press, run, texts, visit
-from tests.pages.test_extremes import FAST_VIEWS, MARKUP, assert_answers, worked_through
+from tests.pages.test_extremes import FAST_TABS, MARKUP, assert_answers, worked_through
 from tests.tracks import scribble, track
 
 
@@ -126,7 +126,7 @@ def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(
     assert offered["gram"].shape == (24, 24)
 
 
-@pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
+@pytest.mark.parametrize(("page", "view"), FAST_TABS)
 def test_the_drawings_work_on_every_page(page, view):
     assert_answers(worked_through(page, view, set="drawings"), view)
 

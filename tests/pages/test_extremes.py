@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gak.datasets import BUNDLED, Dataset, to_bytes
-from tests.pages.driver import EVERY_VIEW, press, run, texts, upload, visit, wait_for_compare
+from tests.pages.driver import EVERY_TAB, press, run, texts, upload, visit, wait_for_compare
 
 RNG = np.random.default_rng(0)
 MARKUP = ["<b>bold</b>", "**x** $y$ ![](z)", "=1+1"]
@@ -80,8 +80,8 @@ ALWAYS_POSSIBLE = {
     "upload": "Once a file is read",
     "mistakes": "Every test series was labelled correctly",
 }
-FAST_VIEWS = [
-    (page, view) for page, view in EVERY_VIEW if page != "Compare"
+FAST_TABS = [
+    (page, view) for page, view in EVERY_TAB if page != "Compare"
 ]  # Compare starts a process
 
 
@@ -132,7 +132,7 @@ def slow_if(condition, *values):
             view,
         )
         for name in AWKWARD
-        for page, view in EVERY_VIEW
+        for page, view in EVERY_TAB
     ],
 )
 def test_awkward_sets(name, page, view):
@@ -145,7 +145,7 @@ def test_awkward_sets(name, page, view):
     assert_answers(app, view, excuse)
 
 
-@pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
+@pytest.mark.parametrize(("page", "view"), FAST_TABS)
 @pytest.mark.slow
 def test_sliders_at_either_end(page, view):
     for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
@@ -160,11 +160,11 @@ def test_sliders_at_either_end(page, view):
 @pytest.mark.parametrize("name", [slow_if(name != "BasicMotions", name) for name in BUNDLED])
 @pytest.mark.slow
 def test_bundled_sets(name):
-    for page, view in FAST_VIEWS:
+    for page, view in FAST_TABS:
         assert_answers(worked_through(page, view, set=name), view)
 
 
-@pytest.mark.parametrize(("page", "view"), FAST_VIEWS)
+@pytest.mark.parametrize(("page", "view"), FAST_TABS)
 def test_labels_stay_text(page, view):
     app = worked_through(page, view, data=AWKWARD["markup"])
     written = [

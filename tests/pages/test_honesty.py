@@ -11,7 +11,7 @@ import gak
 from gak.datasets import Dataset
 from gak.figures.style import told_apart
 from gak.learn.storage import model_bytes
-from tests.pages.driver import EVERY_VIEW, press, run, texts, upload, visit
+from tests.pages.driver import EVERY_TAB, press, run, texts, upload, visit
 
 RNG = np.random.default_rng(0)
 
@@ -163,7 +163,7 @@ def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
     assert len(visit("Classify", app, view="new", model="saved").dataframe[0].value) == 3
 
 
-@pytest.mark.parametrize(("page", "view"), EVERY_VIEW)
+@pytest.mark.parametrize(("page", "view"), EVERY_TAB)
 def test_labels_that_screen_readers_speak_have_no_markup(page, view):
     app = visit(
         page, view=view, set="cbf", n=12, length=8, pair="typed" if view == "matches" else "set"

@@ -11,11 +11,11 @@ from gak.datasets import EXAMPLES, Dataset, to_bytes
 from gak.datasets.download import cache_path
 from gak.datasets.writing import npz_bytes
 from gak.learn.storage import model_bytes
-from gak.ui import compute
+from gak.ui.calls import compute
 from tests import oracle
 from tests.pages.driver import (
-    EVERY_VIEW,
-    VIEWS,
+    EVERY_TAB,
+    TABS,
     press,
     run,
     texts,
@@ -62,7 +62,7 @@ def assert_code_reproduces(app, offered):
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=["generated", "prepared"])
 @pytest.mark.parametrize(
-    ("page", "view"), [(page, view) for page, view in EVERY_VIEW if view not in WITHOUT_FIGURES]
+    ("page", "view"), [(page, view) for page, view in EVERY_TAB if view not in WITHOUT_FIGURES]
 )
 def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
     app = visit(page, view=view, **settings)
@@ -73,7 +73,7 @@ def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
     assert_code_reproduces(app, offered)
 
 
-@pytest.mark.parametrize("page", [page for page in VIEWS if page not in ("Draw", "Compare")])
+@pytest.mark.parametrize("page", [page for page in TABS if page not in ("Draw", "Compare")])
 @pytest.mark.slow
 def test_presets_lead_to_a_picture(page):
     presets = [button.label for button in visit(page).button][:3]

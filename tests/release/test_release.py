@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 import gak
 from gak.ui import state
-from tests.pages.driver import VIEWS, visit
+from tests.pages.driver import TABS, visit
 from tests.release import record
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
@@ -80,7 +80,7 @@ def test_every_command_and_flag_is_kept(facts):
 
 def test_every_link_is_kept(facts):
     for address, views in facts["views"].items():
-        current = VIEWS[address[1:].replace("_", " ") or "Start"]
+        current = TABS[address[1:].replace("_", " ") or "Start"]
         assert set(views) <= set(current)
         if (
             current[0] != views[0]

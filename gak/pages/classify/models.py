@@ -13,8 +13,7 @@ from gak.learn.automatic import fitting_cost
 from gak.learn.evaluation import folds_of, nearest_in_folds, try_folds
 from gak.learn.reports import summarise, summarise_numbers
 from gak.ui import controls, show, state
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from gak.datasets import read_bytes, to_bytes
-from gak.datasets.drawings import MAX_NAME, Drawings
-from gak.datasets.strokes import stroke_of
-from gak.figures.strokes import THUMBNAILS, thumbnails
+from gak.drawing.board import FILE_NAME, SAMPLE
+from gak.drawing.drawings import MAX_NAME, Drawings
+from gak.drawing.pictures import THUMBNAILS, thumbnails
+from gak.drawing.strokes import stroke_of
 from gak.ui import show, state, visitors
-from gak.ui.board import FILE_NAME, SAMPLE
 from gak.ui.show import escape_markdown
 
 _GUESS = ""  # the pen's mode is this, or the name of the class that it teaches

@@ -8,8 +8,7 @@ from gak.figures import results
 from gak.formulas import rounded
 from gak.learn.reports import Evaluation, NumberEvaluation
 from gak.ui import show, tables
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 
 
 def confusion_counts(predictions: pd.DataFrame) -> pd.DataFrame:

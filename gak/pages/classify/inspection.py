@@ -12,11 +12,10 @@ from gak.figures import inspection, pair, sets
 from gak.figures.style import GREY, PALETTE, X_COLOUR, Y_COLOUR, class_words, short
 from gak.learn.explaining import Explanation
 from gak.learn.views import VIEWS
+from gak.pages.classify.models import Trial, automatic, is_numeric, labelled_set
 from gak.ui import controls, show, tables
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
-from gak.ui.models import Trial, automatic, is_numeric, labelled_set
 from gak.views import Resampled
 
 _MAX_BARS, _MAX_MATCHED_POINTS, _SERIES_IN_GRAM = 6, 400, 60

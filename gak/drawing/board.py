@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gak.datasets.drawings import Drawings
-from gak.datasets.strokes import generated_stroke
+from gak.drawing.drawings import Drawings
+from gak.drawing.strokes import generated_stroke
 
 SAMPLE = generated_stroke("circle", 8)
 FILE_NAME = "drawings.npz"

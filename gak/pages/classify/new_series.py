@@ -9,12 +9,11 @@ from gak.datasets import DataError, csv_bytes, describe, with_channels
 from gak.learn.automatic import fitting_cost
 from gak.learn.labelling import known_classes, label, verdict
 from gak.learn.storage import model_bytes, read_model
+from gak.pages.classify.models import automatic, is_numeric, labelled_set, svm_at_sliders, tuned_svm
 from gak.ui import controls, show, state
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, as_compared, prepared, windowed
-from gak.ui.models import automatic, is_numeric, labelled_set, svm_at_sliders, tuned_svm
 from gak.ui.upload import uploader
 
 _AUTOMATIC, _TUNED, _SLIDERS, _SAVED = state.PARAMETERS["model"].bounds

@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets.strokes import MAX_TRACK_POINTS
-from gak.figures.strokes import Line
+from gak.drawing.pictures import Line
+from gak.drawing.strokes import MAX_TRACK_POINTS
 from gak.formulas import rounded
 from gak.ui import controls, show, state, visitors
 

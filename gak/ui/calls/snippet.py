@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Any
 
 from gak.kernels import Kernel
-from gak.ui.call import Call
+from gak.ui.calls.call import Call
 
 _SHORT_NAMES = {"numpy": "np", "pandas": "pd", "gak": "gak", "gak.theory": "gak.theory"}
 _LINE_LENGTH = 80

@@ -14,8 +14,9 @@ from weakref import WeakValueDictionary, finalize
 from loky.backend.context import get_context
 
 import gak
-from gak.ui import cache, visitors
-from gak.ui.call import MISSING, Call, Work
+from gak.ui import visitors
+from gak.ui.calls import cache
+from gak.ui.calls.call import MISSING, Call, Work
 
 UNWATCHED_SECONDS = 30  # long enough for a reload
 

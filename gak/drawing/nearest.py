@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from gak.datasets import Dataset
-from gak.datasets.strokes import PACES, at_pace, headings, size_of_stroke
+from gak.drawing.strokes import PACES, at_pace, headings, size_of_stroke
 from gak.heuristics import median_log
 from gak.kernels import DTW, GA, log_normalised
 from gak.learn.calibration import calibrate

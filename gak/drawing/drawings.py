@@ -8,7 +8,7 @@ import numpy as np
 
 from gak.datasets.dataset import Dataset
 from gak.datasets.errors import DataError
-from gak.datasets.strokes import OUTLINES, POINTS, centred, generated_stroke
+from gak.drawing.strokes import OUTLINES, POINTS, centred, generated_stroke
 from gak.views import Resampled
 
 MAX_CLASSES, MAX_EXAMPLES, MAX_NAME = 8, 200, 30

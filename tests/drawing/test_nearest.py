@@ -5,9 +5,9 @@ import pytest
 
 import gak
 from gak.datasets import read_bytes, to_bytes
-from gak.datasets.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings
-from gak.datasets.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
-from gak.learn.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.drawing.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings
+from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.drawing.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
 from gak.ui.loaded import all_centred
 from tests import oracle
 from tests.tracks import SHAPES, scribble, track

@@ -8,15 +8,14 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets.strokes import curve_of
+from gak.drawing.pictures import pad_line
+from gak.drawing.strokes import curve_of
 from gak.figures import pair as figures
-from gak.figures.strokes import pad_line
 from gak.figures.style import X_COLOUR, Y_COLOUR
 from gak.formulas import from_log
 from gak.heuristics import Scales
 from gak.ui import browser, controls, show, state, tables
-from gak.ui.call import Call
-from gak.ui.compute import result
+from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 
 MAX_POINTS = 20_000

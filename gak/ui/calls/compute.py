@@ -9,8 +9,9 @@ from typing import Any
 import streamlit as st
 
 from gak.progress import Progress
-from gak.ui import cache, jobs, state, visitors
-from gak.ui.call import MISSING, Call
+from gak.ui import state, visitors
+from gak.ui.calls import cache, jobs
+from gak.ui.calls.call import MISSING, Call
 
 MAX_UNASKED_COST = 1e10  # nanoseconds
 _QUIET_SECONDS = 0.4

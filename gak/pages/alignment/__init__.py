@@ -1,0 +1,1 @@
+"""The parts of the Alignment page, which the Start page introduces."""

@@ -1,0 +1,1 @@
+"""The controls of the Draw page. What they work on is in gak.drawing."""

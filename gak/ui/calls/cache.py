@@ -1,0 +1,28 @@
+"""Results shared by all visitors: each computed once, in bounded memory. Callers must not change them."""
+
+import threading
+from collections.abc import Hashable
+from typing import Any
+
+from cachetools import LRUCache, cached
+
+from gak.progress import Progress
+from gak.ui.calls.call import MISSING, Work
+from gak.ui.sizes import size_of
+
+MAX_BYTES = 400e6
+_results: LRUCache[Hashable, Any] = LRUCache(
+    MAX_BYTES, lambda value: size_of(value) + 1000
+)  # 1000 for the key
+_guard = threading.Condition()
+
+
+@cached(_results, key=lambda key, *_: key, lock=_guard, condition=_guard)
+def get_or_compute(key: Hashable, work: Work, progress: Progress | None) -> Any:
+    """A visitor who asks while another is computing the same waits for that result."""
+    return work(progress)
+
+
+def peek(key: Hashable) -> Any:
+    with _guard:
+        return _results.get(key, MISSING)
