@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 import gak
+from gak.drawing import pictures
 from gak.drawing.board import GENERATED, SAMPLE
 from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
 from gak.drawing.strokes import PACES, POINTS, centred, laid_over
-from gak.figures import strokes as figures
 from gak.figures.style import X_COLOUR
 from gak.pages.draw import teaching
 from gak.ui import browser, controls, loaded, shell, show, state, visitors
@@ -59,7 +59,7 @@ def verdict(
         st.caption(reason if len(chances) > 1 else "It knows no other class. Teach it one.")
     if len(chances) > 1 and not is_unknown:
         st.html(
-            figures.paired_bars(
+            pictures.paired_bars(
                 chances, lambda p: ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"
             )
         )
@@ -73,7 +73,7 @@ def other_paces(series: np.ndarray) -> None:
     similarities = pd.DataFrame({"pace": list(PACES)} | columns)
     st.subheader("The same shape at another pace", anchor=False)
     picture, side = st.columns(2, gap="medium")
-    picture.html(figures.paired_bars(similarities, "{:.2f}".format))
+    picture.html(pictures.paired_bars(similarities, "{:.2f}".format))
     by_ga, by_point = similarities.iloc[:, 1:].min()
     if state.get("T") == 1:
         finding = (
@@ -92,7 +92,7 @@ def other_paces(series: np.ndarray) -> None:
     )
 
 
-def guess(stroke: np.ndarray, below: Any) -> list[figures.Line]:
+def guess(stroke: np.ndarray, below: Any) -> list[pictures.Line]:
     """Show the answer, and return the pad's picture of the stroke with its nearest example."""
     models, drawings = fitted_models(loaded.drawings()), visitors.board().drawings
     series = stroke if state.get("placed") else centred(stroke)
@@ -108,7 +108,7 @@ def guess(stroke: np.ndarray, below: Any) -> list[figures.Line]:
 
     nearest = models["GA"].examples.series[distances["GA"].argmin()]
     path = gak.theory.alignment(models["GA"].kernel, series, nearest).path
-    return figures.matched(
+    return pictures.matched(
         stroke, nearest if state.get("placed") else laid_over(nearest, stroke), path
     )
 
@@ -129,7 +129,7 @@ def pad() -> None:
                     lines = guess(board.stroke, below)
             else:
                 findings.info("It knows nothing yet. Teach it a few examples of each class.")
-                lines = figures.traced(board.stroke, X_COLOUR, 4)
+                lines = pictures.traced(board.stroke, X_COLOUR, 4)
             taught = teaching.taught_class()
             hint = "This is a sample. Draw your own over it." * (board.stroke is SAMPLE)
             browser.pad(
