@@ -1,4 +1,7 @@
-"""log k for a block of pairs: lay the series out, pick a sweep, and finish what the fast one left."""
+"""log k for a block of pairs.
+
+Lay the series out, pick a sweep, and finish what the fast one left.
+"""
 
 import math
 from collections.abc import Sequence
@@ -41,9 +44,10 @@ class Spec(NamedTuple):
         )
 
     def allows_products(self, reach: float, channels: int, longest: int) -> bool:
-        """Whether ‖x‖² + ‖y‖² - 2x·y is quicker than differences, and cannot cancel enough to matter.
+        """Whether ‖x‖² + ‖y‖² - 2x·y is quicker than differences, and cancels too little to matter.
 
-        It is off by at most (channels + 4) · 2⁻⁵² · reach². log κ moves by at most λ times that, as σ is from 1 to 2.
+        It is off by at most (channels + 4) · 2⁻⁵² · reach². log κ moves by at most λ times that, as
+        σ is from 1 to 2.
         """
         error = 2 * longest * self.lam * (channels + 4) * 2.0**-52 * reach**2
         return channels > 2 and error <= MAX_PRODUCT_ERROR
@@ -101,7 +105,10 @@ def by_channel(points: np.ndarray) -> np.ndarray:
 def log_pairs(
     spec: Spec, xs: Series, ys: Series, rows: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
-    """log k(xs[r], ys[c]) for each r, c of rows and columns. The band must reach the end of each pair."""
+    """log k(xs[r], ys[c]) for each r, c of rows and columns.
+
+    The band must reach the end of each pair.
+    """
     n, m = lengths_of(xs), lengths_of(ys)
     pairs = np.array(
         [n.cumsum()[rows] - n[rows], n[rows], m.sum() - m.cumsum()[columns], m[columns]]

@@ -30,9 +30,11 @@ class _ForgivingCache(FunctionCache):
 
 
 def compiled(function: Any, *variant: str) -> Callable[..., None]:
-    # numba names a cache file after the function, and would miss an edit to a file that the function calls.
+    # numba names a cache file after the function, and would miss an edit to a file that the
+    # function calls.
     function.__qualname__ = "_".join((function.__name__, *variant, _VERSION))
-    # Threads come from a pool and not from parallel=True, whose fallback layer aborts on concurrent calls.
+    # Threads come from a pool and not from parallel=True, whose fallback layer aborts on concurrent
+    # calls.
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     options["_nrt"] = (
         False  # nothing here allocates, and counting references costs more than a short row

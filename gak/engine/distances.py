@@ -1,4 +1,7 @@
-"""Squared distances from one series' points to those of LANES others, and the layouts that make them quick."""
+"""Squared distances from one series' points to those of LANES others.
+
+Here too are the layouts that make them quick.
+"""
 
 import numpy as np
 
@@ -11,13 +14,19 @@ _TILE_VECTORS = (
 
 
 def strip_height(channels: int) -> int:
-    """Rows whose distances are computed together. With many channels, fetching the points is most of the work."""
+    """Rows whose distances are computed together.
+
+    With many channels, fetching the points is most of the work.
+    """
     return 4 * min(1 + channels // 16, 12)
 
 
 @inline
 def interleave(ys: np.ndarray, starts: np.ndarray, first: int, lanes: np.ndarray) -> int:
-    """Copy LANES series from `first` on to lanes[time, channel, lane], and return the greatest length."""
+    """Copy LANES series from `first` on to lanes[time, channel, lane].
+
+    It returns the greatest length.
+    """
     last, channels, longest = min(first + LANES, len(starts) - 1) - 1, ys.shape[1], 0
     for series in range(first, last + 1):
         longest = max(longest, starts[series + 1] - starts[series])
@@ -42,7 +51,8 @@ def strip_distances(
 ) -> int:
     """From a strip of x's points, `top` on, to the band's columns, into squared[row, column, lane].
 
-    It returns the first column. `by_products` takes ‖x‖² + ‖y‖² - 2x·y, from points that `with_norms` laid out.
+    It returns the first column. `by_products` takes ‖x‖² + ‖y‖² - 2x·y, from points that
+    `with_norms` laid out.
     """
     channels, row, bottom = x.shape[1], squared.shape[1], min(top + len(squared), len(x))
     first, tile, last = max(0, top - band + 1), max(1, _TILE_VECTORS // channels), channels - 1
@@ -82,7 +92,10 @@ def strip_distances(
 
 
 def with_norms(x_points: np.ndarray, y_points: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each x as (-2x, ‖x‖²) and each y as (y, ‖y‖²), about one centre, and a bound on the distance between two."""
+    """Each x as (-2x, ‖x‖²) and each y as (y, ‖y‖²), about one centre.
+
+    It also returns a bound on the distance between two.
+    """
     centre = np.einsum("pc->c", y_points) / len(y_points)
     xs, ys = (np.empty((len(points), len(centre) + 1)) for points in (x_points, y_points))
     _centre(x_points, centre, -2.0, xs)

@@ -34,7 +34,10 @@ def exp2(power: Vector) -> tuple[Vector, Vector]:
 
 @inline
 def log2_two_minus_exp2(power: Vector) -> Vector:
-    """log2(2 - 2**power) for power <= 0. It keeps its relative precision near 0, where λ magnifies errors."""
+    """log2(2 - 2**power) for power <= 0.
+
+    It keeps its relative precision near 0, where λ magnifies errors.
+    """
     whole = nearest_whole(power)
     fraction = power - whole
     scale = power_of_two(maximum(whole, -100.0))

@@ -1,4 +1,7 @@
-"""Cut a Gram matrix into blocks, the unit of parallel work, progress and memory, and put it together."""
+"""Cut a Gram matrix into blocks, and put it together.
+
+A block is the unit of parallel work, progress and memory.
+"""
 
 import math
 from concurrent.futures import Executor
@@ -18,7 +21,10 @@ _WIDEST_VECTOR = 16  # so that a block fills the lanes of whichever machine runs
 
 
 def pair_cost(n: float, m: float, channels: int, T: int | None) -> float:
-    """The work for one pair, in cells of one channel. Twelve more channels cost about one more cell."""
+    """The work for one pair, in cells of one channel.
+
+    Twelve more channels cost about one more cell.
+    """
     return min(n, m) * min(max(n, m), 2 * T if T else math.inf) * (1 + channels / 12)
 
 
@@ -44,7 +50,8 @@ def log_gram(
     if swapped:  # the larger side fills the lanes
         X, Y = Y, X
     n, m = lengths_of(X), lengths_of(Y)
-    # Series of like length share a vector. The longest come first, so the last blocks are the quick ones.
+    # Series of like length share a vector. The longest come first, so the last blocks are the quick
+    # ones.
     x_order, y_order = np.argsort(-n, kind="stable"), np.argsort(-m, kind="stable")
     height, width = _block_shape(spec, n, m, X[0].shape[1])
     corners = [

@@ -1,4 +1,7 @@
-"""Where all points are near each other, κ is a short polynomial of the distance: no exponential and no division."""
+"""Where all points are near each other, κ is a short polynomial of the distance.
+
+That needs no exponential and no division.
+"""
 
 import functools
 import math
@@ -32,7 +35,10 @@ def _in_powers(degree: int) -> np.ndarray:
 
 @functools.lru_cache(32)
 def _fitted(span: float, T: int | None, band: int, tolerance: float) -> np.ndarray:
-    """In powers of -log2 g, from 0 to `span`. What is interpolated is the slope from 0, so κ is exact at 0."""
+    """In powers of -log2 g, from 0 to `span`.
+
+    What is interpolated is the slope from 0, so κ is exact at 0.
+    """
     omega = 1 - np.abs(np.arange(1 - band, band))[:, None] / float(T or 1)
     shares = (1 + np.cos(_ANGLES)) / 2
     fall = np.expm1(-span * math.log(2) * shares)  # g - 1
@@ -53,9 +59,10 @@ def _fitted(span: float, T: int | None, band: int, tolerance: float) -> np.ndarr
 
 
 def kappa_polynomials(rate: float, furthest: float, T: int | None, longest: int) -> np.ndarray:
-    """κ at λ = 1 for distances up to `furthest`, as [i - j, power], with the main diagonal in the middle.
+    """κ at λ = 1 for distances up to `furthest`, as [i - j, power].
 
-    With no band, one row serves all cells. It has no terms if MAX_TERMS are too few.
+    The main diagonal is in the middle. With no band, one row serves all cells. It has no terms if
+    MAX_TERMS are too few.
     """
     if not rate * furthest <= 2:
         return _NOT_NEAR
@@ -70,7 +77,7 @@ def kappa_polynomials(rate: float, furthest: float, T: int | None, longest: int)
 
 @inline
 def kappa_at(polynomials: np.ndarray, row: int, terms: int, squared: Vector) -> Vector:
-    """Horner's rule in two chains, of the even and of the odd powers, so that neither waits as long."""
+    """Horner's rule in two chains, of even and of odd powers, so that neither waits as long."""
     c, fourth = polynomials[np.uintp(row)], squared * squared
     even, odd = splat(c[terms - 2]), splat(c[terms - 1])
     for pair in range(terms // 2 - 2, -1, -1):
@@ -79,7 +86,10 @@ def kappa_at(polynomials: np.ndarray, row: int, terms: int, squared: Vector) -> 
 
 
 def unrolled(fill: Callable[..., None], sizes: tuple[int, ...] = SIZES) -> Callable[..., None]:
-    """`fill(terms, *arguments)` with a copy for each size. In each, `terms` is a constant, so its loop is unrolled."""
+    """`fill(terms, *arguments)` with a copy for each size.
+
+    In each, `terms` is a constant, so its loop is unrolled.
+    """
     if not sizes:
         return inline(lambda terms, *arguments: None)
     size, larger = sizes[0], unrolled(fill, sizes[1:])

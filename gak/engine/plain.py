@@ -11,8 +11,8 @@ from gak.engine.vector import LANES, Vector, inline
 # Nothing falls below 2**-960, because subnormal numbers are many times slower on some CPUs.
 FLOOR_EXPONENT = -960.0
 FLOOR = 2.0**FLOOR_EXPONENT
-# If a cell's share of the result is at most its own value, the floor adds at most about 2·FLOOR a cell.
-# A result of at least PROVEN is then right to 2**-59 even after 2**40 cells.
+# If a cell's share of the result is at most its own value, the floor adds at most about 2·FLOOR a
+# cell. A result of at least PROVEN is then right to 2**-59 even after 2**40 cells.
 PROVEN = 2.0**100 * FLOOR
 
 
@@ -59,9 +59,10 @@ def weighted_sum(weight: Vector, early: Vector, late: Vector) -> Vector:
 
 @inline
 def rescale(table: Any, start: int, stop: int) -> Vector:
-    """Raise each lane of a row until its largest cell is near 1, and return by how many powers of two.
+    """Raise each lane of a row until its largest cell is near 1. Return the powers of two.
 
-    Only a lane whose every cell is PROVEN is raised. All that follows is linear in the row, so the proof starts afresh.
+    Only a lane whose every cell is PROVEN is raised. All that follows is linear in the row, so the
+    proof starts afresh.
     """
     least, most = constant(1.0), constant(FLOOR)
     for at in range(start, stop, LANES):

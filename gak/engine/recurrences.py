@@ -24,8 +24,9 @@ class Local(NamedTuple):
     polynomials: np.ndarray  # tilted κ, with no terms unless the points are near
 
 
-# Steps → and ↑ are multiplied by TILT, and ↗ by TILT². Every path then gains the same factor, TILT**(n+m),
-# and as 2·TILT + TILT² = 1 and κ <= 1, no cell exceeds 1 or passes on more than its own value.
+# Steps → and ↑ are multiplied by TILT, and ↗ by TILT². Every path then gains the same factor,
+# TILT**(n+m), and as 2·TILT + TILT² = 1 and κ <= 1, no cell exceeds 1 or passes on more than its
+# own value.
 TILT = math.sqrt(2) - 1
 
 

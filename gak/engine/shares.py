@@ -1,12 +1,13 @@
 """The two forms of the backward pass: GA's step with what it notes of a cell, and the step back.
 
-In the **exact** form a cell is (mantissa, exponent, cost), and stands for mantissa · 2**(exponent - λ · rate · cost),
-where `cost` is the least sum of distances on a path to it. At a tiny σ, that product is too large for a double to keep
-its fraction. So neighbours' costs are subtracted first, and paths of equal cost keep their true ratio. It notes the
-share of the cell that came from each neighbour, and hands the weight P back by those, so P keeps its sum at any σ.
+In the **exact** form a cell is (mantissa, exponent, cost), and stands for
+mantissa · 2**(exponent - λ · rate · cost), where `cost` is the least sum of distances on a path to
+it. At a tiny σ, that product is too large for a double to keep its fraction. So neighbours' costs
+are subtracted first, and paths of equal cost keep their true ratio. It notes the share of the cell
+that came from each neighbour, and hands the weight P back by those, so P keeps its sum at any σ.
 
-The **plain** form is for λ = 1, and needs `plain`'s proof. It notes κ, and hands back P / M by the kernel's own step.
-Of each triple it uses only the first.
+The **plain** form is for λ = 1, and needs `plain`'s proof. It notes κ, and hands back P / M by the
+kernel's own step. Of each triple it uses only the first.
 """
 
 from gak.engine import plain
@@ -31,7 +32,8 @@ Step = tuple[
 
 ORIGIN, OUTSIDE = (1.0, 0.0, 0.0), (0.0, -1e300, 1e290)
 _LEAST_EXPONENT = -500.0
-# The plain form hands back this weight and not 1, so that a floor which keeps products normal is 2**-150 of it.
+# The plain form hands back this weight and not 1, so that a floor which keeps products normal is
+# 2**-150 of it.
 PLAIN_WEIGHT, _FLOW_FLOOR = 2.0**100, 2.0**-50
 
 

@@ -1,7 +1,8 @@
 """The two orders in which cells are visited, each compiled for a recurrence and an arithmetic.
 
 Cells count from 1, as in the paper. `triangles` holds log2 ω for i - j = q - triangles.shape[1] at
-[q % 2, q // 2], so that the cells of an anti-diagonal lie side by side. A sweep gives up once `stop[0]` is set.
+[q % 2, q // 2], so that the cells of an anti-diagonal lie side by side. A sweep gives up once
+`stop[0]` is set.
 """
 
 import functools
@@ -46,7 +47,8 @@ def _distance(row: _Row, j: int) -> Vector:
 def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., None]:
     """One series against LANES others, a pair in each lane, row by row.
 
-    It fills `out` where `todo` is set and clears `todo`, but leaves the pairs that it cannot prove exact.
+    It fills `out` where `todo` is set and clears `todo`, but leaves the pairs that it cannot prove
+    exact.
     """
     step, origin, outside, exact, _ = RECURRENCES[kind]
     proven = -np.inf if number is exact else plain.PROVEN
@@ -144,9 +146,10 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
 def diagonal_sweep(kind: str) -> Callable[..., None]:
     """One pair at a time, LANES cells of an anti-diagonal at once, in the exact arithmetic.
 
-    xs and ys are [channel, point], ys backwards. A row of `pairs` is (start in xs, n, start in ys, m).
-    Anti-diagonal s = i + j, from `first` to `last`, goes to slot s % slots of the table, indexed by i:
-    three slots are enough for the result, and more keep the cells.
+    xs and ys are [channel, point], ys backwards.
+    A row of `pairs` is (start in xs, n, start in ys, m).
+    Anti-diagonal s = i + j, from `first` to `last`, goes to slot s % slots of the table,
+    indexed by i: three slots are enough for the result, and more keep the cells.
     """
     step, origin, outside, number, _ = RECURRENCES[kind]
 

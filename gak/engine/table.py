@@ -1,4 +1,7 @@
-"""The cells of one pair's recurrence, a run of anti-diagonals at a time, so that none is held whole."""
+"""The cells of one pair's recurrence, a run of anti-diagonals at a time.
+
+So no table is held whole.
+"""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -23,7 +23,8 @@ from numba.extending import (
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[
     2
 ]  # what numba compiles for, and keys its cache by
-# The distances keep four vectors of sums, which must leave half the registers free. AVX2 and NEON hold 64 doubles.
+# The distances keep four vectors of sums, which must leave half the registers free. AVX2 and NEON
+# hold 64 doubles.
 LANES = 16 if "+avx512f" in _FEATURES else 8
 
 Vector = Any  # exists only inside compiled code
@@ -32,7 +33,8 @@ inline = register_jitable(forceinline=True)
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(64), LANES)
-# The only liberty LLVM may take is to fuse a*b + c. Infinities and the order of sums stay as written.
+# The only liberty LLVM may take is to fuse a*b + c. Infinities and the order of sums stay as
+# written.
 _FLAGS = ("contract",)
 
 
@@ -57,7 +59,10 @@ def _broadcast(builder: Any, value: Any) -> Any:
 
 
 def _lanewise(emit: Callable[..., Any], function: Any = None) -> Any:
-    """Teach numba a function of vectors or floats, given `emit(builder, *vectors)`, which writes its IR."""
+    """Teach numba a function of vectors or floats.
+
+    `emit(builder, *vectors)` writes its IR.
+    """
     is_operator = function is not None
     function = function or (lambda *operands: None)
 
@@ -151,7 +156,7 @@ def store(typing_context: Any, array: Any, at: Any, value: Any) -> Any:
 
 
 def polynomial(coefficients: Any) -> Callable[[Vector], Vector]:
-    """A compiled function that evaluates these coefficients, the constant first, by Horner's rule."""
+    """A compiled function for these coefficients, the constant first, by Horner's rule."""
 
     def emit(builder: Any, x: Any) -> Any:
         *lower_terms, total = (_DOUBLES([float(c)] * LANES) for c in coefficients)

@@ -1,8 +1,11 @@
-"""The two sweeps of the backward pass. One takes a note of each cell, and the other goes back by the notes.
+"""The two sweeps of the backward pass.
 
-Both go along the anti-diagonals s = i + j of several pairs at once, with cell i of pair p at i · width + p. So the
-vectors are full whether there is one long pair or many short ones. A table is [s % 3, part of the triple, place], and
-has an empty cell on either side of each anti-diagonal. The notes lie end to end, each after its factor.
+One takes a note of each cell, and the other goes back by the notes.
+
+Both go along the anti-diagonals s = i + j of several pairs at once, with cell i of pair p at
+i · width + p. So the vectors are full whether there is one long pair or many short ones. A table is
+[s % 3, part of the triple, place], and has an empty cell on either side of each anti-diagonal. The
+notes lie end to end, each after its factor.
 """
 
 import functools
@@ -121,9 +124,12 @@ def forward_sweep(is_plain: bool) -> Callable[..., None]:
 
 @functools.cache
 def backward_sweep(is_plain: bool) -> Callable[..., None]:
-    """Add P · ∂ log κ / ∂ log g · (x - y) to `sums`, laid out as xs. The exact form leaves P in the factor's place.
+    """Add P · ∂ log κ / ∂ log g · (x - y) to `sums`, laid out as xs.
 
-    `flows` is a table of what each cell hands to its diagonal, upper and left neighbour. It starts from `seeds`.
+    The exact form leaves P in the factor's place.
+
+    `flows` is a table of what each cell hands to its diagonal, upper and left neighbour. It starts
+    from `seeds`.
     """
     step_back, in_note = (plain_step_back, 0) if is_plain else (exact_step_back, LANES)
 

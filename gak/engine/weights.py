@@ -26,7 +26,10 @@ _CACHED_CELLS = 2**16
 
 
 class BackwardPass:
-    """x against series that are within the band's reach of its length, `width` at a time, in the same memory."""
+    """x against series that are within the band's reach of its length.
+
+    They go `width` at a time, in the same memory.
+    """
 
     def __init__(self, spec: Spec, x: np.ndarray, ys: Series, width: int = 1) -> None:
         x, self.points, lengths = spec.scaled([x]), spec.scaled(ys), lengths_of(ys)
@@ -63,7 +66,10 @@ class BackwardPass:
         self.credit = 3  # failed proofs are wasted work, so stop once they outnumber the others
 
     def runs(self, group: int = 0, *, is_exact: bool = False) -> Iterator[range]:
-        """Runs of i + j from the last to the first. As each is given in the exact form, `weights` has its cells."""
+        """Runs of i + j from the last to the first.
+
+        As each is given in the exact form, `weights` has its cells.
+        """
         lengths, m = self.lengths[group], int(self.lengths[group].max())
         backwards = self.starts[group] + np.minimum(np.arange(m - 1, -1, -1)[:, None], lengths - 1)
         self.ys[:, : m * self.width] = self.points.take(backwards.ravel(), axis=0).T
@@ -135,7 +141,10 @@ class BackwardPass:
             yield from self._noted(part)
 
     def weights(self, counts: np.ndarray) -> np.ndarray:
-        """At width 1, the run's P by i + j and then by i, given how many cells each of its anti-diagonals has."""
+        """At width 1, the run's P by i + j and then by i.
+
+        `counts` says how many cells each of its anti-diagonals has.
+        """
         padding = -counts % LANES
         return self.notes[:, 0].ravel()[
             np.arange(counts.sum()) + np.repeat(padding.cumsum() - padding, counts)

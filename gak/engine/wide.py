@@ -1,4 +1,6 @@
-"""Wide arithmetic: a number is a mantissa and an exponent, both doubles. It cannot underflow or overflow.
+"""Wide arithmetic: a number is a mantissa and an exponent, both doubles.
+
+It cannot underflow or overflow.
 
 A table keeps the mantissas in its first row and the exponents in its second.
 """
@@ -26,7 +28,10 @@ def from_parts(mantissa: Vector, exponent: Vector) -> Wide:
 
 @inline
 def _aligned(a: Wide, b: Wide) -> tuple[Vector, Vector, Vector]:
-    """Both mantissas at the larger exponent. A term 2**-200 of the other is lost in rounding anyway."""
+    """Both mantissas at the larger exponent.
+
+    A term 2**-200 of the other is lost in rounding anyway.
+    """
     exponent = vector.maximum(a[1], b[1])
     shift_a = vector.power_of_two(vector.maximum(a[1] - exponent, -200.0))
     shift_b = vector.power_of_two(vector.maximum(b[1] - exponent, -200.0))
