@@ -17,5 +17,6 @@ from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
 from gak.datasets.loading import SUFFIXES, Upload, load, read, read_bytes, read_uploads
 from gak.datasets.readers.source import Report
+from gak.datasets.reading import Reading
 from gak.datasets.synthetic import SHAPES, generate
 from gak.datasets.writing import csv_bytes, write_whole

@@ -12,6 +12,7 @@ import pandas as pd
 
 from gak.datasets import limits, writing
 from gak.datasets.errors import DataError
+from gak.datasets.reading import Reading
 from gak.series import as_collection, check_whole
 from gak.views import Centred, Resampled, ZNormalised
 
@@ -41,6 +42,7 @@ class Dataset:
     groups: np.ndarray | None = None
     channel_names: tuple[str, ...] | None = None
     preparation: tuple[Preparation, ...] = ()
+    reading: Reading | None = None
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {"series": (series := as_collection(self.series, "the set"))}
@@ -307,7 +309,11 @@ def to_bytes(dataset: Dataset, suffix: str) -> bytes:
             )
     if suffix.lower() == ".npz":
         return writing.npz_bytes(
-            **{field: value for field, value in vars(dataset).items() if field != "preparation"}
+            **{
+                field: value
+                for field, value in vars(dataset).items()
+                if field not in ("preparation", "reading")
+            }
         )
     if suffix.lower() == ".csv":
         for field in ("labels", "groups", "ids", "channel_names"):

@@ -8,30 +8,31 @@ import numpy as np
 from gak.datasets.dataset import Dataset
 from gak.datasets.errors import DataError, ask, quote
 from gak.datasets.readers.cells import as_number
-from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.options import Options, as_list
 from gak.datasets.readers.plan import Plan
+from gak.datasets.readers.raw import RawSet
 
 _SAMPLED_VALUES = 10**6
 
 
-def doubts(data: Dataset, draft: Draft, plan: Plan | None, options: Options) -> Iterator[DataError]:
+def doubts(data: Dataset, raw: RawSet, plan: Plan | None, options: Options) -> Iterator[DataError]:
     """Where the set is almost surely wrong, the doubt is raised. What an option has settled is not doubted."""
-    sample = data.series[:: draft.values // _SAMPLED_VALUES + 1]
-    if options.channels is None and sample[0].shape[1] > 1:
+    sample = data.series[:: raw.n_values // _SAMPLED_VALUES + 1]
+    if options.channels is None and options.like is None and sample[0].shape[1] > 1:
         yield from _of_channels(data, sample, plan, options)
     if sample[0].shape[1] == 1 and plan and plan.layout != "long":
-        yield from _of_scales(data, sample, draft, plan, options)
+        yield from _of_scales(data, sample, raw, plan, options)
     if (
         data.labels is not None
         and options.label is None
         and options.classes is None
-        and not draft.is_saved
+        and not raw.is_saved
     ):
         yield from _of_labels(data.labels, plan)
     if (
         plan
         and options.time is None
+        and options.like is None
         and [plan.names[column] for column in plan.having("time")] == ["t"]
     ):
         times = [as_number(cell) or 0 for cell in plan.cells(plan.having("time")[0])]
@@ -62,7 +63,8 @@ def _of_channels(
 
     flat = [c for c in range(first.shape[1]) if all(_is_flat(x[:, c]) for x in data.series)]
     telling = [c for c in flat if any(x[0, c] != first[0, c] for x in data.series)]
-    if telling and plan and options.label is None and data.targets is None and not plan.is_saved:
+    is_open = options.label is None and options.like is None
+    if telling and plan and is_open and data.targets is None and not plan.is_saved:
         # A numeric label under an unusual name would pass for a channel, and give the classes away.
         is_guessed = plan.having("label") and _is_guessed(plan)
         if data.labels is None or (is_guessed and len(set(data.labels)) in (1, len(data.labels))):
@@ -123,7 +125,7 @@ def _is_guessed(plan: Plan) -> bool:
 
 
 def _of_scales(
-    data: Dataset, sample: list[np.ndarray], draft: Draft, plan: Plan, options: Options
+    data: Dataset, sample: list[np.ndarray], raw: RawSet, plan: Plan, options: Options
 ) -> Iterator[DataError]:
     """Such as a second header, or a column of totals."""
     lengths = np.array([len(x) for x in data.series])
@@ -132,16 +134,17 @@ def _of_scales(
     )
     far = np.flatnonzero(sizes / 30 > np.quantile(sizes, 0.75, method="lower"))
     if len(sizes) > 3 and len(far) and np.median(sizes) and options.skip is None:
-        cause = f"The values of {draft.places[far[0]]} reach {sizes[far[0]]:.3g}, and most others {np.median(sizes):.3g}."
+        cause = f"The values of {raw.places[far[0]]} reach {sizes[far[0]]:.3g}, and most others {np.median(sizes):.3g}."
         cause += " Is it a series, and in the same unit?"
         yield (
-            ask(cause, "skip", [plan.skipped + [draft.lines[at] for at in far]])
-            if draft.lines
+            ask(cause, "skip", [plan.skipped + [raw.lines[at] for at in far]])
+            if raw.lines
             else DataError(cause)
         )
     if (
         plan.layout == "wide"
         and options.channels is None
+        and options.like is None
         and (steps := lengths.min()) > 5
         and len(sample) > 2
     ):

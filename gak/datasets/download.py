@@ -15,8 +15,8 @@ from gak.datasets import limits, writing
 from gak.datasets.catalogue import DOWNLOADABLE, RECORDS
 from gak.datasets.errors import DataError, located
 from gak.datasets.readers.archives import read_auslan
-from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.options import Options
+from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Report, open_source
 from gak.datasets.readers.ts import read_ts
 from gak.progress import Progress, part_of
@@ -45,16 +45,16 @@ def is_downloaded(name: str) -> bool:
     return name in downloaded()
 
 
-def download(name: str, progress: Progress | None) -> Draft:
+def download(name: str, progress: Progress | None) -> RawSet:
     """Fetch a listed set. It enters the cache only once all of it has been read, with any gaps left open."""
     with tempfile.TemporaryDirectory() as folder:
         if name == "AUSLAN":
             with open_source(
                 _fetch(AUSLAN_URL, Path(folder), progress), Options(), None, Report()
             ) as file:
-                draft = read_auslan(file)
+                raw = read_auslan(file)
         else:
-            draft = Draft()
+            raw = RawSet()
             for start, file_name in ((0.0, f"{name}_TRAIN.ts"), (0.5, f"{name}_TEST.ts")):
                 url = f"{ZENODO_URL}/{RECORDS[name]}/files/{file_name}"
                 path = _fetch(url, Path(folder), part_of(progress, start, start + 0.35))
@@ -65,13 +65,13 @@ def download(name: str, progress: Progress | None) -> Draft:
                     ) as file,
                 ):
                     part = read_ts(file)
-                draft.n_train = len(draft.series) or None
-                draft.extend(part, file_name)
-    labels = draft.texts["labels"]
+                raw.n_train = len(raw.series) or None
+                raw.extend(part, file_name)
+    labels = raw.texts["labels"]
     if not all(labels):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
     content = writing.npz_bytes(
-        draft.series, labels=np.array(labels), n_train=draft.n_train, compress=False
+        raw.series, labels=np.array(labels), n_train=raw.n_train, compress=False
     )
     target = cache_path(name)
     try:
@@ -81,7 +81,7 @@ def download(name: str, progress: Progress | None) -> Draft:
         raise DataError(
             f"The cache cannot be written ({error.strerror}). Set GAK_CACHE to a folder."
         ) from error
-    return draft
+    return raw
 
 
 def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:

@@ -6,6 +6,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple
@@ -28,11 +29,15 @@ from gak.datasets.readers.archives import (
 )
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.arrays import read_npy, read_npz
-from gak.datasets.readers.draft import Draft
-from gak.datasets.readers.options import Column, Columns, Options
+from gak.datasets.readers.cells import is_missing
+from gak.datasets.readers.header import ALL_NAMES
+from gak.datasets.readers.options import NAMED_ROLES, Column, Columns, Options
+from gak.datasets.readers.plan import Plan
+from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Report, Source, open_source
 from gak.datasets.readers.table import read_frame, read_parquet, read_text_table, read_xlsx
 from gak.datasets.readers.ts import read_ts
+from gak.datasets.reading import Reading
 from gak.progress import Progress
 
 # In a .zip or a folder that has a set in several formats, the first of these wins.
@@ -121,7 +126,6 @@ def read(
     source: str | os.PathLike[str] | pd.DataFrame,
     report: Report,
     *,
-    interpolate: bool = False,
     progress: Progress | None = None,
     **given: Any,
 ) -> Dataset:
@@ -134,24 +138,19 @@ def read(
     is_known = isinstance(source, str) and (source in BUNDLED or source in DOWNLOADABLE)
     with located(place):
         if isinstance(source, pd.DataFrame):
-            return _finished(read_frame(source, file), place, file, interpolate)
+            return _finished(read_frame(source, file), place, file)
         if place and not is_known and os.path.isdir(path):  # noqa: PTH112, as Path raises on a long name
-            return _finished(
-                read_folder(path, file, _MEMBERS), path.resolve().name, file, interpolate
-            )
+            return _finished(read_folder(path, file, _MEMBERS), path.resolve().name, file)
         if source == path.stem:
-            return _finished(
-                _read_named(place, options, progress), place, file, interpolate, is_trusted=True
-            )
+            return _finished(_read_named(place, options, progress), place, file, is_trusted=True)
         with open_source(path, options, progress, report) as opened:
-            return _finished(_read(opened), path.stem.removesuffix(".tar"), file, interpolate)
+            return _finished(_read(opened), path.stem.removesuffix(".tar"), file)
 
 
 def read_bytes(
     file_name: str,
     content: bytes,
     *,
-    interpolate: bool = False,
     progress: Progress | None = None,
     report: Report | None = None,
     **options: Any,
@@ -167,9 +166,7 @@ def read_bytes(
     )
     with located(file_name):
         limits.check_bytes(file.size, limits.MAX_UPLOAD_BYTES, "The upload")
-        return _finished(
-            _read(file), PurePath(file_name).stem.removesuffix(".tar"), file, interpolate
-        )
+        return _finished(_read(file), PurePath(file_name).stem.removesuffix(".tar"), file)
 
 
 class Upload(NamedTuple):
@@ -182,7 +179,6 @@ def read_uploads(
     files: list[Upload],
     *,
     report: Report,
-    interpolate: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Dataset:
@@ -201,10 +197,10 @@ def read_uploads(
         taken[stem := path.stem.lower()] += 1  # files from two folders may have one name
         path = path.with_stem(f"{path.stem} ({taken[stem]})") if taken[stem] > 1 else path
         members.append(Member(path, len(content), partial(io.BytesIO, content), label))
-    return _finished(read_members(members, whole, _MEMBERS), UPLOADS_NAME, whole, interpolate)
+    return _finished(read_members(members, whole, _MEMBERS), UPLOADS_NAME, whole)
 
 
-def _read(file: Source) -> Draft:
+def _read(file: Source) -> RawSet:
     reader = _ALL_READERS.get(PurePath(file.name).suffix.lower())
     if reader is None:
         raise DataError(f"The file's name must end in one of {', '.join(SUFFIXES)}.")
@@ -213,14 +209,18 @@ def _read(file: Source) -> Draft:
     return reader(file)
 
 
-def _finished(
-    draft: Draft, name: str, file: Source, interpolate: bool, is_trusted: bool = False
-) -> Dataset:
+def _finished(raw: RawSet, name: str, file: Source, is_trusted: bool = False) -> Dataset:
     options, found = file.options, file.report.doubts
-    _forget_unknown_labels(draft, options, found)
-    data = draft.finish(name, interpolate)
+    _forget_unknown_labels(raw, options, found)
+    plan = file.report.plan
+    if options.is_to_label and plan and plan.layout == "long" and raw.texts["ids"] == [""]:
+        raw.texts["ids"] = [name]
+    reading = _reading(options, plan)
+    is_plain = is_trusted and reading == Reading()
+    interpolate = bool(options.given_or_remembered("interpolate"))
+    data = raw.finish(name, interpolate, reading=None if is_plain else reading)
     if not is_trusted:
-        found += doubts(data, draft, file.report.plan, options)
+        found += doubts(data, raw, file.report.plan, options)
     if options.window is not None and not isinstance(options.window, str):
         data, loss = windows_of(data, options.window, options.step)
         found += [DataError(loss)] if loss else []
@@ -234,15 +234,42 @@ def _finished(
     return data
 
 
-def _forget_unknown_labels(draft: Draft, options: Options, found: list[DataError]) -> None:
+def _reading(options: Options, plan: Plan | None) -> Reading:
+    reading = Reading(options.given(), options.in_stretches)
+    if plan is None:
+        return reading
+    channels = plan.having("channel")
+    if options.channels is None:
+        kept = {*channels[:12], *plan.named(ALL_NAMES), *plan.having(*NAMED_ROLES, "left out")}
+        kept |= {c for c in channels if plan.header and plan.names[c] in ALL_NAMES}
+    else:
+        kept = set(plan.having(*NAMED_ROLES, "channel"))
+    columns = tuple((c, plan.header[c] if plan.header else "", plan.roles[c]) for c in sorted(kept))
+    return replace(
+        reading,
+        layout=plan.layout,
+        has_header=bool(plan.header),
+        n_columns=len(plan.roles),
+        n_channels=len(channels),
+        is_ragged=plan.is_ragged,
+        columns=columns,
+        skipped=plan.marks,
+    )
+
+
+def _forget_unknown_labels(raw: RawSet, options: Options, found: list[DataError]) -> None:
     """A column of question marks is no labels. Series that are still to be labelled may have only some."""
+    for key in ("targets", "groups"):
+        is_unknown = is_missing if key == "targets" else "".__eq__
+        if options.is_to_label and any(map(is_unknown, raw.texts[key])):
+            raw.texts[key] = [""] * len(raw.series)
     labels, unknown = (
-        draft.texts["labels"],
-        {""} if draft.is_saved or "?" in (options.classes or ()) else {"", "?"},
+        raw.texts["labels"],
+        {""} if raw.is_saved or "?" in (options.classes or ()) else {"", "?"},
     )
     missing = sum(label in unknown for label in labels)
     if missing == len(labels) or (missing and options.classes is not None):
-        draft.texts["labels"] = [""] * len(labels)
+        raw.texts["labels"] = [""] * len(labels)
         if missing < len(labels):
             found.append(
                 DataError(
@@ -251,7 +278,7 @@ def _forget_unknown_labels(draft: Draft, options: Options, found: list[DataError
             )
 
 
-def _read_named(name: str, options: Options, progress: Progress | None) -> Draft:
+def _read_named(name: str, options: Options, progress: Progress | None) -> RawSet:
     if name not in BUNDLED and name not in DOWNLOADABLE:
         known = {known.lower(): known for known in [*BUNDLED, *DOWNLOADABLE]}
         near = [known[match] for match in difflib.get_close_matches(name.lower(), known)]

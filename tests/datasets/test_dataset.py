@@ -91,7 +91,7 @@ def known_of(data):
     return {
         field: np.asarray(value).tolist()
         for field, value in vars(data).items()
-        if field not in ("series", "name")
+        if field not in ("series", "name", "reading")
     }
 
 

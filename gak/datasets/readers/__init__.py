@@ -1,1 +1,1 @@
-"""A reader for each file format. Each turns a `Source` into a `Draft`."""
+"""A reader for each file format. Each turns a `Source` into a `RawSet`."""

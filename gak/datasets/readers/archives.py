@@ -15,12 +15,12 @@ import numpy as np
 
 from gak.datasets import limits
 from gak.datasets.errors import DataError, damaged, located
-from gak.datasets.readers.draft import Draft
+from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.stretches import natural
 from gak.progress import part_of
 
-Readers = dict[str, Callable[[Source], Draft]]  # by suffix, the most trusted first
+Readers = dict[str, Callable[[Source], RawSet]]  # by suffix, the most trusted first
 
 # Beside a set, the archives hold its single channels, and copies with equal lengths or no missing values.
 _DERIVED = re.compile(r"(?i)(dimension\d+|_eq|_nmv)+_(train|test)$")
@@ -34,7 +34,7 @@ class Member(NamedTuple):
     label: str = ""  # or else its folder gives one
 
 
-def read_zip(source: Source, readers: Readers) -> Draft:
+def read_zip(source: Source, readers: Readers) -> RawSet:
     with damaged(".zip file"):
         archive = zipfile.ZipFile(source.stream)
     members = [
@@ -52,7 +52,7 @@ def _path(member: zipfile.ZipInfo) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def read_folder(folder: Path, source: Source, readers: Readers) -> Draft:
+def read_folder(folder: Path, source: Source, readers: Readers) -> RawSet:
     members = list[Member]()
     for path in filter(Path.is_file, folder.rglob("*")):
         name = PurePosixPath(*path.relative_to(folder).parts)
@@ -61,7 +61,7 @@ def read_folder(folder: Path, source: Source, readers: Readers) -> Draft:
     return read_members(members, source, readers)
 
 
-def read_members(members: list[Member], source: Source, readers: Readers) -> Draft:
+def read_members(members: list[Member], source: Source, readers: Readers) -> RawSet:
     limits.check_counts(files=len(members))
     members = [
         each
@@ -84,7 +84,7 @@ def read_members(members: list[Member], source: Source, readers: Readers) -> Dra
         total := sum(each.size for each in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the data"
     )
 
-    joined, done = Draft(), 0
+    joined, done = RawSet(), 0
     for path, size, open_member, label in members:
         progress, done = part_of(source.progress, done / total, (done + size) / total), done + size
         with located(name := path.name if one_set else str(path)):
@@ -99,13 +99,13 @@ def read_members(members: list[Member], source: Source, readers: Readers) -> Dra
                     progress=progress,
                     is_one_of_many=not one_set,
                 )
-                draft = readers[path.suffix.lower()](file)
+                raw = readers[path.suffix.lower()](file)
             if not one_set:
                 place = places[path]._replace(label=label or places[path].label)
-                _describe_recording(draft, place, str(path), joined, bool(source.options.window))
+                _describe_recording(raw, place, str(path), joined, source.options.in_stretches)
         if one_set or (places[path].is_test and not joined.n_train):
-            joined.n_train = len(joined.series) or draft.n_train
-        joined.extend(draft, name)
+            joined.n_train = len(joined.series) or raw.n_train
+        joined.extend(raw, name)
     return joined
 
 
@@ -157,18 +157,18 @@ def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, Place]:
 
 
 def _describe_recording(
-    draft: Draft, place: Place, path: str, earlier: Draft, is_cut: bool
+    raw: RawSet, place: Place, path: str, earlier: RawSet, is_cut: bool
 ) -> None:
     """What the file says of itself comes first, and then what its path says."""
     ours, theirs = (
-        sorted(name.casefold() for name in each.channel_names) for each in (earlier, draft)
+        sorted(name.casefold() for name in each.channel_names) for each in (earlier, raw)
     )
     if ours and theirs and ours != theirs:
-        both = f"{', '.join(draft.channel_names)}, but earlier files have {', '.join(earlier.channel_names)}"
+        both = f"{', '.join(raw.channel_names)}, but earlier files have {', '.join(earlier.channel_names)}"
         raise DataError(
             f"It has the channels {both}. Give them the same names, or take the file out."
         )
-    texts, count = draft.texts, len(draft.series)
+    texts, count = raw.texts, len(raw.series)
     texts["ids"] = [
         f"{place.id} {id or at}" if count > 1 else place.id for at, id in enumerate(texts["ids"])
     ]
@@ -176,7 +176,7 @@ def _describe_recording(
     texts["groups"] = [group or (path if is_cut else "") for group in texts["groups"]]
 
 
-def read_auslan(source: Source) -> Draft:
+def read_auslan(source: Source) -> RawSet:
     """Folders tctodd1 to tctodd9, each with files <sign>-<k>.tsd of 22 columns."""
     source.options.allow("AUSLAN's archive")
     recordings, unpacked = {}, 0
@@ -193,9 +193,9 @@ def read_auslan(source: Source) -> Draft:
         raise DataError(
             "There are no .tsd files in it, as in AUSLAN's. Unpack any other .tar.gz, and load its folder."
         )
-    draft = Draft()
+    raw = RawSet()
     for name, (series, label) in sorted(recordings.items()):
-        draft.add(
+        raw.add(
             series, name, labels="his_hers" if label == "her" else label
         )  # one folder names it otherwise
-    return draft
+    return raw

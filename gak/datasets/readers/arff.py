@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gak.datasets.errors import DataError, ask, located
 from gak.datasets.readers.cells import Numbers
-from gak.datasets.readers.draft import Draft, stack_channels
 from gak.datasets.readers.header import NAMES
-from gak.datasets.readers.plan import bare_name
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.plan import STEP_NUMBER, bare_name
+from gak.datasets.readers.raw import RawSet, stack_channels
 from gak.datasets.readers.source import Source
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{|\w+)""", re.IGNORECASE)
@@ -17,12 +19,12 @@ _ESCAPE = re.compile(r"\\(.)")
 _NUMERIC = {"numeric", "real", "integer"}
 
 
-def read_arff(source: Source) -> Draft:
+def read_arff(source: Source) -> RawSet:
     source.options.allow("an ARFF file", "encoding", "label", "target")
     numbered = ((f"line {number}", line.strip()) for number, line in enumerate(source.lines(), 1))
     lines = ((place, line) for place, line in numbered if line and not line.startswith("%"))
     attributes, steps = _read_header(lines)
-    options = source.options
+    options = _follow_training(attributes, source.options)
     role = "label" if options.target is None or options.target is False else "target"
     labelled = _has_label(attributes, role, getattr(options, role))
     kinds = [kind for _, kind in attributes[: len(attributes) - labelled]]
@@ -30,7 +32,7 @@ def read_arff(source: Source) -> Draft:
         raise DataError(
             "Before the label, the attributes must all be numeric, or be one relational attribute."
         )
-    draft, numbers = Draft(), Numbers()
+    raw, numbers = RawSet(), Numbers()
     for place, line in lines:
         with located(place):
             cells = _split(line, len(attributes))
@@ -40,9 +42,9 @@ def read_arff(source: Source) -> Draft:
             for channel in channels:
                 _check_count(channel, steps or len(cells))
         series = stack_channels([numbers.convert(channel, place) for channel in channels], place)
-        draft.add(series, place, **{f"{role}s": "" if label == "?" else label})
+        raw.add(series, place, **{f"{role}s": "" if label == "?" else label})
     numbers.check_marks()
-    return draft
+    return raw
 
 
 def _read_header(lines: Iterator[tuple[str, str]]) -> tuple[list[tuple[str, str]], int]:
@@ -60,6 +62,25 @@ def _read_header(lines: Iterator[tuple[str, str]]) -> tuple[list[tuple[str, str]
                 attributes.append((match[1].strip("'\""), match[2].lower()))
                 inside = match[2].lower() == "relational"
     raise DataError("There is no @data line, so this is not an ARFF file.")
+
+
+def _follow_training(attributes: list[tuple[str, str]], options: Options) -> Options:
+    """The options, with what the training file says of a last attribute that is numeric."""
+    like = options.like
+    if like is None or options.label is not None or options.target is not None:
+        return options
+    if len(attributes) < 2 or attributes[-1][1] not in _NUMERIC:
+        return options
+    before, last = [bare_name(name) for name, _ in attributes[-2:]]
+    is_time_step = STEP_NUMBER.sub("#", before) == STEP_NUMBER.sub("#", last)
+    for role in ("target", "label"):
+        column = bare_name(str(like.option(role)))
+        if column == last or (column == "-1" and not is_time_step):
+            return replace(options, label="-1") if role == "label" else replace(options, target=-1)
+    is_settled = like.option("label") is not None or like.option("target") is not None
+    if (is_time_step or is_settled) and last not in NAMES["label"]:
+        return replace(options, label=False)
+    return options
 
 
 def _has_label(attributes: list[tuple[str, str]], role: str, option: object) -> bool:

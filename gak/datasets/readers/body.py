@@ -12,8 +12,8 @@ from pandas.api.types import union_categoricals
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, quote
 from gak.datasets.readers.cells import Numbers, as_cells, cell_text
-from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.plan import SAVED_CHANNEL, Plan
+from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.stretches import cut_into_series
 from gak.datasets.writing import numbered_channels, unguard
@@ -21,7 +21,7 @@ from gak.datasets.writing import numbered_channels, unguard
 FACTS = ("label", "id", "target", "group")
 
 
-def read_body(plan: Plan, frames: Iterable[pd.DataFrame], source: Source) -> Draft:
+def read_body(plan: Plan, frames: Iterable[pd.DataFrame], source: Source) -> RawSet:
     numbers, blocks, parts, count = Numbers(plan.usual_mark), [], list[dict[str, Any]](), 0
     blanks, ids = list[int](), set[str]()
     for frame in frames:
@@ -61,12 +61,12 @@ def read_body(plan: Plan, frames: Iterable[pd.DataFrame], source: Source) -> Dra
         if plan.header
         else ()
     )
-    draft = cut_into_series(np.concatenate(blocks), rows, blanks, plan, source)
-    draft.channel_names, draft.is_saved = (
+    raw = cut_into_series(np.concatenate(blocks), rows, blanks, plan, source)
+    raw.channel_names, raw.is_saved = (
         () if names == numbered_channels(len(names)) else names,
         plan.is_saved,
     )
-    return draft if plan.layout == "long" else _by_column(draft, names)
+    return raw if plan.layout == "long" else _by_column(raw, names)
 
 
 def _roles_of(frame: pd.DataFrame, plan: Plan) -> np.ndarray:
@@ -122,25 +122,25 @@ def _texts(column: pd.Series, role: str, plan: Plan) -> pd.Categorical | np.ndar
     return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object))
 
 
-def _wide(plan: Plan, blocks: list[np.ndarray], rows: pd.DataFrame) -> Draft:
+def _wide(plan: Plan, blocks: list[np.ndarray], rows: pd.DataFrame) -> RawSet:
     if empty := rows["line"][
         np.concatenate([np.isnan(block).all(axis=1) for block in blocks])
     ].tolist():
         raise ask(f"There are no values in {plan.unit} {empty[0]}.", "skip", [plan.skipped + empty])
-    draft, known = (
-        Draft(lines=rows["line"].tolist()),
+    raw, known = (
+        RawSet(lines=rows["line"].tolist()),
         {f"{role}s": rows[role].tolist() for role in FACTS if role in rows},
     )
     series = [x for block in blocks for x in np.ascontiguousarray(block)[:, :, None]]
-    draft.add_all(series, [f"{plan.unit} {line}" for line in draft.lines], **known)
-    return draft
+    raw.add_all(series, [f"{plan.unit} {line}" for line in raw.lines], **known)
+    return raw
 
 
-def _by_column(whole: Draft, names: tuple[str, ...]) -> Draft:
+def _by_column(whole: RawSet, names: tuple[str, ...]) -> RawSet:
     """A series to a column is a long table whose channels are taken apart."""
-    draft = Draft()
+    raw = RawSet()
     for column in range(whole.series[0].shape[1]):
         name = names[column] if names else ""
         for x in whole.series:
-            draft.add(x[:, [column]], f"series {quote(name) if name else column}", ids=name)
-    return draft
+            raw.add(x[:, [column]], f"series {quote(name) if name else column}", ids=name)
+    return raw

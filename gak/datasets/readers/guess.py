@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from gak.datasets.errors import DataError, ask
 from gak.datasets.readers.cells import are_text, are_whole, as_number, counts_rows
-from gak.datasets.readers.header import ALL_NAMES, NAMES
-from gak.datasets.readers.options import NAMED_ROLES, SHAPES_OF_TABLE, Options, as_list
+from gak.datasets.readers.header import ALL_NAMES, INDEX_NAMES, NAMES
+from gak.datasets.readers.like import follow_training
+from gak.datasets.readers.options import NAMED_ROLES, SHAPES_OF_TABLE, Column, Options, as_list
 from gak.datasets.readers.plan import STEP_NUMBER, Plan
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.times import recurs
 from gak.datasets.writing import GROUP_COLUMN, INDEX_COLUMN, TARGET_COLUMN
 
 _ALSO_MEASUREMENTS = {"t", "ds", "step", "target"}
-_INDEX_NAMES = {"", "index", "unnamed0", "rownames"}  # the row numbers that pandas and R write
 _UCR_FILE = r"(?i)_(train|test)\.(tsv|txt)$"
 _DRESSED_NUMBER = re.compile(r"\W*+\d[\d.,'\s]*+\D{0,4}")  # such as $12, (3.4) or 1,200.5
 
@@ -23,6 +24,12 @@ def guess_roles(plan: Plan, source: Source, numeric: set[int]) -> None:
     if not plan.head:
         raise DataError("There are no rows of numbers.")
     options = source.options
+    if options.like and options.like.layout:
+        _give_named(plan, options, options.label)
+        options = follow_training(plan, options, options.like)
+        source = replace(source, options=options)
+        if plan.is_ragged and plan.having("label") == [len(plan.roles) - 1]:
+            options = replace(options, label=-1)
     _follow_options(plan, options, source.name)
     _follow_names(plan, options)
     plan.layout = options.shape or _layout(plan, source)
@@ -35,7 +42,7 @@ def guess_roles(plan: Plan, source: Source, numeric: set[int]) -> None:
             "" if role in ("time", "date") else role for role in plan.roles
         ]  # as in t, t+1, t+2
     plan.give("left out", plan.named(ALL_NAMES - _ALSO_MEASUREMENTS))
-    plan.give("left out", [c for c in plan.named(_INDEX_NAMES) if c == 0 or not any(plan.cells(c))])
+    plan.give("left out", [c for c in plan.named(INDEX_NAMES) if c == 0 or not any(plan.cells(c))])
     _place_texts(
         plan,
         options,
@@ -73,6 +80,10 @@ def _follow_options(plan: Plan, options: Options, file_name: str) -> None:
             raise ask(
                 "The rows end in whole numbers, which could be labels.", "label", [-1, 0, False]
             )
+    _give_named(plan, options, label)
+
+
+def _give_named(plan: Plan, options: Options, label: Column) -> None:
     wanted = [
         (role, role, label if role == "label" else getattr(options, role)) for role in NAMED_ROLES
     ]
@@ -168,7 +179,7 @@ def _repeats_a_time(plan: Plan, owner: int) -> bool:
 def _check_keys(plan: Plan, source: Source) -> None:
     options, values = (
         source.options,
-        [c for c in plan.having("") if c not in plan.named(_INDEX_NAMES)[:1]],
+        [c for c in plan.having("") if c not in plan.named(INDEX_NAMES)[:1]],
     )
     if plan.layout == "columns" and plan.having("label", "id", "target", "group"):
         raise DataError(

@@ -6,6 +6,7 @@ from gak.datasets.errors import DataError, ask
 from gak.datasets.readers.cells import Row, as_number, is_word
 from gak.datasets.readers.options import NAMED_ROLES, SHAPES_OF_TABLE, Options
 from gak.datasets.readers.plan import Plan, bare_name
+from gak.datasets.readers.skips import is_known_header
 
 NAMES = {
     "label": {"label", "labels", "class", "classlabel", "classval", "target", "category"},
@@ -23,6 +24,7 @@ NAMES = {
     "time": {"time", "t", "timestamp", "timestep", "timepoint", "step", "date", "datetime", "ds"},
 }
 ALL_NAMES = set().union(*NAMES.values())
+INDEX_NAMES = {"", "index", "unnamed0", "rownames"}  # the row numbers that pandas and R write
 
 
 def find_header(plan: Plan, options: Options, shape: str | None) -> None:
@@ -31,6 +33,10 @@ def find_header(plan: Plan, options: Options, shape: str | None) -> None:
         bare_name(name) for role in NAMED_ROLES if isinstance(name := getattr(options, role), str)
     }
     start, is_sure = (0, False) if options.skips_exactly else _start(plan.head, names)
+    like = options.like
+    is_known = bool(like and plan.head and is_known_header(plan.head[0], like))
+    if is_known:
+        start, is_sure = 0, False
     plan.head = plan.head[start:]
     if not plan.head:
         raise DataError("There are no series.")
@@ -40,7 +46,12 @@ def find_header(plan: Plan, options: Options, shape: str | None) -> None:
     if has_header is None or (
         start and is_sure
     ):  # below titles, "no-header" only speaks of the first of them
-        has_header = _is_header(first, below, names, shape)
+        has_header = is_known or _is_header(first, below, names, shape)
+    if has_header is None and like and like.layout:
+        if not like.has_header:
+            has_header = False
+        elif is_known_header(first, like):
+            has_header = True
     if has_header is None:
         layouts = [
             each + end

@@ -1,17 +1,19 @@
 """What the caller says about a file."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gak.datasets.errors import DataError, ask
+from gak.datasets.reading import OptionValue, Reading
 from gak.series import check_whole
 
-Column = (
-    str | int | bool | None
-)  # a name, a position, False for "there is none", None for "find it"
+# A name, a position, False for "there is none", or None for "find it".
+Column = str | int | bool | None
 Columns = Sequence[str | int] | str | int | None
+Skip = int | Sequence[int] | None
 
 SHAPES_OF_TABLE = ("wide", "long", "columns")
 LAYOUTS = (
@@ -20,11 +22,16 @@ LAYOUTS = (
 )
 NAMED_ROLES = ("label", "id", "time", "target", "group")  # each is an option that names one column
 TABLE_OPTIONS = ("layout", *NAMED_ROLES, "skip", "drop", "channels")
+_FORMAT_OPTIONS = (*TABLE_OPTIONS, "channels_first", "encoding")  # only some formats take these
 
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `load` that readers use."""
+    """The options of `load`, and two more for a file that a model is to label.
+
+    classes: those that the model knows. If this is not None, the file is to be labelled.
+    like: how the model's training file was read. It applies where it fits, and yields to the rest.
+    """
 
     layout: str | None = None
     label: Column = None
@@ -32,19 +39,21 @@ class Options:
     time: Column = None
     target: Column = None
     group: Column = None
-    skip: int | Sequence[int] | None = None
+    skip: Skip = None
     drop: Columns = None
     channels: Columns = None
     window: int | str | None = None
     step: int | None = None
     channels_first: bool | None = None
+    interpolate: bool | None = None
     encoding: str | None = None
-    classes: Sequence[str] | None = None  # where a model is to label the file, those that it knows
+    classes: Sequence[str] | None = None
+    like: Reading | None = None
 
     def __post_init__(self) -> None:
         if self.layout is not None and self.layout not in LAYOUTS:
             raise ask(f"There is no layout {self.layout!r}.", "layout", LAYOUTS)
-        for number in [] if self.skip is None else as_list(self.skip):
+        for number in as_list(self.skip):
             check_whole("skip, or each line number in it,", number, 0)
         if self.window not in (None, "runs"):
             check_whole('window, unless it is "runs",', self.window, 1)
@@ -55,39 +64,72 @@ class Options:
 
     @property
     def shape(self) -> str | None:
+        """The layout without what it says of the header."""
         return self.layout and self.layout.partition("-")[0]
 
     @property
     def has_header(self) -> bool | None:
-        return "-no-" not in self.layout if self.layout and "-" in self.layout else None
+        if self.layout is None or self.layout in SHAPES_OF_TABLE:
+            return None
+        return not self.layout.endswith("-no-header")
+
+    @property
+    def is_to_label(self) -> bool:
+        return self.classes is not None
+
+    @property
+    def in_stretches(self) -> bool:
+        """Whether recordings are cut at each change of label and each blank line."""
+        return self.window is not None or (self.like is not None and self.like.in_stretches)
 
     @property
     def skips_exactly(self) -> bool:
-        """A count says where the table begins. A list only takes lines out, and titles are still looked for."""
+        """A count says where the table begins. After a list, titles are still looked for."""
         return isinstance(self.skip, int | np.integer)
 
     def is_skipped(self, numbers: np.ndarray, first: int = 1) -> np.ndarray:
-        return (
-            numbers - first < self.skip
-            if self.skips_exactly
-            else np.isin(numbers, as_list(self.skip))
-        )
+        """Which lines `skip` takes out, of `numbers` of shape (lines,) that count from `first`."""
+        if self.skips_exactly:
+            return numbers - first < self.skip
+        return np.isin(numbers, as_list(self.skip))
+
+    def given_or_remembered(self, name: str) -> Any:
+        """An option's value, or else the one that it had for the training file."""
+        value = getattr(self, name)
+        if value is None and self.like is not None:
+            return self.like.option(name)
+        return value
+
+    def given(self) -> tuple[tuple[str, OptionValue], ...]:
+        """The options as a `Reading` keeps them."""
+        values = {name: getattr(self, name) for name in _FORMAT_OPTIONS}
+        if self.window == "runs":
+            values["window"] = "runs"
+        if self.interpolate:
+            values["interpolate"] = True
+        return tuple((name, _plain(value)) for name, value in values.items() if value is not None)
 
     def allow(self, kind: str, *allowed: str) -> None:
         """Refuse every other option that is set, as it would be ignored."""
-        for option in fields(self):
-            if (
-                option.name not in (*allowed, "window", "step", "classes")
-                and getattr(self, option.name) is not None
-            ):
-                raise DataError(f"The option {option.name} does not apply to {kind}.")
+        for name in _FORMAT_OPTIONS:
+            if name not in allowed and getattr(self, name) is not None:
+                raise DataError(f"The option {name} does not apply to {kind}.")
 
 
 def as_list(values: object) -> list:
-    return (
-        []
-        if values is None
-        else list(values)
-        if isinstance(values, Iterable) and type(values) is not str
-        else [values]
-    )
+    if values is None:
+        return []
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(values)
+    return [values]
+
+
+def _plain(value: object) -> Any:
+    """The value in Python's own types, with a tuple for a list."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, Iterable):
+        return tuple(_plain(each) for each in value)
+    return str(value)

@@ -34,6 +34,8 @@ class Plan:
     names: list[str] = field(default_factory=list)  # the header's, bare
     stems: list[str] = field(default_factory=list)  # the same with # for their digits
 
+    marks: tuple[tuple[int, int, int], ...] = ()  # of the lines that the option skip took out
+
     def set_header(self, header: list[str]) -> None:
         self.header, self.roles = (
             header,
@@ -45,6 +47,13 @@ class Plan:
     @property
     def is_saved(self) -> bool:
         return "channel#" in self.stems
+
+    @property
+    def is_ragged(self) -> bool:
+        return not self.header and len({len(row.cells) for row in self.head}) > 1
+
+    def row_ends(self) -> list[str]:
+        return [row.cell(-1) for row in self.head]
 
     def having(self, *roles: str) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]

@@ -1,9 +1,11 @@
 """What a reader is given: an open file and the caller's options. What it finds out goes into a report."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -39,14 +41,28 @@ class Source:
     @property
     def is_recording(self) -> bool:
         """Whether its rows are likely time points, which need no id and no time."""
-        return self.is_one_of_many or bool(self.options.window)
+        return self.is_one_of_many or self.options.in_stretches
+
+    @cached_property
+    def encoding(self) -> str:
+        """The given encoding, or the training file's unless this file is plainly UTF-8."""
+        encoding = self.options.given_or_remembered("encoding")
+        if encoding is None:
+            return "utf-8-sig"
+        if self.options.encoding is None:
+            with damaged("file"):
+                self.stream.seek(0)
+                start = self.stream.read(_BLOCK_CHARACTERS)
+            if _is_rather_utf8(start, encoding):
+                return "utf-8-sig"
+        return encoding
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(self.blocks())
 
     def blocks(self) -> Iterator[list[str]]:
         """The file's lines from its start, with their endings. This is the one place where bytes become text."""
-        encoding, read = self.options.encoding or "utf-8-sig", 0
+        encoding, read = self.encoding, 0
         with damaged("file"):
             self.stream.seek(0)
         try:
@@ -87,6 +103,15 @@ def open_source(
         size = path.stat().st_size
         limits.check_bytes(size, limits.MAX_FILE_BYTES, "The file")
         yield Source(path.name, stream, size, options, progress, report)
+
+
+def _is_rather_utf8(start: bytes, encoding: str) -> bool:
+    """Whether a file's start is UTF-8 text, of which the other encoding would make another."""
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(start)
+        return "\0" not in text and text != start.decode(encoding, errors="replace")
+    except (UnicodeError, LookupError):
+        return False
 
 
 def _read_block(text: io.TextIOWrapper) -> str:

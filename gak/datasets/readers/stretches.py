@@ -8,15 +8,15 @@ import pandas as pd
 
 from gak.datasets.errors import DataError, ask, quote
 from gak.datasets.readers.cells import as_number
-from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.plan import Plan
+from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.times import row_times, wraps_around
 
 
 def cut_into_series(
     points: np.ndarray, rows: pd.DataFrame, blanks: list[int], plan: Plan, source: Source
-) -> Draft:
+) -> RawSet:
     """`rows` has each point's line, and a column for each role. `blanks` are the empty lines."""
     for role in {"id", "order", "time"} & set(rows) - ({"id"} if "order" in rows else set()):
         if (is_missing := rows[role].isin([""])).any():
@@ -25,11 +25,12 @@ def cut_into_series(
             )
     key, window = (
         next((role for role in ("order", "id") if role in rows), None),
-        source.options.window,
+        source.options.in_stretches,
     )
-    names = (
-        sorted(rows[key].cat.categories, key=natural) if key else [""]
-    )  # so the rows' order does not matter
+    names = list(rows[key].cat.categories) if key else [""]
+    is_to_label = source.options.is_to_label
+    if not is_to_label:
+        names.sort(key=natural)  # so the rows' order does not matter
     owner = (
         rows[key].cat.reorder_categories(names).cat.codes.to_numpy(int)
         if key
@@ -60,7 +61,7 @@ def cut_into_series(
     order, starts = _in_order(np.column_stack(marks), time)
     _check_times(rows, time, order, starts, [names[at] for at in owner[order[starts]]])
 
-    firsts, draft, points = order[starts], Draft(), points[order]
+    firsts, raw, points = order[starts], RawSet(), points[order]
     known = {f"{role}s": texts.iloc[firsts].tolist() for role, texts in facts.items()}
     recordings = [names[at] for at in owner[firsts]]
     ids = known.setdefault("ids", recordings)
@@ -72,13 +73,13 @@ def cut_into_series(
         ):  # in a lone recording, each stretch is a group, or nothing could be held out
             known.setdefault("groups", ids)
     series = [points[start:stop] for start, stop in pairwise([*starts.tolist(), len(points)])]
-    draft.add_all(series, [f"series {quote(id or '1')}" for id in known["ids"]], **known)
-    if window and any(labels := known.get("labels", ())) and not all(labels):
+    raw.add_all(series, [f"series {quote(id or '1')}" for id in known["ids"]], **known)
+    if window and not is_to_label and any(labels := known.get("labels", ())) and not all(labels):
         source.report.doubts.append(
             DataError(f"Stretches without a label were left out: {labels.count('')}.")
         )
-        return draft.select([at for at, label in enumerate(labels) if label])
-    return draft
+        return raw.select([at for at, label in enumerate(labels) if label])
+    return raw
 
 
 def _spread(

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, compress, islice, repeat
@@ -18,11 +18,12 @@ from gak.datasets.errors import DataError, damaged
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.body import read_body
 from gak.datasets.readers.cells import Row, as_number, cell_text
-from gak.datasets.readers.draft import Draft
 from gak.datasets.readers.guess import guess_roles
 from gak.datasets.readers.header import find_header
 from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS, as_list
 from gak.datasets.readers.plan import Plan
+from gak.datasets.readers.raw import RawSet
+from gak.datasets.readers.skips import RowsAt, lines_to_skip, marks_of_skipped
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.ts import read_ts
 
@@ -53,6 +54,14 @@ def _head(rows: Iterable[Row]) -> list[Row]:
         ):
             break
     return head
+
+
+def _with_skips(source: Source, rows_at: RowsAt, is_below_header: bool = False) -> Source:
+    options = source.options
+    if options.skip is not None or not options.like or not options.like.skipped:
+        return source
+    skip = lines_to_skip(rows_at, options.like, is_below_header)
+    return replace(source, options=replace(options, skip=skip or None))
 
 
 def _plan(source: Source, head: list[Row], unit: str, usual_mark: str = ".") -> Plan:
@@ -86,7 +95,7 @@ def _frames(rows: Iterable[Row], plan: Plan) -> Iterator[pd.DataFrame]:
             width = max(width, len(row.cells))
 
 
-def read_text_table(source: Source) -> Draft:
+def read_text_table(source: Source) -> RawSet:
     quiet = replace(source, progress=None)
     first = [
         line.strip()
@@ -104,12 +113,24 @@ def read_text_table(source: Source) -> Draft:
     )
     ending = " \t\r\n;" if is_ended and separator != ";" else " \t\r\n" if separator == " " else ""
 
+    def rows_at(numbers: Sequence[int]) -> list[Row]:
+        wanted = set(numbers)
+        lines = enumerate(islice(quiet.lines(), max(numbers)), 1)
+        kept = [(at, line.strip(ending) if ending else line) for at, line in lines if at in wanted]
+        return [
+            Row(at, re.split(re.escape(separator) + " *", line.strip("\r\n").replace('"', "")))
+            for at, line in kept
+        ]
+
+    source = _with_skips(source, rows_at)
+    quiet = replace(source, progress=None)
     rows = (
         row
         for block in _blocks(quiet, ending=ending)
         for row in _split(*block, separator, strict=False)
     )
     plan = _plan(source, _head(rows), "line", "," if separator == ";" else ".")
+    plan.marks = marks_of_skipped(rows_at, source.options, 1)
     blocks = _blocks(source, plan.head[0].number, ending)
     return read_body(
         plan, (frame for block in blocks for frame in _parsed(*block, separator, plan)), source
@@ -180,7 +201,7 @@ def _parsed(
     return _frames(_split(numbers, lines, separator), plan)
 
 
-def read_xlsx(source: Source) -> Draft:
+def read_xlsx(source: Source) -> RawSet:
     import openpyxl
 
     source.options.allow("a workbook", *TABLE_OPTIONS)
@@ -207,7 +228,18 @@ def read_xlsx(source: Source) -> Draft:
         raise DataError(
             f"Exactly one sheet must hold numbers (found: {found}). Save the table on its own."
         )
-    plan = _plan(source, heads[filled[0]], "row")
+
+    def rows_at(numbers: Sequence[int]) -> list[Row]:
+        wanted = set(numbers)
+        rows = enumerate(sheets[filled[0]][1].iter_rows(values_only=True), 1)
+        with damaged("Excel workbook"):
+            return [
+                Row(at, list(cells)) for at, cells in islice(rows, max(numbers)) if at in wanted
+            ]
+
+    source = _with_skips(source, rows_at)
+    plan = _plan(source, _head(_sheet_rows(sheets[filled[0]], source)), "row")
+    plan.marks = marks_of_skipped(rows_at, source.options, 1)
     rows = (
         row for row in _sheet_rows(sheets[filled[0]], source) if row.number >= plan.head[0].number
     )
@@ -238,7 +270,7 @@ def _sheet_rows(sheets: tuple[Any, ...], source: Source) -> Iterator[Row]:
             yield Row(number, [cell_text(cell.value) for cell in cells])
 
 
-def read_parquet(source: Source) -> Draft:
+def read_parquet(source: Source) -> RawSet:
     from pyarrow import parquet
 
     with damaged("Parquet file"):
@@ -258,7 +290,7 @@ def read_parquet(source: Source) -> Draft:
     return read_frame(frame, source)
 
 
-def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
+def read_frame(frame: pd.DataFrame, source: Source) -> RawSet:
     (options := source.options).allow("a DataFrame or a Parquet file", *TABLE_OPTIONS)
     if options.has_header is False:
         raise DataError(
@@ -283,6 +315,13 @@ def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
         options,
         **{name: by_name(getattr(options, name)) for name in (*NAMED_ROLES, "drop", "channels")},
     )
+
+    def rows_at(numbers: Sequence[int]) -> list[Row]:
+        there = [number for number in numbers if number < len(frame)]
+        return list(map(Row, there, frame.iloc[there].to_numpy(object).tolist()))
+
+    options = _with_skips(replace(source, options=options), rows_at, True).options
+    marks = marks_of_skipped(rows_at, options, 0)
     is_skipped = options.is_skipped(np.arange(len(frame)), first=0)
     frame, step = (
         frame.reset_index(drop=True)[~is_skipped],
@@ -297,7 +336,7 @@ def read_frame(frame: pd.DataFrame, source: Source) -> Draft:
         for row in zip(top.index, top.to_numpy(object).tolist(), strict=True)
     )
     source.report.plan = plan = Plan(
-        head, "row", skipped=np.flatnonzero(is_skipped).tolist(), first=0
+        head, "row", skipped=np.flatnonzero(is_skipped).tolist(), first=0, marks=marks
     )
     plan.set_header(list(map(cell_text, frame.columns)))
     numeric = {column for column, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"}

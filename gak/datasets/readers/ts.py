@@ -4,7 +4,7 @@ import re
 
 from gak.datasets.errors import DataError, located
 from gak.datasets.readers.cells import Numbers, is_word
-from gak.datasets.readers.draft import Draft, stack_channels
+from gak.datasets.readers.raw import RawSet, stack_channels
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.times import time_ranks
 
@@ -13,12 +13,12 @@ _PAIR = re.compile(r"\(([^(),]*),([^(),]*)\)")
 _AFTER_PAIR = re.compile(r"(?<=\))\s*:")  # a time stamp's own colons lie inside the brackets
 
 
-def read_ts(source: Source) -> Draft:
+def read_ts(source: Source) -> RawSet:
     """Tags are often absent or wrong, so the data decides everything that it can."""
     source.options.allow("a .ts file", "encoding")
-    draft, numbers, tagged = Draft(), Numbers(), ""
+    raw, numbers, tagged = RawSet(), Numbers(), ""
     for number, line in enumerate(map(str.strip, source.lines()), 1):
-        if line.startswith("@") and draft.series:
+        if line.startswith("@") and raw.series:
             raise DataError(f"There is a tag in line {number}, after the data has begun.")
         if not line or line.startswith(("#", "%", "@")):
             tagged = (
@@ -31,8 +31,8 @@ def read_ts(source: Source) -> Draft:
         with located(place):
             channels = _in_time_order(fields) if stamped else [field.split(",") for field in fields]
         series = stack_channels([numbers.convert(cells, place) for cells in channels], place)
-        draft.add(series, place, **{"targets" if tagged == "target" else "labels": label})
-    return draft
+        raw.add(series, place, **{"targets" if tagged == "target" else "labels": label})
+    return raw
 
 
 def _ends_in_label(fields: list[str], tagged: bool) -> bool:

@@ -1,0 +1,169 @@
+"""What a reader returns: series as the file has them, with their padding and their gaps."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from gak.datasets import limits
+from gak.datasets.dataset import PER_SERIES, Dataset
+from gak.datasets.errors import DataError, ask
+from gak.datasets.readers.cells import as_number
+from gak.datasets.readers.plan import Plan
+
+
+@dataclass
+class RawSet:
+    """The series of a file before they are checked. `finish` makes a Dataset of them.
+
+    series: arrays of shape (length, channels), with NaN for a missing value.
+    places: how a message names each series.
+    texts: each series' entry in the labels, ids, targets and groups, or "" where it has none.
+    lines: each series' line, in a wide table.
+    is_saved: whether `save` wrote the file, so that its texts mean what they say.
+    plan: how the table was read. Of several tables, it is that of the last.
+    doubts: what looked wrong while the file was read.
+    """
+
+    series: list[np.ndarray] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    texts: dict[str, list[str]] = field(default_factory=lambda: {key: [] for key in PER_SERIES})
+    lines: list[int] = field(default_factory=list)
+    channel_names: tuple[str, ...] = ()
+    name: str | None = None
+    n_train: int | None = None
+    is_saved: bool = False
+    n_values: int = 0
+    plan: Plan | None = None
+    doubts: list[DataError] = field(default_factory=list)
+
+    def add(self, series: np.ndarray, place: str, **texts: str) -> None:
+        """Add a series of shape (length, channels), with its entry in any of the texts."""
+        self.add_all([series], [place], **{key: [text] for key, text in texts.items()})
+
+    def add_all(self, series: list[np.ndarray], places: list[str], **texts: list[str]) -> None:
+        """Add series of shape (length, channels) that agree in their channels."""
+        self.n_values += sum(x.size for x in series)
+        limits.check_counts(series=len(self.series) + len(series), values=self.n_values)
+        if self.series and series[0].shape[1] != self.series[0].shape[1]:
+            raise DataError(
+                f"The number of channels is {series[0].shape[1]} in {places[0]}, "
+                f"but {self.series[0].shape[1]} in {self.places[0]}."
+            )
+        for key, entries in texts.items():
+            _check_lengths(key, entries, places)
+        self.series += series
+        self.places += places
+        for key, known in self.texts.items():
+            known += texts.get(key) or [""] * len(series)
+
+    def extend(self, other: "RawSet", file_name: str) -> None:
+        """Add the series of another file. Channels that have the same names are matched by them."""
+        if not other.series:
+            raise DataError(f"There are no series in {file_name}.")
+        series = other.series
+        ours = folded(self.channel_names)
+        theirs = folded(other.channel_names)
+        if ours != theirs and sorted(set(ours)) == sorted(theirs):
+            order = [theirs.index(name) for name in ours]
+            series = [x[:, order] for x in series]
+        self.channel_names = self.channel_names or other.channel_names
+        self.is_saved = other.is_saved
+        self.plan = other.plan or self.plan
+        self.doubts += other.doubts
+        self.add_all(series, [f"{place} of {file_name}" for place in other.places], **other.texts)
+
+    def select(self, positions: list[int]) -> "RawSet":
+        return replace(
+            self,
+            series=[self.series[at] for at in positions],
+            places=[self.places[at] for at in positions],
+            texts={key: [entries[at] for at in positions] for key, entries in self.texts.items()},
+        )
+
+    def finish(self, name: str, interpolate: bool, **known: Any) -> Dataset:
+        """Check the series, and make a Dataset of them with any further fields in `known`."""
+        if not self.series:
+            raise DataError("There are no series.")
+        known |= self._per_series()
+        known["name"] = self.name or name
+        known["n_train"] = self.n_train
+        known["channel_names"] = self.channel_names or None
+        # Most files have no gaps, and then the set's own check is the only one.
+        with suppress(ValueError):
+            return Dataset([np.ascontiguousarray(x) for x in self.series], **known)
+        placed = zip(self.series, self.places, strict=True)
+        return Dataset([_complete(x, place, interpolate) for x, place in placed], **known)
+
+    def _per_series(self) -> dict[str, Any]:
+        """Those of the labels, ids, targets and groups that the file has."""
+        known: dict[str, Any] = {key: texts for key, texts in self.texts.items() if any(texts)}
+        for key, entries in known.items():
+            if key != "ids" and not all(entries):
+                role = key.removesuffix("s")
+                place = self.places[entries.index("")]
+                cause = f"There is no {role} for {place}, but others have one."
+                raise ask(f"{cause} Fill it in, or do without.", role, [False])
+        if "targets" in known:
+            known["targets"] = _as_targets(known["targets"], self.places)
+        return known
+
+
+def folded(names: Sequence[str]) -> list[str]:
+    return [name.casefold() for name in names]
+
+
+def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:
+    """Join channels of shape (length,) into a series of shape (length, channels)."""
+    lengths = sorted({len(channel) for channel in channels})
+    if len(lengths) > 1:
+        raise DataError(
+            f"The channels of {place} differ in length, from {lengths[0]} to {lengths[-1]}."
+        )
+    return np.stack(channels, axis=1)
+
+
+def _check_lengths(key: str, entries: list[str], places: list[str]) -> None:
+    longest = max(entries, key=len, default="")
+    limit = limits.MAX_LABEL_CHARACTERS
+    if len(longest) > limit:
+        place = places[entries.index(longest)]
+        raise DataError(f"The {key.removesuffix('s')} of {place} is over {limit} characters long.")
+
+
+def _as_targets(texts: list[str], places: list[str]) -> np.ndarray:
+    targets = np.array([as_number(text) for text in texts], float)
+    is_bad = ~np.isfinite(targets)
+    if is_bad.any():
+        at = is_bad.argmax()
+        raise DataError(f"The target of {places[at]} is {texts[at]!r}, which is not a number.")
+    return targets
+
+
+def _complete(x: np.ndarray, place: str, interpolate: bool) -> np.ndarray:
+    """Cut the padding off a series of shape (length, channels), and report or fill its gaps."""
+    if x.size and np.isfinite(x).all():
+        return np.ascontiguousarray(x)
+    if np.isinf(x).any():
+        raise DataError(f"There is an infinite value in {place}.")
+    is_known = ~np.isnan(x)
+    if not is_known.any():
+        raise DataError(f"There are no values in {place}.")
+    length = np.flatnonzero(is_known.any(axis=1))[-1] + 1
+    x = x[:length].copy()
+    is_known = is_known[:length]
+    for channel in np.flatnonzero(~is_known.all(axis=0)):
+        known = np.flatnonzero(is_known[:, channel])
+        gaps = np.flatnonzero(~is_known[:, channel])
+        if not known.size:
+            raise DataError(f"There are no values in channel {channel + 1} of {place}.")
+        if not interpolate:
+            point = f"point {gaps[0] + 1}"
+            if x.shape[1] > 1:
+                point += f" of channel {channel + 1}"
+            cause = f"There is a gap in {place}, at {point}. Gaps can be filled."
+            raise ask(cause, "interpolate", [True])
+        x[gaps, channel] = np.interp(gaps, known, x[known, channel])
+    return x
