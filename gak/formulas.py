@@ -1,4 +1,4 @@
-"""The kernels' formulas with their values filled in, as TeX in which \\X and \\Y are the two series."""
+"""The kernels' formulas in TeX, with their values filled in. \\X and \\Y are the two series."""
 
 import re
 
@@ -28,7 +28,9 @@ def rounded(value: float) -> str:
 
 
 def _as_tex(number: str) -> str:
-    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", number).replace("exp", r"\exp")
+    """A number such as 1.5e-07 or exp(2e+10), with its powers of ten written as TeX."""
+    with_powers = re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", number)
+    return with_powers.replace("exp", r"\exp")
 
 
 def tex_of_log(log: float) -> str:
@@ -39,21 +41,30 @@ def tex(value: float) -> str:
     return _as_tex(rounded(value))
 
 
+def _fraction(numerator: str, denominator: str) -> str:
+    return r"\frac{" + numerator + "}{" + denominator + "}"
+
+
 def _similarity(sigma: float, local: str = "gaussian") -> str:
-    fraction = (
-        rf"{{{_GAP}}}{{{tex(sigma)}}}"
-        if local == "laplace"
-        else rf"{{{_GAP}^2}}{{2\,({tex(sigma)})^2}}"
-    )
-    return rf"\exp\Big(-\frac{fraction}\Big)"
+    """g, the similarity of two points."""
+    if local == "laplace":
+        exponent = _fraction(_GAP, tex(sigma))
+    else:
+        exponent = _fraction(f"{_GAP}^2", rf"2\,({tex(sigma)})^2")
+    return rf"\exp\Big(-{exponent}\Big)"
 
 
 def local_kernel(kernel: GA) -> list[str]:
+    """The equations of κ, of g and, where there is a band, of its weight ω."""
     g = "g" if kernel.T is None else r"\omega g"
-    kappa = rf"\frac{{{g}}}{{2-{g}}}"
-    kappa = kappa if kernel.lam == 1 else rf"\Big({kappa}\Big)^{{{kernel.lam:g}}}"
-    band = [rf"\omega=\max\Big(0,\,1-\frac{{|i-j|}}{{{kernel.T}}}\Big)"] if kernel.T else []
-    return [rf"\kappa(i,j)={kappa}", f"g={_similarity(kernel.sigma, kernel.local)}", *band]
+    kappa = _fraction(g, f"2-{g}")
+    if kernel.lam != 1:
+        kappa = rf"\Big({kappa}\Big)^{{{kernel.lam:g}}}"
+    equations = [rf"\kappa(i,j)={kappa}", f"g={_similarity(kernel.sigma, kernel.local)}"]
+    if kernel.T is not None:
+        offset = _fraction("|i-j|", str(kernel.T))
+        equations.append(rf"\omega=\max\Big(0,\,1-{offset}\Big)")
+    return equations
 
 
 def ga(kernel: GA) -> list[str]:

@@ -32,7 +32,8 @@ class TestAgainstTheOracle:
     @pytest.mark.parametrize("seed", range(3))
     def test_normalised_symmetric_with_a_unit_diagonal(self, kernel, seed):
         X = ragged(seed)
-        gram, logs = kernel(X), oracle.log_gram(kernel, X, X)
+        gram = kernel(X)
+        logs = oracle.log_gram(kernel, X, X)
         np.testing.assert_array_equal(gram, gram.T)
         np.testing.assert_array_equal(gram.diagonal(), 1)
         expected = np.exp(logs - np.add.outer(logs.diagonal(), logs.diagonal()) / 2)
@@ -41,7 +42,7 @@ class TestAgainstTheOracle:
 
     @pytest.mark.parametrize("seed", range(3))
     def test_other_series_do_not_move_a_pair(self, kernel, seed):
-        x, y, *others = (series / 10 for series in ragged(seed))
+        x, y, *others = [series / 10 for series in ragged(seed)]
         alone = kernel.log([x], [y])[0, 0]
         for company in (others, [*others, np.full((200, 2), 1e9)]):
             oracle.assert_exact(kernel.log([x, y, *company])[0, 1], alone)
@@ -69,8 +70,6 @@ def test_forms_of_input_agree():
         array.astype("f4"),
         pd.DataFrame(array),
         frames,
-    ]
-    forms += [
         np.asfortranarray(array, float),
         np.ma.masked_equal(np.nan_to_num(padded, nan=-1), -1),
     ]
@@ -146,7 +145,7 @@ def test_the_heuristic_on_many_channels_keeps_its_value_in_little_memory(monkeyp
     X = list(np.random.default_rng(0).normal(size=(4, 5, 1000)))
     tracemalloc.start()
     sigma = gak.heuristic_sigma(X)
-    peak = tracemalloc.get_traced_memory()[1]
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 15e6
     monkeypatch.setattr("gak.heuristics._VALUES_AT_A_TIME", 10**9)
@@ -165,6 +164,7 @@ def test_a_parameter_out_of_range_gets_a_true_message(name, value):
 
 
 def test_other_numbers_beyond_a_double_are_value_errors():
-    for call in (lambda: gak.GA(1, T=10**400), lambda: gak.GA(1)([[10**400]])):
-        with pytest.raises(ValueError, match=r"1e300|too large"):
-            call()
+    with pytest.raises(ValueError, match="1e300"):
+        GA(1, T=10**400)
+    with pytest.raises(ValueError, match="too large"):
+        GA(1)([[10**400]])

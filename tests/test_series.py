@@ -1,5 +1,6 @@
 """Arrays that are given straight to a kernel or an estimator."""
 
+import re
 import warnings
 
 import numpy as np
@@ -30,12 +31,15 @@ MODEL = gak.KernelSVC().fit(X, ["a", "b"] * 6)
     ],
 )
 def test_a_likely_slip_names_its_cure(use, given, cure):
+    """The cure may come in an error or in a warning."""
+    messages = []
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
             use(given)
         except ValueError as error:
-            warnings.warn(str(error), stacklevel=1)
-    assert pd.Series([str(each.message) for each in caught]).str.contains(cure).any()
+            messages.append(str(error))
+    messages += [str(warning.message) for warning in caught]
+    assert any(re.search(cure, message) for message in messages)
 
 
 def test_two_series_for_two_lists():

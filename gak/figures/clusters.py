@@ -8,7 +8,7 @@ import pandas as pd
 from gak.figures.style import (
     ALERT,
     GREY,
-    SYMBOLS,
+    PALETTE,
     X_COLOUR,
     Y_COLOUR,
     Figure,
@@ -17,16 +17,15 @@ from gak.figures.style import (
     colour,
     dots,
     figure,
-    joined,
     line,
+    overlaid,
     short,
-    thinned,
+    symbol_of,
 )
 
 
 def _lines(series: list[np.ndarray], channel: int, shade: str, name: str, **look: Any) -> Trace:
-    drawn = [(x, thinned(len(x))) for x in series]
-    across, up = joined(at + 1 for _, at in drawn), joined(x[at, channel] for x, at in drawn)
+    across, up = overlaid(series, channel)
     mode = "markers" if max(map(len, series)) == 1 else "lines"
     return line(across, up, shade, name, mode=mode, hoverinfo="skip", **look)
 
@@ -34,27 +33,39 @@ def _lines(series: list[np.ndarray], channel: int, shade: str, name: str, **look
 def cluster_map(
     places: np.ndarray, clusters: np.ndarray, names: np.ndarray, shown: np.ndarray, chosen: int
 ) -> Figure:
-    """The series at the positions `shown`, on the first two principal axes. A dot's `customdata` is its position."""
-    x, y = np.pad(places[:, :2], [(0, 0), (0, 1)]).T[:2]
+    """Series on the first two principal axes, with a ring around the one at position `chosen`.
+
+    places: (series, axes). With only one axis, the dots lie on a line.
+    clusters, names: (series,).
+    shown: the positions of the series to draw. A dot's `customdata` is its position.
+    """
+    x = places[:, 0]
+    y = places[:, 1] if places.shape[1] > 1 else np.zeros_like(x)
+    count = int(clusters.max()) + 1
     traces = []
-    for k in range(clusters.max() + 1):
-        at = shown[clusters[shown] == k]
-        hover: Trace = {
-            "text": list(map(short, names[at])),
-            "hovertemplate": f"series %{{text}}<extra>cluster {k}</extra>",
-        }
-        look: Trace = {
-            "size": 8 if len(shown) < 500 else 5,
-            "symbol": SYMBOLS[k // 8],
-            "opacity": 0.8,
-        }
-        traces.append(
-            dots(x[at], y[at], colour(k), f"cluster {k}", customdata=at.tolist(), **look | hover)
+    for cluster in range(count):
+        members = shown[clusters[shown] == cluster]
+        trace = dots(
+            x[members],
+            y[members],
+            colour(cluster),
+            f"cluster {cluster}",
+            size=8 if len(shown) < 500 else 5,
+            symbol=symbol_of(cluster),
+            opacity=0.8,
+            customdata=members.tolist(),
+            text=[short(name) for name in names[members]],
+            hovertemplate=f"series %{{text}}<extra>cluster {cluster}</extra>",
         )
+        traces.append(trace)
     ring = dots(x[[chosen]], y[[chosen]], ALERT, size=18, symbol="circle-open", hoverinfo="skip")
     ring["marker"]["line"] = {"width": 3}
-    axes = {"xaxis": axis("first principal axis"), "yaxis": axis("second principal axis")}
-    return figure([*traces, ring], showlegend=bool(clusters.max() < 8), **axes)
+    return figure(
+        [*traces, ring],
+        showlegend=count <= len(PALETTE),
+        xaxis=axis("first principal axis"),
+        yaxis=axis("second principal axis"),
+    )
 
 
 def among(
@@ -66,18 +77,22 @@ def among(
     title: str,
     height: int = 380,
 ) -> Figure:
-    """Some series, over others that are drawn faintly."""
-    behind = [_lines(others, channel, GREY, others_name, width=1, opacity=0.6)] if others else []
-    traces = [
-        *behind,
-        _lines(series, channel, ALERT, short(name, 30), width=2.5 if len(series) == 1 else 1.5),
-    ]
+    """Some series, over others that are drawn faintly.
+
+    series, others: each of shape (length, channels).
+    """
+    traces = []
+    if others:
+        traces.append(_lines(others, channel, GREY, others_name, width=1, opacity=0.6))
+    width = 2.5 if len(series) == 1 else 1.5
+    traces.append(_lines(series, channel, ALERT, short(name, 30), width=width))
     return figure(traces, height, xaxis=axis("point"), yaxis=axis(short(title)))
 
 
 def averages(
     series: list[np.ndarray], mean: np.ndarray, barycentre: np.ndarray, channel: int, title: str
 ) -> Figure:
+    """Some series under two averages of them. All are of shape (length, channels)."""
     traces = [
         _lines(series, channel, GREY, "the series", width=1, opacity=0.4),
         _lines([mean], channel, Y_COLOUR, "pointwise mean", width=3.5),
@@ -87,16 +102,14 @@ def averages(
 
 
 def silhouettes(table: pd.DataFrame, shown: int) -> Figure:
+    """A bar for each number of clusters, with that for `shown` in colour."""
     shades = [X_COLOUR if count == shown else GREY for count in table["n_clusters"]]
     bars = {
         "type": "bar",
         "x": table["n_clusters"],
         "y": table["silhouette"],
         "marker": {"color": shades},
+        "hovertemplate": "%{x} clusters: %{y:.3f}<extra></extra>",
     }
-    hover = {"hovertemplate": "%{x} clusters: %{y:.3f}<extra></extra>"}
-    return figure(
-        [bars | hover],
-        xaxis=axis("number of clusters", dtick=1 + len(table) // 10),
-        yaxis=axis("mean silhouette"),
-    )
+    across = axis("number of clusters", dtick=1 + len(table) // 10)
+    return figure([bars], xaxis=across, yaxis=axis("mean silhouette"))

@@ -26,16 +26,20 @@ from gak.figures.style import (
 def delannoy_map(
     ticks: np.ndarray, matrix: np.ndarray, names: tuple[str, str], xs: Any, ys: Any
 ) -> Figure:
-    """Figure 1, with a mark at each of xs against each of ys."""
-    across, up = (side.ravel() for side in np.meshgrid(xs, ys))
-    traces = [
-        heat(matrix, "normalised count of alignments", x=ticks, y=ticks),
-        dots(across, up, ALERT, size=10 if len(across) == 1 else 4, hoverinfo="skip"),
-    ]
-    return figure(traces, **square(axis(names[0]), axis(names[1])))
+    """The paper's Figure 1, with a mark at each of `xs` against each of `ys`.
+
+    ticks: (n,), the places of the rows and of the columns.
+    matrix: (n, n).
+    """
+    across, up = np.meshgrid(xs, ys)
+    cells = heat(matrix, "normalised count of alignments", x=ticks, y=ticks)
+    size = 10 if across.size == 1 else 4
+    marks = dots(across.ravel(), up.ravel(), ALERT, size=size, hoverinfo="skip")
+    return figure([cells, marks], **square(axis(names[0]), axis(names[1])))
 
 
 def lemma_1_curves(table: pd.DataFrame) -> Figure:
+    """The true ratio and the lemma's bound, with a cross wherever the bound fails."""
     failing = table[table["ratio"] <= table["bound"]]
     traces = [
         line(table["n"], table["ratio"], X_COLOUR, "the true ratio"),
@@ -52,7 +56,11 @@ def lemma_1_curves(table: pd.DataFrame) -> Figure:
 def dominance_curve(
     table: pd.DataFrame, title: str, now: tuple[float, float], count: int
 ) -> Figure:
-    """Dominance against one parameter, between the identity, at 0, and all ones."""
+    """Dominance against one parameter, between the identity, at 0, and all ones.
+
+    The parameter is the table's first column. `now` is its present value and the dominance there,
+    and `count` is the number of series.
+    """
     values = table.iloc[:, 0]
     ends = [values.min(), values.max()]
     traces = [
@@ -65,36 +73,30 @@ def dominance_curve(
 
 
 def triangle(series: list[np.ndarray]) -> Figure:
-    traces = [
-        line(
-            thinned(len(x)) + 1,
-            x[thinned(len(x)), 0],
-            colour(k),
-            name,
-            mode="lines+markers" if len(x) < 12 else "lines",
-        )
-        for k, (name, x) in enumerate(zip("xyz", series, strict=True))
-    ]
+    """The first channel of three series, each of shape (length, channels)."""
+    traces = []
+    for k, (name, x) in enumerate(zip("xyz", series, strict=True)):
+        drawn = thinned(len(x))
+        mode = "lines+markers" if len(x) < 12 else "lines"
+        traces.append(line(drawn + 1, x[drawn, 0], colour(k), name, mode=mode))
     return figure(traces, xaxis=axis("point"), yaxis=axis("channel 1"))
 
 
 def unit_square(points: np.ndarray) -> Figure:
-    sides = (
-        axis(title, range=[-0.03, 1.03], dtick=0.5, showline=True, mirror=True)
-        for title in ("coordinate 1", "coordinate 2")
-    )
-    return figure([dots(points[:, 0], points[:, 1], X_COLOUR, size=10)], 260, **square(*sides))
+    """Points in the unit square, of shape (count, 2)."""
+    side: dict[str, Any] = {"range": [-0.03, 1.03], "dtick": 0.5, "showline": True, "mirror": True}
+    axes = square(axis("coordinate 1", **side), axis("coordinate 2", **side))
+    return figure([dots(points[:, 0], points[:, 1], X_COLOUR, size=10)], 260, **axes)
 
 
 def bands(T: int) -> Figure:
+    """The triangular band's weights inside the box of the same width."""
     gaps = np.arange(-T - 2, T + 3)
+    weights = np.maximum(0, 1 - np.abs(gaps) / T)
+    edge = T - 0.5
+    corners = [-T - 2, -edge, -edge, edge, edge, T + 2]
     traces = [
-        line(gaps, np.maximum(0, 1 - np.abs(gaps) / T), colour(0), "triangle"),
-        line(
-            [-T - 2, 0.5 - T, 0.5 - T, T - 0.5, T - 0.5, T + 2],
-            [0, 0, 1, 1, 0, 0],
-            colour(1),
-            "box",
-        ),
+        line(gaps, weights, colour(0), "triangle"),
+        line(corners, [0, 0, 1, 1, 0, 0], colour(1), "box"),
     ]
     return figure(traces, 170, xaxis=axis("i − j"), yaxis=axis("weight", dtick=1))

@@ -1,9 +1,8 @@
-"""Colours, and the few shapes that every figure is made of. All read in the light and the dark theme."""
+"""Colours, and the few shapes that every figure is made of. All suit the light and dark themes."""
 
 import html
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +11,10 @@ import plotly.graph_objects as go
 Figure: TypeAlias = go.Figure
 Trace = dict[str, Any]
 
-X_COLOUR, Y_COLOUR, ALERT, GREY = "#2b8fd6", "#e08214", "#f0436a", "#8a8f98"
+X_COLOUR = "#2b8fd6"
+Y_COLOUR = "#e08214"
+ALERT = "#f0436a"
+GREY = "#8a8f98"
 GROUND = "rgba(138, 143, 152, 0.1)"  # under a heat map's empty cells
 # Okabe and Ito's colour-blind-safe palette, with grey for black.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ab1a", GREY)
@@ -35,58 +37,85 @@ def escape_html(label: object) -> str:
 
 
 def short(label: object, most: int = 24) -> str:
-    return escape_html(label if len(str(label)) <= most else str(label)[: most - 1] + "…")
+    """The label, cut to `most` characters and escaped."""
+    text = str(label)
+    if len(text) > most:
+        text = text[: most - 1] + "…"
+    return escape_html(text)
 
 
 def class_words(label: str) -> str:
-    """A bare number would read as a count."""
+    """The label as a reader sees it: "class 3", since a bare number would read as a count."""
     return f"class {label}" if label.isdecimal() else label
 
 
+def _common_beginning(texts: set[str]) -> str:
+    first = min(texts)
+    for length, letters in enumerate(zip(*texts, strict=False)):
+        if len(set(letters)) > 1:
+            return first[:length]
+    return first
+
+
 def told_apart(labels: Iterable[object], most: int = 24) -> list[str]:
-    """Shortened so that they still differ. Those that begin alike keep what follows, or else get a number."""
-    texts = list(map(str, labels))
-    names, namesakes = [short(text, most) for text in texts], defaultdict(list)
-    for at, name in enumerate(names):
-        namesakes[name].append(at)
-    for places in namesakes.values():
-        if len(alike := {texts[at] for at in places}) > 1:
-            shared = "".join(
-                first
-                for first, _ in takewhile(
-                    lambda two: two[0] == two[1], zip(min(alike), max(alike), strict=False)
-                )
-            )
+    """The labels, shortened so that they still differ.
+
+    Those that begin alike keep what follows. If that is not enough, each label gets a number.
+    """
+    texts = [str(label) for label in labels]
+    names = [short(text, most) for text in texts]
+    positions_by_name = defaultdict(list)
+    for position, name in enumerate(names):
+        positions_by_name[name].append(position)
+
+    for positions in positions_by_name.values():
+        alike = {texts[position] for position in positions}
+        if len(alike) > 1:
+            shared = _common_beginning(alike)
             start = max(shared.rfind(" ") + 1, len(shared) - most // 2)
-            for at in places:
-                names[at] = short("…" + texts[at][start:], most)
-    return (
-        names
-        if len(set(names)) == len(set(texts))
-        else [f"{k}. {name}" for k, name in enumerate(names, 1)]
-    )
+            for position in positions:
+                names[position] = short("…" + texts[position][start:], most)
+
+    if len(set(names)) == len(set(texts)):
+        return names
+    return [f"{number}. {name}" for number, name in enumerate(names, 1)]
 
 
 def class_names(labels: Iterable[str], *, two_lines: bool = False) -> list[str]:
+    """Short, distinct names for classes. With `two_lines`, a name breaks after its first word."""
     names = told_apart(map(class_words, labels))
-    return [
-        name if not two_lines or name.startswith("class ") else name.replace(" ", "<br>", 1)
-        for name in names
-    ]
+    if not two_lines:
+        return names
+    return [name if name.startswith("class ") else name.replace(" ", "<br>", 1) for name in names]
 
 
 def colour(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
 
 
+def symbol_of(index: int) -> str:
+    """A marker's shape, which changes each time that the colours start again."""
+    return SYMBOLS[index // len(PALETTE) % len(SYMBOLS)]
+
+
 def thinned(length: int) -> np.ndarray:
-    """The points of a series that are drawn: all, or more than a screen can tell apart."""
+    """The positions of the points to draw: all, or more than a screen can tell apart."""
     return np.linspace(0, length - 1, min(length, _MAX_POINTS)).round().astype(np.int32)
 
 
 def joined(pieces: Any) -> np.ndarray:
     """Many lines as one, with gaps between them. One trace draws far faster than many."""
     return np.concatenate([np.append(piece, np.nan) for piece in pieces] or [np.empty(0)])
+
+
+def overlaid(series: Sequence[np.ndarray], channel: int) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of one line that draws a channel of each series, against points counted from 1.
+
+    series: each of shape (length, channels).
+    """
+    across = joined(thinned(len(x)) + 1 for x in series)
+    up = joined(x[thinned(len(x)), channel] for x in series)
+    return across, up
 
 
 def line(
@@ -99,12 +128,17 @@ def line(
     dash: str = "solid",
     **more: Any,
 ) -> Trace:
-    look = {
+    """A line, which is in the legend if it has a name. `more` holds any of Plotly's options."""
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "name": name,
         "mode": "lines",
         "line": {"color": shade, "width": width, "dash": dash},
         "showlegend": bool(name),
+        **more,
     }
-    return {"type": "scatter", "x": x, "y": y, "name": name, **look, **more}
 
 
 def dots(
@@ -117,32 +151,29 @@ def dots(
     symbol: str = "circle",
     **more: Any,
 ) -> Trace:
-    return line(
-        x,
-        y,
-        shade,
-        name,
-        mode="markers",
-        marker={"color": shade, "size": size, "symbol": symbol},
-        **more,
-    )
+    """Markers with no line between them."""
+    marker = {"color": shade, "size": size, "symbol": symbol}
+    return line(x, y, shade, name, mode="markers", marker=marker, **more)
+
+
+def colour_bar(title: str) -> dict[str, Any]:
+    return {"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0}
 
 
 def heat(z: np.ndarray, title: str, **more: Any) -> Trace:
-    """A heat map, by default on a scale from 0 to 1 that stays put while a slider moves."""
+    """A heat map, by default on a scale from 0 to 1 that stays put while a slider moves.
+
+    z: (rows, columns), with the first row at the bottom.
+    """
+    # The spaces keep the title off the numbers.
+    bar = colour_bar(title) | {"xpad": 4, "ticksuffix": "\u00a0\u00a0"}
     return {
         "type": "heatmap",
         "z": z.astype(np.float32),
         "zmin": 0,
         "zmax": 1,
         "colorscale": MAGNITUDE,
-        "colorbar": {
-            "title": {"text": title, "side": "right"},
-            "thickness": 12,
-            "outlinewidth": 0,
-            "xpad": 4,
-        }
-        | {"ticksuffix": "\u00a0\u00a0"},  # keeps the title off the numbers
+        "colorbar": bar,
         "hovertemplate": "(%{x}, %{y}): %{z:.4~g}<extra></extra>",
         "hoverongaps": False,
         "textfont": {"color": "black"},
@@ -170,30 +201,37 @@ def log_axis(title: str, **more: Any) -> dict[str, Any]:
     return axis(title, type="log", exponentformat="power", **more)
 
 
+def panel_suffix(index: int) -> str:
+    """What Plotly appends to the names of a panel's axes: "x", then "x2", "x3" and so on."""
+    return str(index + 1) if index else ""
+
+
 def square(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
     """Two axes on one scale, unless many names need the full height on a phone."""
     tight = {"constrain": "domain", "showgrid": False}
-    return {
-        "xaxis": x | tight,
-        "yaxis": y | tight | ({} if len(y.get("ticktext", ())) > 10 else {"scaleanchor": "x"}),
-    }
+    layout = {"xaxis": x | tight, "yaxis": y | tight}
+    if len(y.get("ticktext", ())) <= 10:
+        layout["yaxis"]["scaleanchor"] = "x"
+    return layout
 
 
 def margins(left: int = 60, right: int = 10, top: int = 30, bottom: int = 50) -> dict[str, Any]:
-    """Fixed margins, for figures that follow a slider: to find its own, plotly draws a figure several times."""
+    """Fixed margins, for figures that follow a slider.
+
+    To find margins of its own, Plotly draws a figure several times.
+    """
     return {"margin": {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False}}
 
 
 def figure(traces: list[Trace], height: int = 440, /, **layout: Any) -> Figure:
-    legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
-    margin = {"l": 8, "r": 8, "t": 8, "b": 8}
-    # No dragging, so that a finger on a figure scrolls the page. The figure's toolbar still zooms.
-    base = {
+    """The traces in the common layout, which the keywords add to or override."""
+    common = {
         "height": height,
-        "margin": margin,
-        "legend": legend,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        # No dragging, so that a finger on a figure scrolls the page. Its toolbar still zooms.
         "dragmode": False,
         "hovermode": "closest",
     }
-    # Validating costs more than drawing; the tests validate instead.
-    return go.Figure({"data": traces, "layout": base | layout}, _validate=False)
+    # Validating costs more than drawing, so the tests validate instead.
+    return go.Figure({"data": traces, "layout": common | layout}, _validate=False)

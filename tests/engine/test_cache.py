@@ -8,10 +8,14 @@ from gak.engine.compiling import compiled
 
 
 def fresh():
+    """A function that is compiled, or loaded from the cache, as if in a new process."""
+
     def fill(out):
         out[0] = 7
 
-    (dispatcher := compiled(fill))(out := np.zeros(1))
+    dispatcher = compiled(fill)
+    out = np.zeros(1)
+    dispatcher(out)
     assert out[0] == 7
     return dispatcher
 

@@ -1,4 +1,7 @@
-"""Work that would take minutes stops when it is cancelled or interrupted. A failure here shows as a timeout."""
+"""Work that would take minutes stops when it is cancelled or interrupted.
+
+A failure here shows as a timeout.
+"""
 
 import signal
 import threading

@@ -12,9 +12,8 @@ from tests import oracle
 
 
 def walks(rng, count, longest, channels=1):
-    return [
-        rng.normal(size=(n, channels)).cumsum(axis=0) for n in rng.integers(1, longest + 1, count)
-    ]
+    lengths = rng.integers(1, longest + 1, count)
+    return [rng.normal(size=(length, channels)).cumsum(axis=0) for length in lengths]
 
 
 def check(kernel, X, Y):
@@ -24,7 +23,8 @@ def check(kernel, X, Y):
 @pytest.fixture
 def row_sweeps(monkeypatch):
     """The arithmetic of each row sweep that runs, and whether its block was near."""
-    calls, real = [], block.row_sweep
+    calls = []
+    real = block.row_sweep
 
     def spy(kind, number, is_near):
         calls.append((number, is_near))
@@ -37,12 +37,12 @@ def row_sweeps(monkeypatch):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_sets(seed):
     rng = np.random.default_rng(seed)
-    offset, channels = rng.choice([0, 1e6, -1e12]), rng.choice([1, 2, 5, 40])
-    X, Y = ([x + offset for x in walks(rng, rng.choice([1, 3, 7, 19]), 50, channels)] for _ in "XY")
-    sigma, T = (
-        gak.heuristic_sigma(X) * 10 ** rng.uniform(-3, 3),
-        rng.choice([None, None, 1, 2, 9, 30, 10**6]),
-    )
+    offset = rng.choice([0, 1e6, -1e12])
+    channels = rng.choice([1, 2, 5, 40])
+    X = [x + offset for x in walks(rng, rng.choice([1, 3, 7, 19]), 50, channels)]
+    Y = [y + offset for y in walks(rng, rng.choice([1, 3, 7, 19]), 50, channels)]
+    sigma = gak.heuristic_sigma(X) * 10 ** rng.uniform(-3, 3)
+    T = rng.choice([None, None, 1, 2, 9, 30, 10**6])
     lam = 10 ** rng.uniform(-3, 3)
     for kernel in (
         GA(sigma, T=T),
@@ -73,54 +73,67 @@ def test_strips_and_tiles_of_many_channels(channels):
 @pytest.mark.parametrize(("factor", "T"), [(1e-3, None), (0.03, 300), (1, None), (1e3, 4000)])
 def test_five_thousand_points(factor, T):
     rng = np.random.default_rng(0)
-    x, *Y = (rng.normal(size=n).cumsum() + 1e8 for n in (5000, 4900, 1, 2, 40))
+    x = rng.normal(size=5000).cumsum() + 1e8
+    Y = [rng.normal(size=length).cumsum() + 1e8 for length in (4900, 1, 2, 40)]
     kernel = GA(factor * gak.heuristic_sigma([x]), T=T)
     expected = oracle.log_gram(kernel, [x], Y)
     oracle.assert_exact(kernel.log([x], Y), expected)
     oracle.assert_exact(kernel.log([x], Y[:1]), expected[:, :1])
 
 
+def gap_where_log_k_is_zero(x, lam, T):
+    """By bisection, the gap for which GA(1) has log k(x, x + gap / √λ) near 0."""
+    low, high = 0.0, 5.0
+    for _ in range(20 if T else 16):
+        gap = (low + high) / 2
+        if GA(1, lam=lam, T=T).log([x], [x + gap / lam**0.5])[0, 0] > 0:
+            low = gap
+        else:
+            high = gap
+    return gap
+
+
 @pytest.mark.parametrize(("lam", "T"), [(1, None), (1, 2), (1e6, None)])
 def test_errors_that_add_up_along_a_path_where_log_k_is_near_zero(lam, T):
     """Constant series repeat one rounding error in every cell, and the bound is absolute."""
-    x, low, high = np.zeros(5000), 0.0, 5.0
-    for _ in range(20 if T else 16):
-        gap = (low + high) / 2
-        above = GA(1, lam=lam, T=T).log([x], [x + gap / lam**0.5])[0, 0] > 0
-        low, high = (gap, high) if above else (low, gap)
-    kernel, y = GA(1, lam=lam, T=T), x + gap / lam**0.5
+    kernel = GA(1, lam=lam, T=T)
+    x = np.zeros(5000)
+    y = x + gap_where_log_k_is_zero(x, lam, T) / lam**0.5
     expected = oracle.log_k(kernel, x, y)
     assert abs(expected) < 2
-    oracle.assert_exact([kernel.log([x], [y])[0, 0], kernel.log([x], [y] * 4)[0, 0]], expected)
+    oracle.assert_exact(kernel.log([x], [y])[0, 0], expected)
+    oracle.assert_exact(kernel.log([x], [y] * 4)[0, 0], expected)
 
 
 @pytest.mark.parametrize("T", [None, 1, 2, 40, 10**9])
 def test_each_size_of_polynomial_and_both_sides_of_near(row_sweeps, T):
-    """Constant series repeat the polynomial's error in every cell, and its largest error is at the furthest point."""
-    kernel, x, sizes = GA(1, T=T), np.zeros(120), set()
+    """Constant series repeat the polynomial's largest error, at its far end, in every cell."""
+    kernel = GA(1, T=T)
+    x = np.zeros(120)
+    sizes = set()
     for gap in [0, 1e-7, *np.linspace(0.1, 1.8, 18)]:
-        assert abs(kernel.log([x], [x + gap] * 4)[0, 0] - oracle.log_k(kernel, x, x + gap)) < 1e-10
-        sizes.add(terms := kernel._spec.local(gap, 120).polynomials.shape[1])
+        found = kernel.log([x], [x + gap] * 4)[0, 0]
+        assert abs(found - oracle.log_k(kernel, x, x + gap)) < 1e-10
+        terms = kernel._spec.local(gap, 120).polynomials.shape[1]
         assert row_sweeps.pop() == (plain, terms > 0)
+        sizes.add(terms)
     assert sizes == {0, *near.SIZES}
 
 
 @pytest.mark.parametrize("longest", [1, 30, 1000, 10**6])
 def test_the_polynomials_hold_everywhere_in_their_span(longest):
+    rate = 0.7
+    T = 5
+    tolerance = max(1.5 * near._ERROR_OF_PATH / longest, 1e-14)
     for span in np.geomspace(1e-12, 2, 40):
-        polynomials = near.kappa_polynomials(0.7, span / 0.7, 5, longest)
-        if polynomials.size:
-            squared, offsets = (
-                np.linspace(0, span / 0.7, 99),
-                np.arange(len(polynomials)) - len(polynomials) // 2,
-            )
-            weighted = (1 - np.abs(offsets)[:, None] / 5) * 2 ** (-0.7 * squared)
-            values = np.polynomial.polynomial.polyval(squared, polynomials.T)
-            np.testing.assert_allclose(
-                values,
-                weighted / (2 - weighted),
-                rtol=max(1.5 * near._ERROR_OF_PATH / longest, 1e-14),
-            )
+        polynomials = near.kappa_polynomials(rate, span / rate, T, longest)
+        if not polynomials.size:
+            continue
+        squared = np.linspace(0, span / rate, 99)
+        offsets = np.arange(len(polynomials)) - len(polynomials) // 2
+        weighted = (1 - np.abs(offsets)[:, None] / T) * 2 ** (-rate * squared)
+        values = np.polynomial.polynomial.polyval(squared, polynomials.T)
+        np.testing.assert_allclose(values, weighted / (2 - weighted), rtol=tolerance)
 
 
 @pytest.mark.parametrize(("margin", "is_allowed"), [(0.9, True), (1.1, False), (1e8, False)])
@@ -129,10 +142,14 @@ def test_both_sides_of_distances_by_products(monkeypatch, margin, is_allowed):
     radius = math.sqrt(margin * block.MAX_PRODUCT_ERROR / (2 * 20 * 12 * 2.0**-52)) / 2
     noise = np.random.default_rng(0).normal(size=(6, 20, 8)) / 100
     X = noise + np.array([1, -1] * 3)[:, None, None] * radius / math.sqrt(8) + 1e5
-    answers, real = [], block.Spec.allows_products
-    monkeypatch.setattr(
-        block.Spec, "allows_products", lambda *args: answers.append(real(*args)) or answers[-1]
-    )
+    answers = []
+    real = block.Spec.allows_products
+
+    def spy(*arguments):
+        answers.append(real(*arguments))
+        return answers[-1]
+
+    monkeypatch.setattr(block.Spec, "allows_products", spy)
     check(GA(1), X, X)
     assert answers == [is_allowed]
 
@@ -140,7 +157,8 @@ def test_both_sides_of_distances_by_products(monkeypatch, margin, is_allowed):
 @pytest.mark.parametrize(("sigma", "numbers"), [(70, [plain]), (1, [plain]), (0.1, [plain, wide])])
 def test_a_long_band_stays_plain_by_rescaling_its_rows(row_sweeps, sigma, numbers):
     rng = np.random.default_rng(0)
-    x, *Y = (rng.normal(size=n) for n in (4000, 4000, 3990, 4015, 3985))
+    x = rng.normal(size=4000)
+    Y = [rng.normal(size=length) for length in (4000, 3990, 4015, 3985)]
     check(GA(sigma, T=20), [x], Y)
     assert [number for number, _ in row_sweeps] == numbers
 
@@ -168,9 +186,8 @@ def test_both_sides_of_the_proof_for_plain_arithmetic(row_sweeps, family, margin
 def test_the_unit_of_the_data_does_not_matter(scale):
     X = walks(np.random.default_rng(0), 5, 20)
     scaled = [x * scale for x in X]
-    assert gak.heuristic_sigma(scaled) == pytest.approx(
-        scale * gak.heuristic_sigma(X), rel=1e-12, abs=0
-    )
+    expected_sigma = scale * gak.heuristic_sigma(X)
+    assert gak.heuristic_sigma(scaled) == pytest.approx(expected_sigma, rel=1e-12, abs=0)
     oracle.assert_exact(GA(scale).log(scaled), oracle.log_gram(GA(1), X, X))
 
 

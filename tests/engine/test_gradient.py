@@ -13,15 +13,16 @@ from tests import oracle
 
 
 def finite_differences(kernel, x, y, step):
-    """Of the fourth order, on the oracle's recurrence."""
-    found = np.zeros(x.shape)
-    if abs(len(x) - len(y)) < (kernel.T or np.inf):
-        for at in np.ndindex(x.shape):
-            nudge = np.zeros(x.shape)
-            nudge[at] = step
-            a, b, c, d = (oracle.log_k(kernel, x + times * nudge, y) for times in (-2, -1, 1, 2))
-            found[at] = (a - d + 8 * (c - b)) / (12 * step)
-    return found
+    """The gradient by differences of the fourth order, on the oracle's recurrence."""
+    gradient = np.zeros(x.shape)
+    if abs(len(x) - len(y)) >= (kernel.T or np.inf):
+        return gradient
+    for at in np.ndindex(x.shape):
+        nudge = np.zeros(x.shape)
+        nudge[at] = step
+        log = {times: oracle.log_k(kernel, x + times * nudge, y) for times in (-2, -1, 1, 2)}
+        gradient[at] = (log[-2] - log[2] + 8 * (log[1] - log[-1])) / (12 * step)
+    return gradient
 
 
 def check(kernel, x, Y, step=None):
@@ -36,8 +37,9 @@ def check(kernel, x, Y, step=None):
 
 @pytest.fixture
 def forms(monkeypatch):
-    """For each start of a backward pass, whether it was plain, and whether its points were near."""
-    calls, real = [], weights.BackwardPass._start
+    """For each start of a backward pass, whether it was plain and whether its points were near."""
+    calls = []
+    real = weights.BackwardPass._start
 
     def spy(self, is_plain, pairs):
         calls.append((is_plain, pairs.local.polynomials.size > 0))
@@ -59,37 +61,43 @@ def test_random_sets(seed, monkeypatch):
     if seed % 3 == 0:  # checkpoints, several deep
         monkeypatch.setattr(weights, "MAX_NOTED_CELLS", rng.choice([1, 500]))
         monkeypatch.setattr(weights, "_CHECKPOINT_BYTES", 1)
-    channels, longest = rng.choice([1, 2, 5]), rng.choice([4, 12, 40])
-    x, *Y = (
-        rng.normal(size=(n, channels))
-        for n in rng.integers(1, longest + 1, 1 + rng.choice([1, 3, 19]))
-    )
-    settings = {"T": rng.choice([None, None, 1, 2, 5, 10**6]), "lam": rng.choice([1, 1, 0.3, 4])}
-    local, temperature = ["gaussian", "laplace"][seed % 2], rng.choice([1, 7])
-    check(GA(10 ** rng.uniform(-1.3, 1.7), **settings, local=local, temperature=temperature), x, Y)
+    channels = rng.choice([1, 2, 5])
+    longest = rng.choice([4, 12, 40])
+    lengths = rng.integers(1, longest + 1, 1 + rng.choice([1, 3, 19]))
+    x, *Y = [rng.normal(size=(length, channels)) for length in lengths]
+    T = rng.choice([None, None, 1, 2, 5, 10**6])
+    lam = rng.choice([1, 1, 0.3, 4])
+    local = ["gaussian", "laplace"][seed % 2]
+    temperature = rng.choice([1, 7])
+    sigma = 10 ** rng.uniform(-1.3, 1.7)
+    check(GA(sigma, T=T, lam=lam, local=local, temperature=temperature), x, Y)
 
 
 @pytest.mark.parametrize("sigma", [1e-6, 1e-3, 1, 1e8])
 @pytest.mark.parametrize("offset", [0, 1e9])
 @pytest.mark.parametrize("local", ["gaussian", "laplace"])
 def test_extremes_beside_differences_of_the_sum_over_paths(sigma, offset, local):
-    x, y = np.array([0.25, 2, 1.5, -1]) + offset, np.array([0.5, 1.125, -0.75]) + offset
-    kernel, found = GA(sigma, T=3, local=local), []
+    x = np.array([0.25, 2, 1.5, -1]) + offset
+    y = np.array([0.5, 1.125, -0.75]) + offset
 
     def log_k(at, step):
+        """By its definition, with point `at` of x moved by `step`."""
+        moved = [Decimal(value) for value in x]
+        moved[at] += step
+
         def kappa(i, j):
-            gap = abs(Decimal(x[i]) + step * (i == at) - Decimal(y[j])) / Decimal(sigma)
-            g = (-gap if local == "laplace" else -(gap**2) / 2).exp() * (3 - abs(i - j)) / 3
+            gap = abs(moved[i] - Decimal(y[j])) / Decimal(sigma)
+            log_g = -gap if local == "laplace" else -(gap**2) / 2
+            g = log_g.exp() * (3 - abs(i - j)) / 3
             return g / (2 - g)
 
         return sum(math.prod(kappa(*cell) for cell in path) for path in oracle.paths(4, 3)).ln()
 
+    step = Decimal("1e-30")
     with localcontext(prec=80, Emin=-(10**15)):
-        found = [
-            float((log_k(at, step := Decimal("1e-30")) - log_k(at, -step)) / (2 * step))
-            for at in range(4)
-        ]
-    np.testing.assert_allclose(kernel.gradient(x, [y]).ravel(), found, rtol=1e-9)
+        expected = [float((log_k(at, step) - log_k(at, -step)) / (2 * step)) for at in range(4)]
+    found = GA(sigma, T=3, local=local).gradient(x, [y])
+    np.testing.assert_allclose(found.ravel(), expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -118,10 +126,10 @@ def test_equal_points_pull_nowhere_under_laplace():
 def test_long_series_take_bounded_memory_and_agree_along_a_direction(T):
     x, y, direction = np.random.default_rng(0).normal(size=(3, 5000))
     kernel = GA(2, T=T)
-    kernel.gradient(x[:2], [y[:2] + 100])
+    kernel.gradient(x[:2], [y[:2] + 100])  # so that no compilation is traced
     tracemalloc.start()
     gradient = kernel.gradient(x, [y])[0, :, 0]
-    peak = tracemalloc.get_traced_memory()[1]
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 8 * 5000**2 / 3
     ahead, behind = kernel.log([x + 1e-4 * direction, x - 1e-4 * direction], [y])[:, 0]

@@ -15,6 +15,7 @@ from tests import oracle
 
 @pytest.fixture
 def many_blocks(monkeypatch):
+    """Series whose Gram matrix is cut into many small blocks."""
     monkeypatch.setattr(gram, "BLOCK_CELLS", 1e3)
     monkeypatch.setattr(gram, "_MAX_BLOCK_CELLS", 1e4)
     rng = np.random.default_rng(0)
@@ -23,7 +24,8 @@ def many_blocks(monkeypatch):
 
 @pytest.mark.parametrize("T", [None, 4])
 def test_blocks_are_put_in_their_places(many_blocks, T):
-    X, kernel = many_blocks, gak.GA(0.5, T=T)
+    X = many_blocks
+    kernel = gak.GA(0.5, T=T)
     expected = oracle.log_gram(kernel, X, X)
     oracle.assert_exact(kernel.log(X), expected)
     oracle.assert_exact(kernel.log(X[:20], X), expected[:20])
@@ -58,8 +60,5 @@ first, *others = ThreadPoolExecutor(4).map(gak.GA(1), [X] * 4)
 assert all((other == first).all() for other in others)
 assert not {"streamlit", "plotly", "sklearn", "scipy.stats"} & set(sys.modules)
 """
-    subprocess.run(
-        [sys.executable, "-c", script],
-        env=os.environ | {"NUMBA_THREADING_LAYER": "workqueue"},
-        check=True,
-    )
+    environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)

@@ -8,7 +8,8 @@ import pytest
 from gak import DTAK, DTW, GA
 from tests import oracle
 
-X, Y = [1, 2, 3, 2], [1, 3, 3, 1, 0]
+X = [1, 2, 3, 2]
+Y = [1, 3, 3, 1, 0]
 KNOWN = [
     (GA(1), -1.98687987408089),
     (GA(0.01), -30000.980829253),
@@ -23,6 +24,7 @@ KNOWN = [
 
 
 def both_sweeps(kernel, x, y):
+    """log k by the sweep for a single pair, and by the sweep for many."""
     return [kernel.log([x], [y])[0, 0], kernel.log([x], [y] * 4)[0, 3]]
 
 
@@ -43,26 +45,26 @@ def test_there_are_129_alignments():
 @pytest.mark.parametrize("seed", range(25))
 def test_the_oracle_agrees_with_enumeration(seed):
     rng = np.random.default_rng(seed)
-    x, y = (rng.normal(size=(rng.integers(1, 6), 1 + seed % 3)) for _ in "xy")
-    sigma, T = 10 ** rng.uniform(-3, 3), [None, 1, 2, 4][seed % 4]
+    channels = 1 + seed % 3
+    x = rng.normal(size=(rng.integers(1, 6), channels))
+    y = rng.normal(size=(rng.integers(1, 6), channels))
+    sigma = 10 ** rng.uniform(-3, 3)
+    T = [None, 1, 2, 4][seed % 4]
     for kernel in (GA(sigma, T=T), GA(sigma, T=T, lam=2.5, local="laplace"), DTW(T=T), DTAK(sigma)):
-        assert (
-            oracle.error(oracle.log_k(kernel, x, y), oracle.enumerated_log_k(kernel, x, y)) < 1e-13
-        )
+        expected = oracle.enumerated_log_k(kernel, x, y)
+        assert oracle.error(oracle.log_k(kernel, x, y), expected) < 1e-13
 
 
 @pytest.mark.parametrize(
     ("x", "y", "sigma", "expected"),
     [
         ([0] * 3000, [0] * 3000, 1, 5281.91829337048),
-        # The only good alignments run far from the diagonal, where rescaling each row would lose them.
+        # The only good alignments run far from the diagonal, where rescaling rows would lose them.
         ([0] * 2700 + [1] * 300, [0] * 300 + [1] * 2700, 1, 2465.50237007693),
         ([0] * 2700 + [1] * 300, [0] * 300 + [1] * 2700, 0.1, 2321.39598342654),
     ],
     ids=["zeros", "steps", "sharp steps"],
 )
 def test_long_series(x, y, sigma, expected):
-    assert (
-        oracle.error([oracle.log_k(GA(sigma), x, y), *both_sweeps(GA(sigma), x, y)], expected)
-        < 1e-12
-    )
+    found = [oracle.log_k(GA(sigma), x, y), *both_sweeps(GA(sigma), x, y)]
+    assert oracle.error(found, expected) < 1e-12

@@ -1,4 +1,4 @@
-"""The sweeps compile for processors that this machine is not."""
+"""The sweeps compile for processors other than the one that runs the tests."""
 
 import re
 
@@ -25,15 +25,14 @@ def test_every_sweep_compiles_to_neon():
         row_sweep("ga", plain, True),
         row_sweep("ga", plain, False),
         row_sweep("ga", wide, False),
-    ]
-    for sweep in (
-        *sweeps,
         diagonal_sweep("ga"),
         forward_sweep(True),
         forward_sweep(False),
         backward_sweep(False),
-    ):
+    ]
+    for sweep in sweeps:
         fresh = numba.njit(sweep.signatures[0], error_model="numpy", _nrt=False)(sweep.py_func)
         module = llvm.parse_assembly(fresh.inspect_llvm(sweep.signatures[0]))
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.triple = machine.triple
+        module.data_layout = str(machine.target_data)
         assert re.search(r"fmla\s+v\d+\.2d", machine.emit_assembly(module))

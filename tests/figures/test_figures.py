@@ -14,44 +14,50 @@ from gak.figures import lemmas, pair, results, sets
 from gak.formulas import from_log, rounded
 from gak.theory.definiteness import compositions
 
-X, Y = np.array([[1.0], [2], [3], [2]]), np.array([[1.0], [3], [3], [1], [0]])
+X = np.array([[1.0], [2], [3], [2]])
+Y = np.array([[1.0], [3], [3], [1], [0]])
 
 
 def checked(figure):
-    """Figures are built without plotly's validation, so it is done here."""
-    return go.Figure(figure.to_dict()) and figure
+    """Figures are built without Plotly's validation, so it is done here."""
+    go.Figure(figure.to_dict())
+    return figure
 
 
 @pytest.mark.parametrize("matrix", ["weights", "local", "cumulative"])
 def test_alignment_matrix_has_x_across_and_leaves_the_outside_of_the_band_blank(matrix):
     found = theory.alignment(gak.GA(1, T=2), X, Y)
     cells, path, x, y = checked(pair.alignment_matrix(X, Y, found, matrix)).data
-    values = {
+    matrices = {
         "weights": found.weights,
         "local": np.exp(found.log_local),
         "cumulative": found.log_cumulative,
-    }[matrix]
+    }
     inside = np.abs(np.arange(4)[:, None] - np.arange(5)) < 2
-    np.testing.assert_allclose(cells.z.T, np.where(inside, values, np.nan), rtol=1e-6)
-    assert (cells.x0, cells.y0, path.x[-1], path.y[-1]) == (1, 1, 4, 5)
-    assert (x.y[:-1].tolist(), y.x[:-1].tolist()) == (X[:, 0].tolist(), Y[:, 0].tolist())
+    np.testing.assert_allclose(cells.z.T, np.where(inside, matrices[matrix], np.nan), rtol=1e-6)
+    assert (cells.x0, cells.y0) == (1, 1)
+    assert (path.x[-1], path.y[-1]) == (4, 5)
+    assert x.y[:-1].tolist() == X[:, 0].tolist()
+    assert y.x[:-1].tolist() == Y[:, 0].tolist()
 
 
 def test_a_reduced_matrix_still_spans_the_series():
     x = np.sin(np.arange(100.0))[:, None]
-    cells = checked(
-        pair.alignment_matrix(x, x, theory.alignment(gak.GA(1), x, x, resolution=10), "weights")
-    ).data[0]
-    assert (cells.z.shape, cells.x0, cells.dx) == ((10, 10), 5.5, 10)
+    found = theory.alignment(gak.GA(1), x, x, resolution=10)
+    cells = checked(pair.alignment_matrix(x, x, found, "weights")).data[0]
+    assert cells.z.shape == (10, 10)
+    assert (cells.x0, cells.dx) == (5.5, 10)
 
 
 def test_matched_points_join_the_cells_of_the_path():
     path = theory.alignment(gak.GA(1), X, Y).path
     links, top, bottom = checked(pair.matched_points(X, Y, path)).data
-    np.testing.assert_array_equal(links.x.reshape(-1, 3)[:, :2], path + 1)
-    np.testing.assert_array_equal(
-        links.y.reshape(-1, 3)[:, :2].T, [top.y[path[:, 0]], bottom.y[path[:, 1]]]
-    )
+    # Each link is two ends and a gap.
+    points = links.x.reshape(-1, 3)[:, :2]
+    heights = links.y.reshape(-1, 3)[:, :2]
+    np.testing.assert_array_equal(points, path + 1)
+    np.testing.assert_array_equal(heights[:, 0], top.y[path[:, 0]])
+    np.testing.assert_array_equal(heights[:, 1], bottom.y[path[:, 1]])
     assert top.y.min() > bottom.y.max()
 
 
@@ -73,18 +79,17 @@ def test_the_gram_matrix_is_drawn_by_class():
     figure, order = sets.gram_by_class(gram, np.array(list("babab")))
     assert order.tolist() == [0, 2, 4, 1, 3]
     np.testing.assert_allclose(checked(figure).data[0].z, gram[order][:, order], rtol=1e-6)
-    assert (figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals.tolist()) == (
-        ("b", "a"),
-        [1, 3.5],
-    )
+    assert figure.layout.yaxis.ticktext == ("b", "a")
+    assert figure.layout.yaxis.tickvals.tolist() == [1, 3.5]
 
 
 def test_a_large_gram_matrix_is_drawn_as_means_of_blocks():
-    gram = np.random.default_rng(0).random((sets.MAX_PIXELS + 1,) * 2)
-    z = sets.gram_by_class(gram, None)[0].data[0].z
-    np.testing.assert_allclose(
-        [z[1, 0], z[-1, 0]], [gram[2:4, :2].mean(), gram[-1, :2].mean()], rtol=1e-6
-    )
+    size = sets.MAX_PIXELS + 1
+    gram = np.random.default_rng(0).random((size, size))
+    figure, _ = sets.gram_by_class(gram, None)
+    drawn = figure.data[0].z
+    np.testing.assert_allclose(drawn[1, 0], gram[2:4, :2].mean(), rtol=1e-6)
+    np.testing.assert_allclose(drawn[-1, 0], gram[-1, :2].mean(), rtol=1e-6)
 
 
 def test_only_truly_negative_eigenvalues_are_crossed():
@@ -96,20 +101,19 @@ def test_only_truly_negative_eigenvalues_are_crossed():
 
 
 def test_the_lemmas_failures_are_marked():
-    assert checked(lemmas.lemma_1_curves(theory.lemma_1(10))).data[2].x.tolist() == [1, 2]
+    _, _, failures = checked(lemmas.lemma_1_curves(theory.lemma_1(10))).data
+    assert failures.x.tolist() == [1, 2]
     repeated = checked(pair.composition(compositions(3)[0])).data[1::2]
     assert [len(marks.x) for marks in repeated] == [0, 0, 2]
 
 
 def test_confusion_shows_counts_on_shares_of_the_true_class():
-    right, wrong = checked(
-        results.confusion(pd.DataFrame([[3, 1], [0, 0]], ["a", "b"], ["a", "b"]))
-    ).data
-    np.testing.assert_array_equal([right.z[0], wrong.z[0]], [[0.75, np.nan], [np.nan, 0.25]])
-    assert [list(map(list, cells.text)) for cells in (right, wrong)] == [
-        [["3", ""], ["", ""]],
-        [["", "1"], ["", ""]],
-    ]
+    counts = pd.DataFrame([[3, 1], [0, 0]], index=["a", "b"], columns=["a", "b"])
+    right, wrong = checked(results.confusion(counts)).data
+    np.testing.assert_array_equal(right.z[0], [0.75, np.nan])
+    np.testing.assert_array_equal(wrong.z[0], [np.nan, 0.25])
+    np.testing.assert_array_equal(right.text, [["3", ""], ["", ""]])
+    np.testing.assert_array_equal(wrong.text, [["", "1"], ["", ""]])
 
 
 def test_labels_are_not_read_as_html():
@@ -125,7 +129,8 @@ def test_labels_are_not_read_as_html():
         results.against_band(summary, "error %", "error"),
     ):
         drawn = str(checked(figure).to_dict())
-        assert "&lt;b&gt;a" in drawn and "<b>a" not in drawn
+        assert "&lt;b&gt;a" in drawn
+        assert "<b>a" not in drawn
 
 
 def test_everyday_numbers_are_written_without_an_exponent():

@@ -1,4 +1,7 @@
+"""The paper's lemmas and counter-examples, spectra, and the regimes that ruin a kernel."""
+
 import math
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,13 +15,11 @@ from tests import oracle
 
 
 def test_delannoy_numbers_count_alignments():
-    assert all(
-        theory.delannoy(n - 1, m - 1) == len(oracle.paths(n, m))
-        for n in range(1, 7)
-        for m in range(1, 7)
-    )
-    D, big = theory.delannoy, np.int64(90)
-    assert D(big, 70) == D(89, 70) + D(90, 69) + D(89, 69)
+    D = theory.delannoy
+    for n, m in product(range(1, 7), repeat=2):
+        assert D(n - 1, m - 1) == len(oracle.paths(n, m))
+    # A NumPy integer must not overflow.
+    assert D(np.int64(90), 70) == D(89, 70) + D(90, 69) + D(89, 69)
     assert math.log(D(2999, 2999)) == pytest.approx(5281.91829337048, rel=1e-14)
 
 
@@ -26,9 +27,12 @@ def test_delannoy_numbers_count_alignments():
     ("n", "m", "rounded"), [(5, 10, 0.26), (25, 50, 0.0023), (50, 100, 5.9e-6), (3000, 3100, 0.31)]
 )
 def test_the_normalised_count_is_exact_and_is_ga_on_equal_values(n, m, rounded):
-    logs = [math.log(theory.delannoy(a - 1, b - 1)) for a, b in ((n, m), (n, n), (m, m))]
+    def log_count(a, b):
+        return math.log(theory.delannoy(a - 1, b - 1))
+
+    expected = math.exp(log_count(n, m) - (log_count(n, n) + log_count(m, m)) / 2)
     found = theory.normalised_delannoy([n - 1, m - 1])[0, 1]
-    assert found == pytest.approx(math.exp(logs[0] - (logs[1] + logs[2]) / 2), rel=1e-9)
+    assert found == pytest.approx(expected, rel=1e-9)
     assert found == pytest.approx(GA(1)([[0] * n], [[0] * m])[0, 0], rel=1e-9)
     assert float(f"{found:.2g}") == rounded
 
@@ -47,23 +51,24 @@ def test_lemma_1_sums_the_delannoy_numbers():
 
 def test_lemma_2():
     found = definiteness.compositions(3)
-    assert found[0] == (
-        ((1, 1), (1, 2), (2, 3)),
-        ((1, 1), (2, 1), (3, 2)),
-        ((1, 1), (1, 1), (2, 2)),
-    )
-    for one in found:
-        assert one.is_alignment == ([(i - 1, j - 1) for i, j in one.composed] in oracle.paths(2, 2))
+    assert found[0].first == ((1, 1), (1, 2), (2, 3))
+    assert found[0].second == ((1, 1), (2, 1), (3, 2))
+    assert found[0].composed == ((1, 1), (1, 1), (2, 2))
+    for composition in found:
+        from_zero = [(i - 1, j - 1) for i, j in composition.composed]
+        assert composition.is_alignment == (from_zero in oracle.paths(2, 2))
 
 
 def test_the_gaussian_is_not_divisible_but_lemma_3_mends_it():
-    def least(power, lam):
-        spectra = definiteness.divisibility_spectra(theory.counterexample(power=power), power, lam)
-        return spectra.min().tolist()
+    def least_eigenvalues(power, lam):
+        points = theory.counterexample(power=power)
+        return definiteness.divisibility_spectra(points, power, lam).min()
 
-    assert least(2, 1)[0] < -1e-6 < 0 < least(2, 1)[1]
-    assert least(2, 2)[1] < -1e-6
-    assert least(1, 1)[0] > 0
+    gaussian = least_eigenvalues(power=2, lam=1)
+    assert gaussian["τ(g)"] < -1e-6
+    assert gaussian["τ(κ)"] > 0
+    assert least_eigenvalues(power=2, lam=2)["τ(κ)"] < -1e-6
+    assert least_eigenvalues(power=1, lam=1)["τ(g)"] > 0
 
 
 def test_the_triangle_is_positive_definite_and_the_box_is_not():
@@ -83,13 +88,14 @@ def test_dtw_breaks_the_triangle_inequality():
     "kernel", [GA(5), GA(1e-3), GA(1e9), DTW(), gak.DTAK(9, temperature=0.1)], ids=repr
 )
 def test_kernel_pca_is_the_leading_eigenvectors_of_the_centred_matrix(kernel, count):
-    X = [
-        x[: 12 + k % 3 * 9]
-        for k, x in enumerate(gak.generate("cbf", n=200, length=30).series[:count])
-    ]
+    series = gak.generate("cbf", n=200, length=30).series[:count]
+    gram = kernel([x[: 12 + k % 3 * 9] for k, x in enumerate(series)])
     centring = np.eye(count) - 1 / count
-    centred, places = centring @ kernel(X) @ centring, theory.kernel_pca(kernel(X))
-    spreads = np.append(np.linalg.eigvalsh(centred)[::-1], 0)[:2].clip(0)
+    centred = centring @ gram @ centring
+    eigenvalues = np.linalg.eigvalsh(centred)[::-1]
+    spreads = np.append(eigenvalues, 0)[:2].clip(0)  # One series has only one eigenvalue.
+
+    places = theory.kernel_pca(gram)
     np.testing.assert_allclose(places.T @ places, np.diag(spreads), atol=1e-9)
     np.testing.assert_allclose(centred @ places, places * spreads, atol=1e-7)
 
@@ -117,10 +123,11 @@ def test_ruined_gram_matrices_are_noticed(kernel, faults):
 
 
 def test_ruined_sets_are_noticed():
-    data = Dataset([np.arange(n) for n in (20, 20, 25, 60)])
-    faults = faults_of_lengths(np.array([20, 20, 25, 60]), GA(1, T=5)) | faults_of_set(data)
+    lengths = np.array([20, 20, 25, 60])
+    data = Dataset([np.arange(length) for length in lengths])
+    faults = faults_of_lengths(lengths, GA(1, T=5)) | faults_of_set(data)
     assert list(faults) == ["band", "lengths", "duplicates"]
-    assert f"0 for {(GA(100, T=5)(data.series) == 0).sum() // 2} of the 6 pairs" in faults["band"]
-    assert (
-        faults_of_set(gak.load("GunPoint")) == faults_of_lengths(np.full(9, 150), GA(1, T=1)) == {}
-    )
+    zero_pairs = (GA(100, T=5)(data.series) == 0).sum() // 2
+    assert f"0 for {zero_pairs} of the 6 pairs" in faults["band"]
+    assert faults_of_set(gak.load("GunPoint")) == {}
+    assert faults_of_lengths(np.full(9, 150), GA(1, T=1)) == {}
