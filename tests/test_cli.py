@@ -1,3 +1,5 @@
+"""The command line."""
+
 import os
 import subprocess
 import sys
@@ -26,10 +28,8 @@ def files(tmp_path, monkeypatch):
 
 def test_info(capsys):
     assert main(["info", "JapaneseVowels"]) == 0
-    assert (
-        "series: 640\nlength: 7 to 29\nchannels: 12\nclasses: 9\nsplit: 270 train"
-        in capsys.readouterr().out
-    )
+    printed = capsys.readouterr().out
+    assert "series: 640\nlength: 7 to 29\nchannels: 12\nclasses: 9\nsplit: 270 train" in printed
 
 
 @pytest.mark.parametrize(
@@ -41,12 +41,11 @@ def test_info(capsys):
     ],
 )
 def test_gram(flags, kernel):
-    for name, read in (
-        ("out.npy", np.load),
-        ("out.CSV", lambda name: np.loadtxt(name, delimiter=",")),
-    ):
-        assert main(["gram", "train.csv", *flags.split(), "-o", name]) == 0
-        np.testing.assert_array_equal(read(name), kernel(gak.load("train.csv").series))
+    expected = kernel(gak.load("train.csv").series)
+    assert main(["gram", "train.csv", *flags.split(), "-o", "out.npy"]) == 0
+    np.testing.assert_array_equal(np.load("out.npy"), expected)
+    assert main(["gram", "train.csv", *flags.split(), "-o", "out.CSV"]) == 0
+    np.testing.assert_array_equal(np.loadtxt("out.CSV", delimiter=","), expected)
 
 
 def test_classify(capsys):
@@ -62,9 +61,8 @@ def test_gram_defaults_to_scales_that_give_neither_the_identity_nor_all_ones(nam
     X = gak.load("BasicMotions").series
     base = gak.DTW() if name == "DTW" else gak.DTAK(gak.heuristic_sigma(X) / 10)  # L is 100
     assert main(["gram", "BasicMotions", "--kernel", name, "-o", "out.npy"]) == 0
-    np.testing.assert_allclose(
-        np.load("out.npy"), replace(base, temperature=gak.heuristic_temperature(base, X))(X)
-    )
+    tempered = replace(base, temperature=gak.heuristic_temperature(base, X))
+    np.testing.assert_allclose(np.load("out.npy"), tempered(X))
 
 
 def write_trials(name, header, labels):
@@ -75,9 +73,14 @@ def write_trials(name, header, labels):
         for t in range(5)
     ]
     table = pd.DataFrame(points, columns=["id", "label", "time", "x", "z"])
-    table.assign(X=table["x"], w=table["z"])[["id", "time", *header.split()]].to_csv(
-        name, index=False
-    )
+    table = table.assign(X=table["x"], w=table["z"])
+    table[["id", "time", *header.split()]].to_csv(name, index=False)
+
+
+def write_known_trials():
+    """Write known.csv, with three series of class 1 (x rises) and three of class 2 (z rises)."""
+    labels = {"x0": "1", "x1": "1", "x2": "1", "z0": "2", "z1": "2", "z2": "2"}
+    write_trials("known.csv", "x z label", labels)
 
 
 @pytest.mark.parametrize(
@@ -94,12 +97,8 @@ def write_trials(name, header, labels):
     ],
 )
 def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys):
-    write_trials(
-        "known.csv",
-        "x z label",
-        {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)},
-    )
-    write_trials("new.csv", header, dict(zip(("zoe", "xena"), labels, strict=True)))
+    write_known_trials()
+    write_trials("new.csv", header, {"zoe": labels[0], "xena": labels[1]})
     assert main(["classify", "known.csv", "new.csv"]) == 0
     printed = capsys.readouterr()
     assert printed.out == "series,predicted\nxena,1\nzoe,2\n"
@@ -108,11 +107,7 @@ def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys
 
 @pytest.mark.parametrize("saved", ["saved.npz", "saved.csv"])
 def test_a_saved_set_still_matches_channels_by_name(saved, capsys):
-    write_trials(
-        "known.csv",
-        "x z label",
-        {f"{id}{k}": label for id, label in ("x1", "z2") for k in range(3)},
-    )
+    write_known_trials()
     write_trials("new.csv", "z x label", {"zoe": "2", "xena": "1"})
     gak.load("known.csv").save(saved)
     assert main(["classify", saved, "new.csv"]) == 0
@@ -132,10 +127,11 @@ def test_fit_then_predict(capsys):
     assert main(["fit", "train.csv", "--balanced", "-o", "model.npz"]) == 0
     assert main(["predict", "model.npz", "test.npz", "-o", "labels.csv"]) == 0
     assert "Accuracy: 100.0% of 6 series" in capsys.readouterr().out
-    model, new, table = gak.load_model("model.npz"), gak.load("test.npz"), pd.read_csv("labels.csv")
-    assert (
-        model.class_weight == "balanced" and table["runner_up"].tolist() == ["three", "'=1+1"] * 3
-    )
+    model = gak.load_model("model.npz")
+    new = gak.load("test.npz")
+    table = pd.read_csv("labels.csv")
+    assert model.class_weight == "balanced"
+    assert table["runner_up"].tolist() == ["three", "'=1+1"] * 3
     np.testing.assert_allclose(table[["p(=1+1)", "p(three)"]], model.predict_proba(new))
     np.testing.assert_allclose(table["probability"], model.predict_proba(new).max(axis=1))
     np.testing.assert_allclose(table["typicality"], model.typicality(new))
@@ -145,11 +141,9 @@ def test_new_series_in_other_units_are_labelled_with_a_warning(capsys):
     Dataset([1000 * x for x in gak.load("bare.npz").series]).save("millimetres.csv")
     assert main(["classify", "train.csv", "millimetres.csv"]) == 0
     printed = capsys.readouterr()
-    assert (
-        printed.out.count("\n") == 7
-        and printed.err.count("\n") == 1
-        and "Check its units" in printed.err
-    )
+    assert printed.out.count("\n") == 7
+    assert printed.err.count("\n") == 1
+    assert "Check its units" in printed.err
 
 
 @pytest.mark.parametrize(
@@ -162,22 +156,8 @@ def test_evaluate(flags, model, capsys):
 
 
 def test_compare_runs_the_kernels_that_are_named():
-    assert (
-        main(
-            [
-                "compare",
-                "train.csv",
-                "--repeats",
-                "1",
-                "-o",
-                "rows.csv",
-                "--kernels",
-                "GA",
-                "1-NN DTW",
-            ]
-        )
-        == 0
-    )
+    command = ["compare", "train.csv", "--repeats", "1", "-o", "rows.csv"]
+    assert main([*command, "--kernels", "GA", "1-NN DTW"]) == 0
     assert pd.read_csv("rows.csv")["kernel"].tolist() == ["GA", "1-NN DTW"] * 3
 
 
@@ -202,7 +182,8 @@ def test_compare_runs_the_kernels_that_are_named():
     ],
 )
 def test_bad_input_is_one_line_and_loses_nothing(command, cause, capsys, tmp_path):
-    (kept := tmp_path / "kept.npy").write_text("old")
+    kept = tmp_path / "kept.npy"
+    kept.write_text("old")
     with pytest.raises(SystemExit) as stop:
         raise SystemExit(main(command.split()))
     message = capsys.readouterr().err
@@ -214,60 +195,64 @@ def test_bad_input_is_one_line_and_loses_nothing(command, cause, capsys, tmp_pat
 
 def test_info_shows_the_plan_and_the_ranges_and_flags_correct_it(capsys):
     rows = [
-        f"{s},{t},{'ab'[s % 2]},{s * t / 2},{7 - t * t},{t * t % 3},{s // 2}"
-        for s in range(4)
+        f"{run},{t},{'ab'[run % 2]},{run * t / 2},{7 - t * t},{t * t % 3},{run // 2}"
+        for run in range(4)
         for t in range(6)
     ]
     Path("log.csv").write_text("\n".join(["Logger 3", "run,time,kind,x,y,z,who", "junk", *rows]))
     assert main(["info", "log.csv"]) == 1
     assert "plan:" in capsys.readouterr().out
+
     flags = "--skip [3] --id run --group who --drop y,z --window 3 --step 2"
     assert main(["info", "log.csv", *flags.split()]) == 0
     printed = capsys.readouterr().out
-    for line in (
-        "series: 8",
-        "groups: 2",
-        "'x': 0 to 6",
-        "lines skipped: 1, 3",
-        "left out columns: 'y', 'z'",
-    ):
-        assert line in printed
+    assert "series: 8" in printed
+    assert "groups: 2" in printed
+    assert "'x': 0 to 6" in printed
+    assert "lines skipped: 1, 3" in printed
+    assert "left out columns: 'y', 'z'" in printed
 
 
 def test_cluster_writes_ids_clusters_and_typicality_and_can_keep_the_model(capsys):
     data = replace(gak.generate("warped", n=18), ids=[f"s{k}" for k in range(18)])
     data.save("set.csv")
+    model = gak.AutoClusterer().fit(data)
+
     assert main(["cluster", "set.csv", "-o", "found.csv", "--save", "model.npz"]) == 0
-    found, model = pd.read_csv("found.csv"), gak.AutoClusterer().fit(data)
-    assert (
-        list(found) == ["series", "cluster", "typicality"]
-        and found["series"].tolist() == data.ids.tolist()
-    )
-    np.testing.assert_allclose(
-        found[["cluster", "typicality"]].T, [model.labels_, model.typicality_]
-    )
-    assert (
-        "2 have the best mean silhouette" in (out := capsys.readouterr().out)
-        and "labels: 1.00" in out
-    )
+    found = pd.read_csv("found.csv")
+    assert list(found) == ["series", "cluster", "typicality"]
+    assert found["series"].tolist() == data.ids.tolist()
+    np.testing.assert_allclose(found["cluster"], model.labels_)
+    np.testing.assert_allclose(found["typicality"], model.typicality_)
+    printed = capsys.readouterr().out
+    assert "2 have the best mean silhouette" in printed
+    assert "labels: 1.00" in printed
+
     assert main(["predict", "model.npz", "set.csv", "-o", "again.csv"]) == 0
     assert pd.read_csv("again.csv")["predicted"].equals(found["cluster"])
+
     assert main(["cluster", "bare.npz", "-k", "3", "-o", "found.csv"]) == 0
     assert set(pd.read_csv("found.csv")["cluster"]) == {0, 1, 2}
 
 
 def test_a_numeric_target_is_predicted_as_a_number(capsys):
     X = np.random.default_rng(0).normal(size=(24, 10))
-    (data := Dataset(X, targets=X.mean(axis=1))).save("numbers.csv")
+    data = Dataset(X, targets=X.mean(axis=1))
+    data.save("numbers.csv")
+    expected = gak.AutoRegressor().fit(data).predict(data)
+
     assert main(["fit", "numbers.csv", "-o", "model.npz"]) == 0
     for command in (["classify", "numbers.csv"], ["predict", "model.npz"]):
         assert main([*command, "numbers.csv", "-o", "found.csv"]) == 0
-        np.testing.assert_allclose(
-            pd.read_csv("found.csv")["predicted"], gak.AutoRegressor().fit(data).predict(data)
-        )
+        np.testing.assert_allclose(pd.read_csv("found.csv")["predicted"], expected)
+
     assert main(["evaluate", "numbers.csv"]) == 0
-    assert (out := capsys.readouterr().out).count("RMSE: ") == 4 and "Accuracy" not in out
+    printed = capsys.readouterr().out
+    assert printed.count("RMSE: ") == 4
+    assert "Accuracy" not in printed
+
     assert main(["fit", "numbers.csv", "--balanced", "-o", "model.npz"]) == 1
+
     Dataset(X, data.targets).save("mistaken.csv")
     assert main(["classify", "mistaken.csv", "mistaken.csv"]) == 1
     assert "continuous numbers, and not classes" in capsys.readouterr().err
@@ -281,9 +266,9 @@ def small():
 
 
 def program(*arguments, **options):
-    return subprocess.Popen(
-        [sys.executable, "-m", "gak", *arguments], stderr=subprocess.PIPE, **options
-    )
+    """Start `gak` as a process of its own."""
+    command = [sys.executable, "-m", "gak", *arguments]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, **options)
 
 
 @pytest.mark.parametrize(
@@ -294,7 +279,8 @@ def test_an_output_never_takes_the_place_of_the_data(command, small, capsys):
     Path("link.csv").symlink_to(small)
     before = small.read_bytes()
     assert main([*command.split(), "-o", "small.csv"]) == 1
-    assert "would overwrite" in capsys.readouterr().err and small.read_bytes() == before
+    assert "would overwrite" in capsys.readouterr().err
+    assert small.read_bytes() == before
 
 
 def test_overwriting_keeps_a_files_mode(small):
@@ -316,7 +302,8 @@ def test_a_closed_pipe_is_quiet_and_loses_no_file(command, small):
     with program(*command.split(), "small.csv", stdout=subprocess.PIPE) as process:
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
-    assert process.returncode == 141 and Path(command.split()[-1]).exists()
+    assert process.returncode == 141
+    assert Path(command.split()[-1]).exists()
 
 
 def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
@@ -328,9 +315,8 @@ def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
 
 @pytest.mark.parametrize("command", ["info small.csv", "classify small.csv small.csv"])
 def test_labels_outside_the_consoles_code_page_are_escaped(command, small):
-    with program(
-        *command.split(), stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
-    ) as process:
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    with program(*command.split(), stdout=subprocess.PIPE, env=environment) as process:
         assert rb"\u4e2d\u6587" in process.communicate()[0]
     assert process.returncode == 0
 
@@ -355,25 +341,20 @@ def test_the_app_listens_on_loopback_unless_told_and_prints_an_address_to_hand_o
     assert {flag.partition("=")[2] for flag in sys.argv if "allowedHosts" in flag} == hosts
 
 
-def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label(
-    tmp_path, monkeypatch, capsys
-):
-    monkeypatch.chdir(tmp_path)
+def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label(capsys):
     rows = [
-        (f"r{k},{t},{t * t * (-1) ** k + k / 9},p{k // 4}", "ab"[k % 2])
+        (f"r{k}", t, t * t * (-1) ** k + k / 9, f"p{k // 4}", "ab"[k % 2])
         for k in range(12)
         for t in range(5)
     ]
-    (tmp_path / "train.csv").write_text(
-        "rec,time,x,person,act\n" + "".join(f"{a},{b}\n" for a, b in rows)
-    )
-    (tmp_path / "new.csv").write_text(
-        "rec,time,x,person\n" + "".join(f"{a}\n" for a, _ in rows[:25])
-    )
-    assert main(["info", "new.csv"]) == 1 and "id to 'rec' or" in capsys.readouterr().err
+    table = pd.DataFrame(rows, columns=["rec", "time", "x", "person", "act"])
+    table.to_csv("train.csv", index=False)
+    table[:25].drop(columns="act").to_csv("new.csv", index=False)
+
+    assert main(["info", "new.csv"]) == 1
+    assert "id to 'rec' or" in capsys.readouterr().err
+
     assert main(["classify", "train.csv", "new.csv", "--id", "rec", "--label", "act"]) == 0
     printed = capsys.readouterr()
-    assert (
-        printed.out.split()[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"]
-        and "ccuracy" not in printed.err
-    )
+    assert printed.out.split()[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"]
+    assert "ccuracy" not in printed.err

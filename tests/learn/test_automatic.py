@@ -18,20 +18,15 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def ragged(count, seed):
     """Channel 0 tells the class, and channel 1 is noise."""
-    data, rng = (
-        gak.generate("cbf", n=count, length=36, noise=0.15, seed=seed),
-        np.random.default_rng(seed),
-    )
+    data = gak.generate("cbf", n=count, length=36, noise=0.15, seed=seed)
+    rng = np.random.default_rng(seed)
     series = [np.c_[x, rng.normal(size=36)][: 36 - rng.integers(5)] for x in data.series]
-    return Dataset(
-        series,
-        data.labels,
-        ids=[f"no. {k}" for k in range(count)],
-        channel_names=["signal", "noise"],
-    )
+    ids = [f"no. {k}" for k in range(count)]
+    return Dataset(series, data.labels, ids=ids, channel_names=["signal", "noise"])
 
 
-TRAIN, TEST = ragged(45, 0), ragged(30, 1)
+TRAIN = ragged(45, 0)
+TEST = ragged(30, 1)
 
 
 @pytest.fixture(scope="module")
@@ -42,16 +37,12 @@ def model():
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Series unlike")
 def test_the_mean_error_on_the_bundled_sets():
-    parts = [split(gak.load(name)) for name in BUNDLED]
-    assert (
-        np.mean(
-            [
-                gak.AutoClassifier().fit(train).score(test.series, test.labels)
-                for train, test in parts
-            ]
-        )
-        >= 0.95
-    )
+    accuracies = []
+    for name in BUNDLED:
+        train, test = split(gak.load(name))
+        fitted = gak.AutoClassifier().fit(train)
+        accuracies.append(fitted.score(test.series, test.labels))
+    assert np.mean(accuracies) >= 0.95
 
 
 def test_predictions_probabilities_and_scores_agree(model):
@@ -66,7 +57,8 @@ def test_predictions_probabilities_and_scores_agree(model):
     ("unit", "offset"), [([1000, 1e-3], 0), (1, [1e4, -273.15]), ([1e150, 1e-150], 0)]
 )
 def test_a_channels_unit_and_offset_change_nothing(model, unit, offset):
-    train, test = ([x * unit + offset for x in part.series] for part in (TRAIN, TEST))
+    train = [x * unit + offset for x in TRAIN.series]
+    test = [x * unit + offset for x in TEST.series]
     found = gak.AutoClassifier().fit(train, TRAIN.labels).predict_proba(test)
     np.testing.assert_allclose(found, model.predict_proba(TEST), atol=1e-6)
 
@@ -78,63 +70,69 @@ def test_a_series_answer_does_not_depend_on_its_company(model):
 
 def test_the_kernel_is_an_ordinary_one_and_explains_the_scores(model):
     kernel = model.kernel_
-    assert isinstance(kernel, gak.Sum) and all(
-        isinstance(term, gak.Viewed) for term in kernel.kernels
-    )
-    assert pickle.loads(pickle.dumps(kernel)) == kernel and sum(
-        model.views_["weight"]
-    ) == pytest.approx(1)
+    assert isinstance(kernel, gak.Sum)
+    assert all(isinstance(term, gak.Viewed) for term in kernel.kernels)
+    assert pickle.loads(pickle.dumps(kernel)) == kernel
+    assert sum(model.views_["weight"]) == pytest.approx(1)
     assert gak.KernelSVC(kernel).fit(TRAIN).score(TEST.series, TEST.labels) > 0.85
 
     penalised = kernel(TRAIN.series) + 1 + (model.penalty_ + model.ridge_) * np.eye(45)
-    scores = (kernel(TEST.series, TRAIN.series) + 1) @ np.linalg.solve(
-        penalised, np.where(TRAIN.labels[:, None] == model.classes_, 1, -1)
-    )
+    signs = np.where(TRAIN.labels[:, None] == model.classes_, 1, -1)
+    scores = (kernel(TEST.series, TRAIN.series) + 1) @ np.linalg.solve(penalised, signs)
     found = model.decision_function(TEST)  # the classes are of one size, so there are no offsets
     np.testing.assert_allclose(found, scores * found[0, 0] / scores[0, 0], atol=1e-6)
 
 
 def test_a_seed_repeats_the_model_on_any_number_of_cores(model):
-    for same in (clone(model).set_params(n_jobs=1).fit(TRAIN), pickle.loads(pickle.dumps(model))):
+    on_one_core = clone(model).set_params(n_jobs=1).fit(TRAIN)
+    unpickled = pickle.loads(pickle.dumps(model))
+    for same in (on_one_core, unpickled):
         np.testing.assert_allclose(same.predict_proba(TEST), model.predict_proba(TEST), atol=1e-9)
 
 
 def test_confidence_matches_accuracy_on_a_hard_set():
-    train, test = (gak.generate("cbf", n=n, length=16, noise=0.5, seed=n) for n in (240, 1500))
+    train = gak.generate("cbf", n=240, length=16, noise=0.5, seed=240)
+    test = gak.generate("cbf", n=1500, length=16, noise=0.5, seed=1500)
     fitted = gak.AutoClassifier().fit(train)
-    confidence, right = fitted.predict_proba(test).max(axis=1), fitted.predict(test) == test.labels
+    confidence = fitted.predict_proba(test).max(axis=1)
+    right = fitted.predict(test) == test.labels
     assert right.mean() < 0.8
     for third in np.array_split(confidence.argsort(), 3):
         assert confidence[third].mean() == pytest.approx(right[third].mean(), abs=0.08)
 
 
 def test_balanced_weights_lift_a_rare_class():
-    data, test = (gak.generate("noisy", n=n, length=16, noise=0.7, seed=n) for n in (300, 300 + 3))
+    data = gak.generate("noisy", n=300, length=16, noise=0.7, seed=300)
     train = data.select(np.flatnonzero((data.labels == "sine") | (np.arange(300) < 36)))
-    plain, balanced = (
-        gak.AutoClassifier(class_weight=each).fit(train).predict(test)
-        for each in (None, "balanced")
-    )
-    assert (
-        balanced_accuracy_score(test.labels, balanced)
-        > balanced_accuracy_score(test.labels, plain) + 0.05
-    )
+    test = gak.generate("noisy", n=303, length=16, noise=0.7, seed=303)
+
+    def balanced_accuracy(class_weight):
+        fitted = gak.AutoClassifier(class_weight=class_weight).fit(train)
+        return balanced_accuracy_score(test.labels, fitted.predict(test))
+
+    assert balanced_accuracy("balanced") > balanced_accuracy(None) + 0.05
 
 
 def test_nothing_is_chosen_by_series_of_the_same_group():
     """Each subject has a signature and one class, so only a leak can beat chance."""
-    rng, subjects = np.random.default_rng(0), np.repeat(np.arange(30), 4)
-    X, y = rng.normal(size=(30, 16, 1))[subjects] + rng.normal(0, 0.05, (120, 16, 1)), subjects % 2
-    leaky, honest = gak.AutoClassifier().fit(X, y), gak.AutoClassifier().fit(X, y, subjects)
-    assert leaky.held_out_accuracy_ == 1 and honest.held_out_accuracy_ < 0.75
+    rng = np.random.default_rng(0)
+    subjects = np.repeat(np.arange(30), 4)
+    signatures = rng.normal(size=(30, 16, 1))
+    X = signatures[subjects] + rng.normal(0, 0.05, (120, 16, 1))
+    y = subjects % 2
+
+    leaky = gak.AutoClassifier().fit(X, y)
+    assert leaky.held_out_accuracy_ == 1
+
+    honest = gak.AutoClassifier().fit(X, y, subjects)
+    assert honest.held_out_accuracy_ < 0.75
     assert honest.predict_proba(rng.normal(size=(50, 16))).max() < 0.8
-    assert (
-        gak.AutoClassifier().fit(Dataset(X, y, groups=subjects)).held_out_accuracy_
-        == honest.held_out_accuracy_
-    )
-    assert (
-        gak.AutoClassifier().fit(X[subjects * 4], y).held_out_accuracy_ < 0.75
-    )  # copies are a group too
+
+    from_a_set = gak.AutoClassifier().fit(Dataset(X, y, groups=subjects))
+    assert from_a_set.held_out_accuracy_ == honest.held_out_accuracy_
+
+    from_copies = gak.AutoClassifier().fit(X[subjects * 4], y)  # copies are a group too
+    assert from_copies.held_out_accuracy_ < 0.75
 
 
 def test_a_class_of_one_group_is_named():
@@ -143,21 +141,21 @@ def test_a_class_of_one_group_is_named():
 
 
 def test_large_sets_switch_to_landmarks(monkeypatch):
-    for name, value in (
-        ("MAX_FULL_MATRIX", 100),
-        ("AUTO_LANDMARKS", 30),
-        ("MAX_SERIES_FOR_VIEWS", 40),
-    ):
-        monkeypatch.setattr(automatic, name, value)
+    monkeypatch.setattr(automatic, "MAX_FULL_MATRIX", 100)
+    monkeypatch.setattr(automatic, "AUTO_LANDMARKS", 30)
+    monkeypatch.setattr(automatic, "MAX_SERIES_FOR_VIEWS", 40)
     data = ragged(150, 2)
     for landmarks, count in (("auto", 30), (None, 150), (60, 60)):
-        with warnings.catch_warnings(record=True, action="always") as said:
+        with warnings.catch_warnings(record=True, action="always") as caught:
             fitted = gak.AutoClassifier(landmarks=landmarks).fit(data)
-        assert [
-            "all 150 series, but compares each with only 30" in str(each.message) for each in said
-        ] == [True] * (landmarks == "auto")
+        if landmarks == "auto":
+            [warning] = caught
+            assert "all 150 series, but compares each with only 30" in str(warning.message)
+        else:
+            assert not caught
         assert fitted.kernel_.kernels[0].kernel.T is not None
-        assert len(fitted.support_) == count and fitted.score(TEST.series, TEST.labels) > 0.85
+        assert len(fitted.support_) == count
+        assert fitted.score(TEST.series, TEST.labels) > 0.85
         found = fitted.explain(TEST.series[0])
         assert data.labels[found.examples].tolist() == [found.label, found.rival]
 
@@ -192,8 +190,10 @@ def test_a_fit_that_fails_leaves_the_model_as_it_was(model):
 
 def planted(count, channels, background, seed):
     """Class 1 has a burst at a random place in its last channel. Class 0 has none."""
-    rng, t = np.random.default_rng(seed), np.arange(96)
-    places, y = rng.integers(12, 84, count), np.arange(count) % 2
+    rng = np.random.default_rng(seed)
+    t = np.arange(96)
+    places = rng.integers(12, 84, count)
+    y = np.arange(count) % 2
     X = rng.normal(0, 0.2, (count, 96, channels))
     X += background * np.sin(t[:, None] / 8 + rng.uniform(0, 7, (count, 1, channels)))
     X[..., -1] += y[:, None] * 1.5 * np.exp(-(((t - places[:, None]) / 3) ** 2))
@@ -203,13 +203,19 @@ def planted(count, channels, background, seed):
 @pytest.mark.filterwarnings("ignore:Series unlike")
 @pytest.mark.parametrize(
     ("channels", "background"),
-    [(1, 1), *(pytest.param(*each, marks=pytest.mark.slow) for each in [(1, 0), (3, 0.5)])],
+    [
+        (1, 1),
+        pytest.param(1, 0, marks=pytest.mark.slow),
+        pytest.param(3, 0.5, marks=pytest.mark.slow),
+    ],
 )
 def test_the_evidence_peaks_on_the_planted_feature(channels, background):
-    fitted = gak.AutoClassifier().fit(*planted(50, channels, background, 0)[:2])
-    X, _, places = planted(20, channels, background, 1)
-    found = [fitted.explain(x) for x in X[1::2]]
-    peaks = np.array([(each.evidence if each.label else -each.evidence).argmax() for each in found])
+    X, y, _ = planted(50, channels, background, seed=0)
+    fitted = gak.AutoClassifier().fit(X, y)
+    new, _, places = planted(20, channels, background, seed=1)
+    found = [fitted.explain(x) for x in new[1::2]]
+    for_class_1 = [each.evidence if each.label else -each.evidence for each in found]
+    peaks = np.argmax(for_class_1, axis=1)
     assert np.mean(np.abs(peaks - places[1::2]) <= 6) >= 0.8
     assert np.mean([np.abs(each.channels).argmax() == channels - 1 for each in found]) >= 0.8
 
@@ -217,6 +223,7 @@ def test_the_evidence_peaks_on_the_planted_feature(channels, background):
 def test_an_explanation_names_the_training_series_that_count(model):
     found = model.explain(TRAIN.select([7]))
     assert (found.neighbours[0], found.ids[0], found.label) == (7, "no. 7", TRAIN.labels[7])
-    assert found.evidence.shape == (len(TRAIN.series[7]),) and found.channels.argmax() == 0
+    assert found.evidence.shape == (len(TRAIN.series[7]),)
+    assert found.channels.argmax() == 0
     with pytest.raises(ValueError, match="one series, not 30"):
         model.explain(TEST)

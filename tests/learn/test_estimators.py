@@ -1,3 +1,5 @@
+"""The SVMs and the transformer, and what all estimators owe to scikit-learn."""
+
 import pickle
 import tracemalloc
 
@@ -17,7 +19,8 @@ from gak.learn import search
 from gak.learn.svc import add_ridge
 
 DATA = gak.generate("warped", n=36, length=24)
-ARRAY, Y = np.array(DATA.series), DATA.labels
+ARRAY = np.array(DATA.series)
+Y = DATA.labels
 RAGGED = [x[: 20 + index % 5] for index, x in enumerate(DATA.series)]
 
 FIXED_WIDTH = "Series may have any length, so there is no number of features."
@@ -26,9 +29,11 @@ NOT_APPLICABLE = {
     "check_n_features_in_after_fitting": FIXED_WIDTH,
     "check_classifiers_train": FIXED_WIDTH,
     "check_transformer_general": FIXED_WIDTH,
-    "check_sample_weight_equivalence_on_dense_data": "Repeats move the heuristic σ and the folds. Tested below.",
+    "check_sample_weight_equivalence_on_dense_data": (
+        "Repeats move the heuristic σ and the folds. Tested below."
+    ),
     "check_dtype_object": "A value that is no number gets our ValueError, not a TypeError.",
-    "check_estimators_empty_data_messages": "Our message speaks of an empty series, not of features.",
+    "check_estimators_empty_data_messages": "Our message speaks of series, not of features.",
 }
 
 
@@ -71,12 +76,14 @@ def test_the_training_check_less_its_part_on_width(estimator, monkeypatch):
 def test_the_ecosystem(model, X):
     assert cross_val_score(model, X, Y, cv=2).mean() > 0.85
     fitted = clone(model).fit(X, Y)
-    np.testing.assert_array_equal(pickle.loads(pickle.dumps(fitted)).predict(X), fitted.predict(X))
+    unpickled = pickle.loads(pickle.dumps(fitted))
+    np.testing.assert_array_equal(unpickled.predict(X), fitted.predict(X))
 
 
 @pytest.mark.parametrize("kernel", [gak.GA(3), gak.DTW(temperature=30)], ids=repr)
 def test_it_is_libsvm_on_the_gram_matrix_with_the_ridge(kernel):
-    model, matrix = gak.KernelSVC(kernel, C=10).fit(RAGGED, Y), kernel(RAGGED)
+    model = gak.KernelSVC(kernel, C=10).fit(RAGGED, Y)
+    matrix = kernel(RAGGED)
     least = np.linalg.eigvalsh(matrix)[0]
     assert model.ridge_ == pytest.approx(max(0, -1.001 * least))
     assert (model.ridge_ > 0) == isinstance(kernel, gak.DTW)
@@ -115,40 +122,45 @@ def test_predicting_many_series_takes_bounded_memory():
     ("family", "count"), [("DTW", 5), ("SC", 10), ("DTAK", 20), ("GA", 5), ("TGA", 10)]
 )
 def test_the_search_is_a_plain_grid_search_that_takes_the_first_tie(family, count):
-    data, folds = gak.generate("cbf", n=24, length=18, noise=0.5), StratifiedKFold(3)
+    data = gak.generate("cbf", n=24, length=18, noise=0.5)
+    folds = StratifiedKFold(3)
     model = gak.TunedSVC(family, cv=folds).fit(data.series, data.labels)
     assert len(model.cv_results_) == 3 * count
     errors = []
     for kernel, C, _ in model.cv_results_.itertuples(index=False):
-        add_ridge(matrix := kernel(data.series))
-        errors.append(
-            1
-            - cross_val_score(SVC(kernel="precomputed", C=C), matrix, data.labels, cv=folds).mean()
-        )
+        matrix = kernel(data.series)
+        add_ridge(matrix)
+        accuracies = cross_val_score(SVC(kernel="precomputed", C=C), matrix, data.labels, cv=folds)
+        errors.append(1 - accuracies.mean())
     np.testing.assert_allclose(model.cv_results_["error"], errors, atol=1e-12)
     first = model.cv_results_.iloc[np.round(errors, 9).argmin()]
     assert (model.kernel_, model.C_) == (first["kernel"], first["C"])
 
 
 def test_the_grids_are_table_2s():
-    sigma, F = gak.heuristic_sigma(RAGGED), (0.2, 0.5, 1, 2, 5)
-
     def grid(family):
-        return gak.TunedSVC(family, cv=2).fit(RAGGED, Y).cv_results_["kernel"].tolist()[::3]
+        results = gak.TunedSVC(family, cv=2).fit(RAGGED, Y).cv_results_
+        return results["kernel"].tolist()[::3]  # each kernel has a row for each of three Cs
 
-    assert grid("TGA") == [gak.GA(f * sigma, T=T) for f in F for T in (6, 11)]
-    medians = {T: gak.heuristic_temperature(gak.DTW(T=T), RAGGED) for T in (6, 11)}
-    assert grid("SC") == [gak.DTW(T=T, temperature=f * medians[T]) for T in (6, 11) for f in F]
-    assert [k.sigma for k in grid("DTAK")[::5]] == pytest.approx(
-        [f * sigma / 22**0.5 for f in (0.2, 0.5, 1, 2)]
-    )
+    sigma = gak.heuristic_sigma(RAGGED)
+    factors = (0.2, 0.5, 1, 2, 5)
+    bands = (6, 11)
+    medians = {T: gak.heuristic_temperature(gak.DTW(T=T), RAGGED) for T in bands}
+    assert grid("TGA") == [gak.GA(f * sigma, T=T) for f in factors for T in bands]
+    assert grid("SC") == [gak.DTW(T=T, temperature=f * medians[T]) for T in bands for f in factors]
+    sigmas = [kernel.sigma for kernel in grid("DTAK")[::5]]
+    assert sigmas == pytest.approx([f * sigma / 22**0.5 for f in factors[:4]])
 
 
 def test_no_kernel_value_is_computed_twice(monkeypatch):
-    specs, real = [], gram.log_block
-    monkeypatch.setattr(
-        gram, "log_block", lambda spec, *rest: (specs.append(spec), real(spec, *rest))[1]
-    )
+    specs = []
+    log_block = gram.log_block
+
+    def spy(spec, *rest):
+        specs.append(spec)
+        return log_block(spec, *rest)
+
+    monkeypatch.setattr(gram, "log_block", spy)
     gak.TunedSVC().fit(RAGGED, Y)
     assert len(specs) == len(set(specs)) == 7
 
@@ -156,11 +168,10 @@ def test_no_kernel_value_is_computed_twice(monkeypatch):
 @pytest.mark.parametrize("model", [gak.KernelSVC(), gak.TunedSVC()], ids=repr)
 class TestAwkwardLabels:
     def test_single_members(self, model):
-        assert model.fit([[0, 0], [5, 5]], ["low", "high"]).predict([[1], [4, 4]]).tolist() == [
-            "low",
-            "high",
-        ]
-        assert model.fit([*RAGGED, np.full(22, 9.0)], [*Y, "alone"]).score(RAGGED, Y) > 0.9
+        model.fit([[0, 0], [5, 5]], ["low", "high"])
+        assert model.predict([[1], [4, 4]]).tolist() == ["low", "high"]
+        model.fit([*RAGGED, np.full(22, 9.0)], [*Y, "alone"])
+        assert model.score(RAGGED, Y) > 0.9
 
     @pytest.mark.parametrize(
         ("y", "message"),
@@ -175,7 +186,8 @@ NOISY = gak.generate("cbf", n=45, length=12, noise=0.8)
 
 
 def test_a_grid_search_sets_the_kernels_parameters_on_copies():
-    kernel, grid = gak.GA(2.0, lam=0.9), {"kernel__sigma": [1e-3, 3], "kernel__T": [None, 6]}
+    kernel = gak.GA(2.0, lam=0.9)
+    grid = {"kernel__sigma": [1e-3, 3], "kernel__T": [None, 6]}
     found = GridSearchCV(gak.KernelSVC(kernel), grid, cv=2).fit(RAGGED, Y)
     whole = [gak.GA(sigma, T=T, lam=0.9) for T in (None, 6) for sigma in (1e-3, 3)]
     expected = GridSearchCV(gak.KernelSVC(), {"kernel": whole}, cv=2).fit(RAGGED, Y)
@@ -206,11 +218,9 @@ def test_parameters_reach_into_composed_kernels_and_pipelines():
 
 @pytest.mark.parametrize("class_weight", [None, "balanced", {"bell": 5}], ids=str)
 def test_weights_support_and_coefficients_are_libsvms(class_weight):
-    X, y, kernel = (
-        NOISY.series[:-5],
-        np.where(NOISY.labels == "bell", "bell", "other")[:-5],
-        gak.GA(3),
-    )
+    X = NOISY.series[:-5]
+    y = np.where(NOISY.labels == "bell", "bell", "other")[:-5]
+    kernel = gak.GA(3)
     model = gak.KernelSVC(kernel, C=1, class_weight=class_weight).fit(X, y)
     expected = SVC(kernel="precomputed", C=1, class_weight=class_weight).fit(kernel(X), y)
     np.testing.assert_array_equal(model.support_, expected.support_)
@@ -225,62 +235,67 @@ def test_a_weight_is_a_number_of_copies_and_zero_is_none():
         weighted.decision_function(NOISY), repeated.decision_function(NOISY), atol=5e-3
     )
     assert counts[weighted.support_].all()
-    assert all(
-        np.array_equal(NOISY.series[at], x)
-        for at, x in zip(weighted.support_, weighted.support_vectors_, strict=True)
-    )
+    for index, x in zip(weighted.support_, weighted.support_vectors_, strict=True):
+        assert np.array_equal(NOISY.series[index], x)
 
 
 @pytest.mark.parametrize("cv", [None, StratifiedKFold(3)], ids=["own folds", "given folds"])
 def test_tuning_passes_over_series_of_no_weight(cv):
     kept = np.arange(45) % 4 > 0
-    model = gak.TunedSVC("GA", cv=cv).fit(NOISY, sample_weight=kept)
-    position = kept.cumsum() - 1
-    folds = cv and [
-        [position[part[kept[part]]] for part in fold] for fold in cv.split(kept, NOISY.labels)
-    ]
-    pd.testing.assert_frame_equal(
-        model.cv_results_, gak.TunedSVC("GA", cv=folds).fit(NOISY.select(kept)).cv_results_
-    )
+    weighted = gak.TunedSVC("GA", cv=cv).fit(NOISY, sample_weight=kept)
+
+    folds = None
+    if cv is not None:
+        position = kept.cumsum() - 1  # of each series among those kept
+        folds = [
+            (position[train[kept[train]]], position[test[kept[test]]])
+            for train, test in cv.split(kept, NOISY.labels)
+        ]
+    selected = gak.TunedSVC("GA", cv=folds).fit(NOISY.select(kept))
+    pd.testing.assert_frame_equal(weighted.cv_results_, selected.cv_results_)
 
 
 def test_tuning_counts_the_weights_in_each_fit_and_each_error():
-    X, y, folds = NOISY.series, NOISY.labels, StratifiedKFold(3)
+    X = NOISY.series
+    y = NOISY.labels
+    folds = StratifiedKFold(3)
     given = np.random.default_rng(0).uniform(0.05, 1, 45)
     model = gak.TunedSVC("GA", cv=folds, class_weight={"bell": 0.2}).fit(X, y, sample_weight=given)
     weights = given * np.where(y == "bell", 0.2, 1)
     for kernel, C, error in model.cv_results_.itertuples(index=False):
-        matrix, scores = kernel(X), []
-        for a, b in folds.split(X, y):
-            svm = SVC(kernel="precomputed", C=C).fit(matrix[np.ix_(a, a)], y[a], weights[a])
-            scores.append(svm.score(matrix[np.ix_(b, a)], y[b], weights[b]))
+        matrix = kernel(X)
+        scores = []
+        for train, test in folds.split(X, y):
+            svm = SVC(kernel="precomputed", C=C)
+            svm.fit(matrix[np.ix_(train, train)], y[train], weights[train])
+            scores.append(svm.score(matrix[np.ix_(test, train)], y[test], weights[test]))
         assert error == pytest.approx(1 - np.mean(scores))
 
 
 @pytest.mark.parametrize("cv", [None, 4, LeaveOneGroupOut()], ids=str)
 def test_no_fold_tests_on_a_group_that_it_trains_on(cv, monkeypatch):
-    rng, groups, seen, real = (
-        np.random.default_rng(0),
-        np.repeat(np.arange(12), 4),
-        [],
-        search.cross_validate,
-    )
-    X = rng.normal(size=(12, 10))[groups] + rng.normal(
-        0, 0.01, (48, 10)
-    )  # near copies, whose labels mean nothing
+    """A group's series are near copies whose label means nothing, so only a leak beats chance."""
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(12), 4)
+    X = rng.normal(size=(12, 10))[groups] + rng.normal(0, 0.01, (48, 10))
     data = gak.Dataset(X, groups % 2, groups=groups)
     assert gak.TunedSVC("GA").fit(X, data.labels).cv_results_["error"].min() == 0
-    monkeypatch.setattr(
-        search, "cross_validate", lambda *given: (seen.extend(given[4]), real(*given))[1]
-    )
-    by_name, by_set = (
-        gak.TunedSVC("GA", cv=cv).fit(X, data.labels, groups=groups),
-        gak.TunedSVC("GA", cv=cv).fit(data),
-    )
-    assert seen and not any(set(groups[train]) & set(groups[test]) for train, test in seen)
-    assert by_name.cv_results_["error"].min() > 0.15 and by_name.cv_results_.equals(
-        by_set.cv_results_
-    )
+
+    folds = []
+    cross_validate = search.cross_validate
+
+    def spy(*arguments):
+        folds.extend(arguments[4])
+        return cross_validate(*arguments)
+
+    monkeypatch.setattr(search, "cross_validate", spy)
+    by_name = gak.TunedSVC("GA", cv=cv).fit(X, data.labels, groups=groups)
+    by_set = gak.TunedSVC("GA", cv=cv).fit(data)
+    assert folds
+    for train, test in folds:
+        assert set(groups[train]).isdisjoint(groups[test])
+    assert by_name.cv_results_["error"].min() > 0.15
+    assert by_name.cv_results_.equals(by_set.cv_results_)
 
 
 @pytest.mark.parametrize(
@@ -307,7 +322,8 @@ def test_bad_settings_are_named(model, options, message):
 )
 def test_a_learner_matches_a_sets_channels_by_name(model):
     series = [np.hstack([x, -x[::-1]]) for x in RAGGED]
-    model = pickle.loads(pickle.dumps(model.fit(gak.Dataset(series, Y, channel_names=["x", "X"]))))
+    model.fit(gak.Dataset(series, Y, channel_names=["x", "X"]))
+    model = pickle.loads(pickle.dumps(model))
     method = getattr(model, "decision_function", None) or model.transform
     swapped = gak.Dataset([x[:, ::-1] for x in series], channel_names=["X", "x"])
     np.testing.assert_allclose(method(swapped), method(series), atol=1e-9)
@@ -325,27 +341,24 @@ def test_groups_that_cannot_be_held_out_are_warned_of(groups, message):
 
 def test_channels_without_names_are_matched_by_position():
     series = [np.hstack([x, -x[::-1]]) for x in RAGGED]
-    model, named = (
-        gak.KernelSVC().fit(series, Y),
-        gak.Dataset(series, channel_names=["channel_0", "channel_1"]),
-    )
+    model = gak.KernelSVC().fit(series, Y)
+    named = gak.Dataset(series, channel_names=["channel_0", "channel_1"])
     np.testing.assert_array_equal(model.decision_function(named), model.decision_function(series))
 
 
 def test_the_transformer_gives_a_frame_in_bounded_memory():
-    frame = pd.DataFrame(
-        np.random.default_rng(0).normal(size=(30_000, 3)), index=np.arange(30_000) + 7
-    )
-    transformer = gak.KernelTransformer(gak.Sum([gak.GA(1), gak.GA(2)])).set_output(
-        transform="pandas"
-    )
+    values = np.random.default_rng(0).normal(size=(30_000, 3))
+    frame = pd.DataFrame(values, index=np.arange(30_000) + 7)
+    transformer = gak.KernelTransformer(gak.Sum([gak.GA(1), gak.GA(2)]))
+    transformer.set_output(transform="pandas")
     assert transformer.fit_transform(frame[:400]).columns[-1] == "kerneltransformer399"
     transformer.transform(frame[:9])
     tracemalloc.start()
     rows = transformer.transform(frame)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert rows.index.equals(frame.index) and peak < rows.size * 8 + 50e6
+    assert rows.index.equals(frame.index)
+    assert peak < rows.size * 8 + 50e6
     np.testing.assert_allclose(rows[-3:], transformer.kernel_(frame[-3:], frame[:400]), rtol=1e-9)
 
 
@@ -357,8 +370,10 @@ def test_a_cancelled_refit_leaves_the_model_as_it_was(model, when, monkeypatch):
     def cancel(*_):
         raise KeyboardInterrupt
 
-    first, second = gak.generate("cbf", n=12, length=10), gak.generate("warped", n=10, length=14)
-    before = (model := clone(model).fit(first)).decision_function(first)
+    first = gak.generate("cbf", n=12, length=10)
+    second = gak.generate("warped", n=10, length=14)
+    model = clone(model).fit(first)
+    before = model.decision_function(first)
     if when == "in the last step":
         monkeypatch.setattr("gak.learn.typicality.Usual.of", cancel)
     with pytest.raises(KeyboardInterrupt):

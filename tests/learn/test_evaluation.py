@@ -1,3 +1,5 @@
+"""`gak.evaluate` on classifiers."""
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -13,26 +15,25 @@ from gak.learn.reports import interval
 from tests import oracle
 
 DATA = gak.generate("cbf", n=40, length=12, noise=0.4)
-X, Y = np.array(DATA.series)[..., 0], DATA.labels
+X = np.array(DATA.series)[..., 0]
+Y = DATA.labels
 
 
 def test_the_figures_on_a_sets_own_split():
-    found, predicted = gak.evaluate(SVC(), DATA), SVC().fit(X[:20], Y[:20]).predict(X[20:])
+    found = gak.evaluate(SVC(), DATA)
+    predicted = SVC().fit(X[:20], Y[:20]).predict(X[20:])
     right = predicted == Y[20:]
-    assert (
-        found.predictions["predicted"].tolist() == predicted.tolist()
-        and 0.4 < found.accuracy == right.mean() < 1
-    )
-    assert found.interval == pytest.approx(
-        binomtest(right.sum(), 20).proportion_ci(method="wilson")
-    )
+    assert found.predictions["predicted"].tolist() == predicted.tolist()
+    assert 0.4 < found.accuracy == right.mean() < 1
+    wilson = binomtest(right.sum(), 20).proportion_ci(method="wilson")
+    assert found.interval == pytest.approx(wilson)
     assert found.balanced_accuracy == pytest.approx(balanced_accuracy_score(Y[20:], predicted))
     assert found.recall == {label: right[Y[20:] == label].mean() for label in set(Y)}
     assert found.majority_share == 7 / 20
-    assert found.dtw_accuracy == np.mean(
-        Y[oracle.log_gram(gak.DTW(), X[20:], X[:20]).argmax(axis=1)] == Y[20:]
-    )
-    assert f"Accuracy: {right.mean():.1%}" in str(found) and "own split" in found.method
+    nearest = oracle.log_gram(gak.DTW(), X[20:], X[:20]).argmax(axis=1)
+    assert found.dtw_accuracy == np.mean(Y[nearest] == Y[20:])
+    assert f"Accuracy: {right.mean():.1%}" in str(found)
+    assert "own split" in found.method
 
 
 @pytest.mark.parametrize(
@@ -41,29 +42,32 @@ def test_the_figures_on_a_sets_own_split():
 def test_ragged_series_are_each_tested_once(model):
     data = Dataset([x[: 10 + k % 2] for k, x in enumerate(X)], Y, ids=[f"s{k}" for k in range(40)])
     found = gak.evaluate(model, data, folds=2)
-    assert (
-        found.predictions["series"].tolist() == data.ids.tolist()
-        and found.accuracy > found.majority_share
-    )
+    assert found.predictions["series"].tolist() == data.ids.tolist()
+    assert found.accuracy > found.majority_share
     assert not hasattr(model, "classes_")
 
 
 @pytest.mark.parametrize("kin", ["groups", "copies"])
 def test_groups_and_copies_stay_together(kin):
-    rng, subjects = np.random.default_rng(0), np.repeat(np.arange(40), 3)
+    rng = np.random.default_rng(0)
+    subjects = np.repeat(np.arange(40), 3)
     series = rng.normal(size=(40, 8))[subjects] + (kin == "groups") * rng.normal(0, 0.01, (120, 8))
     data = Dataset(series, subjects % 2, groups=subjects if kin == "groups" else None)
     found = gak.evaluate(KNeighborsClassifier(1), data)
     assert (found.predictions.groupby(subjects)["fold"].nunique() == 1).all()
-    assert found.interval[0] < 0.5 < found.interval[1] and found.dtw_accuracy < 0.75
+    assert found.interval[0] < 0.5 < found.interval[1]
+    assert found.dtw_accuracy < 0.75
 
 
 def test_the_interval_covers_the_truth_when_groups_err_together():
-    rng, groups = np.random.default_rng(0), np.repeat(np.arange(12), 20)
-    found = np.array(
-        [interval(rng.random(240) < rng.beta(4, 1, 12)[groups], groups) for _ in range(400)]
-    )
-    assert np.mean((found[:, 0] < 0.8) & (found[:, 1] > 0.8)) > 0.92
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(12), 20)
+    covered = []
+    for _ in range(400):
+        right = rng.random(240) < rng.beta(4, 1, 12)[groups]  # the groups' mean accuracy is 0.8
+        low, high = interval(right, groups)
+        covered.append(low < 0.8 < high)
+    assert np.mean(covered) > 0.92
 
 
 def test_classes_that_were_never_tested_or_trained_on_and_leaks_are_named():
@@ -75,19 +79,18 @@ def test_classes_that_were_never_tested_or_trained_on_and_leaks_are_named():
     )
     found = gak.evaluate(DummyClassifier(), data)
     assert (found.never_tested, found.never_trained) == (["b", "early"], ["late"])
-    for words in (
-        "Never tested: 'b', 'early'",
-        "never trained on: 'late'",
-        "1 of the test series have an exact copy",
-    ):
-        assert words in str(found)
+    assert "Never tested: 'b', 'early'" in str(found)
+    assert "never trained on: 'late'" in str(found)
+    assert "1 of the test series have an exact copy" in str(found)
     assert "1 of the test series share a group" in str(found)
 
 
 @pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
 def test_a_class_of_one_counts_as_a_mistake_wherever_it_stands(order):
-    found = gak.evaluate(KNeighborsClassifier(1), Dataset(X[order], np.r_[["lone"], Y[1:]][order]))
-    assert found.never_trained == ["lone"] and found.recall["lone"] == 0
+    labels = np.array(["lone", *Y[1:]])
+    found = gak.evaluate(KNeighborsClassifier(1), Dataset(X[order], labels[order]))
+    assert found.never_trained == ["lone"]
+    assert found.recall["lone"] == 0
 
 
 @pytest.mark.parametrize(

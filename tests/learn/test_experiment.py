@@ -1,3 +1,5 @@
+"""The paper's experiment, against a plain implementation on the oracle's kernel values."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from gak.learn.training import stratified_folds
 from tests import oracle
 
 DATA = gak.generate("cbf", n=30, length=16, noise=0.4)
+FACTORS = (0.2, 0.5, 1, 2, 5)
 
 
 def test_folds_are_stratified_thirds():
@@ -23,65 +26,68 @@ def test_folds_are_stratified_thirds():
 
 
 def test_it_trains_on_one_third_and_is_seeded(monkeypatch):
-    sizes, real = [], gak.TunedSVC.fit
-    monkeypatch.setattr(
-        gak.TunedSVC,
-        "fit",
-        lambda self, X, y, **more: (sizes.append(len(X)), real(self, X, y, **more)),
-    )
+    sizes = []
+    fit = gak.TunedSVC.fit
+
+    def spy(self, X, y, **options):
+        sizes.append(len(X))
+        return fit(self, X, y, **options)
+
+    monkeypatch.setattr(gak.TunedSVC, "fit", spy)
     rows = gak.compare(DATA, kernels=["GA"])
     assert sizes == [10] * 9
-    assert rows[["repeat", "fold"]].to_numpy().tolist() == [
-        [r, f] for r in range(3) for f in range(3)
-    ]
+    assert rows["repeat"].tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2]
+    assert rows["fold"].tolist() == [0, 1, 2] * 3
     pd.testing.assert_frame_equal(rows, gak.compare(DATA, kernels=["GA"]))
     assert not rows.equals(gak.compare(DATA, kernels=["GA"], random_state=1))
 
 
 def plain_grid(family, X):
-    """Table 2, written out: kernels at temperature 1, and whether they get a temperature."""
-    L, sigma, F = np.median([len(x) for x in X]), gak.heuristic_sigma(X), (0.2, 0.5, 1, 2, 5)
+    """The kernels of Table 2, at temperature 1."""
+    L = np.median([len(x) for x in X])
+    sigma = gak.heuristic_sigma(X)
     bands = sorted({int(L / 4 + 0.5), int(L / 2 + 0.5)})
     return {
         "DTW": [gak.DTW()],
         "SC": [gak.DTW(T=T) for T in bands],
-        "DTAK": [gak.DTAK(f * sigma / L**0.5) for f in F[:4]],
-        "GA": [gak.GA(f * sigma) for f in F],
-        "TGA": [gak.GA(f * sigma, T=T) for f in F for T in bands],
-    }[family], "GA" not in family
+        "DTAK": [gak.DTAK(f * sigma / L**0.5) for f in FACTORS[:4]],
+        "GA": [gak.GA(f * sigma) for f in FACTORS],
+        "TGA": [gak.GA(f * sigma, T=T) for f in FACTORS for T in bands],
+    }[family]
+
+
+def plain_grams(family, data, train):
+    """Each temperature of each kernel, with the whole set's Gram matrix and its ridge."""
+    for kernel in plain_grid(family, [data.series[index] for index in train]):
+        logs = oracle.log_gram(kernel, data.series, data.series)
+        logs -= np.add.outer(logs.diagonal(), logs.diagonal()) / 2
+        if family in ("GA", "TGA"):
+            temperatures = [1]
+        else:
+            sizes = np.abs(logs[np.ix_(train, train)])[np.triu_indices(len(train), 1)]
+            temperatures = np.median(sizes[np.isfinite(sizes)]) * np.array(FACTORS)
+        for temperature in temperatures:
+            gram = np.exp(logs / temperature)
+            least = np.linalg.eigvalsh(gram[np.ix_(train, train)])[0]
+            yield temperature, gram + max(0, -1.001 * least) * np.eye(len(gram))
 
 
 def plain_run(family, data, train, test, seed):
-    """One run of §5 on the oracle's kernel values: the test error, and the temperature that was chosen."""
-    y, candidates = data.labels, []
-    folds = [
-        (train[a], train[b]) for a, b in stratified_folds(y[train], 2, np.random.RandomState(seed))
-    ]
+    """One run of §5: the test error, and the temperature that was chosen."""
+    y = data.labels
+    folds = stratified_folds(y[train], 2, np.random.RandomState(seed))
 
     def error(gram, C, known, unknown):
         svm = SVC(kernel="precomputed", C=C).fit(gram[np.ix_(known, known)], y[known])
         return 1 - svm.score(gram[np.ix_(unknown, known)], y[unknown])
 
-    kernels, is_tempered = plain_grid(family, [data.series[at] for at in train])
-    for kernel in kernels:
-        logs = oracle.log_gram(kernel, data.series, data.series)
-        logs -= np.add.outer(logs.diagonal(), logs.diagonal()) / 2
-        sizes = np.abs(logs[np.ix_(train, train)])[np.triu_indices(len(train), 1)]
-        for t in (
-            np.median(sizes[np.isfinite(sizes)]) * np.array([0.2, 0.5, 1, 2, 5])
-            if is_tempered
-            else [1]
-        ):
-            gram = np.exp(logs / t)
-            gram += max(0, -1.001 * np.linalg.eigvalsh(gram[np.ix_(train, train)])[0]) * np.eye(
-                len(y)
-            )
-            candidates += [
-                (round(np.mean([error(gram, C, *f) for f in folds]), 9), gram, C, t)
-                for C in (1, 100, 1e4)
-            ]
-    _, gram, C, t = min(candidates, key=lambda candidate: candidate[0])
-    return error(gram, C, train, test), t
+    candidates = []
+    for temperature, gram in plain_grams(family, data, train):
+        for C in (1, 100, 1e4):
+            errors = [error(gram, C, train[known], train[unknown]) for known, unknown in folds]
+            candidates.append((round(np.mean(errors), 9), gram, C, temperature))
+    _, gram, C, temperature = min(candidates, key=lambda candidate: candidate[0])
+    return error(gram, C, train, test), temperature
 
 
 @pytest.mark.parametrize("checked", [1, pytest.param(3, marks=pytest.mark.slow)])
@@ -89,7 +95,8 @@ def test_each_row_is_its_own_kernels_result_in_a_plain_implementation(checked):
     whole = gak.generate("shifted", n=54, length=20, noise=0.25, seed=1)
     data = Dataset([x[: 20 - k % 4] for k, x in enumerate(whole.series)], whole.labels)
     rng = np.random.RandomState(0)
-    seed, folds = rng.randint(2**31), stratified_folds(data.labels, 1, rng)
+    seed = rng.randint(2**31)
+    folds = stratified_folds(data.labels, 1, rng)
     errors = set()
     for family, rows in gak.compare(data, repeats=1).groupby("kernel"):
         expected = [plain_run(family, data, third, rest, seed) for rest, third in folds[:checked]]
@@ -120,11 +127,10 @@ def test_a_fixed_band():
 @pytest.mark.parametrize(("name", "mistakes"), [("GunPoint", 14), ("JapaneseVowels", 19)])
 def test_tuning_beats_the_nearest_neighbour(name, mistakes):
     data = gak.load(name)
-    train, test = data.select(slice(data.n_train)), data.select(slice(data.n_train, None))
-    nearest, tuned = (
-        experiment.tune_and_test(method, train, test)["error"]
-        for method in ("1-NN DTW", "tempered")
-    )
+    train = data.select(slice(data.n_train))
+    test = data.select(slice(data.n_train, None))
+    nearest = experiment.tune_and_test("1-NN DTW", train, test)["error"]
+    tuned = experiment.tune_and_test("tempered", train, test)["error"]
     assert nearest == pytest.approx(mistakes / len(test.series))
     assert tuned < 0.75 * nearest
 

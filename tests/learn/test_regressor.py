@@ -1,3 +1,5 @@
+"""The automatic regressor."""
+
 from dataclasses import replace
 
 import numpy as np
@@ -12,14 +14,15 @@ from tests import oracle
 def peaks(count, seed):
     """The target is the height of a peak in the first channel, about point 12 of 40."""
     rng = np.random.default_rng(seed)
-    heights, X = rng.uniform(1, 3, count), 0.05 * rng.normal(size=(count, 40, 2))
-    X[:, :, 0] += heights[:, None] * np.exp(
-        -(((np.arange(40) - rng.uniform(10, 14, (count, 1))) / 3) ** 2)
-    )
+    heights = rng.uniform(1, 3, count)
+    X = 0.05 * rng.normal(size=(count, 40, 2))
+    places = rng.uniform(10, 14, (count, 1))
+    X[:, :, 0] += heights[:, None] * np.exp(-(((np.arange(40) - places) / 3) ** 2))
     return gak.Dataset(X, targets=100 * heights, ids=[f"s{k}" for k in range(count)])
 
 
-TRAIN, NEW = peaks(50, 0), peaks(30, 1)
+TRAIN = peaks(50, 0)
+NEW = peaks(30, 1)
 
 
 @pytest.fixture(scope="module")
@@ -28,14 +31,13 @@ def model():
 
 
 def test_it_is_ridge_regression_on_its_kernel(model):
-    gram, mean = model.kernel_(TRAIN.series) + 1, TRAIN.targets.mean()
-    weights = np.linalg.solve(
-        gram + (model.penalty_ + model.ridge_) * np.eye(50), TRAIN.targets - mean
-    )
-    np.testing.assert_allclose(
-        model.predict(NEW), mean + (model.kernel_(NEW.series, TRAIN.series) + 1) @ weights
-    )
-    assert model.score(NEW.series, NEW.targets) > 0.9 < model.held_out_r2_
+    mean = TRAIN.targets.mean()
+    penalised = model.kernel_(TRAIN.series) + 1 + (model.penalty_ + model.ridge_) * np.eye(50)
+    weights = np.linalg.solve(penalised, TRAIN.targets - mean)
+    expected = mean + (model.kernel_(NEW.series, TRAIN.series) + 1) @ weights
+    np.testing.assert_allclose(model.predict(NEW), expected)
+    assert model.score(NEW.series, NEW.targets) > 0.9
+    assert model.held_out_r2_ > 0.9
 
 
 def test_the_targets_unit_and_offset_play_no_part_and_landmarks_come_close(model):
@@ -47,14 +49,14 @@ def test_the_targets_unit_and_offset_play_no_part_and_landmarks_come_close(model
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_evidence_lies_on_the_peak_and_has_its_sign(model, sign):
-    why = model.explain(x := NEW.series[(sign * NEW.targets).argmax()])
-    assert why.value == pytest.approx(model.predict([x])[0]) and why.mean == TRAIN.targets.mean()
+    x = NEW.series[(sign * NEW.targets).argmax()]
+    why = model.explain(x)
+    assert why.value == pytest.approx(model.predict([x])[0])
+    assert why.mean == TRAIN.targets.mean()
     assert 6 <= (sign * why.evidence).argmax() <= 18
     assert why.channels[0] == pytest.approx(why.value - why.mean, rel=0.4)
-    assert (
-        why.ids[0] == f"s{why.neighbours[0]}"
-        and sign * (TRAIN.targets[why.neighbours[0]] - why.mean) > 0
-    )
+    assert why.ids[0] == f"s{why.neighbours[0]}"
+    assert sign * (TRAIN.targets[why.neighbours[0]] - why.mean) > 0
 
 
 def test_a_saved_regressor_is_the_same(model, tmp_path):
@@ -65,9 +67,8 @@ def test_a_saved_regressor_is_the_same(model, tmp_path):
 
 
 def test_an_evaluation_beside_both_baselines():
-    data = gak.Dataset(
-        TRAIN.series + NEW.series, n_train=50, targets=np.r_[TRAIN.targets, NEW.targets]
-    )
+    targets = np.r_[TRAIN.targets, NEW.targets]
+    data = gak.Dataset(TRAIN.series + NEW.series, n_train=50, targets=targets)
     found = gak.evaluate(gak.AutoRegressor(), data)
     predicted = gak.AutoRegressor().fit(TRAIN).predict(NEW)
     nearest = TRAIN.targets[oracle.log_gram(gak.DTW(), NEW.series, TRAIN.series).argmax(axis=1)]
@@ -83,9 +84,8 @@ def test_an_evaluation_beside_both_baselines():
 def test_folds_keep_groups_whole_and_a_useless_model_is_called_so():
     found = gak.evaluate(DummyRegressor(), replace(TRAIN, groups=np.arange(50) // 5))
     assert found.predictions.groupby(np.arange(50) // 5)["fold"].nunique().tolist() == [1] * 10
-    assert found.rmse == pytest.approx(
-        found.mean_rmse
-    ) and "no better than predicting the mean" in str(found)
+    assert found.rmse == pytest.approx(found.mean_rmse)
+    assert "no better than predicting the mean" in str(found)
 
 
 @pytest.mark.parametrize("classifier", [gak.AutoClassifier(), gak.KernelSVC(), gak.TunedSVC()])
@@ -102,10 +102,8 @@ def test_a_number_is_never_classified(classifier):
 
 
 def test_a_few_doses_are_still_classes():
-    assert gak.KernelSVC().fit(TRAIN.series, ["0.5", "1.5"] * 25).classes_.tolist() == [
-        "0.5",
-        "1.5",
-    ]
+    fitted = gak.KernelSVC().fit(TRAIN.series, ["0.5", "1.5"] * 25)
+    assert fitted.classes_.tolist() == ["0.5", "1.5"]
 
 
 @pytest.mark.parametrize(

@@ -10,31 +10,31 @@ from gak.learn.ridge import PENALTIES, fit_ridge, fit_ridge_on_landmarks
 
 
 def problem(seed, count=24):
+    """A Gram matrix (count, count), targets (count, 2), groups (count,) and a loss."""
     rng = np.random.default_rng(seed)
     points = rng.normal(size=(count, 3))
     targets = np.sin(points[:, :2]) + rng.normal(0, 0.2, (count, 2))
     groups = np.unique(rng.integers(count // 2, size=count), return_inverse=True)[1]
-    return (
-        rbf_kernel(points),
-        targets,
-        groups,
-        lambda at, scores: np.mean((targets[at] - scores) ** 2),
-    )
+
+    def loss(at, scores):
+        return np.mean((targets[at] - scores) ** 2)
+
+    return rbf_kernel(points), targets, groups, loss
 
 
 def refitted(gram, targets, train, penalty):
-    return np.linalg.solve(
-        gram[np.ix_(train, train)] + 1 + penalty * np.eye(train.sum()), targets[train]
-    )
+    """The coefficients of a fit on the series where the mask `train` is true."""
+    penalised = gram[np.ix_(train, train)] + 1 + penalty * np.eye(train.sum())
+    return np.linalg.solve(penalised, targets[train])
 
 
 def left_out(gram, targets, groups, penalty):
-    return np.array(
-        [
-            (gram[at, groups != group] + 1) @ refitted(gram, targets, groups != group, penalty)
-            for at, group in enumerate(groups)
-        ]
-    )
+    """Each series' scores from a fit without its group."""
+    scores = []
+    for row, group in zip(gram, groups, strict=True):
+        others = groups != group
+        scores.append((row[others] + 1) @ refitted(gram, targets, others, penalty))
+    return np.array(scores)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -56,16 +56,16 @@ def test_held_out_scores_are_those_of_refitting_without_the_group(seed, dent):
 @pytest.mark.parametrize("landmarks", [8, 24])
 def test_landmarks_solve_the_normal_equations_and_hold_out_whole_groups(landmarks):
     gram, targets, groups, loss = problem(0)
-    rows, own = gram[:, :landmarks], gram[:landmarks, :landmarks]
+    rows = gram[:, :landmarks]
+    own = gram[:landmarks, :landmarks]
     ridge = fit_ridge_on_landmarks(
         own, np.array_split(rows, 5), targets, groups, loss, np.random.RandomState(0)
     )
 
     def solved(train):
         known = rows[train] + 1
-        return np.linalg.solve(
-            known.T @ known + ridge.penalty * (own + 1), known.T @ targets[train]
-        )
+        penalised = known.T @ known + ridge.penalty * (own + 1)
+        return np.linalg.solve(penalised, known.T @ targets[train])
 
     rest = ~np.isin(groups, groups[ridge.held_out])
     assert rest.sum() + len(ridge.held_out) == len(gram)
@@ -75,7 +75,8 @@ def test_landmarks_solve_the_normal_equations_and_hold_out_whole_groups(landmark
 
 @pytest.mark.parametrize(("slope", "power"), [(1, 0), (8, 0.7)])
 def test_calibration_recovers_the_law_that_made_the_classes(slope, power):
-    rng, counts = np.random.default_rng(0), np.array([100, 30, 10])
+    rng = np.random.default_rng(0)
+    counts = np.array([100, 30, 10])
     scores = rng.normal(0, 0.5, (20_000, 3))
     truth = softmax(slope * scores + power * np.log(counts), axis=1)
     found, offsets = calibrate(scores, rng.multinomial(1, truth).argmax(axis=1), counts)

@@ -21,7 +21,8 @@ def two_channels(seed):
     return Dataset(series, data.labels, ids=list("abcdefghijkl"), channel_names=["höhe", "=x"])
 
 
-TRAIN, NEW = two_channels(0), two_channels(1)
+TRAIN = two_channels(0)
+NEW = two_channels(1)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,8 @@ def test_a_saved_model_is_the_same_model(y, options, tmp_path):
         )
     np.testing.assert_equal(opened.explain(NEW.series[0]), model.explain(NEW.series[0]))
     pd.testing.assert_frame_equal(opened.views_, model.views_)
-    assert opened.kernel_ == model.kernel_ and opened.class_weight == model.class_weight
+    assert opened.kernel_ == model.kernel_
+    assert opened.class_weight == model.class_weight
     with np.load(tmp_path / "model.npz", allow_pickle=False) as arrays:
         assert not any(array.dtype.hasobject for array in arrays.values())
 
@@ -60,25 +62,24 @@ def test_the_preparation_and_the_channel_names_travel_with_the_model():
     model = gak.AutoClassifier().fit(TRAIN.resample(12).z_normalise())
     raw = Dataset([5 + 100 * x[:, ::-1] for x in NEW.series], channel_names=["=x", "höhe"])
     found = read_model(io.BytesIO(model_bytes(model))).predict_proba(raw)
-    np.testing.assert_allclose(
-        found, model.predict_proba(NEW.resample(12).z_normalise()), atol=1e-6
-    )
+    expected = model.predict_proba(NEW.resample(12).z_normalise())
+    np.testing.assert_allclose(found, expected, atol=1e-6)
 
 
 def test_a_file_of_the_first_version_still_gives_its_numbers():
-    model, expected = (
-        gak.load_model(FIRST_VERSION.with_suffix(".npz")),
-        np.loadtxt(FIRST_VERSION.with_suffix(".txt")),
-    )
-    np.testing.assert_allclose(
-        np.c_[model.predict_proba(NEW), model.typicality(NEW)], expected, atol=1e-7
-    )
-    assert len(model.views_) == 8 and model.explain(NEW.series[0]).label == model.predict(NEW)[0]
+    model = gak.load_model(FIRST_VERSION.with_suffix(".npz"))
+    expected = np.loadtxt(FIRST_VERSION.with_suffix(".txt"))
+    found = np.c_[model.predict_proba(NEW), model.typicality(NEW)]
+    np.testing.assert_allclose(found, expected, atol=1e-7)
+    assert len(model.views_) == 8
+    assert model.explain(NEW.series[0]).label == model.predict(NEW)[0]
 
 
 def rewritten(content, **changes):
+    """A model file's bytes, with some of its arrays replaced."""
+    buffer = io.BytesIO()
     with np.load(io.BytesIO(content)) as arrays:
-        np.savez(buffer := io.BytesIO(), **dict(arrays) | changes)
+        np.savez(buffer, **dict(arrays) | changes)
     return buffer.getvalue()
 
 
@@ -101,12 +102,13 @@ def test_a_wrong_file_gets_a_clear_error(content, spoil, cause, tmp_path):
 
 
 def test_a_changed_byte_never_gives_other_numbers(content):
-    expected, refused = read_model(io.BytesIO(content)).predict_proba(NEW), 0
+    expected = read_model(io.BytesIO(content)).predict_proba(NEW)
+    refused = 0
     for at in np.random.default_rng(0).integers(len(content), size=30):
+        changed = bytearray(content)
+        changed[at] ^= 4
         try:
-            model = read_model(
-                io.BytesIO(content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :])
-            )
+            model = read_model(io.BytesIO(changed))
         except DataError:
             refused += 1
         else:

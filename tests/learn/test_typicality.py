@@ -1,4 +1,4 @@
-"""Every classifier notices series that resemble nothing it was trained on, and keeps quiet about the rest."""
+"""Every classifier warns of series unlike those it was trained on, and of no others."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,8 @@ from gak.views import Resampled
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-TRAIN, TEST = (gak.generate("cbf", n=n, length=32, seed=n) for n in (60, 300))
+TRAIN = gak.generate("cbf", n=60, length=32, seed=60)
+TEST = gak.generate("cbf", n=300, length=32, seed=300)
 
 
 @pytest.fixture(
@@ -22,9 +23,8 @@ def test_usual_series_pass_in_silence_with_an_even_spread_of_typicality(model):
     assert model.score(TEST.series, TEST.labels) > 0.9
     for x in TEST.series[:40]:
         model.predict([x])
-    assert np.quantile(model.typicality(TEST), [0.25, 0.5, 0.75]) == pytest.approx(
-        [0.25, 0.5, 0.75], abs=0.17
-    )
+    quartiles = [0.25, 0.5, 0.75]
+    assert np.quantile(model.typicality(TEST), quartiles) == pytest.approx(quartiles, abs=0.17)
 
 
 @pytest.mark.parametrize(
