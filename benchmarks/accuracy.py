@@ -1,6 +1,8 @@
-"""Test accuracy, and the time to fit and predict, beside aeon's classifiers where aeon is installed.
+"""Test accuracy, and the time to fit and predict, beside aeon's classifiers if it is installed.
 
-python -m benchmarks.accuracy [--tuned] [SET ...], with sets by name or file. The default is the bundled ones.
+python -m benchmarks.accuracy [--tuned] [SET ...]
+
+Sets are given by name or by file. The default is the bundled ones.
 """
 
 import argparse
@@ -11,7 +13,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from loky import cpu_count
 from sklearn.model_selection import train_test_split
 
@@ -20,9 +21,8 @@ from benchmarks.timing import row, table
 from gak.datasets import BUNDLED
 from gak.learn.experiment import AUTOMATIC, NEAREST, tune_and_test
 
-Method = Callable[
-    [gak.Dataset, gak.Dataset], float
-]  # from the training and the test series to the accuracy
+# From the training and the test series to the accuracy.
+Method = Callable[[gak.Dataset, gak.Dataset], float]
 
 
 def split(data: gak.Dataset) -> list[gak.Dataset]:
@@ -39,25 +39,42 @@ def ours(method: str, train: gak.Dataset, test: gak.Dataset) -> float:
 
 
 def aeons(name: str, train: gak.Dataset, test: gak.Dataset) -> float:
+    """The accuracy of aeon's classifier, or NaN for unequal lengths, which it refuses."""
     from aeon.classification import convolution_based
 
     if len({len(x) for x in train.series + test.series}) > 1:
         return np.nan
-    X_train, X_test = (np.array(part.series).transpose(0, 2, 1) for part in (train, test))
+    X_train = np.array(train.series).transpose(0, 2, 1)
+    X_test = np.array(test.series).transpose(0, 2, 1)
     model: Any = getattr(convolution_based, name)(n_jobs=cpu_count(), random_state=0)
     return model.fit(X_train, train.labels).score(X_test, test.labels)
 
 
 def measured(method: Method, parts: list[gak.Dataset]) -> tuple[float, float]:
-    start, accuracy = time.perf_counter(), method(*parts)
-    return 100 * accuracy, np.nan if np.isnan(accuracy) else time.perf_counter() - start
+    """The accuracy in per cent, and the seconds. Both are NaN if the method cannot run."""
+    start = time.perf_counter()
+    accuracy = method(*parts)
+    if np.isnan(accuracy):
+        return np.nan, np.nan
+    return 100 * accuracy, time.perf_counter() - start
 
 
 def cell(accuracy: float, seconds: float) -> str:
     return "" if np.isnan(accuracy) else f"{accuracy:.1f} ({seconds:.1f} s)"
 
 
-if __name__ == "__main__":
+def methods_to_run(with_tuned: bool) -> dict[str, Method]:
+    methods: dict[str, Method] = {"`AutoClassifier()`": partial(ours, AUTOMATIC)}
+    if with_tuned:
+        methods["`TunedSVC()`"] = partial(ours, "tempered")
+        methods[NEAREST] = partial(ours, NEAREST)
+    if importlib.util.find_spec("aeon"):
+        methods["ROCKET"] = partial(aeons, "RocketClassifier")
+        methods["MiniROCKET"] = partial(aeons, "MiniRocketClassifier")
+    return methods
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=BUNDLED, metavar="SET")
     parser.add_argument(
@@ -67,14 +84,7 @@ if __name__ == "__main__":
     )
     arguments = parser.parse_args()
 
-    methods: dict[str, Method] = {"`AutoClassifier()`": partial(ours, AUTOMATIC)}
-    if arguments.tuned:
-        methods |= {"`TunedSVC()`": partial(ours, "tempered"), NEAREST: partial(ours, NEAREST)}
-    if importlib.util.find_spec("aeon"):
-        methods |= {
-            "ROCKET": partial(aeons, "RocketClassifier"),
-            "MiniROCKET": partial(aeons, "MiniRocketClassifier"),
-        }
+    methods = methods_to_run(arguments.tuned)
     for warm_up in ("GunPoint", "BasicMotions"):  # so that no compilation is timed
         for method in methods.values():
             method(*split(gak.load(warm_up).sample(16)))
@@ -82,7 +92,12 @@ if __name__ == "__main__":
     table(f"Accuracy in %, on {cpu_count()} cores", *methods)
     results = []
     for data in map(gak.load, arguments.sets):
-        results.append(pd.DataFrame([measured(method, split(data)) for method in methods.values()]))
-        row(data.name, *(cell(*each) for each in results[-1].to_numpy()))
+        of_set = [measured(method, split(data)) for method in methods.values()]
+        row(data.name, *(cell(*result) for result in of_set))
+        results.append(of_set)
     accuracies, seconds = np.transpose(results, (2, 0, 1))
     row("Mean, and total time", *map(cell, accuracies.mean(axis=0), seconds.sum(axis=0)))
+
+
+if __name__ == "__main__":
+    main()

@@ -3,13 +3,15 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from statistics import geometric_mean, median
+from typing import NamedTuple
 
 import numpy as np
 
 import gak
 from benchmarks import peers
-from benchmarks.timing import cores, row, table, timed
+from benchmarks.timing import cores, row, seconds_of, table, timed
 from gak.heuristics import band_at, median_distance, median_length
 from gak.kernels import Kernel
 from tests import oracle
@@ -22,50 +24,68 @@ BUNDLED = "JapaneseVowels", "Libras", "GunPoint"
 
 def cell_count(X: Series, T: int | None) -> int:
     """Cells in the band, over each unordered pair that has an alignment."""
+    band = T or np.inf
     lengths, counts = np.unique([len(x) for x in X], return_counts=True)
     steps = np.arange(lengths[-1])
-    inside = (np.abs(steps[:, None] - steps) < (T or np.inf)).cumsum(axis=0).cumsum(axis=1)
-    cells = inside[np.ix_(lengths - 1, lengths - 1)] * (
-        np.abs(lengths[:, None] - lengths) < (T or np.inf)
-    )
+    is_in_band = np.abs(steps[:, None] - steps) < band
+    cells_up_to = is_in_band.cumsum(axis=0).cumsum(axis=1)
+    has_alignment = np.abs(lengths[:, None] - lengths) < band
+    cells = cells_up_to[np.ix_(lengths - 1, lengths - 1)] * has_alignment
     return (counts @ cells @ counts + counts @ cells.diagonal()) // 2
 
 
 def agreement(kernel: Kernel, X: Series, ours: np.ndarray, theirs: np.ndarray) -> str:
-    """How far a peer is from us. The oracle decides the pairs that differ most, and must side with us."""
+    """How far a peer is from us. On the pairs that differ most, the oracle must side with us."""
     gaps = np.nan_to_num(np.abs(ours - theirs), nan=np.inf)
-    for r, c in zip(*np.unravel_index(gaps.argsort(axis=None)[-10:], gaps.shape), strict=True):
-        logs = oracle.log_gram(kernel, [X[r], X[c]], [X[r], X[c]])
-        assert abs(ours[r, c] - np.exp(logs[0, 1] - logs.trace() / 2)) <= 1e-9, (kernel, r, c)
-    return f"{gaps.max():.0e}" + ("" if gaps.max() <= 1e-9 else " (the oracle sides with us)")
+    for position in gaps.argsort(axis=None)[-10:]:
+        i, j = np.unravel_index(position, gaps.shape)
+        pair = [X[i], X[j]]
+        logs = oracle.log_gram(kernel, pair, pair)
+        expected = np.exp(logs[0, 1] - logs.trace() / 2)
+        assert abs(ours[i, j] - expected) <= 1e-9, (kernel, i, j)
+    if gaps.max() <= 1e-9:
+        return f"{gaps.max():.0e}"
+    return f"{gaps.max():.0e} (the oracle sides with us)"
 
 
-def race(
-    name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer
-) -> tuple[float, float | None]:
-    """Print a row. Return our time, and the ratio to the faster peer."""
+class Outcome(NamedTuple):
+    seconds: float  # ours
+    ratio: float | None  # the faster peer's time over ours
+
+
+def race(name: str, work: str, kernel: Kernel, X: Series, *rivals: Peer) -> Outcome:
+    """Time a Gram matrix beside its peers, and print a row."""
     oracle.assert_exact(kernel.log(X)[:8, :8], oracle.log_gram(kernel, X[:8], X[:8]))
     seconds, ours = timed(lambda: kernel(X))
-    times, results, ratios, notes = [seconds], [], [], []
-    for rival in rivals:  # a peer runs for much longer, so we are timed on both sides of it
+    our_times = [seconds]
+    results = []
+    for rival in rivals:  # A peer runs for much longer, so we are timed on both sides of it.
         results.append(rival(kernel, X))
-        times.append(timed(lambda: kernel(X))[0])
-    seconds = median(times)
+        seconds, _ = timed(lambda: kernel(X))
+        our_times.append(seconds)
+    seconds = median(our_times)
+
+    ratios = []
+    notes = []
     for rival, result in zip(rivals, results, strict=True):
-        if result:
-            ratios.append(result[0] / seconds)
-            notes.append(
-                f"{rival.__name__} {ratios[-1]:.1f}×, differs by {agreement(kernel, X, ours, result[1])}"
-            )
-        else:
+        if result is None:
             notes.append(f"{rival.__name__} is missing")
+            continue
+        their_seconds, theirs = result
+        ratio = their_seconds / seconds
+        ratios.append(ratio)
+        gap = agreement(kernel, X, ours, theirs)
+        notes.append(f"{rival.__name__} {ratio:.1f}×, differs by {gap}")
+
     per_cell = seconds * 1e9 / cell_count(X, getattr(kernel, "T", None))
     row(name, work, f"{seconds * 1e3:.0f}", f"{per_cell:.2f}", "; ".join(notes))
-    return seconds, min(ratios, default=None)
+    return Outcome(seconds, min(ratios, default=None))
 
 
 def races(X: Series) -> dict[str, tuple]:
-    sigma, T = gak.heuristic_sigma(X), band_at(0.5, median_length(X))
+    """For each kind of work, our kernel and then its peers."""
+    sigma = gak.heuristic_sigma(X)
+    T = band_at(0.5, median_length(X))
     temperature = gak.heuristic_temperature(gak.DTW(), X)
     return {
         "GA": (gak.GA(sigma), peers.tslearn, peers.dtwclust),
@@ -79,61 +99,81 @@ def races(X: Series) -> dict[str, tuple]:
 
 
 def time_share(X: Series, work: str, yardstick: str) -> str:
-    """Two of our own kernels, run in turns so that a busy moment of the machine falls on both."""
-    first, second = (races(X)[name][0] for name in (work, yardstick))
-    return f"{median(timed(lambda: first(X), 0)[0] / timed(lambda: second(X), 0)[0] for _ in range(7)):.2f}"
+    """One of our kernels' time over another's. They take turns, so a busy moment falls on both."""
+    entries = races(X)
+    first = partial(entries[work][0], X)
+    second = partial(entries[yardstick][0], X)
+    share = median(seconds_of(first) / seconds_of(second) for _ in range(7))
+    return f"{share:.2f}"
 
 
-def main(extra_sets: list[str]) -> None:
+def load_sets(arguments: list[str]) -> list[gak.Dataset]:
+    """The bundled sets, and one for each argument PATH or PATH:SERIES."""
     sets = [gak.load(name) for name in BUNDLED]
-    for path, _, count in (argument.partition(":") for argument in extra_sets):
-        sets.append(gak.load(path).sample(int(count)) if count else gak.load(path))
+    for argument in arguments:
+        path, _, count = argument.partition(":")
+        data = gak.load(path)
+        sets.append(data.sample(int(count)) if count else data)
+    return sets
 
-    summary = defaultdict(list)
+
+def run_races(sets: list[gak.Dataset]) -> dict[str, list[Outcome]]:
+    """For each kind of work, its outcome on each set."""
+    outcomes = defaultdict(list)
     table("Set", "Work", "ms", "ns a cell", "Peers")
     for data in sets:
         for work, (kernel, *rivals) in races(data.series).items():
-            summary[work].append(race(data.name, work, kernel, data.series, *rivals))
+            outcomes[work].append(race(data.name, work, kernel, data.series, *rivals))
     pems = list(np.random.default_rng(0).random((60, 144, 963)))
     race("PEMS's shape", "GA", gak.GA(gak.heuristic_sigma(pems)), pems, peers.tslearn)
+    return outcomes
 
-    table(
-        "Times the faster peer (our ms)",
-        *(f"{data.name} ({len(data.series)})" for data in sets),
-        "Geometric mean",
-        "Of the bundled sets",
-    )
-    for work, results in summary.items():
-        cells = [
-            f"{f'{ratio:.1f}×' if ratio else 'no peer'} ({seconds * 1e3:.0f})"
-            for seconds, ratio in results
-        ]
-        ratios = [ratio for _, ratio in results if ratio]
-        row(
-            work,
-            *cells,
-            *(
-                f"{geometric_mean(some):.1f}×" if some else ""
-                for some in (ratios, ratios[: len(BUNDLED)])
-            ),
-        )
 
+def outcome_cell(outcome: Outcome) -> str:
+    ratio = f"{outcome.ratio:.1f}×" if outcome.ratio else "no peer"
+    return f"{ratio} ({outcome.seconds * 1e3:.0f})"
+
+
+def mean_cell(ratios: list[float]) -> str:
+    return f"{geometric_mean(ratios):.1f}×" if ratios else ""
+
+
+def print_summary(sets: list[gak.Dataset], outcomes: dict[str, list[Outcome]]) -> None:
+    names = [f"{data.name} ({len(data.series)})" for data in sets]
+    table("Times the faster peer (our ms)", *names, "Geometric mean", "Of the bundled sets")
+    for work, by_set in outcomes.items():
+        ratios = [outcome.ratio for outcome in by_set if outcome.ratio]
+        row(work, *map(outcome_cell, by_set), mean_cell(ratios), mean_cell(ratios[: len(BUNDLED)]))
+
+
+def print_time_shares(sets: list[gak.Dataset]) -> None:
     table("Share of the time", *(data.name for data in sets))
     for work, yardstick in (("TGA, T = L/2", "GA"), ("DTAK", "GA, 0.1 σ")):
         row(f"{work} of {yardstick}", *(time_share(data.series, work, yardstick) for data in sets))
 
+
+def print_single_pairs(sets: list[gak.Dataset]) -> None:
     table("One normalised pair", "µs", "Times tslearn's gak")
     for data in sets:
-        kernel, pair = gak.GA(gak.heuristic_sigma(data.series)), data.series[:2]
-        kernel(pair[:1], pair[1:])
-        seconds, ours = timed(lambda kernel=kernel, pair=pair: kernel(pair[:1], pair[1:]))
-        theirs = peers.tslearn_pair(kernel, pair)
-        assert not theirs or abs(ours[0, 0] - theirs[1]) <= 1e-9
-        row(
-            data.name,
-            f"{seconds * 1e6:.0f}",
-            f"{theirs[0] / seconds:.1f}×" if theirs else "missing",
-        )
+        kernel = gak.GA(gak.heuristic_sigma(data.series))
+        x, y = data.series[:2]
+        work = partial(kernel, [x], [y])
+        work()
+        seconds, ours = timed(work)
+        ratio = "missing"
+        result = peers.tslearn_pair(kernel, [x, y])
+        if result:
+            their_seconds, theirs = result
+            assert abs(ours[0, 0] - theirs) <= 1e-9
+            ratio = f"{their_seconds / seconds:.1f}×"
+        row(data.name, f"{seconds * 1e6:.0f}", ratio)
+
+
+def main(extra_sets: list[str]) -> None:
+    sets = load_sets(extra_sets)
+    print_summary(sets, run_races(sets))
+    print_time_shares(sets)
+    print_single_pairs(sets)
 
 
 if __name__ == "__main__":

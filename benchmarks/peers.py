@@ -1,4 +1,7 @@
-"""The peers. Each gives its time in seconds and its version of our Gram matrix, or None if it is missing."""
+"""Other libraries' versions of our Gram matrices.
+
+Each function gives the time in seconds and the matrix, or None if its library is missing.
+"""
 
 import os
 import subprocess
@@ -44,13 +47,9 @@ def dtwclust(kernel: GA, X: list[np.ndarray]) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         np.concatenate(X).tofile(f"{folder}/values")
         np.array([len(x) for x in X], float).tofile(f"{folder}/lengths")
-        arguments = (
-            Path(__file__).with_name("dtwclust.R"),
-            folder,
-            X[0].shape[1],
-            kernel.sigma,
-            kernel.T or 0,
-        )
+        script = Path(__file__).with_name("dtwclust.R")
+        channels = X[0].shape[1]
+        arguments = (script, folder, channels, kernel.sigma, kernel.T or 0)
         one_thread = os.environ | {"RCPP_PARALLEL_NUM_THREADS": "1"}
         subprocess.run([RSCRIPT, *map(str, arguments)], env=one_thread, check=True)
         result = np.fromfile(f"{folder}/result")
@@ -62,15 +61,16 @@ def dtaidistance(kernel: DTW, X: list[np.ndarray]) -> Result:
         return None
     from dtaidistance import dtw, dtw_ndim
 
-    module, series = (dtw, [x[:, 0].copy() for x in X]) if X[0].shape[1] == 1 else (dtw_ndim, X)
-    seconds, roots = timed(
-        lambda: module.distance_matrix_fast(series, window=kernel.T, parallel=False)
-    )
-    if (
-        kernel.T
-    ):  # it widens the band by the difference of the lengths, so only equal lengths can be compared
+    if X[0].shape[1] == 1:
+        distances = dtw.distance_matrix_fast
+        series = [x[:, 0].copy() for x in X]
+    else:
+        distances = dtw_ndim.distance_matrix_fast
+        series = X
+    seconds, roots = timed(lambda: distances(series, window=kernel.T, parallel=False))
+    gram = np.exp(-(roots**2) / kernel.temperature)
+    if kernel.T:
+        # It widens the band by the difference of the lengths, so only equal lengths compare.
         lengths = np.array([len(x) for x in X])
-        return seconds, np.where(
-            lengths[:, None] == lengths, np.exp(-(roots**2) / kernel.temperature), kernel(X)
-        )
-    return seconds, np.exp(-(roots**2) / kernel.temperature)
+        gram = np.where(lengths[:, None] == lengths, gram, kernel(X))
+    return seconds, gram

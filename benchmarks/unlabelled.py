@@ -13,27 +13,33 @@ from tslearn import barycenters, clustering
 
 import gak
 from benchmarks.accuracy import split
-from benchmarks.timing import cores, row, table, timed
+from benchmarks.timing import cores, row, seconds_of, table, timed
 from gak.learn import averaging
 
 warnings.simplefilter("ignore")
 
 
 def gradient_cost(X: list[np.ndarray], factor: float) -> str:
+    """The time of one series' gradients against all, over that of the values: the best of six."""
     kernel = gak.GA(factor * gak.heuristic_sigma(X))
-    works = (lambda: kernel.gradient(X[0], X), lambda: kernel.log(X[:1], X))
-    seconds = np.min([[timed(work, 0)[0] for work in works] for _ in range(6)], axis=0)
-    return f"{seconds[0] / seconds[1]:.1f}×"
+    of_gradients = []
+    of_values = []
+    for _ in range(6):
+        of_gradients.append(seconds_of(lambda: kernel.gradient(X[0], X)))
+        of_values.append(seconds_of(lambda: kernel.log(X[:1], X)))
+    return f"{min(of_gradients) / min(of_values):.1f}×"
 
 
 def seconds_of_a_step(module: Any, work: Callable[[], Any]) -> float:
     """The median time that the function given to the module's `minimize` takes."""
-    times, minimize = [], module.minimize
+    times = []
+    minimize = module.minimize
 
     def spy(cost: Callable[..., Any], start: np.ndarray, **options: Any) -> Any:
-        times.append(timed(lambda: cost(start), 0)[0])
-        times.append(timed(lambda: cost(start), 2)[0])
-        return minimize(lambda z: (0.0, 0 * z), start, **options)
+        cost(start)  # to warm it up
+        seconds, _ = timed(lambda: cost(start), 2)
+        times.append(seconds)
+        return minimize(lambda z: (0.0, 0 * z), start, **options)  # which stops at once
 
     with patch.object(module, "minimize", spy):
         work()
@@ -57,49 +63,58 @@ def clusterers(count: int, train: np.ndarray) -> list[Any]:
 
 
 def indices_and_seconds(data: gak.Dataset) -> np.ndarray:
-    """Each is fitted on the training series, with the true number of classes, and judged on the test series."""
+    """Each clusterer's adjusted Rand index and time, of shape (clusterers, 2).
+
+    Each is fitted on the training series, with the true number of classes, and is judged on the
+    test series.
+    """
     train, test = split(data)
-    X_train, X_test, found = np.array(train.series), np.array(test.series), []
+    X_train = np.array(train.series)
+    X_test = np.array(test.series)
+    found = []
     for model in clusterers(len(set(train.labels)), X_train):
         start = time.perf_counter()
         try:
             index = adjusted_rand_score(test.labels, model.fit(X_train).predict(X_test))
-        except (
-            ValueError,
-            AttributeError,
-            TypeError,
-        ):  # tslearn gives up when clusters keep falling empty
-            index = np.nan
+        except (ValueError, AttributeError, TypeError):
+            index = np.nan  # tslearn gives up when clusters keep falling empty.
         found.append((index, time.perf_counter() - start))
     return np.array(found)
 
 
-def main(names: list[str]) -> None:
-    walks = {
-        f"{n:,} points": np.random.default_rng(0).normal(size=(32, n, 1)).cumsum(axis=1)
-        for n in (500, 2000)
-    }
+def print_gradients() -> None:
     sets = {name: gak.load(name).series for name in ("GunPoint", "Libras", "JapaneseVowels")}
+    for length in (500, 2000):
+        walks = np.random.default_rng(0).normal(size=(32, length, 1)).cumsum(axis=1)
+        sets[f"{length:,} points"] = list(walks)
     table("The gradient's time over the values'", "At the heuristic σ", "At 0.01 of it")
-    for name, X in (sets | walks).items():
-        row(name, *(gradient_cost(list(X), factor) for factor in (1, 0.01)))
+    for name, X in sets.items():
+        row(name, gradient_cost(X, 1), gradient_cost(X, 0.01))
+
+
+def print_barycentres() -> None:
     table("One step of the barycentre", "ms", "Times faster than tslearn")
     for name in ("GunPoint", "Libras"):
-        row(name, *barycentre_steps(np.array(sets[name])))
+        row(name, *barycentre_steps(np.array(gak.load(name).series)))
 
+
+def print_clusters(names: list[str]) -> None:
     indices_and_seconds(gak.generate("cbf", n=12))  # so that no compilation is timed
     table("Adjusted Rand index", "`AutoClusterer`", "`KernelKMeans`", "`KShape`")
     results = []
-    for data in map(
-        gak.load, names or ["GunPoint", "ArrowHead", "ItalyPowerDemand", "BasicMotions"]
-    ):
-        results.append(indices_and_seconds(data))
-        row(data.name, *(f"{index:.2f} ({seconds:.1f} s)" for index, seconds in results[-1]))
-    indices, seconds = np.transpose(results, (2, 1, 0))
-    row(
-        "Mean, and total time",
-        *(f"{np.nanmean(a):.2f} ({b.sum():.0f} s)" for a, b in zip(indices, seconds, strict=True)),
-    )
+    for data in map(gak.load, names):
+        of_set = indices_and_seconds(data)
+        row(data.name, *(f"{index:.2f} ({seconds:.1f} s)" for index, seconds in of_set))
+        results.append(of_set)
+    by_clusterer = np.transpose(results, (1, 2, 0))
+    totals = [f"{np.nanmean(indices):.2f} ({times.sum():.0f} s)" for indices, times in by_clusterer]
+    row("Mean, and total time", *totals)
+
+
+def main(names: list[str]) -> None:
+    print_gradients()
+    print_barycentres()
+    print_clusters(names or ["GunPoint", "ArrowHead", "ItalyPowerDemand", "BasicMotions"])
 
 
 if __name__ == "__main__":

@@ -10,10 +10,12 @@ from PIL import Image
 from tests import tracks
 from tests.browser import harness
 
-WIDTH, HEIGHT = 1280, 720
+SIZE = {"width": 1280, "height": 720}
 
 
 class Film:
+    """Screenshots of a page, each with how long it is shown."""
+
     def __init__(self, page: Any) -> None:
         self.page = page
         self.frames: list[Image.Image] = []
@@ -39,29 +41,32 @@ class Film:
             self.shoot(220)
         self.shoot(1500)
 
+    def save(self, path: Path) -> None:
+        frames = [
+            frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+            for frame in self.frames
+        ]
+        frames[0].save(
+            path, save_all=True, append_images=frames[1:], duration=self.milliseconds, loop=0
+        )
+
 
 def main() -> None:
     with harness.browser() as context, harness.server() as (app, _):
-        film = Film(page := context.new_page())
-        page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+        page = context.new_page()
+        page.set_viewport_size(SIZE)
+        film = Film(page)
+
         harness.open_link(page, f"{app}/Draw")
         film.shoot(800)
-        film.draw((tracks.track("zigzag", 4, count=48) - 0.5) * 1.8 + 0.5)
+        large_zigzag = (tracks.track("zigzag", 4, count=48) - 0.5) * 1.8 + 0.5
+        film.draw(large_zigzag)
         film.draw(tracks.scribble(3, count=46))
+
         harness.open_link(page, f"{app}/?set=ItalyPowerDemand")
         film.shoot(1000)
         film.drag_sigma(0.5 - 0.05 * step for step in range(10))
-    first, *rest = (
-        frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-        for frame in film.frames
-    )
-    first.save(
-        Path(__file__).with_name("app.gif"),
-        save_all=True,
-        append_images=rest,
-        duration=film.milliseconds,
-        loop=0,
-    )
+    film.save(Path(__file__).with_name("app.gif"))
 
 
 if __name__ == "__main__":
