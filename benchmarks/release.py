@@ -24,7 +24,8 @@ for line in sys.stdin:
 
 
 def seconds(timer: subprocess.Popen[str], channels: int) -> float:
-    assert timer.stdin and timer.stdout
+    assert timer.stdin
+    assert timer.stdout
     print(channels, file=timer.stdin, flush=True)
     return float(timer.stdout.readline())
 

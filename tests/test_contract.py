@@ -18,14 +18,9 @@ from tests import oracle
 from tests.test_kernels import KERNELS, ragged
 
 MANUAL = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
-exec(
-    next(
-        code
-        for code in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
-        if "(gak.Kernel)" in code
-    ),
-    globals(),
-)
+EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+# The manual's own kernel is defined in this module, where pickle can find it.
+exec(next(code for code in EXAMPLES if "(gak.Kernel)" in code), globals())
 Levels = globals()["Levels"]
 
 EVERY_KERNEL = [
@@ -38,6 +33,11 @@ EVERY_KERNEL = [
     Sum([Viewed(GA(2), Resampled(5)), Sum([DTAK(1), Levels(1.0)]), DTW()], weights=[0.1, 0.7, 0]),
 ]
 X = ragged(0, 40)
+
+
+def normalised(logs):
+    """log k(x, y) - (log k(x, x) + log k(y, y)) / 2, for a square matrix of logarithms."""
+    return logs - np.add.outer(logs.diagonal(), logs.diagonal()) / 2
 
 
 @pytest.mark.parametrize("kernel", EVERY_KERNEL, ids=repr)
@@ -54,24 +54,22 @@ class TestContract:
             (slice(None), slice(7, 8)),
             (slice(1), slice(1, 2)),
         ):
-            np.testing.assert_allclose(
-                kernel(X[rows], X[columns]), gram[rows, columns], rtol=1e-9, atol=1e-300
-            )
+            block = kernel(X[rows], X[columns])
+            np.testing.assert_allclose(block, gram[rows, columns], rtol=1e-9, atol=1e-300)
 
     def test_log_gives_the_same_values(self, kernel):
-        logs = kernel.log(X)
-        halves = logs.diagonal() / 2
-        np.testing.assert_allclose(
-            np.exp(logs - halves - halves[:, None]), kernel(X), rtol=1e-9, atol=1e-300
-        )
+        from_logs = np.exp(normalised(kernel.log(X)))
+        np.testing.assert_allclose(from_logs, kernel(X), rtol=1e-9, atol=1e-300)
         assert gak.heuristic_temperature(kernel, X) > 0
 
     def test_a_claim_to_be_positive_definite_is_true(self, kernel):
         assert kernel.is_positive_definite in (True, False)
-        assert not kernel.is_positive_definite or np.linalg.eigvalsh(kernel(X))[0] > -1e-11
+        if kernel.is_positive_definite:
+            assert np.linalg.eigvalsh(kernel(X))[0] > -1e-11
 
     def test_its_cost_does_not_fall_with_the_length(self, kernel):
-        short, long = np.ones((5, 2)), np.ones((500, 2))
+        short = np.ones((5, 2))
+        long = np.ones((500, 2))
         assert 0 < kernel.cost(short, short) <= kernel.cost(long, long)
 
     def test_is_a_frozen_value_that_prints_as_code(self, kernel):
@@ -84,18 +82,19 @@ class TestContract:
             kernel([[1, 2], [1, np.nan, 3]])
         with pytest.raises(ValueError, match="Series 0 of Y has 1 channels"):
             kernel(X, [[1, 2]])
-        kernel(copies := [x.copy() for x in X], copies)
+        copies = [x.copy() for x in X]
+        kernel(copies, copies)
         assert all(map(np.array_equal, copies, X))
 
     def test_takes_an_executor_reports_progress_and_cancels(self, kernel):
-        seen, gram = [], kernel(X[:35], X)
+        seen = []
         with ThreadPoolExecutor(2) as pool:
-            np.testing.assert_array_equal(
-                kernel(X[:35], X, executor=pool, progress=seen.append), gram
-            )
+            on_the_pool = kernel(X[:35], X, executor=pool, progress=seen.append)
+            np.testing.assert_array_equal(on_the_pool, kernel(X[:35], X))
             with pytest.raises(ZeroDivisionError):
                 kernel(X, executor=pool, progress=lambda done: 1 / 0)
-        assert seen == sorted(seen) and seen[-1] == pytest.approx(1)
+        assert seen == sorted(seen)
+        assert seen[-1] == pytest.approx(1)
 
     def test_serves_every_learner(self, kernel, monkeypatch):
         monkeypatch.setattr(references, "_CHUNK_ENTRIES", 200)
@@ -103,14 +102,12 @@ class TestContract:
         np.testing.assert_allclose(rows, kernel(X, X[:25]), rtol=1e-9, atol=1e-300)
         model = gak.KernelSVC(kernel).fit(X, np.arange(40) % 2)
         expected = kernel(X, model.support_vectors_) @ model.dual_coef_[0]
-        assert (
-            np.ptp(pickle.loads(pickle.dumps(model)).decision_function(X) - expected) < 1e-6
-        )  # the intercept
+        intercepts = pickle.loads(pickle.dumps(model)).decision_function(X) - expected
+        assert np.ptp(intercepts) < 1e-6
 
 
-def normalised(kernel, series):
-    logs = oracle.log_gram(kernel, series, series)
-    return np.exp(logs - np.add.outer(logs.diagonal(), logs.diagonal()) / 2)
+def oracle_gram(kernel, series):
+    return np.exp(normalised(oracle.log_gram(kernel, series, series)))
 
 
 def test_a_sum_is_the_weighted_mean_of_its_kernels_on_their_views():
@@ -119,26 +116,23 @@ def test_a_sum_is_the_weighted_mean_of_its_kernels_on_their_views():
         return x[:, 0]
 
     kernel = Sum([GA(2), Viewed(DTW(temperature=30), first_channel)], weights=[3, 1])
-    expected = 0.75 * normalised(GA(2), X) + 0.25 * normalised(
-        DTW(temperature=30), [2 * x[:, 0] for x in X]
-    )
+    doubled = [2 * x[:, 0] for x in X]
+    expected = 0.75 * oracle_gram(GA(2), X) + 0.25 * oracle_gram(DTW(temperature=30), doubled)
     np.testing.assert_allclose(kernel(X), expected, rtol=1e-9)
-    assert (kernel(X).diagonal() == 1).all() and not kernel.is_positive_definite
+    assert (kernel(X).diagonal() == 1).all()
+    assert not kernel.is_positive_definite
     assert Sum(kernel.kernels, weights=[1e308, 0]).is_positive_definite
 
 
 def test_views_and_sums_keep_the_logarithms_that_a_double_cannot_hold():
-    slopes, kernel = [np.diff(x, axis=0) for x in X if len(x) > 1], GA(1e-3, temperature=7)
-    viewed, long_enough = Viewed(kernel, Differences()), [x for x in X if len(x) > 1]
-    oracle.assert_exact(viewed.log(long_enough), oracle.log_gram(kernel, slopes, slopes))
+    series = [x for x in X if len(x) > 1]
+    slopes = [np.diff(x, axis=0) for x in series]
+    kernel = GA(1e-3, temperature=7)
+    viewed = Viewed(kernel, Differences())
     logs = oracle.log_gram(kernel, slopes, slopes)
-    oracle.assert_exact(
-        Sum([viewed, viewed], weights=[1, 3]).log(long_enough),
-        logs - np.add.outer(*[logs.diagonal()] * 2) / 2,
-    )
-    assert gak.heuristic_temperature(viewed, long_enough) == gak.heuristic_temperature(
-        kernel, slopes
-    )
+    oracle.assert_exact(viewed.log(series), logs)
+    oracle.assert_exact(Sum([viewed, viewed], weights=[1, 3]).log(series), normalised(logs))
+    assert gak.heuristic_temperature(viewed, series) == gak.heuristic_temperature(kernel, slopes)
 
 
 def test_a_kernel_of_ones_own_is_normalised_for_it():
@@ -157,19 +151,26 @@ def test_a_kernel_of_ones_own_is_normalised_for_it():
 
 
 def test_references_are_viewed_and_normalised_once(monkeypatch):
-    viewed, own, real = [], [], alignment.log_diagonal
+    viewed = []
+    self_compared = []
+    log_diagonal = alignment.log_diagonal
 
     def view(x):
         viewed.append(x)
         return x
 
+    def spy(spec, series, *rest):
+        self_compared.extend(series)
+        return log_diagonal(spec, series, *rest)
+
     monkeypatch.setattr(references, "_CHUNK_ENTRIES", 100)
-    monkeypatch.setattr(
-        alignment, "log_diagonal", lambda spec, X, *rest: (own.extend(X), real(spec, X, *rest))[1]
-    )
-    fitted = gak.KernelTransformer(Sum([Viewed(GA(1), view), Viewed(GA(2), view)])).fit(X[:30])
-    fitted.transform(X[30:]), fitted.transform(X[30:])
-    assert (len(viewed), len(own)) == (30 + 20, 2 * (30 + 20))
+    monkeypatch.setattr(alignment, "log_diagonal", spy)
+    kernel = Sum([Viewed(GA(1), view), Viewed(GA(2), view)])
+    fitted = gak.KernelTransformer(kernel).fit(X[:30])
+    fitted.transform(X[30:])
+    fitted.transform(X[30:])
+    assert len(viewed) == 30 + 2 * 10
+    assert len(self_compared) == 2 * len(viewed)  # once under each of the two kernels
 
 
 @pytest.mark.parametrize(

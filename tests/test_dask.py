@@ -31,7 +31,8 @@ class Killer:
 
     def __init__(self, client):
         client.wait_for_workers(2, timeout=60)
-        self.pid, self.has_killed = min(client.run(os.getpid).values()), False
+        self.pid = min(client.run(os.getpid).values())
+        self.has_killed = False
 
     def __call__(self, done):
         if done > 0.2 and not self.has_killed:
@@ -41,12 +42,11 @@ class Killer:
 
 @pytest.mark.slow
 def test_the_learning_commands_agree_with_local_values(client, tmp_path):
-    gak.generate("cbf", n=18, length=12).save(path := str(tmp_path / "cbf.npz"))
-    on_cluster, model, out = (
-        ["--scheduler", client.scheduler.address],
-        str(tmp_path / "model.npz"),
-        tmp_path / "out.csv",
-    )
+    path = str(tmp_path / "cbf.npz")
+    model = str(tmp_path / "model.npz")
+    out = tmp_path / "out.csv"
+    gak.generate("cbf", n=18, length=12).save(path)
+    on_cluster = ["--scheduler", client.scheduler.address]
     assert main(["fit", path, "-o", model, *on_cluster]) == 0
     for command in (
         ["predict", model, path],
@@ -65,63 +65,42 @@ def test_the_learning_commands_agree_with_local_values(client, tmp_path):
 @pytest.mark.parametrize("learner", [gak.AutoClassifier, gak.AutoRegressor, gak.AutoClusterer])
 @pytest.mark.slow
 def test_a_fit_on_landmarks_survives_a_lost_worker(client, learner):
-    data, killer = gak.generate("cbf", n=90, length=20), Killer(client)
-    X, y = data.series, np.unique(data.labels, return_inverse=True)[1]
-    remote = learner(landmarks=30).fit(
-        X, y, executor=client.get_executor(pure=False), progress=killer
-    )
+    data = gak.generate("cbf", n=90, length=20)
+    X = data.series
+    _, y = np.unique(data.labels, return_inverse=True)
+    killer = Killer(client)
+    executor = client.get_executor(pure=False)
+    remote = learner(landmarks=30).fit(X, y, executor=executor, progress=killer)
     assert killer.has_killed
-    np.testing.assert_allclose(
-        remote.predict(X), learner(landmarks=30).fit(X, y).predict(X), atol=1e-8
-    )
+    local = learner(landmarks=30).fit(X, y)
+    np.testing.assert_allclose(remote.predict(X), local.predict(X), atol=1e-8)
 
 
 @pytest.mark.slow
 def test_the_commands_agree_with_local_values(client, tmp_path):
-    data, address = gak.generate("cbf", n=18, length=12), client.scheduler.address
-    data.save(path := tmp_path / "cbf.npz")
-    assert (
-        main(
-            [
-                "gram",
-                "Libras",
-                "--sigma",
-                "2",
-                "--scheduler",
-                address,
-                "-o",
-                str(tmp_path / "gram.npy"),
-            ]
-        )
-        == 0
-    )
-    np.testing.assert_array_equal(
-        np.load(tmp_path / "gram.npy"), gak.GA(2)(gak.load("Libras").series)
-    )
-    assert (
-        main(
-            [
-                "compare",
-                str(path),
-                "--repeats",
-                "1",
-                "--scheduler",
-                address,
-                "-o",
-                str(tmp_path / "rows.csv"),
-            ]
-        )
-        == 0
-    )
-    np.testing.assert_allclose(
-        pd.read_csv(tmp_path / "rows.csv")["error"], gak.compare(data, repeats=1)["error"]
-    )
-    assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    on_cluster = ["--scheduler", client.scheduler.address]
+
+    matrix = str(tmp_path / "gram.npy")
+    assert main(["gram", "Libras", "--sigma", "2", "-o", matrix, *on_cluster]) == 0
+    np.testing.assert_array_equal(np.load(matrix), gak.GA(2)(gak.load("Libras").series))
+
+    path = str(tmp_path / "cbf.npz")
+    rows = str(tmp_path / "rows.csv")
+    data = gak.generate("cbf", n=18, length=12)
+    data.save(path)
+    assert main(["compare", path, "--repeats", "1", "-o", rows, *on_cluster]) == 0
+    np.testing.assert_allclose(pd.read_csv(rows)["error"], gak.compare(data, repeats=1)["error"])
+
+    tasks_by_worker = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert all(tasks_by_worker.values())
 
 
 def test_a_task_carries_only_its_series_and_survives_a_lost_worker(client, monkeypatch):
-    X, executor = gak.load("GunPoint").series, client.get_executor(pure=False)
-    carried, stop_a_worker, submit = [], Killer(client), executor.submit
+    X = gak.load("GunPoint").series
+    killer = Killer(client)
+    executor = client.get_executor(pure=False)
+    submit = executor.submit
+    carried = []
 
     def spy(*task):
         carried.append(tuple(len(part) for part in task if isinstance(part, list)))
@@ -129,8 +108,7 @@ def test_a_task_carries_only_its_series_and_survives_a_lost_worker(client, monke
 
     monkeypatch.setattr(executor, "submit", spy)
     monkeypatch.setattr(gram, "BLOCK_CELLS", 1)
-    np.testing.assert_array_equal(
-        gak.GA(1)(X, executor=executor, progress=stop_a_worker), gak.GA(1)(X)
-    )
-    assert stop_a_worker.has_killed
+    remote = gak.GA(1)(X, executor=executor, progress=killer)
+    np.testing.assert_array_equal(remote, gak.GA(1)(X))
+    assert killer.has_killed
     assert set(carried) == {(16, 16), (8, 16), (8, 8)}

@@ -20,26 +20,34 @@ from gak.ui.state import PARAMETERS
 from tests.pages.driver import TABS, texts, visit
 
 ROOT = Path(__file__).parents[1]
-PAGES = {
-    str(path.relative_to(ROOT)): path.read_text("utf-8") for path in sorted(ROOT.glob("docs/*.md"))
-}
-PAGES |= {name: (ROOT / name).read_text("utf-8") for name in ("README.md", "data/README.md")}
+FILES = [*sorted(ROOT.glob("docs/*.md")), ROOT / "README.md", ROOT / "data/README.md"]
+PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in FILES}
+ADDRESSES = re.findall(
+    r"http://localhost:8501[^\s)]*",
+    PAGES["docs/lesson.md"] + PAGES["docs/links.md"] + PAGES["docs/draw.md"],
+)
 PUBLIC = {
-    gak: "AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC KernelTransformer Sum "
-    "TunedSVC Viewed barycentre compare evaluate generate heuristic_sigma heuristic_temperature load load_model theory "
-    "views",
+    gak: """
+        AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC
+        KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate generate heuristic_sigma
+        heuristic_temperature load load_model theory views
+    """,
     gak.views: "Centred Differences Resampled ZNormalised",
-    gak.theory: "alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths shift_sweep "
-    "spectrum",
+    gak.theory: """
+        alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths
+        shift_sweep spectrum
+    """,
 }
 
 
 def blocks(page, language):
+    """A page's code blocks in one language, joined."""
     return "".join(re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL))
 
 
-def first_column(page):
-    return " ".join(re.findall(r"^\|(.*?)\|", page, re.MULTILINE))
+def first_column(markdown):
+    """The first cell of each row of the tables, joined."""
+    return " ".join(re.findall(r"^\|(.*?)\|", markdown, re.MULTILINE))
 
 
 @pytest.fixture
@@ -52,7 +60,8 @@ def users_files(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_python_examples_run_and_print_what_they_say(page, users_files):
-    Path("example.py").write_text(code := blocks(page, "python"), "utf-8")
+    code = blocks(page, "python")
+    Path("example.py").write_text(code, "utf-8")
     result = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert result.stdout.splitlines() == re.findall(r"print\(.*  # (.*)", code)
@@ -64,20 +73,15 @@ def test_commands_run(page, users_files):
         assert main(shlex.split(command, comments=True)[1:]) == 0
 
 
-@pytest.mark.parametrize(
-    "link",
-    re.findall(
-        r"http://localhost:8501[^\s)]*",
-        "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw")),
-    ),
-)
+@pytest.mark.parametrize("link", ADDRESSES)
 def test_links_into_the_app_open_as_written(link):
     address = urlsplit(link)
-    app = visit(
-        address.path[1:].replace("_", " ") or "Start", **(query := dict(parse_qsl(address.query)))
-    )
+    page = address.path[1:].replace("_", " ") or "Start"
+    query = dict(parse_qsl(address.query))
+    app = visit(page, **query)
     assert query.keys() <= PARAMETERS.keys()
-    assert not app.error and "The default is shown" not in texts(app.warning)
+    assert not app.error
+    assert "The default is shown" not in texts(app.warning)
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -86,25 +90,21 @@ def test_links_between_pages_lead_somewhere(page):
         target = (ROOT / page).parent / file if file else ROOT / page
         assert target.exists()
         if heading:
-            assert re.search(
-                rf"^#+ {heading.replace('-', '[ -]')}$", target.read_text("utf-8"), re.I | re.M
-            ), heading
+            pattern = rf"^#+ {heading.replace('-', '[ -]')}$"
+            assert re.search(pattern, target.read_text("utf-8"), re.I | re.M), heading
 
 
 def test_a_new_page_is_one_file_and_one_line(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
     shutil.copy(ROOT / "app.py", tmp_path)
     (tmp_path / "pages/Neighbours.py").write_text(blocks("docs/architecture.md", "py"), "utf-8")
-    monkeypatch.setitem(
-        shell.PAGES, "Neighbours", shell.Entry(shell.USE, "group", "Has each series a neighbour?")
-    )
-    app = visit(
-        "Neighbours",
-        AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180),
-        set="cbf",
-        sigma=0.5,
-    )
-    exec(app.code[0].value, scope := {})
+    entry = shell.Entry(shell.USE, "group", "Has each series a neighbour?")
+    monkeypatch.setitem(shell.PAGES, "Neighbours", entry)
+    copied_app = AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180)
+    app = visit("Neighbours", copied_app, set="cbf", sigma=0.5)
+
+    scope = {}
+    exec(app.code[0].value, scope)
     X = gak.generate("cbf").series
     expected = np.sort(gak.GA(0.5 * gak.heuristic_sigma(X))(X))[:, -2]
     np.testing.assert_array_equal(scope["numbers"], expected)
@@ -117,25 +117,19 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("module", PUBLIC, ids=lambda module: module.__name__)
 def test_the_public_names_are_pinned_and_documented(module):
-    listed = dict(
-        re.findall(
-            rf"`{module.__name__}\.(\w+)(\(.*?\)|)`",
-            first_column(PAGES["docs/api.md"].split("## From")[0]),
-        )
-    )
+    reference = first_column(PAGES["docs/api.md"].split("## From")[0])
+    listed = dict(re.findall(rf"`{module.__name__}\.(\w+)(\(.*?\)|)`", reference))
     assert module.__all__ == PUBLIC[module].split() == sorted(listed)
     for name, signature in listed.items():
         if len(signature) > 2 and not signature.endswith("...)"):
-            taken = inspect.signature(getattr(module, name)).parameters.keys() - {
-                "executor",
-                "progress",
-            }
-            assert set(re.findall(r"(?:\(|, )(\w+)", signature)) == taken
+            documented = set(re.findall(r"(?:\(|, )(\w+)", signature))
+            taken = inspect.signature(getattr(module, name)).parameters.keys()
+            assert documented == taken - {"executor", "progress"}
 
 
 def test_the_addresses_and_parameters_are_documented():
     addresses, parameters = PAGES["docs/links.md"].split("## Parameters")
     assert set(re.findall(r"`(\w+)`", first_column(parameters))) == PARAMETERS.keys()
-    for page, views in TABS.items():
+    for page, tabs in TABS.items():
         address = "" if page == "Start" else page.replace(" ", "_")
-        assert f"| `/{address}` | `{'`, `'.join(views)}` |" in addresses
+        assert f"| `/{address}` | `{'`, `'.join(tabs)}` |" in addresses

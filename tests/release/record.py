@@ -1,4 +1,7 @@
-"""Record what a release offers and what it writes. Run it on that release: python -m tests.release.record FOLDER"""
+"""Record what a release offers and what it writes.
+
+Run it on that release: python -m tests.release.record FOLDER
+"""
 
 import inspect
 import json
@@ -23,10 +26,21 @@ METHODS = (
     "transform",
     "fit_transform",
     "score",
+    "save",
+    "z_normalise",
+    "resample",
+    "sample",
+    "deduplicate",
+    "windows",
+    "select",
+    "predict_proba",
+    "typicality",
+    "explain",
+    "gradient",
+    "cost",
+    "pairwise",
 )
-METHODS += ("save", "z_normalise", "resample", "sample", "deduplicate", "windows", "select")
-METHODS += ("predict_proba", "typicality", "explain", "gradient", "cost", "pairwise")
-# What the manual says that a fitted model holds, and what it says of an explanation and of a report.
+# The attributes that the manual shows: of a fitted model, of an explanation and of a report.
 FITTED = (
     "classes_",
     "support_",
@@ -36,8 +50,6 @@ FITTED = (
     "penalty_",
     "views_",
     "held_out_accuracy_",
-)
-FITTED += (
     "held_out_r2_",
     "labels_",
     "n_clusters_",
@@ -56,8 +68,9 @@ EXPLAINED = (
     "channels",
     "neighbours",
     "votes",
+    "ids",
+    "examples",
 )
-EXPLAINED += ("ids", "examples")
 REPORTED = (
     "accuracy",
     "interval",
@@ -66,45 +79,52 @@ REPORTED = (
     "majority_share",
     "dtw_accuracy",
     "never_tested",
+    "never_trained",
+    "rmse",
+    "r2",
+    "mean_rmse",
+    "dtw_rmse",
+    "predictions",
 )
-REPORTED += ("never_trained", "rmse", "r2", "mean_rmse", "dtw_rmse", "predictions")
+
+
+def parameters(function):
+    """[name, kind, default] for each public parameter. A required one has the default None."""
+    return [
+        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
+        for each in inspect.signature(function).parameters.values()
+        if not each.name.startswith("_")
+    ]
 
 
 def signatures():
-    """Each public function's and method's parameters, as [name, kind, default]."""
+    """The parameters of each public function and method."""
     public = {"Dataset": type(gak.generate("cbf"))}
     for prefix, module in (("", gak), ("theory.", gak.theory), ("views.", gak.views)):
         public |= {prefix + name: getattr(module, name) for name in module.__all__}
-    for name, kind in list(public.items()):
-        if inspect.isclass(kind):
-            public |= {
-                f"{name}.{method}": getattr(kind, method)
-                for method in METHODS
-                if method in dir(kind)
-            }
-    return {
-        name: [
-            [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
-            for each in inspect.signature(function).parameters.values()
-            if not each.name.startswith("_")
-        ]
-        for name, function in public.items()
-        if callable(function)
-    }
+    classes = {name: thing for name, thing in public.items() if inspect.isclass(thing)}
+    for name, kind in classes.items():
+        for method in METHODS:
+            if method in dir(kind):
+                public[f"{name}.{method}"] = getattr(kind, method)
+    return {name: parameters(thing) for name, thing in public.items() if callable(thing)}
+
+
+def arguments(parser):
+    """[default, required, number of values, choices] for each argument and flag of a command."""
+    found = {}
+    flags_last = sorted(parser._actions, key=lambda action: bool(action.option_strings))
+    for position, action in enumerate(flags_last):
+        choices = list(action.choices or ())
+        for name in action.option_strings or [f"argument {position}"]:
+            found[name] = [repr(action.default), action.required, action.nargs, choices]
+    return found
 
 
 def commands():
-    """Each command's arguments and flags, as [default, required, number of values, choices]."""
-    return {
-        command: {
-            name: [repr(action.default), action.required, action.nargs, list(action.choices or ())]
-            for position, action in enumerate(
-                sorted(parser._actions, key=lambda action: bool(action.option_strings))
-            )
-            for name in action.option_strings or [f"argument {position}"]
-        }
-        for command, parser in make_parser()._subparsers._group_actions[0].choices.items()
-    }
+    """The arguments of each command."""
+    parsers = make_parser()._subparsers._group_actions[0].choices
+    return {command: arguments(parser) for command, parser in parsers.items()}
 
 
 def link_parameters():
@@ -113,20 +133,26 @@ def link_parameters():
     }
 
 
+def documented_tabs():
+    """The tabs of each page, by its address, from the manual's table."""
+    manual = (Path(__file__).parents[2] / "docs/links.md").read_text("utf-8")
+    found = {}
+    for line in manual.split("## Parameters")[0].splitlines():
+        if line.startswith("| `/"):
+            address, tabs = line.replace("`", "").strip("| ").split(" | ")
+            found[address] = tabs.split(", ")
+    return found
+
+
 def sets():
     """A training set with ids, channel names and a split, and new series."""
     rng = np.random.default_rng(0)
-    rows = [
-        (
-            f"s{k}",
-            t,
-            round(np.sin(t * (1 + k % 3) / 3) + rng.normal(0, 0.3), 3),
-            round(rng.normal(), 3),
-            "ab="[k % 3],
-        )
-        for k in range(20)
-        for t in range(7 + k % 4)
-    ]
+    rows = []
+    for k in range(20):
+        for t in range(7 + k % 4):
+            left = round(np.sin(t * (1 + k % 3) / 3) + rng.normal(0, 0.3), 3)
+            right = round(rng.normal(), 3)
+            rows.append((f"s{k}", t, left, right, "ab="[k % 3]))
     whole = gak.load(pd.DataFrame(rows, columns=["id", "time", "left", "right", "label"]))
     known = replace(
         whole, series=whole.series[:15], labels=whole.labels[:15], ids=whole.ids[:15], n_train=9
@@ -135,39 +161,39 @@ def sets():
 
 
 def objects(data):
+    """Kernels and fitted estimators, by the names that they have in the pinned files."""
     kernels = [
         gak.GA(2.0),
         gak.GA(0.5, T=5, lam=0.5, local="laplace", temperature=3),
         gak.DTAK(1.0, temperature=2),
+        gak.DTW(temperature=20),
+        gak.DTW(T=5, temperature=20),
     ]
-    kernels += [gak.DTW(temperature=20), gak.DTW(T=5, temperature=20)]
     estimators = [
         gak.KernelSVC(),
-        gak.KernelSVC(kernels[3], C=1),
+        gak.KernelSVC(gak.DTW(temperature=20), C=1),
         gak.TunedSVC(),
         gak.TunedSVC("TGA", cv=3),
+        gak.KernelTransformer(),
     ]
-    estimators += [gak.KernelTransformer()]
-    fitted = [estimator.fit(data.series, data.labels) for estimator in estimators]
-    return {repr(each): each for each in kernels} | {
-        f"fitted {k}": each for k, each in enumerate(fitted)
-    }
+    found = {repr(kernel): kernel for kernel in kernels}
+    for number, estimator in enumerate(estimators):
+        found[f"fitted {number}"] = estimator.fit(data.series, data.labels)
+    return found
 
 
 def numbers(thing, X):
     """What a kernel or a fitted estimator gives for these series."""
-    found = {
-        name: getattr(thing, name)(X)
-        for name in ("__call__", "log", "transform")
-        if hasattr(thing, name)
-    }
     if hasattr(thing, "predict"):
         found = {
             "predict": thing.predict(X),
             "decision_function": thing.decision_function(X),
             "ridge": thing.ridge_,
+            "support_vectors": np.concatenate(thing.support_vectors_),
         }
-        found["support_vectors"] = np.concatenate(thing.support_vectors_)
+    else:
+        methods = ("__call__", "log", "transform")
+        found = {name: getattr(thing, name)(X) for name in methods if hasattr(thing, name)}
     return {name: np.asarray(values).tolist() for name, values in found.items()}
 
 
@@ -242,15 +268,28 @@ def contents(data):
     return attributes(data, known) | {"series": [x.tolist() for x in data.series]}
 
 
+def to_json(facts):
+    """JSON with a line for each entry of each section."""
+    sections = []
+    for section, entries in facts.items():
+        lines = [f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items()]
+        sections.append(json.dumps(section) + ": {\n" + ",\n".join(lines) + "\n}")
+    return "{" + ",\n".join(sections) + "}\n"
+
+
 def record(folder):
     folder.mkdir()
     data, new = sets()
     data = described(data)
+    saved_sets = {}
     for name in ("set.npz", "set.csv"):
         data.save(folder / name)
+        saved_sets[name] = contents(gak.load(folder / name))
+
     models = automatic_models(data)
     for name, model in models.items():
         model.save(folder / f"{name}.npz")
+
     simple = objects(data)
     answering = models | composed_objects(data) | reports(data)
     answering["automatic kernel"] = models["landmarks"].kernel_
@@ -261,33 +300,17 @@ def record(folder):
         "explanations": [models[name].explain(new[0]) for name in ("classifier", "regressor")],
     }
     (folder / "objects.pickle").write_bytes(pickle.dumps(simple | answering | others))
-    links = (
-        (Path(__file__).parents[2] / "docs/links.md").read_text("utf-8").split("## Parameters")[0]
-    )
-    rows = [
-        line.replace("`", "").strip("| ").split(" | ")
-        for line in links.splitlines()
-        if line.startswith("| `/")
-    ]
+
     facts = {
         "signatures": signatures(),
         "commands": commands(),
-        "views": {address: views.split(", ") for address, views in rows},
+        "views": documented_tabs(),
         "link parameters": link_parameters(),
-        "sets": {name: contents(gak.load(folder / name)) for name in ("set.npz", "set.csv")}
-        | {"set": contents(data)},
+        "sets": saved_sets | {"set": contents(data)},
         "numbers": {name: numbers(thing, new) for name, thing in simple.items()},
         "answers": {name: answers(thing, new) for name, thing in answering.items()},
     }
-    sections = (
-        f"{json.dumps(section)}: {{\n"
-        + ",\n".join(
-            f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items()
-        )
-        + "\n}"
-        for section, entries in facts.items()
-    )
-    (folder / "facts.json").write_text("{" + ",\n".join(sections) + "}\n")
+    (folder / "facts.json").write_text(to_json(facts))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""What each release offered still works, and what it wrote still opens. A folder here is a release, by its commit."""
+"""What each release offered still works, and what it wrote still opens.
+
+Each folder here is a release, named by its commit.
+"""
 
 import json
 import pickle
@@ -57,16 +60,14 @@ def test_every_call_that_was_allowed_still_is(facts):
     for name, then in facts["signatures"].items():
         current = {parameter[0]: parameter for parameter in now[name]}
         for position, (parameter, kind, default) in enumerate(then):
+            where = f"{name}: {parameter}"
             _, new_kind, new_default = current.pop(parameter)
-            assert default in (None, new_default), (name, parameter)
-            assert new_kind == kind or new_kind == "POSITIONAL_OR_KEYWORD", (name, parameter)
-            assert kind != "POSITIONAL_OR_KEYWORD" or now[name][position][0] == parameter, (
-                name,
-                parameter,
-            )
-        assert all(default for _, _, default in current.values()), (
-            f"{name} has a new argument that is required"
-        )
+            assert default in (None, new_default), where
+            assert new_kind in (kind, "POSITIONAL_OR_KEYWORD"), where
+            if kind == "POSITIONAL_OR_KEYWORD":
+                assert now[name][position][0] == parameter, where
+        for parameter, _, default in current.values():
+            assert default, f"{name} has a new argument that is required: {parameter}"
 
 
 def test_every_command_and_flag_is_kept(facts):
@@ -74,21 +75,19 @@ def test_every_command_and_flag_is_kept(facts):
     for command, flags in facts["commands"].items():
         for flag, (*then, choices) in flags.items():
             *current, current_choices = now[command].pop(flag)
-            assert current == then and set(choices) <= set(current_choices), (command, flag)
+            assert current == then, (command, flag)
+            assert set(choices) <= set(current_choices), (command, flag)
         assert not any(required for _, required, _, _ in now[command].values())
 
 
 def test_every_link_is_kept(facts):
-    for address, views in facts["views"].items():
+    for address, tabs in facts["views"].items():  # a link names its tab with view=
         current = TABS[address[1:].replace("_", " ") or "Start"]
-        assert set(views) <= set(current)
-        if (
-            current[0] != views[0]
-        ):  # a link that sets the kernel still opens the view that it was made on
-            assert (
-                visit(address[1:], set="cbf", sigma=0.5).segmented_control(key="view_widget").value
-                == views[0]
-            )
+        assert set(tabs) <= set(current)
+        if current[0] != tabs[0]:
+            # A link that sets the kernel still opens the tab that it was made on.
+            app = visit(address[1:], set="cbf", sigma=0.5)
+            assert app.segmented_control(key="view_widget").value == tabs[0]
     for name, (default, values) in facts["link parameters"].items():
         assert repr(state.PARAMETERS[name].default) == default
         assert [state.PARAMETERS[name].parse(str(value)) for value in values] == values
@@ -99,16 +98,16 @@ def test_saved_sets_open_whole(folder, facts, stored):
         data = stored.get(name) or gak.load(folder / name)
         found = record.contents(data)
         assert {field: found[field] for field in expected} == expected
-        assert (
-            record.contents(data.resample(9).sample(99)) | {"series": expected["series"]} == found
-        )
+        resampled = record.contents(data.resample(9).sample(99))
+        assert resampled | {"series": expected["series"]} == found
 
 
 def test_pickles_give_the_same_numbers(facts, stored):
     new = record.sets()[1]
     for name, expected in facts["numbers"].items():
+        pickled_again = pickle.loads(pickle.dumps(stored[name]))
         assert_same_numbers(record.numbers(stored[name], new), expected)
-        assert_same_numbers(record.numbers(pickle.loads(pickle.dumps(stored[name])), new), expected)
+        assert_same_numbers(record.numbers(pickled_again, new), expected)
 
 
 def test_the_same_program_gives_the_same_numbers(facts, stored):
@@ -141,7 +140,8 @@ def test_model_files_of_version_1_give_the_answers_that_they_gave(name, tmp_path
     model = gak.load_model(folder / f"{name}.npz")
     assert_same_answers(record.answers(model, new), expected, name)
     model.save(tmp_path / "again.npz")
-    assert_same_answers(record.answers(gak.load_model(tmp_path / "again.npz"), new), expected, name)
+    saved_again = gak.load_model(tmp_path / "again.npz")
+    assert_same_answers(record.answers(saved_again, new), expected, name)
 
 
 def test_a_pickled_set_keeps_its_preparation_and_an_explanation_its_fields():
@@ -150,6 +150,5 @@ def test_a_pickled_set_keeps_its_preparation_and_an_explanation_its_fields():
     answers = json.loads((folder / "facts.json").read_text())["answers"]
     assert stored["prepared set"].preparation == (gak.views.Resampled(8), gak.views.ZNormalised())
     for name, explanation in zip(("classifier", "regressor"), stored["explanations"], strict=True):
-        assert_same_answers(
-            record.attributes(explanation, record.EXPLAINED), answers[name]["explain"], name
-        )
+        fields = record.attributes(explanation, record.EXPLAINED)
+        assert_same_answers(fields, answers[name]["explain"], name)
