@@ -1,17 +1,16 @@
 """The paper's experiment: Figures 3 and 4."""
 
-from functools import partial
+from collections.abc import Hashable
 
-import pandas as pd
 import streamlit as st
 
-import gak
 from gak.datasets import BUNDLED
 from gak.figures import results
-from gak.learn.experiment import METHODS, band_times, figure_4_bands, summarise
+from gak.learn.experiment import summarise
 from gak.pages.classify.models import require_classes
-from gak.ui import controls, shell, show, state
-from gak.ui.calls import Call, jobs, result
+from gak.pages.compare.experiment import BANDS, KERNELS, TIMES, start, table
+from gak.ui import controls, session, shell, show, state
+from gak.ui.calls import Call, Run, result, watch
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, bundled
 
 QUICK_SERIES = 150
@@ -19,171 +18,135 @@ MODES = {
     "quick": f"Quick: up to {QUICK_SERIES} series, once",
     "full": "The paper's protocol: three repeats",
 }
+REPEATS = {"quick": 1, "full": 3}
+MOST_SERIES = {"quick": QUICK_SERIES, "full": MAX_SERIES_USED}
+FORMATS = {"error %": "%.1f", "± SD": "%.1f", "sigma": "%.3g", "temperature": "%.3g"}
 
 page = shell.Page(
     "Compare",
-    "The paper's experiment: cut the set in three, tune each kernel on one third, and test it on the other two.",
+    "The paper's experiment: cut the set in three, tune each kernel on one third, and test it on "
+    "the other two.",
     sidebar="set",
 )
 
 
-class Run:
-    """The experiment on one set. Cancelling lets go of its job, and keeps the results so far."""
-
-    def __init__(self, loaded: LoadedSet, repeats: int) -> None:
-        self.repeats = repeats
-        compare = partial(Call, gak.compare, loaded.call, repeats=repeats)
-        self.calls = {
-            "kernels": [compare(kernels=[method]) for method in METHODS],
-            "bands": [compare(kernels=["TGA"], T=T) for T in figure_4_bands(loaded.data)],
-            "times": [Call(band_times, loaded.call)],
-        }
-        handle = jobs.start(
-            [call for calls in self.calls.values() for call in calls], result, "Compare"
+def choose(loaded: LoadedSet) -> tuple[str, list[LoadedSet]]:
+    """Draw the controls, and return the mode and the sets to run."""
+    left, right = st.columns(2, vertical_alignment="bottom")
+    with left:
+        mode = controls.choice("mode", "Mode", MODES, wrap=True)
+    with right:
+        shown = list(state.get("also"))
+        also = controls.bound(
+            st.multiselect, "also", "More sets to run", list(BUNDLED), shown=shown, read=tuple
         )
-        self.handle: jobs.Handle | None = handle
-        self.name, self.job, self.results = (
-            show.escape_markdown(loaded.data.name),
-            handle.job,
-            handle.job.results,
-        )
-
-    @property
-    def running(self) -> bool:
-        return self.handle is not None and not self.job.ended.is_set()
-
-    def cancel(self) -> None:
-        if self.running:
-            self.handle, self.results = None, self.results.copy()
+    return mode, [loaded, *(bundled(name) for name in also if name != loaded.data.name)]
 
 
-def table(runs: list[Run], part: str) -> Call | None:
-    done = [
-        call.with_value(run.results[call.key])
-        for run in runs
-        for call in run.calls[part]
-        if call.key in run.results
-    ]
-    return Call(pd.concat, done, ignore_index=True) if done else None
+def run_button(sets: list[LoadedSet], mode: str) -> None:
+    comparisons = session.work().comparisons
+    pairs = [(whole, whole.sample(MOST_SERIES[mode])) for whole in sets]
+
+    def start_all() -> None:
+        for whole, sample in pairs:
+            comparisons[whole.call.key, REPEATS[mode]] = start(sample, REPEATS[mode])
+
+    is_busy = any(run.is_running for run in comparisons.values())
+    sizes = ", ".join(f"{sample.count:,} of {whole.count:,}" for whole, sample in pairs)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Run", type="primary", on_click=start_all, disabled=is_busy)
+        st.caption(f"Series used: {sizes}.")
 
 
-def figures(runs: list[Run], was_running: bool) -> None:
-    if was_running and not any(run.running for run in runs):
-        st.rerun()
-    for run in runs:
-        if run.handle is None:
-            st.caption(
-                f"{run.name} was cancelled after {len(run.results)} of {len(run.job.keys)} steps."
-            )
-        elif run.running:
-            st.progress(
-                run.job.done,
-                f"{run.name}: {'running' if run.job.process else 'waiting for a turn'}",
-            )
-        elif run.job.error:
-            st.error(f"{run.name}: {show.escape_markdown(run.job.error)}")
+def runs_to_show(keys: list[Hashable], chosen_repeats: int) -> tuple[list[Run], int]:
+    """The runs of one mode, and its repeats.
 
-    if rows := table(runs, "kernels"):
-        st.subheader(
-            "Figure 3: error by kernel"
-            + (" (quick mode)" if runs[0].repeats == 1 else " (three repeats)"),
-            anchor=False,
-        )
-        summary = summarise(result(rows))
-        show.picture(results.errors_by_kernel(summary), "figure_3", "Test error by kernel and set")
-        formats = {
-            name: st.column_config.NumberColumn(format="%.1f") for name in ("error %", "± SD")
-        }
-        formats |= {
-            name: st.column_config.NumberColumn(format="%.3g") for name in ("sigma", "temperature")
-        }
-        show.table("figure_3", summary, column_config=formats, placeholder="")
-        st.caption(
-            "The parameters are the medians of those chosen. A ridge mends a Gram matrix with negative eigenvalues."
-        )
-        show.numbers("figure_3", rows)
-    if bands := table(runs, "bands"):
-        st.subheader("Figure 4: TGA against its band", anchor=False)
-        left, right = st.columns(2, gap="medium")
-        with left:
-            errors = result(bands).groupby(["set", "T"], sort=False, as_index=False)["error"].mean()
-            figure = results.against_band(
-                errors.assign(error=100 * errors["error"]), "error", "test error, %"
-            )
-            show.picture(figure, "figure_4_error", "TGA's error against T")
-            show.numbers("figure_4_error", bands)
-        if times := table(runs, "times"):
-            with right:
-                figure = results.against_band(
-                    result(times), "microseconds", "time for one pair, µs"
-                )
-                show.picture(figure, "figure_4_time", "TGA's time against T")
-                show.numbers(
-                    "figure_4_time",
-                    times,
-                    title="Numbers, as timed on this server",
-                    repeatable=False,
-                )
+    What is running shows whatever is chosen. Otherwise the runs of the sets with these keys show,
+    in the chosen mode if they have any.
+    """
+    comparisons = session.work().comparisons
+    running = [repeats for (_, repeats), run in comparisons.items() if run.is_running]
+    for shown in (*running, chosen_repeats, *REPEATS.values()):
+        runs = [
+            run
+            for (key, repeats), run in comparisons.items()
+            if repeats == shown and (key in keys or run.is_running)
+        ]
+        if runs:
+            return runs, shown
+    return [], chosen_repeats
+
+
+def status(runs: list[Run]) -> None:
+    with st.container():  # so that the figures keep their places as the bars come and go
+        watch([run for run in runs if run.is_running], "cancel")
+        for run in runs:
+            if run.is_cancelled:
+                steps = f"{len(run.results)} of {len(run.calls)} steps"
+                st.caption(f"{run.title} was cancelled after {steps}.")
+            elif run.error:
+                st.error(f"{run.title}: {show.escape_markdown(run.error)}")
+
+
+def figure_3(rows: Call, repeats: int) -> None:
+    mode = "quick mode" if repeats == 1 else "three repeats"
+    st.subheader(f"Figure 3: error by kernel ({mode})", anchor=False)
+    summary = summarise(result(rows))
+    show.picture(results.errors_by_kernel(summary), "figure_3", "Test error by kernel and set")
+    formats = {name: st.column_config.NumberColumn(format=each) for name, each in FORMATS.items()}
+    show.table("figure_3", summary, column_config=formats, placeholder="")
+    st.caption(
+        "The parameters are the medians of those chosen. A ridge mends a Gram matrix with "
+        "negative eigenvalues."
+    )
+    show.numbers("figure_3", rows)
+
+
+def figure_4(bands: Call, times: Call | None) -> None:
+    st.subheader("Figure 4: TGA against its band", anchor=False)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        errors = result(bands).groupby(["set", "T"], sort=False, as_index=False)["error"].mean()
+        errors["error"] *= 100
+        figure = results.against_band(errors, "error", "test error, %")
+        show.picture(figure, "figure_4_error", "TGA's error against T")
+        show.numbers("figure_4_error", bands)
+    if times:
+        with right:
+            figure = results.against_band(result(times), "microseconds", "time for one pair, µs")
+            show.picture(figure, "figure_4_time", "TGA's time against T")
+            title = "Numbers, as timed on this server"
+            show.numbers("figure_4_time", times, title=title, repeatable=False)
 
 
 @page.tab("Experiment")
 def experiment(loaded: LoadedSet) -> None:
     require_classes(loaded.data)
-    left, right = st.columns(2, vertical_alignment="bottom")
-    with left:
-        mode = controls.choice("mode", "Mode", MODES, wrap=True)
-    with right:
-        also = controls.bound(
-            st.multiselect,
-            "also",
-            "More sets to run",
-            list(BUNDLED),
-            shown=list(state.get("also")),
-            read=tuple,
-        )
-    chosen = [loaded, *(bundled(name) for name in also if name != loaded.data.name)]
-    repeats, most = (1, QUICK_SERIES) if mode == "quick" else (3, MAX_SERIES_USED)
-    samples = [each.sample(most) for each in chosen]
-    held: dict[tuple[object, int], Run] = st.session_state.setdefault("runs", {})
+    mode, sets = choose(loaded)
+    run_button(sets, mode)
+    runs, repeats = runs_to_show([each.call.key for each in sets], REPEATS[mode])
+    status(runs)
+    kernels = table(runs, KERNELS)
+    if kernels:
+        figure_3(kernels, repeats)
+    bands = table(runs, BANDS)
+    if bands:
+        figure_4(bands, table(runs, TIMES))
 
-    def start() -> None:
-        for each, whole in zip(samples, chosen, strict=True):
-            held[whole.call.key, repeats] = Run(each, repeats)
-
-    def cancel() -> None:
-        for run in held.values():
-            run.cancel()
-
-    busy = any(run.running for run in held.values())
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Run", type="primary", on_click=start, disabled=busy)
-        st.button("Cancel", on_click=cancel, disabled=not busy)
-        sizes = ", ".join(
-            f"{each.count:,} of {whole.count:,}"
-            for each, whole in zip(samples, chosen, strict=True)
-        )
-        st.caption(f"Series used: {sizes}. The run goes on if you look at other pages, or reload.")
-    # What is running shows whatever is chosen. Otherwise these sets' runs show, in this mode if there are any.
-    shown = next((run.repeats for run in held.values() if run.running), None)
-    keys = [whole.call.key for whole in chosen]
-    shown = shown or next(
-        (each for each in (repeats, 1, 3) if any((key, each) in held for key in keys)), None
-    )
-    runs = [
-        run for (key, each), run in held.items() if each == shown and (key in keys or run.running)
-    ]
-    st.fragment(figures, run_every=1 if busy else None)(runs, busy)
     with st.expander("Why may the paper's ranking not hold?", expanded=not runs):
         st.markdown(
-            "The paper finds GA and TGA ahead, and the DTW kernel poor. On JapaneseVowels and Libras we measure the "
-            "reverse, for two reasons.\n\n"
-            "- **GA has one σ for two jobs.** A small σ tells series apart best, but it also pushes the Gram matrix "
-            "towards the identity. DTW has a separate temperature for that. *Tempered* GA gets one too.\n"
-            "- **A band cannot bridge unequal lengths.** TGA is 0 for every pair whose lengths differ by T or more. "
-            "It is close to 0 well before that, because each cell off the diagonal weighs less than 1.\n\n"
-            "What does hold: the kernels built on DTW usually need a ridge, and GA and TGA never do. "
-            "*1-NN DTW*, the nearest neighbour under DTW, is the usual yardstick. *Automatic* is the classifier "
-            "that the Classify page offers first: GA on several views of each series."
+            "The paper finds GA and TGA ahead, and the DTW kernel poor. On JapaneseVowels and "
+            "Libras we measure the reverse, for two reasons.\n\n"
+            "- **GA has one σ for two jobs.** A small σ tells series apart best, but it also "
+            "pushes the Gram matrix towards the identity. DTW has a separate temperature for that. "
+            "*Tempered* GA gets one too.\n"
+            "- **A band cannot bridge unequal lengths.** TGA is 0 for every pair whose lengths "
+            "differ by T or more. It is close to 0 well before that, because each cell off the "
+            "diagonal weighs less than 1.\n\n"
+            "What does hold: the kernels built on DTW usually need a ridge, and GA and TGA never "
+            "do. *1-NN DTW*, the nearest neighbour under DTW, is the usual yardstick. *Automatic* "
+            "is the classifier that the Classify page offers first: GA on several views of each "
+            "series."
         )
 
 

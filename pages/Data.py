@@ -23,7 +23,7 @@ from gak.datasets import (
 from gak.datasets.writing import INDEX_COLUMN, long_frame
 from gak.figures import sets as figures
 from gak.formulas import tex
-from gak.ui import controls, shell, show, state, tables
+from gak.ui import controls, session, shell, show, state, tables
 from gak.ui.calls import Call, progress_in, result
 from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet, source
@@ -216,15 +216,15 @@ def upload(loaded: LoadedSet) -> None:
         uploaded = uploader(
             "Your file, or a file for each recording. Only you can see them.", "file", picture
         )
-        if uploaded and uploaded is not st.session_state.get(state.UPLOAD):
-            st.session_state[state.UPLOAD] = uploaded
-            st.session_state.pop("loaded", None)  # the same set may have come from another file
+        if uploaded and uploaded is not session.work().upload:
+            session.work().upload = uploaded
+            session.current().loaded = None  # the same set may have come from another file
             state.start_from({"set": state.UPLOAD, "view": "upload"})
             st.rerun()
         st.caption(
             "An upload outlasts a reload, in this browser, until an hour after your last move."
         )
-        with st.expander("What can be read?", expanded=not st.session_state["file"].files):
+        with st.expander("What can be read?", expanded=not session.work().files["file"].uploads):
             st.markdown(
                 f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with "
                 "a time point to a row. In a zip of recordings, the folders' names are the labels."
@@ -238,7 +238,7 @@ def upload(loaded: LoadedSet) -> None:
             )
         name = show.escape_markdown(loaded.data.name)
         if uploaded:
-            has_doubts = st.session_state["file"].report.doubts
+            has_doubts = session.work().files["file"].report.doubts
             (st.info if has_doubts else st.success)(
                 f"{name} is now the set on every page. Check that it is as meant."
             )

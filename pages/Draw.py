@@ -14,7 +14,7 @@ from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
 from gak.drawing.strokes import PACES, POINTS, centred, laid_over
 from gak.figures.style import X_COLOUR
 from gak.pages.draw import teaching
-from gak.ui import browser, controls, loaded, shell, show, state, visitors
+from gak.ui import browser, controls, loaded, session, shell, show, state
 from gak.ui.calls import Call, result
 
 page = shell.Page(
@@ -94,7 +94,7 @@ def other_paces(series: np.ndarray) -> None:
 
 def guess(stroke: np.ndarray, below: Any) -> list[pictures.Line]:
     """Show the answer, and return the pad's picture of the stroke with its nearest example."""
-    models, drawings = fitted_models(loaded.drawings()), visitors.board().drawings
+    models, drawings = fitted_models(loaded.drawings()), session.work().board.drawings
     series = stroke if state.get("placed") else centred(stroke)
     names = [name for name, examples in drawings.classes.items() if examples]
     distances = {name: model.distances(series) for name, model in models.items()}
@@ -115,7 +115,7 @@ def guess(stroke: np.ndarray, below: Any) -> list[pictures.Line]:
 
 @page.tab("The pad")
 def pad() -> None:
-    board = visitors.board()
+    board = session.work().board
     left, right = st.columns(2, gap="medium")
     answer, below = right.container(), st.container()
     with browser.live_sliders(right, STROKE_SIGMA, POINTS):

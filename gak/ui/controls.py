@@ -9,7 +9,7 @@ import streamlit as st
 from gak.datasets import SHAPES
 from gak.families import FAMILIES
 from gak.formulas import rounded
-from gak.ui import show, state
+from gak.ui import session, show, state
 from gak.ui.loaded import MAX_LIVE_SERIES, MAX_SERIES_USED, LoadedSet
 
 SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [
@@ -29,15 +29,18 @@ def bound(
     **options: Any,
 ) -> Any:
     """Draw a widget for a parameter. `shown` and `read` convert where the widget's values differ."""
-    key, shown = f"{name}_widget", state.get(name) if shown is None else shown
+    key = f"{name}_widget"
+    widgets = session.widgets()
+    if shown is None:
+        shown = state.get(name)
 
     def changed() -> None:
-        st.session_state["just_moved"] = key, st.session_state[key]
+        widgets.just_moved = key, st.session_state[key]
         state.change(**{name: read(st.session_state[key])})
 
     # Setting the widget that the visitor has just moved could undo their next move.
-    if st.session_state.get("just_moved") == (key, shown):
-        del st.session_state["just_moved"]
+    if widgets.just_moved == (key, shown):
+        widgets.just_moved = None
     else:
         st.session_state[key] = shown
     widget(label, *arguments, key=key, on_change=changed, **options)
@@ -120,8 +123,9 @@ def lam_slider() -> float:
 def set_picker() -> None:
     words = {name: f"Generated: {name}" if name in SHAPES else name for name in state.set_names()}
     words[state.DRAWINGS] = "Your drawings"
-    if state.UPLOAD in words:
-        words[state.UPLOAD] = f"Uploaded: {st.session_state[state.UPLOAD].value.name}"
+    upload = session.work().upload
+    if upload:
+        words[state.UPLOAD] = f"Uploaded: {upload.value.name}"
     bound(st.selectbox, "set", "Data set", list(words), format_func=words.get)
 
 

@@ -19,7 +19,7 @@ from gak.families import FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import AlignmentKernel, log_normalised, temper
 from gak.learn.labelling import series_names
-from gak.ui import state, visitors
+from gak.ui import session, state
 from gak.ui.calls import Call, result
 
 LIVE_COST = 5e8  # a Gram matrix that keeps up with a slider
@@ -161,15 +161,16 @@ def as_compared(strokes: Call) -> Call:
 
 def drawings(which: Drawings | None = None) -> Call:
     """By default, the visitor's."""
-    data = (which or visitors.board().drawings).dataset
+    data = (which or session.work().board.drawings).dataset
     return as_compared(Call(gak.load, FILE_NAME).with_value(data, key=digest(data)))
 
 
 def source() -> Call:
     """The visitor's set before any preparation."""
     name = state.get("set")
-    if name == state.UPLOAD:
-        return st.session_state[state.UPLOAD]
+    upload = session.work().upload
+    if name == state.UPLOAD and upload:
+        return upload
     if name == state.DRAWINGS:
         return drawings()
     if name in SHAPES:
@@ -198,10 +199,9 @@ def chosen() -> LoadedSet:
     data = Call(numbered, data) if state.get("distinct") or state.get("keep") else data
     data = data.deduplicate() if state.get("distinct") else data
     data = prepared(data.sample(state.get("keep")) if state.get("keep") else data)
+    here = session.current()
     with st.empty():
-        if "loaded" not in st.session_state or st.session_state["loaded"].call.key != data.key:
-            st.session_state.pop("loaded", None)  # so that a set which fails to open leaves none
-            st.session_state["loaded"] = LoadedSet.of(
-                copy(data).named("data").cached("Opening the set")
-            )
-    return st.session_state["loaded"]
+        if here.loaded is None or here.loaded.call.key != data.key:
+            here.loaded = None  # so that a set which fails to open leaves none
+            here.loaded = LoadedSet.of(copy(data).named("data").cached("Opening the set"))
+    return here.loaded

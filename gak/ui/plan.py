@@ -1,7 +1,9 @@
-"""A table's plan as controls. A change to one becomes options of `load`, so that a snippet can repeat it."""
+"""A table's plan as controls. A change becomes options of `load`, so a snippet can repeat it."""
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,156 +11,178 @@ import streamlit as st
 from gak.datasets.readers.header import ALL_NAMES
 from gak.datasets.readers.options import NAMED_ROLES, as_list
 from gak.datasets.readers.plan import ROLES, Plan, as_ranges
+from gak.ui.files import Changes
 from gak.ui.show import escape_markdown
-
-Changes = dict[str, Any]  # options of `load`, where None takes one away
 
 LAYOUT_WORDS = {
     "wide": "A row is a series",
     "long": "A row is a time point",
     "columns": "A column is a series",
 }
-_CUT_WORDS = {None: "No", "runs": "At each new label or blank line", 1: "Into windows"}
-_MAX_COLUMNS, _ROWS, _FIRST_WINDOW = 12, 4, 50
+_WINDOW_BY_CUT = {"No": None, "At each new label or blank line": "runs", "Into windows": 50}
+_MAX_COLUMNS = 12
+_SHOWN_ROWS = 4
 
 
-def plan_controls(
-    plan: Plan, options: Changes, key: str, change: Callable[[Changes], None]
-) -> None:
-    def control(
-        widget: Callable[..., Any],
-        name: str,
-        changes: Callable[[Any], Changes],
-        *more: Any,
-        **look: Any,
-    ) -> None:
-        own = f"{key}_{name}"
-        widget(*more, key=own, on_change=lambda: change(changes(st.session_state[own])), **look)
+@dataclass(frozen=True)
+class PlanControls:
+    """The controls for a plan that was made with these options. Each passes changes to `change`."""
 
-    def with_header(has_header: bool) -> Changes:
-        layout = f"{plan.layout or 'wide'}-{'header' if has_header else 'no-header'}"
-        return {"layout": layout, "skip": _skip(plan, as_ranges(plan.skipped))}
+    plan: Plan
+    options: Changes
+    key: str
+    change: Callable[[Changes], None]
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        ending = "".join(options.get("layout", "").partition("-")[1:])
-        control(
-            st.selectbox,
-            "layout",
-            lambda shape: {"layout": shape + ending},
+    def draw(self) -> None:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            self._layout()
+            self._skipped_lines()
+            self._header()
+        self._columns()
+        with st.container(horizontal=True):
+            self._windows()
+
+    def _wired(self, name: str, changes_for: Callable[[Any], Changes]) -> dict[str, Any]:
+        """The arguments by which a widget makes the changes for its new value."""
+        key = f"{self.key}_{name}"
+        return {"key": key, "on_change": lambda: self.change(changes_for(st.session_state[key]))}
+
+    def _layout(self) -> None:
+        _, dash, header = self.options.get("layout", "").partition("-")
+        layouts = list(LAYOUT_WORDS)
+        st.selectbox(
             "Layout",
-            list(LAYOUT_WORDS),
-            list(LAYOUT_WORDS).index(plan.layout) if plan.layout else None,
-            LAYOUT_WORDS.get,
+            layouts,
+            index=layouts.index(self.plan.layout) if self.plan.layout else None,
+            format_func=LAYOUT_WORDS.__getitem__,
             width=205,
+            **self._wired("layout", lambda layout: {"layout": layout + dash + header}),
         )
-        control(
-            st.text_input,
-            "skip",
-            lambda text: {"skip": _skip(plan, text)},
-            f"{plan.unit.capitalize()}s to skip",
-            as_ranges(plan.skipped),
+
+    def _skipped_lines(self) -> None:
+        st.text_input(
+            f"{self.plan.unit.capitalize()}s to skip",
+            as_ranges(self.plan.skipped),
             placeholder="such as 1-3, 7",
             width=125,
+            **self._wired("skip", lambda text: {"skip": _skip_option(self.plan, text)}),
         )
-        control(st.toggle, "header", with_header, "It has a header", bool(plan.header))
 
-    st.caption(
-        "The first rows, with each column's role. A group is what series share, such as a subject."
-    )
-    shown = _shown_columns(plan, st.session_state.get(f"{key}_other"))
-    with st.container(horizontal=True, gap="xsmall"):
-        for column in shown:
-            role, title = (
-                plan.roles[column],
-                (plan.header and plan.header[column]) or f"Column {column + 1}",
+    def _header(self) -> None:
+        def with_header(has_header: bool) -> Changes:
+            header = "header" if has_header else "no-header"
+            return {
+                "layout": f"{self.plan.layout or 'wide'}-{header}",
+                "skip": _skip_option(self.plan, as_ranges(self.plan.skipped)),
+            }
+
+        st.toggle("It has a header", bool(self.plan.header), **self._wired("header", with_header))
+
+    def _columns(self) -> None:
+        st.caption(
+            "The first rows, with each column's role. A group is what series share, such as a "
+            "subject."
+        )
+        count = len(self.plan.roles)
+        other = f"{self.key}_other"
+        with st.container(horizontal=True, gap="xsmall"):
+            for column in _shown_columns(self.plan, st.session_state.get(other)):
+                with st.container(width=112, height=172, border=False, gap="xxsmall"):
+                    self._column(column)
+        if count > _MAX_COLUMNS:
+            st.number_input(
+                f"Show another of the {count:,} columns",
+                min_value=1,
+                max_value=count,
+                value=None,
+                key=other,
+                placeholder="Its number",
+                width=260,
             )
-            roles = list(dict.fromkeys([*ROLES, role or ROLES[0]]))
-            with st.container(width=112, height=172, border=False, gap="xxsmall"):
-                control(
-                    st.selectbox,
-                    f"role_{column}",
-                    lambda role, at=column: with_role(plan, options, at, role),  # type: ignore[misc]
-                    escape_markdown(_clipped(title)),
-                    roles,
-                    roles.index(role) if role else None,
-                    placeholder="?",
-                )
-                st.caption(
-                    "  \n".join(
-                        escape_markdown(_clipped(cell)) or "·" for cell in plan.cells(column, _ROWS)
-                    )
-                )
-    if len(plan.roles) > _MAX_COLUMNS:
-        label = f"Show another of the {len(plan.roles):,} columns"
-        st.number_input(
-            label, 1, len(plan.roles), None, key=f"{key}_other", placeholder="Its number", width=260
-        )
 
-    window = options.get("window")
-    with st.container(horizontal=True):
-        control(
-            st.selectbox,
-            "cut",
-            lambda cut: {"window": _FIRST_WINDOW if cut == 1 else cut, "step": None},
-            "Cut long recordings",
-            list(_CUT_WORDS),
-            2 if isinstance(window, int) else int(bool(window)),
-            _CUT_WORDS.get,
-            placeholder="No",
-            width=260,
+    def _column(self, column: int) -> None:
+        plan = self.plan
+        role = plan.roles[column]
+        roles = [*ROLES, role] if role and role not in ROLES else list(ROLES)
+        name = plan.header[column] if plan.header else ""
+        st.selectbox(
+            _clipped(name or f"Column {column + 1}"),
+            roles,
+            index=roles.index(role) if role else None,
+            placeholder="?",
+            **self._wired(f"role_{column}", partial(with_role, plan, self.options, column)),
         )
-        for name, label in (
-            (("window", "Points in one"), ("step", "Step")) if isinstance(window, int) else ()
-        ):
-            value = options.get(name, window)
-            control(
-                st.number_input,
-                name,
-                lambda n, name=name: {name: n},
-                label,
-                1,
-                10**9,
-                value,
-                width=110,
-            )  # type: ignore[misc]
+        st.caption("  \n".join(_clipped(cell) or "·" for cell in plan.cells(column, _SHOWN_ROWS)))
+
+    def _windows(self) -> None:
+        window = self.options.get("window")
+        st.selectbox(
+            "Cut long recordings",
+            list(_WINDOW_BY_CUT),
+            index=2 if isinstance(window, int) else 1 if window else 0,
+            width=260,
+            **self._wired("cut", lambda cut: {"window": _WINDOW_BY_CUT[cut], "step": None}),
+        )
+        if isinstance(window, int):
+            self._points("window", "Points in one", window)
+            self._points("step", "Step", self.options.get("step", window))
+
+    def _points(self, option: str, label: str, value: int) -> None:
+        wiring = self._wired(option, lambda points: {option: points})
+        st.number_input(label, min_value=1, max_value=10**9, value=value, width=110, **wiring)
 
 
 def _clipped(text: str) -> str:
-    return " ".join(text.split()) if len(text) <= 13 else " ".join(text[:12].split()) + "…"
+    """A name or a cell, as Markdown that fits its narrow column."""
+    return escape_markdown(text if len(text) <= 13 else text[:12].rstrip() + "…")
 
 
 def _shown_columns(plan: Plan, asked: int | None) -> list[int]:
-    """Of many: those at either end, those with a role of their own, and the one that the visitor asks for."""
-    if (count := len(plan.roles)) <= _MAX_COLUMNS:
+    """All of a few. Of many: those at either end, those with a role, and the one asked for."""
+    count = len(plan.roles)
+    if count <= _MAX_COLUMNS:
         return list(range(count))
-    special = [*plan.having(*NAMED_ROLES), *plan.having("left out")[:4]]
-    return sorted({0, 1, 2, 3, count - 1, *special, (asked or 1) - 1})
+    shown = {0, 1, 2, 3, count - 1, *plan.having(*NAMED_ROLES), *plan.having("left out")[:4]}
+    if asked:
+        shown.add(asked - 1)
+    return sorted(shown)
 
 
-def _skip(plan: Plan, text: str) -> int | list[int]:
-    """Leading lines become a count, which also keeps any further line from being taken for a title."""
-    ranges = re.findall(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,5}))?", text)[:100]
-    numbers = sorted(
-        {number for low, high in ranges for number in range(int(low), int(high or low) + 1)}
-    )
-    return (
-        len(numbers) if numbers == list(range(plan.first, plan.first + len(numbers))) else numbers
-    )
+def _skip_option(plan: Plan, text: str) -> int | list[int]:
+    """The option `skip` for a text such as "1-3, 7".
+
+    Leading lines become a count, which also keeps any further line from being taken for a title.
+    """
+    numbers: set[int] = set()
+    for first, last in re.findall(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,5}))?", text)[:100]:
+        numbers.update(range(int(first), int(last or first) + 1))
+    are_leading = numbers == set(range(plan.first, plan.first + len(numbers)))
+    return len(numbers) if are_leading else sorted(numbers)
 
 
 def with_role(plan: Plan, options: Changes, column: int, role: str) -> Changes:
-    """The fewest changes that give a column a role."""
-    old, (name,) = plan.roles[column], plan.keys([column])
+    """The fewest changes to the options that give a column a role."""
+    old_role = plan.roles[column]
     dropped = {found for key in as_list(options.get("drop")) for found in plan.find(key)}
-    changes: Changes = {
-        "drop": plan.keys(sorted(dropped - {column}) + [column] * (role == "left out")) or None
-    }
-    changes |= {old: False} if old in NAMED_ROLES else {}
-    changes |= {role: name} if role in NAMED_ROLES else {}
-    is_passed_over = (old == "left out" and column not in dropped) or (
-        plan.header and plan.names[column] in ALL_NAMES
+    to_drop = sorted(dropped - {column})
+    if role == "left out":
+        to_drop.append(column)
+
+    changes: Changes = {"drop": plan.keys(to_drop) or None}
+    if old_role in NAMED_ROLES:
+        changes[old_role] = False
+    if role in NAMED_ROLES:
+        changes[role] = plan.keys([column])[0]
+
+    # The guess would not make such a column a channel, so the channels must be listed.
+    is_passed_over = (
+        not old_role
+        or (old_role == "left out" and column not in dropped)
+        or (plan.header and plan.names[column] in ALL_NAMES)
     )
-    if "channels" in options or (role == "channel" and (is_passed_over or not old)):
-        others = set(plan.having("channel", "")) - {column}
-        changes["channels"] = plan.keys(sorted(others | {column} if role == "channel" else others))
+    if "channels" in options or (role == "channel" and is_passed_over):
+        channels = set(plan.having("channel", "")) - {column}
+        if role == "channel":
+            channels.add(column)
+        changes["channels"] = plan.keys(sorted(channels))
     return changes

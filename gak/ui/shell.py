@@ -1,4 +1,4 @@
-"""What every page has around its tabs: the sidebar, the question, the presets and the error handling."""
+"""What every page has around its tabs: the sidebar, the title, the presets and error handling."""
 
 import inspect
 from collections.abc import Callable
@@ -12,16 +12,18 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from gak.engine.warm_up import compile_all
-from gak.ui import browser, controls, quiz, state, visitors
+from gak.ui import browser, controls, quiz, session, state, visitors
 from gak.ui.calls import Halt
 from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.show import escape_markdown
 
 Draw = Callable[[LoadedSet], None] | Callable[[], None]  # a tab that needs no set takes none
-# What the sidebar offers: nothing, the set, and with it GA without the tab's own sliders, GA, or every kernel.
+# What the sidebar offers. With the set come GA's controls but for the tab's own live sliders, all
+# of GA's, or those of any kernel.
 Sidebar = Literal["none", "set", "live", "ga", "any kernel"]
 
-UNDERSTAND, USE = "Understand the kernel", "Use it"
+UNDERSTAND = "Understand the kernel"
+USE = "Use it"
 
 
 class Entry(NamedTuple):
@@ -52,6 +54,7 @@ def path_of(page: str) -> str:
 
 
 def link(page: str, label: str | None = None, **values: Any) -> None:
+    """Draw a link to a page's first tab, with the present parameters and these changes."""
     icon = f":material/{PAGES[page].icon}:"
     st.page_link(
         path_of(page),
@@ -71,9 +74,8 @@ def go_to(page: str, **values: Any) -> None:
     show_spinner="Starting the engine. The very first time, it compiles for some 15 seconds."
 )
 def _start_engine() -> None:
-    threadpool_limits(
-        1, user_api="blas"
-    )  # visitors already fill the cores, and idle BLAS threads spin
+    # Visitors already fill the cores, and idle BLAS threads spin.
+    threadpool_limits(1, user_api="blas")
     compile_all()
 
 
@@ -89,9 +91,13 @@ class Tab(NamedTuple):
 
 @dataclass
 class Page:
-    """A page, made of tabs. `presets` are buttons, by label, that set parameters.
+    """A page, made of tabs.
 
-    `kernel_tab` is for a page whose first tab has no kernel: a link that sets the kernel, and no tab, opens it.
+    presets: the parameters that each of some buttons sets, by its label.
+    sidebar: that of the tabs which name none of their own.
+    kernel_tab: for a page whose first tab has no kernel, the tab that a link opens if it sets the
+        kernel and names no tab.
+    banner: draws what stands above the title.
     """
 
     name: str
@@ -99,12 +105,12 @@ class Page:
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     sidebar: Sidebar = "ga"
     kernel_tab: str | None = None
-    banner: Callable[[], None] | None = None  # drawn above the title
+    banner: Callable[[], None] | None = None
     tabs: dict[str, Tab] = field(default_factory=dict, init=False)
     questions: list[quiz.Question] = field(default_factory=list, init=False)
 
     def tab(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
-        """Make a function a tab. Its name is the tab's in the URL, and the first is the default."""
+        """Make a function a tab. Its name is the URL's `view`, and the first is the default."""
 
         def register(draw: Draw) -> Draw:
             self.tabs[draw.__name__] = Tab(label, draw, sidebar or self.sidebar)
@@ -113,7 +119,7 @@ class Page:
         return register
 
     def question(self, text: str, *choices: str) -> Callable[[quiz.Solve], quiz.Solve]:
-        """End the page with a question, whose answer a function works out from the visitor's set."""
+        """End the page with a question, whose answer a function finds from the visitor's set."""
 
         def register(solve: quiz.Solve) -> quiz.Solve:
             self.questions.append(quiz.Question(text, choices, solve))
@@ -124,66 +130,73 @@ class Page:
     def show(self) -> None:
         st.set_page_config(f"{self.name} · GAK Lab", "📈", "wide", 290)
         st.html(_STYLE)
-        if visitor := visitors.current():
-            browser.attend(visitor)
+        here = session.current()
+        here.showing = session.Showing(is_first=here.link.address is None)
+        browser.attend(here.visitor)
         state.read_url(self.name)
-        if state.get("view") not in (None, *self.tabs):
-            state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
-        if (
-            self.kernel_tab
-            and not state.get("view")
-            and state.query().keys() & state.OF_THE_KERNEL.keys()
-        ):
-            st.session_state["values"]["view"] = self.kernel_tab
-        tab = self.tabs[current := state.get("view") or next(iter(self.tabs))]
+        tab_name = self._chosen_tab()
+        tab = self.tabs[tab_name]
 
         with st.sidebar:
-            navigation = st.container(gap="xsmall", key="menu")
-            if tab.sidebar != "none" or (
-                self.questions and not tab.takes_set
-            ):  # then the set is the questions'
+            menu = st.container(gap="xsmall", key="menu")
+            only_questions_take_set = self.questions and not tab.takes_set
+            if tab.sidebar != "none" or only_questions_take_set:
                 controls.set_picker()
-        with st.container(key="app_name"):
-            st.markdown(f"**GAK Lab** :gray[· {PAGES[self.name].group}]")
-        if self.banner:
-            with st.container(key="banner"):
-                self.banner()
-        st.title(PAGES[self.name].question, anchor=False)
-        st.markdown(self.introduction)
+        self._heading()
         notices = st.empty()
-        if self.presets:
-            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-                st.markdown("Try:", width="content")
-                for label, preset in self.presets.items():
-                    st.button(label, on_click=state.start_from, args=(preset,), size="small")
-        if len(self.tabs) > 1:
-            labels = {name: each.label for name, each in self.tabs.items()}
-            controls.choice(
-                "view", "View", labels, shown=current, label_visibility="collapsed", wrap=True
-            )
-        # The menu comes last, so that the picture comes first, unless the tab may wait for a job.
-        if may_wait := "job" in st.session_state or st.session_state.get("started"):
-            _menu(navigation)
+        self._presets()
+        self._tab_picker(tab_name)
         with st.container(key="view"):
             _guarded(partial(_draw, tab), "view")
         if self.questions:
             with st.container(border=True, key="questions"):
                 _guarded(partial(quiz.ask, self.questions), "questions")
 
-        if st.session_state["notices"]:
-            notices.warning(escape_markdown(" ".join(st.session_state["notices"])))
-        if not may_wait:
-            _menu(navigation)
-        state.write_url()
-        visitors.keep_work()
+        if here.showing.notices:
+            notices.warning(escape_markdown(" ".join(here.showing.notices)))
+        with menu:  # last, as its links hold the parameters, and so that the picture comes first
+            _menu()
+        state.write_url(self.name)
+        visitors.keep(here.visitor, here.work)
+
+    def _chosen_tab(self) -> str:
+        if state.get("view") not in (None, *self.tabs):
+            state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
+        sets_kernel = state.query().keys() & state.OF_THE_KERNEL.keys()
+        if self.kernel_tab and sets_kernel and not state.get("view"):
+            state.assume(view=self.kernel_tab)
+        return state.get("view") or next(iter(self.tabs))
+
+    def _heading(self) -> None:
+        entry = PAGES[self.name]
+        with st.container(key="app_name"):
+            st.markdown(f"**GAK Lab** :gray[· {entry.group}]")
+        if self.banner:
+            with st.container(key="banner"):
+                self.banner()
+        st.title(entry.question, anchor=False)
+        st.markdown(self.introduction)
+
+    def _presets(self) -> None:
+        if self.presets:
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                st.markdown("Try:", width="content")
+                for label, preset in self.presets.items():
+                    st.button(label, on_click=state.start_from, args=(preset,), size="small")
+
+    def _tab_picker(self, chosen_name: str) -> None:
+        if len(self.tabs) > 1:
+            labels = {name: tab.label for name, tab in self.tabs.items()}
+            controls.choice(
+                "view", "View", labels, shown=chosen_name, label_visibility="collapsed", wrap=True
+            )
 
 
-def _menu(place: Any) -> None:
-    with place:
-        for group, pages in groupby(PAGES, lambda page: PAGES[page].group):
-            st.caption(group)
-            for page in pages:
-                link(page)
+def _menu() -> None:
+    for group, pages in groupby(PAGES, lambda page: PAGES[page].group):
+        st.caption(group)
+        for page in pages:
+            link(page)
 
 
 def _draw(tab: Tab) -> None:
@@ -199,11 +212,12 @@ def _draw(tab: Tab) -> None:
 
 
 def _guarded(draw: Callable[[], None], key: str) -> None:
+    """Draw a part of the page. If the library refuses its input, say why and offer the remedy."""
     try:
         draw()
     except Halt:
         pass
-    except ValueError as error:  # the library's word on bad input
+    except ValueError as error:
         st.error(escape_markdown(error))
         label, values = _remedy(error)
         if any(state.get(name) != value for name, value in values.items()):
@@ -214,7 +228,7 @@ def _remedy(error: ValueError) -> tuple[str, dict[str, Any]]:
     """A button's label, and the parameters that it sets: only such as can have caused the error."""
     if getattr(error, "option", None) == "interpolate":
         return "Fill the gaps", {"interpolate": True}
-    if "loaded" not in st.session_state:  # the set did not open
+    if session.current().loaded is None:  # the set did not open
         return "Undo the preparation", state.defaults(state.PREPARATION)
     if "temperature=" in str(error):
         return "Reset the temperature", state.defaults(["temperature", "t"])

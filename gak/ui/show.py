@@ -10,6 +10,7 @@ import streamlit as st
 from gak.datasets import DataError, csv_bytes
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
 from gak.learn.automatic import landmarks_remark
+from gak.ui import session
 from gak.ui.calls import Call, Halt, result
 from gak.ui.calls.snippet import snippet
 from gak.ui.loaded import LoadedSet
@@ -43,12 +44,13 @@ def attempt(place: str, action: Callable[..., None], *arguments: Any) -> None:
     try:
         action(*arguments)
     except DataError as error:
-        st.session_state[f"refused_{place}"] = str(error)
+        session.widgets().refusals[place] = str(error)
 
 
 def refusal(place: str) -> None:
     slot = st.empty()
-    if reason := st.session_state.pop(f"refused_{place}", None):
+    reason = session.widgets().refusals.pop(place, None)
+    if reason:
         slot.warning(escape_markdown(reason))
 
 

@@ -1,4 +1,4 @@
-"""The view's state: every parameter that a link can hold, and its mirror in the URL."""
+"""What a page shows: every parameter that a link can hold, and its mirror in the URL."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -8,8 +8,10 @@ import streamlit as st
 
 from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, downloaded
 from gak.families import FAMILIES
+from gak.ui import session
 
-UPLOAD, DRAWINGS = "upload", "drawings"
+UPLOAD = "upload"
+DRAWINGS = "drawings"
 MAX_TYPED = 100
 
 
@@ -23,7 +25,8 @@ def _checked(
     default: Any, convert: Callable[[str], Any], allowed: Callable[[Any], bool], *bounds: Any
 ) -> Parameter:
     def parse(text: str) -> Any:
-        if not allowed(value := convert(text)):
+        value = convert(text)
+        if not allowed(value):
             raise ValueError(text)
         return value
 
@@ -35,33 +38,35 @@ def _number(kind: type, default: Any, low: float, high: float) -> Parameter:
 
 
 def _choice(*choices: str) -> Parameter:
-    return _checked(choices[0], str, choices.__contains__, *choices)
+    """One of these. The first is the default."""
+    return _checked(choices[0], str, lambda value: value in choices, *choices)
+
+
+def _flag(text: str) -> bool:
+    if text not in ("0", "1"):
+        raise ValueError(text)
+    return text == "1"
 
 
 def typed_series(text: str) -> tuple[float, ...]:
-    values = tuple(
-        map(
-            float, text.strip(" ()[]").replace("−", "-").replace(",", " ").replace(";", " ").split()
-        )
-    )
-    decimal_commas = re.search(r"\d,\d", text) and re.search(
-        r"\d[ ;]+[-−\d]", text
-    )  # as in "1,5 2,5"
-    if (
-        decimal_commas
-        or not 1 <= len(values) <= MAX_TYPED
-        or not all(abs(value) <= 1e12 for value in values)
-    ):
+    """The numbers in a text such as "1, 2.5, −3". Raises ValueError if they are no short series."""
+    has_decimal_commas = re.search(r"\d,\d", text) and re.search(r"\d[ ;]+[-−\d]", text)  # 1,5 2,5
+    words = re.sub("[,;]", " ", text.strip(" ()[]").replace("−", "-")).split()
+    values = tuple(map(float, words))
+    is_in_range = 1 <= len(values) <= MAX_TYPED and all(abs(value) <= 1e12 for value in values)
+    if has_decimal_commas or not is_in_range:
         raise ValueError(text)
     return values
 
 
 def set_names() -> list[str]:
-    uploaded = [UPLOAD] if UPLOAD in st.session_state else []
+    """The sets that this visitor can choose from."""
+    uploaded = [UPLOAD] if session.work().upload else []
     return [*uploaded, DRAWINGS, *BUNDLED, *SHAPES, *downloaded()]
 
 
-_FLAG = Parameter(False, lambda text: bool(["0", "1"].index(text)))
+_FLAG = Parameter(False, _flag)
+_OTHER_KERNELS = [name for name, family in FAMILIES.items() if family.title and name != "GA"]
 
 # The names are public: docs/links.md lists them. Those of the set come first.
 OF_THE_SET = {
@@ -80,17 +85,13 @@ OF_THE_SET = {
     "placed": _FLAG,
 }
 OF_THE_KERNEL = {
-    "kernel": _choice(
-        "GA", *(name for name, family in FAMILIES.items() if family.title and name != "GA")
-    ),
+    "kernel": _choice("GA", *_OTHER_KERNELS),
     "sigma": _number(float, 1.0, 1e-3, 1e3),
     "T": _number(int, None, 1, 10**6),
     "lam": _number(float, 1.0, 0.01, 10),
     "local": _choice("gaussian", "laplace"),
     "temperature": _number(float, None, 0.01, 100),
-    "t": _number(
-        float, None, 1e-300, 1e300
-    ),  # the temperature itself, which overrides the multiple
+    "t": _number(float, None, 1e-300, 1e300),  # the temperature itself, not a multiple
     "C": _number(float, 100.0, 0.01, 10_000),
 }
 _OF_THE_TABS = {
@@ -145,19 +146,29 @@ def defaults(names: Iterable[str]) -> dict[str, Any]:
 
 
 def get(name: str) -> Any:
-    return st.session_state["values"].get(name, PARAMETERS[name].default)
+    return session.current().link.values.get(name, PARAMETERS[name].default)
 
 
 def _with_consequences(values: dict[str, Any]) -> dict[str, Any]:
-    if values.get("set", get("set")) != get("set"):
+    """These changes, with the defaults of the parameters that they make meaningless."""
+    if "set" in values and values["set"] != get("set"):
         values = defaults(_RESET_BY_A_NEW_SET) | values
-    return {"t": None} | values if values.keys() & {"kernel", "temperature"} else values
+    if "kernel" in values or "temperature" in values:
+        values = defaults(["t"]) | values
+    return values
 
 
 def change(**values: Any) -> None:
-    """Set parameters, from a callback or before a rerun."""
-    st.session_state["values"].update(_with_consequences(values))
-    st.session_state["url_is_behind"], st.session_state["started"] = True, False
+    """Set parameters for the visitor, from a callback or before a rerun."""
+    here = session.current()
+    here.link.values.update(_with_consequences(values))
+    here.link.is_ahead = True
+    here.may_start = False
+
+
+def assume(**values: Any) -> None:
+    """Set parameters by the page's own choice, which makes no entry in the browser's history."""
+    session.current().link.values.update(values)
 
 
 def start_from(preset: dict[str, Any]) -> None:
@@ -168,67 +179,76 @@ def start_from(preset: dict[str, Any]) -> None:
 
 def fall_back(name: str, reason: str) -> Any:
     """Return a parameter to its default, with a notice."""
-    st.session_state["values"].pop(name, None)
-    st.session_state["notices"].append(f"{reason} The default is shown.")
+    assume(**defaults([name]))
+    session.current().showing.notices.append(f"{reason} The default is shown.")
     return get(name)
 
 
 def at_most(name: str, most: int) -> int:
-    """A parameter whose range depends on what is shown."""
-    if get(name) > max(most, PARAMETERS[name].default):
-        if st.session_state["opened_a_link"]:
+    """The value of a parameter whose range depends on what is shown."""
+    parameter = PARAMETERS[name]
+    if get(name) > max(most, parameter.default):
+        if session.current().showing.is_first:
             fall_back(name, f"{name}={get(name)} is too large here.")
         else:  # the range has shrunk under it
-            st.session_state["values"][name] = max(most, PARAMETERS[name].bounds[0])
+            assume(**{name: max(most, parameter.bounds[0])})
     return min(get(name), most)
 
 
 def as_text(value: Any, separator: str = ",") -> str:
+    """A parameter's value as a link has it."""
     if isinstance(value, tuple):
         return separator.join(map(as_text, value))
-    return (
-        repr(value).removesuffix(".0")
-        if isinstance(value, float)
-        else str(+value if value is True else value)
-    )
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "1" if value is True else str(value)
 
 
 def query(**changes: Any) -> dict[str, str]:
-    """What a link must say to give the present state, with these changes."""
-    values = st.session_state["values"] | _with_consequences(changes)
-    changed = (
-        name
-        for name, known in PARAMETERS.items()
-        if values.get(name, known.default) != known.default
-    )
-    return {name: as_text(values[name]) for name in changed}
+    """What a link must say to give the present parameters, with these changes."""
+    values = session.current().link.values | _with_consequences(changes)
+    return {
+        name: as_text(values[name])
+        for name, parameter in PARAMETERS.items()
+        if name in values and values[name] != parameter.default
+    }
 
 
 def read_url(page: str) -> None:
     """Follow the URL where it has moved by itself: on opening a link, or on going back."""
-    session, url = st.session_state, st.query_params.to_dict()
-    session["notices"], session["opened_a_link"] = [], "values" not in session
-    session.setdefault("values", {})
-    place, session["place"] = session.get("place"), (page, url)
-    if session.get("url_is_behind") or place == (page, url):
-        return
-    session["started"], session["values"] = False, {}
-    lacks_its_set = url.get("set") in (UPLOAD, *DOWNLOADABLE) and url["set"] not in set_names()
-    if lacks_its_set:
+    here = session.current()
+    url = st.query_params.to_dict()
+    has_moved = here.link.address != (page, url)
+    here.link.address = page, url
+    if has_moved and not here.link.is_ahead:
+        here.may_start = False
+        here.link.values = {}
+        _take_from(url)
+
+
+def _take_from(url: dict[str, str]) -> None:
+    names = url.keys() & PARAMETERS.keys()
+    if url.get("set") in (UPLOAD, *DOWNLOADABLE) and url["set"] not in set_names():
         fall_back("set", "This link's set must first be uploaded or downloaded, on the Data page.")
-    for name in url.keys() & PARAMETERS.keys() - (
-        {"set", *_RESET_BY_A_NEW_SET} if lacks_its_set else set()
-    ):
+        names -= {"set", *_RESET_BY_A_NEW_SET}
+    for name in names:
         try:
-            session["values"][name] = PARAMETERS[name].parse(url[name])
+            assume(**{name: PARAMETERS[name].parse(url[name])})
         except ValueError:
             fall_back(name, f"The link's {name}={url[name][:40]} is not allowed.")
 
 
-def write_url() -> None:
-    """Each write is an entry in the browser's history. So only the visitor's changes write, and a drag at its end."""
-    session = st.session_state
-    if not session.pop("dragging", False) and session.pop("url_is_behind", False):
-        session["place"] = session["place"][0], query()
+def write_url(page: str) -> None:
+    """Bring the URL up to the parameters.
+
+    Each write is an entry in the browser's history. So only the visitor's changes write, and a
+    drag only at its end.
+    """
+    link = session.current().link
+    if link.is_dragged:
+        link.is_dragged = False
+    elif link.is_ahead:
+        link.is_ahead = False
+        link.address = page, query()
         if st.query_params.to_dict() != query():
             st.query_params.from_dict(query())

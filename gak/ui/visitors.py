@@ -1,87 +1,73 @@
-"""A visitor is a browser, known by a secret in a cookie. Their work outlives a reload, which starts a new session."""
+"""A visitor is a browser, known by a secret in a cookie.
+
+Each of its tabs is a session of Streamlit's, and a reload starts a new one. The visitor's work is
+kept here, so that it outlives them.
+"""
 
 import secrets
 import threading
-from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
-import streamlit as st
 from cachetools import TTLCache
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gak.drawing.board import Board
 from gak.ui.sizes import size_of
+from gak.ui.work import Work
 
 COOKIE = "gak_visitor"
-KEPT_SECONDS, MAX_BYTES = 3600, 1e9  # since the visitor's last move; for all visitors together
-_SHARED = (
-    "upload",
-    "job",
-    "saved_model",
-)  # entries of the session that are replaced, and never changed
-_COPIED = ("file", "new_series", "runs")
+KEPT_SECONDS = 3600  # since the visitor's last move
+MAX_BYTES = 1e9  # for all visitors together
+_BYTES_OF_A_VISITOR = 1000
 
 
 @dataclass(eq=False)
-class Tabs:
-    sessions: tuple[str, ...] = ()
+class Presence:
+    """Whether a visitor is still there. A job can ask it without holding on to their work."""
 
-    @property
-    def open(self) -> tuple[str, ...]:
-        return (
-            tuple(filter(runtime.get_instance().is_active_session, self.sessions))
-            if runtime.exists()
-            else self.sessions
-        )
+    session_ids: tuple[str, ...] = ()
+
+    def open_sessions(self) -> tuple[str, ...]:
+        if not runtime.exists():
+            return self.session_ids
+        return tuple(filter(runtime.get_instance().is_active_session, self.session_ids))
+
+    def is_there(self) -> bool:
+        return bool(self.open_sessions())
 
 
 @dataclass(eq=False)
 class Visitor:
     secret: str = field(default_factory=lambda: secrets.token_urlsafe(24))
-    tabs: Tabs = field(
-        default_factory=Tabs
-    )  # apart, so that a job can watch them without holding on to the work
-    work: dict[str, Any] = field(default_factory=dict)  # that of the tab last used
-    board: Board = field(default_factory=Board)  # one for all tabs
+    presence: Presence = field(default_factory=Presence)
+    work: Work = field(default_factory=Work)  # that of the session last used
 
 
-_known: TTLCache[str, tuple[Visitor, int]] = TTLCache(
-    MAX_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1]
+class _Entry(NamedTuple):
+    visitor: Visitor
+    size: int
+
+
+_known: TTLCache[str, _Entry] = TTLCache(
+    MAX_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry.size
 )
 _guard = threading.Lock()
 
 
-def current() -> Visitor | None:
-    """None outside a page. A new session takes up its browser's work."""
-    if (context := get_script_run_ctx(suppress_warning=True)) is None:
-        return None
-    if "visitor" not in st.session_state:
-        with _guard:  # only a secret that this server gave out counts
-            visitor = _known.get(str(st.context.cookies.get(COOKIE)), (Visitor(), 0))[0]
-            visitor.tabs.sessions = (*visitor.tabs.open, context.session_id)
-        st.session_state.update(
-            {
-                name: copy(entry) if name in _COPIED else entry
-                for name, entry in visitor.work.items()
-            }
-        )
-        st.session_state["visitor"] = visitor
-    return st.session_state["visitor"]
+def arrive(secret: str, session_id: str) -> Visitor:
+    """The visitor who opens a session. It is a new one, unless this server gave out the secret."""
+    with _guard:
+        entry = _known.get(secret)
+        visitor = entry.visitor if entry else Visitor()
+        visitor.presence.session_ids = (*visitor.presence.open_sessions(), session_id)
+    return visitor
 
 
-def board() -> Board:
-    return st.session_state["visitor"].board
-
-
-def keep_work() -> None:
-    if visitor := current():
-        visitor.work = {
-            name: st.session_state[name] for name in _SHARED + _COPIED if name in st.session_state
-        }
-        size = size_of([visitor.work, visitor.board]) + 1000
-        with _guard:
-            _known.pop(visitor.secret, None)
-            if size <= MAX_BYTES:
-                _known[visitor.secret] = visitor, size
+def keep(visitor: Visitor, work: Work) -> None:
+    """Make this the work that the visitor's next session takes up."""
+    visitor.work = work
+    size = size_of(work) + _BYTES_OF_A_VISITOR
+    with _guard:
+        _known.pop(visitor.secret, None)
+        if size <= MAX_BYTES:
+            _known[visitor.secret] = _Entry(visitor, size)

@@ -10,40 +10,70 @@ from streamlit.testing.v1 import AppTest
 import gak
 from gak.datasets import digest
 from gak.paths import SITE
+from gak.ui import session
 from gak.ui.calls import Call
 from gak.ui.shell import PAGES, path_of
 
-# AppTest would search every installed package for components at each visit, which takes longer than most pages.
+# AppTest would search every installed package for components at each visit, which takes longer
+# than most pages.
 BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 TABS = {name: list(runpy.run_path(str(SITE / path_of(name)))["page"].tabs) for name in PAGES}
 EVERY_TAB = [(page, view) for page, views in TABS.items() for view in views]
 
 
-def run(app):
+def session_of(app):
+    return app.session_state[session.KEY]
+
+
+def run_once(app):
     app.run()
     assert not app.exception, app.exception[0]
     return app
 
 
+def run(app):
+    """Draw the page, and again whenever a long call that it waits for ends, as a browser would."""
+    run_once(app)
+    while app.get("progress") and awaited_runs(app):
+        for each in awaited_runs(app):
+            assert each.job.ended.wait(170)
+        run_once(app)
+    return app
+
+
+def awaited_runs(app):
+    here = session_of(app)
+    return [each for key, each in here.work.runs.items() if key in here.showing.requested]
+
+
 def visit(page, app=None, data=None, **query):
+    """Open a page at a link's `query`, in a new session or in `app`'s. `data` is an upload."""
     if app is None:
         app = AppTest.from_file(str(SITE / "app.py"), default_timeout=180)
     elif not query:  # as the menu's links do
-        query = {
-            name: np.ravel(value)[0] for name, value in app.query_params.items() if name != "view"
-        }
+        query = query_of(app)
+        query.pop("view", None)
     if data:
-        app.session_state["upload"], query["set"] = (
-            Call(gak.load, "mine.npz").with_value(data, digest(data)),
-            "upload",
-        )
+        if session.KEY not in app.session_state:
+            app.session_state[session.KEY] = session.Session.begin("", "a tab")
+        session_of(app).work.upload = Call(gak.load, "mine.npz").with_value(data, digest(data))
+        query["set"] = "upload"
     app.query_params = {name: str(value) for name, value in query.items()}
     return run(app.switch_page(path_of(page)))
 
 
+def query_of(app):
+    return {name: np.ravel(value)[0] for name, value in app.query_params.items()}
+
+
+def button(app, label):
+    """The first button whose label begins so."""
+    return next(each for each in app.button if each.label.startswith(label))
+
+
 def press(app, label):
-    next(button for button in app.button if button.label.startswith(label)).click()
+    button(app, label).click()
     return run(app)
 
 
@@ -60,7 +90,8 @@ def wait_until(condition):
 
 
 def wait_for_compare(app):
-    wait_until(lambda: not any(run.running for run in app.session_state["runs"].values()))
+    for each in session_of(app).work.comparisons.values():
+        assert each.job.ended.wait(170)
 
 
 def texts(elements):

@@ -96,27 +96,34 @@ def test_the_least_recently_used_results_go_first_and_one_too_large_is_not_kept(
     assert [cache.peek(key) is not MISSING for key in (1, 2, 3, 4)] == [True, False, True, False]
 
 
+def start(*calls, **options):
+    return jobs.Run("Testing", list(calls), result, **options)
+
+
 def test_a_job_runs_elsewhere_shares_its_results_and_reports_bad_input(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "random.py").write_text(
-        "raise SystemExit(1)"
-    )  # a user's file must not stand in for a module
-    calls = [Call(os.getpid), Call(gak.generate, "round")]
-    job = (_handle := jobs.start(calls, result)).job
-    assert job.ended.wait(170)
-    assert cache.peek(calls[0].key) == job.results[calls[0].key] != os.getpid()
-    assert job.error.startswith("shape must be one of")
+    (tmp_path / "random.py").write_text("raise SystemExit(1)")  # must not stand in for the module
+    pid = Call(os.getpid)
+    run = start(pid, Call(gak.generate, "round"))
+    assert run.job.ended.wait(170)
+    assert cache.peek(pid.key) == run.results[pid.key] != os.getpid()
+    assert str(run.error).startswith("shape must be one of")
 
 
-def test_a_job_is_shared_and_stops_when_the_last_visitor_lets_go():
-    first, second = (jobs.start([Call(for_ever)], result) for _ in range(2))
-    job = first.job
-    assert second.job is job
-    del first
+def test_a_job_is_shared_and_stops_once_each_run_is_cancelled_or_forgotten():
+    cancelled = start(Call(for_ever))
+    forgotten = start(Call(for_ever))
+    job = cancelled.job
+    assert forgotten.job is job
+
+    cancelled.cancel()
     wait_until(lambda: job.done == 0.5)
     assert not job.ended.wait(0.3)
-    del second
-    assert job.ended.wait(30) and not job.process.is_alive() and not job.error
+    assert forgotten.is_running and not cancelled.is_running
+
+    del forgotten
+    assert job.ended.wait(30)
+    assert not job.process.is_alive() and not job.error
 
 
 @pytest.mark.parametrize(
@@ -128,18 +135,20 @@ def test_a_job_is_shared_and_stops_when_the_last_visitor_lets_go():
     ],
 )
 def test_a_job_that_fails_says_why(call, message):
-    handle = jobs.start([call], result)
-    assert handle.job.ended.wait(170) and message in handle.job.error
+    run = start(call)
+    assert run.job.ended.wait(170)
+    assert message in str(run.error)
 
 
 def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):
     monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0)
-    monkeypatch.setattr(visitors, "current", lambda: visitor)
-    (visitor := visitors.Visitor()).tabs.sessions = ("a tab",)
-    job = (_handle := jobs.start([Call(for_ever)], result)).job
-    wait_until(lambda: job.done == 0.5)
-    visitor.tabs.sessions = ()
-    assert job.ended.wait(30) and not job.process.is_alive() and "nobody was watching" in job.error
+    presence = visitors.Presence(("a tab",))
+    run = start(Call(for_ever), is_watched=presence.is_there)
+    wait_until(lambda: run.job.done == 0.5)
+    presence.session_ids = ()
+    assert run.job.ended.wait(30)
+    assert not run.job.process.is_alive()
+    assert "nobody was watching" in str(run.error)
 
 
 def test_what_is_reached_twice_is_counted_once():

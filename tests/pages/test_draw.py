@@ -6,13 +6,13 @@ import gak
 from gak.datasets import to_bytes
 from gak.drawing.drawings import MAX_EXAMPLES, Drawings
 from gak.drawing.strokes import stroke_of
-from tests.pages.driver import press, run, texts, visit
+from tests.pages.driver import press, run, session_of, texts, visit
 from tests.pages.test_extremes import FAST_TABS, MARKUP, assert_answers, worked_through
 from tests.tracks import scribble, track
 
 
 def board(app):
-    return app.session_state["visitor"].board
+    return session_of(app).work.board
 
 
 def counts(app):
@@ -146,7 +146,7 @@ def test_teaching_leaves_an_upload_and_its_preparation():
     app = add_class(visit("Draw", data=gak.generate("cbf"), znorm=1), "star")
     assert (
         "star" in counts(app)
-        and app.session_state["values"].items() >= {"set": "upload", "znorm": True}.items()
+        and session_of(app).link.values.items() >= {"set": "upload", "znorm": True}.items()
     )
 
 

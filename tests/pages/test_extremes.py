@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 
 from gak.datasets import BUNDLED, Dataset, to_bytes
-from tests.pages.driver import EVERY_TAB, press, run, texts, upload, visit, wait_for_compare
+from tests.pages.driver import (
+    EVERY_TAB,
+    press,
+    run,
+    session_of,
+    texts,
+    upload,
+    visit,
+    wait_for_compare,
+)
 
 RNG = np.random.default_rng(0)
 MARKUP = ["<b>bold</b>", "**x** $y$ ![](z)", "=1+1"]
@@ -89,7 +98,7 @@ def worked_through(page, view, **query):
     """The view after a visitor has given it what it asks for, and has waited for it."""
     app = visit(page, view=view, **query)
     if view == "new" and app.file_uploader:
-        upload(app, "new.npz", to_bytes(app.session_state["loaded"].data.sample(3), ".npz"))
+        upload(app, "new.npz", to_bytes(session_of(app).loaded.data.sample(3), ".npz"))
     if asking := [
         button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))
     ]:

@@ -11,7 +11,7 @@ import gak
 from gak.datasets import Dataset
 from gak.figures.style import told_apart
 from gak.learn.storage import model_bytes
-from tests.pages.driver import EVERY_TAB, press, run, texts, upload, visit
+from tests.pages.driver import EVERY_TAB, press, run, session_of, texts, upload, visit
 
 RNG = np.random.default_rng(0)
 
@@ -142,7 +142,7 @@ def test_a_remedy_is_offered_only_for_its_cause():
 
 
 def test_a_lost_uploads_preparation_is_not_applied_to_another_set():
-    assert visit("Data", set="upload", resample=7).session_state["loaded"].lengths[0] == 150
+    assert session_of(visit("Data", set="upload", resample=7)).loaded.lengths[0] == 150
 
 
 def test_a_range_that_shrinks_is_no_fault_of_the_visitor():

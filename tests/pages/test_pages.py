@@ -18,6 +18,7 @@ from tests.pages.driver import (
     TABS,
     press,
     run,
+    session_of,
     texts,
     upload,
     visit,
@@ -189,7 +190,8 @@ def test_one_click_starts_all_the_long_calls_of_a_view_as_jobs(monkeypatch, offe
     app = visit("Positive definiteness", set="cbf", n=9, seed=77)
     assert not app.get("plotly_chart")
     assert press(app, "Start").get("plotly_chart")
-    assert app.session_state["job"].job.process.pid != os.getpid()
+    runs = session_of(app).work.runs.values()
+    assert runs and all(each.job.process.pid != os.getpid() for each in runs)
     assert_code_reproduces(app, offered)
     assert not visit("Positive definiteness", app, set="cbf", n=9, seed=78).get("plotly_chart")
 
@@ -328,7 +330,7 @@ def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
 @pytest.mark.slow
 def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     app = press(visit("Compare", set="Libras", mode="full"), "Run")
-    running = next(iter(app.session_state["runs"].values())).job
+    running = next(iter(session_of(app).work.comparisons.values())).job
     wait_until(lambda: running.results)
     assert visit("Compare", app, set="cbf", mode="quick").get("progress")
     visit("Compare", app, set="Libras", mode="quick")
@@ -366,12 +368,12 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
         ("x", "left out", ("y",)),
     ):
         roles()[column].set_value(role)
-        data = run(app).session_state["upload"].value
+        data = session_of(run(app)).work.upload.value
         assert data.channel_names == channels and data.groups.tolist() == list("0011")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "study.csv").write_bytes(content)
     assert_code_reproduces(app, offered)
-    assert press(app, "Undo").session_state["upload"].value.channel_names == ("subject", "x", "y")
+    assert session_of(press(app, "Undo")).work.upload.value.channel_names == ("subject", "x", "y")
 
 
 def test_several_files_are_labelled_by_their_names():
@@ -379,13 +381,13 @@ def test_several_files_are_labelled_by_their_names():
     app.file_uploader[0].set_value(
         [(f"{name}.csv", b"time,x\n0,1\n1,3\n2,2\n", "text/csv") for name in names]
     )
-    data = run(app).session_state["upload"].value
+    data = session_of(run(app)).work.upload.value
     assert (data.ids.tolist(), data.labels.tolist()) == (names, ["tap", "tap", "wave"])
 
 
 def test_windows_on_the_data_page(offered):
     app = visit("Data", set="cbf", n=6, length=20, window=10, step=5)
-    data = app.session_state["loaded"].data
+    data = session_of(app).loaded.data
     assert (len(data.series), len(set(data.groups))) == (18, 6)
     assert_code_reproduces(app, offered)
 

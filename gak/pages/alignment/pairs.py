@@ -14,7 +14,7 @@ from gak.figures import pair as figures
 from gak.figures.style import X_COLOUR, Y_COLOUR
 from gak.formulas import from_log
 from gak.heuristics import Scales
-from gak.ui import browser, controls, show, state, tables
+from gak.ui import browser, controls, session, show, state, tables
 from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 
@@ -109,13 +109,13 @@ def _accept(name: str) -> None:
     try:
         state.change(**{name: state.typed_series(text)})
     except ValueError:
-        st.session_state[f"mistyped_{name}"] = text, state.get(name)
+        session.widgets().mistyped[name] = text, state.get(name)
 
 
 def typing_boxes(names: str = "xy") -> None:
     for place, name in zip(st.columns(len(names), wrap=False), names, strict=True):
         key = f"typed_{name}"
-        mistyped = st.session_state.get(f"mistyped_{name}") == (
+        mistyped = session.widgets().mistyped.get(name) == (
             st.session_state.get(key),
             state.get(name),
         )

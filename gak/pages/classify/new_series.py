@@ -1,6 +1,7 @@
 """The view that labels the visitor's new series, and the model that they can take away."""
 
 import io
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,11 +11,13 @@ from gak.learn.automatic import fitting_cost
 from gak.learn.labelling import known_classes, label, verdict
 from gak.learn.storage import model_bytes, read_model
 from gak.pages.classify.models import automatic, is_numeric, labelled_set, svm_at_sliders, tuned_svm
-from gak.ui import controls, show, state
+from gak.ui import controls, session, show, state
 from gak.ui.calls import Call, result
 from gak.ui.faults import warn_of_faults
+from gak.ui.files import Reader, read_files
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, as_compared, prepared, windowed
 from gak.ui.upload import uploader
+from gak.ui.work import SavedModel
 
 _AUTOMATIC, _TUNED, _SLIDERS, _SAVED = state.PARAMETERS["model"].bounds
 _MODELS = {
@@ -39,15 +42,15 @@ def _take_model() -> None:
                 read_model(io.BytesIO(file.getvalue())), key=file.file_id
             )
         except DataError as error:
-            st.session_state["saved_model"] = file.name, str(error)
+            session.work().saved_model = SavedModel(file.name, str(error))
         else:
-            st.session_state["saved_model"] = file.name, model
+            session.work().saved_model = SavedModel(file.name, model)
 
 
 def _saved_model(notices: Any) -> Call | None:
     """It is kept in the session, as the widget forgets its file on leaving the view."""
     st.file_uploader("The saved model", ["npz"], key="model_file", on_change=_take_model)
-    name, outcome = st.session_state.get("saved_model", ("", None))
+    name, outcome = session.work().saved_model or ("", None)
     if isinstance(outcome, str):
         notices.error(show.escape_markdown(outcome))
         return None
@@ -70,7 +73,8 @@ def new(loaded: LoadedSet) -> None:
     with choosing:
         known = known_classes(saved.value) if saved else loaded.data.labels
         classes = () if known is None else tuple(sorted(set(map(str, known))))
-        upload = uploader("Series to label", "new_series", plan, classes, results)
+        reader = Reader(partial(read_files, classes=classes), key=classes)
+        upload = uploader("Series to label", "new_series", plan, reader, results)
     with results:
         most = None if kind == _AUTOMATIC else MAX_SERIES_USED
         whole = loaded if kind == _SAVED or numeric else labelled_set(loaded, most)

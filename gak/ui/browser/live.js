@@ -1,50 +1,54 @@
-// Range inputs that report during the drag. One move is under way at a time, so a slow server is not flooded.
-export default function ({ data, parentElement, setStateValue }) {
-  const root = parentElement.querySelector(".sliders");
-  const link = (root.link ??= { session: data.session, sent: data.answered, last: null, waiting: null, timer: null });
+// Range inputs that report during the drag. A move waits until the one before it is answered, or
+// has taken too long, so a slow server is not flooded.
+const ROW = '<label><span></span><output></output><input type="range"></label>';
 
-  function send() {
-    clearTimeout(link.timer);
-    link.timer = null;
-    if (link.waiting) {
-      setStateValue("move", { ...link.waiting, number: (link.sent = Date.now()) });
-      [link.last, link.waiting] = [link.waiting, null];
-    }
-    if (link.last) link.timer = setTimeout(retry, 1500);
-  }
-  function retry() {
-    if (!root.isConnected) return;
-    // A move made while the server is away is dropped. One that it is working on must not be interrupted.
-    if (!document.querySelector("[data-test-script-state=running]")) link.waiting ??= link.last;
-    send();
-  }
-  if (data.answered === link.sent) {
-    link.last = null;
-    send();
-  } else if (data.session !== link.session) {
-    link.waiting ??= link.last; // the server has restarted, and never heard it
-    send();
-  }
-  link.session = data.session;
+export default function (component) {
+  const root = component.parentElement.querySelector(".sliders");
+  const outbox = Outbox.of(root, component);
+  const next = (root.next ??= { move: null, timer: null });
 
-  data.sliders.forEach((slider, position) => {
-    if (!root.children[position]) {
-      root.insertAdjacentHTML("beforeend", '<label><span></span><output></output><input type="range"></label>');
+  function postNext() {
+    clearTimeout(next.timer);
+    next.timer = null;
+    if (next.move && root.isConnected) outbox.post(next.move);
+    next.move = null;
+  }
+
+  function report(move) {
+    next.move = move;
+    if (outbox.isEmpty) postNext();
+    else next.timer ??= setTimeout(postNext, PATIENCE_MS);
+  }
+
+  function draw(slider, row) {
+    const [title, output, input] = row.children;
+
+    function showValue() {
+      output.textContent = slider.words[input.value];
+      input.setAttribute("aria-valuetext", output.textContent);
     }
-    const [title, output, input] = root.children[position].children;
-    const show = () => input.setAttribute("aria-valuetext", (output.textContent = slider.words[input.value]));
+    function moved(dragging) {
+      input.isHeld = dragging;
+      showValue();
+      report({ name: slider.name, value: slider.stops[input.value], dragging });
+    }
+
     title.textContent = slider.label;
     input.setAttribute("aria-label", slider.label);
     input.max = slider.stops.length - 1;
-    if (!input.held && !link.timer) input.value = slider.position;
-    show();
-    input.oninput = input.onchange = (event) => {
-      input.held = event.type === "input";
-      link.waiting = { name: slider.name, value: slider.stops[input.value], dragging: input.held };
-      show();
-      if (!link.timer) send();
-    };
+    if (!input.isHeld && outbox.isEmpty) input.value = slider.position;
+    showValue();
+    input.oninput = () => moved(true);
+    input.onchange = () => moved(false);
     // No change event follows a drag that ends where it began.
-    input.onpointerup = () => input.held && input.onchange({ type: "change" });
+    input.onpointerup = () => {
+      if (input.isHeld) moved(false);
+    };
+  }
+
+  if (outbox.isEmpty) postNext();
+  component.data.sliders.forEach((slider, position) => {
+    if (!root.children[position]) root.insertAdjacentHTML("beforeend", ROW);
+    draw(slider, root.children[position]);
   });
 }

@@ -1,38 +1,64 @@
-// Keeps the visitor's secret, holds back a download until what was just typed has taken effect, and lets a
-// question's Look button scroll to the picture.
-export default function ({ data }) {
-  const path = location.pathname.replace(/[^/]*$/, "");
-  document.cookie = `${data.cookie}; path=${path}; SameSite=Lax${location.protocol === "https:" ? "; Secure" : ""}`;
-  if (window.gakListens) return;
-  window.gakListens = true;
+// What every page runs: it keeps the visitor's secret, and helps two kinds of button.
 
+function keepCookie(cookie) {
+  const path = location.pathname.replace(/[^/]*$/, "");
+  const secure = location.protocol === "https:" ? "; Secure" : "";
+  document.cookie = `${cookie}; path=${path}; SameSite=Lax${secure}`;
+}
+
+// Wait for the server to start on the page, for a second at most, and then to finish it.
+async function pageRedrawn() {
   const isRunning = () => !document.querySelector("[data-test-script-state=notRunning]");
   const pause = () => new Promise((done) => setTimeout(done, 50));
-  let typed = null;
-  let settling = null;
+  for (let pauses = 0; pauses < 20 && !isRunning(); pauses++) await pause();
+  while (isRunning()) await pause();
+  await pause();
+}
 
-  async function settle() {
-    for (let wait = 0; wait < 20 && !isRunning(); wait++) await pause();
-    while (isRunning()) await pause();
-    await pause();
-    settling = null;
+// A number that was typed takes effect only when its field is left. A download waits for that.
+function holdBackDownloads() {
+  let typedField = null;
+  let redrawing = null;
+
+  function noteTyping({ target }) {
+    typedField = target;
   }
-  document.addEventListener("input", ({ target }) => (typed = target), true);
-  document.addEventListener("focusout", ({ target }) => {
-    if (target === typed) [typed, settling] = [null, settle()];
-  }, true);
-  document.addEventListener("click", async (event) => {
-    const holder = event.target.closest?.("[data-testid=stDownloadButton]")?.closest("[class*=st-key-]");
-    if (holder) typed?.blur();
-    if (!holder || !settling) return;
+  function noteLeaving({ target }) {
+    if (target !== typedField) return;
+    typedField = null;
+    redrawing = pageRedrawn().then(() => (redrawing = null));
+  }
+  async function holdBack(event) {
+    const download = event.target.closest?.("[data-testid=stDownloadButton]");
+    const holder = download?.closest("[class*=st-key-]");
+    if (!holder) return;
+    typedField?.blur();
+    if (!redrawing) return;
     event.stopPropagation();
     const key = [...holder.classList].find((name) => name.startsWith("st-key-"));
-    await settling;
-    [...document.querySelectorAll(`.${key} button`)].find((button) => button.offsetParent)?.click();
-  }, true);
+    await redrawing;
+    const buttons = [...document.querySelectorAll(`.${key} button`)];
+    buttons.find((button) => button.offsetParent)?.click();
+  }
+
+  document.addEventListener("input", noteTyping, true);
+  document.addEventListener("focusout", noteLeaving, true);
+  document.addEventListener("click", holdBack, true);
+}
+
+// A question's Look button leads to the picture.
+function scrollOnLook() {
   document.addEventListener("click", ({ target }) => {
     if (target.closest?.("[class*=st-key-look_] button")) {
       document.querySelector(".st-key-view").scrollIntoView({ behavior: "smooth" });
     }
   });
+}
+
+export default function ({ data }) {
+  keepCookie(data.cookie);
+  if (window.gakListens) return;
+  window.gakListens = true;
+  holdBackDownloads();
+  scrollOnLook();
 }

@@ -7,7 +7,7 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from gak.progress import Progress
-from gak.ui.calls.call import MISSING, Work
+from gak.ui.calls.call import MISSING, Computation
 from gak.ui.sizes import size_of
 
 MAX_BYTES = 400e6
@@ -18,7 +18,7 @@ _guard = threading.Condition()
 
 
 @cached(_results, key=lambda key, *_: key, lock=_guard, condition=_guard)
-def get_or_compute(key: Hashable, work: Work, progress: Progress | None) -> Any:
+def get_or_compute(key: Hashable, work: Computation, progress: Progress | None) -> Any:
     """A visitor who asks while another is computing the same waits for that result."""
     return work(progress)
 

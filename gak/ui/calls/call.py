@@ -9,7 +9,7 @@ from typing import Any, Self
 from gak.progress import Progress
 
 MISSING: Any = object()
-Work = Callable[[Progress | None], Any]
+Computation = Callable[[Progress | None], Any]
 
 
 class Call:
@@ -61,7 +61,7 @@ class Call:
     def key(self) -> Hashable:
         return _key([self.function, self.arguments, self.options])
 
-    def as_work(self, value_of: Callable[["Call"], Any]) -> Work:
+    def computation(self, value_of: Callable[["Call"], Any]) -> Computation:
         """The work that is left once the calls among the arguments have their values. It can be pickled."""
 
         def resolved(part: Any) -> Any:

@@ -1,45 +1,41 @@
-"""The result of a Call: from the cache, from this run of the page with a progress bar, or from a background job."""
+"""The result of a Call: from the cache, computed here and now, or from a run in the background."""
 
 import math
-import time
 import uuid
+from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
-from gak.progress import Progress
-from gak.ui import state, visitors
-from gak.ui.calls import cache, jobs
+from gak.ui import session
+from gak.ui.calls import cache
 from gak.ui.calls.call import MISSING, Call
+from gak.ui.calls.jobs import Run
+from gak.ui.calls.progress import progress_in, watch
 
 MAX_UNASKED_COST = 1e10  # nanoseconds
-_QUIET_SECONDS = 0.4
 
 
 class Halt(Exception):
-    """The view has said why it cannot go on. The shell finishes the page."""
-
-
-def progress_in(slot: Any, activity: str) -> Progress:
-    """A bar that appears once the work has proved slow. Drawing it also lets Streamlit cancel the work."""
-    next_drawing = time.monotonic() + _QUIET_SECONDS
-
-    def report(done: float) -> None:
-        nonlocal next_drawing
-        if time.monotonic() > next_drawing:
-            next_drawing = time.monotonic() + 0.1
-            slot.progress(min(done, 1.0), f"{activity}…")
-
-    return report
+    """The tab has said why it cannot go on, or what it waits for. The shell finishes the page."""
 
 
 def result(call: Call, button: str = "") -> Any:
-    """The call's value, which must not be changed. A long call waits for a click, as does any with a `button`."""
+    """The call's value, which must not be changed.
+
+    A long call halts the tab until the visitor has started it and it has ended. A call with a
+    `button` waits for a click on that, however short it is.
+    """
     slot = st.empty()  # with or without a progress bar, the figures below keep their places
     call.value = _value(slot, call, button)
     slot.empty()
     return call.value
+
+
+def start(title: str, calls: list[Call], queue: str) -> Run:
+    """Start this visitor's run of the calls. It goes on for as long as their work holds it."""
+    return Run(title, calls, result, queue, session.current().visitor.presence.is_there)
 
 
 def _value(slot: Any, call: Call, button: str = "") -> Any:
@@ -48,61 +44,70 @@ def _value(slot: Any, call: Call, button: str = "") -> Any:
     if call.shortcut:
         return _value(slot, call.shortcut, button)
     if not call.activity:
-        return call.as_work(partial(_value, slot))(None)
-    job = st.session_state["job"].job if "job" in st.session_state else None
-    if (value := (job.results if job else {}).get(call.key, cache.peek(call.key))) is not MISSING:
-        return value
+        return call.computation(partial(_value, slot))(None)
+
+    here = session.current()
+    here.showing.requested.add(call.key)
+    cached = cache.peek(call.key)
+    if cached is not MISSING:
+        return cached
+    if call.key in here.work.runs:
+        return _from_run(slot, call, button)
+
     is_long = call.cost > MAX_UNASKED_COST
-    if (
-        (is_long or button)
-        and not st.session_state.get("started")
-        and not (job and call.key in job.keys)
-    ):
+    if (is_long or button) and not here.may_start:
         _ask(slot, call, button)
     if is_long:
-        return _from_job(slot, call)
-    return cache.get_or_compute(
-        call.key, call.as_work(partial(_value, slot)), progress_in(slot, call.activity)
-    )
+        _start_for_page(slot, call)
+        return _from_run(slot, call, button)
+    computation = call.computation(partial(_value, slot))
+    return cache.get_or_compute(call.key, computation, progress_in(slot, call.activity))
 
 
-def _ask(slot: Any, call: Call, button: str) -> None:
-    """One click starts all the long calls of a view. `state` withdraws it when the view changes."""
+def _ask(slot: Any, call: Call, button: str) -> NoReturn:
+    """One click starts all the long calls of a tab, until `state` changes what it shows."""
     seconds = f"{math.ceil(call.cost / 1e9):,}"
     with slot.container():
-        if not button:
-            st.info(
-                f"This takes roughly {seconds} seconds. Resampling on the Data page makes it quicker."
-            )
-        label = f"{button} (roughly {seconds} s)" if button else f"Start: {call.activity.lower()}"
-        key = uuid.uuid4().hex  # a view and a question may wait for the same call
-        st.button(
-            label, key, type="primary", on_click=st.session_state.update, kwargs={"started": True}
-        )
+        if button:
+            label = f"{button} (roughly {seconds} s)"
+        else:
+            label = f"Start: {call.activity.lower()}"
+            advice = "Resampling on the Data page makes it quicker."
+            st.info(f"This takes roughly {seconds} seconds. {advice}")
+        st.button(label, _fresh_key(), type="primary", on_click=_agree)
     raise Halt
 
 
-def _release_job() -> None:
-    st.session_state.pop("job", None)
-    st.session_state["started"] = False
+def _fresh_key() -> str:
+    """A tab and a question may wait for the same call, so the call cannot name their buttons."""
+    return uuid.uuid4().hex
 
 
-def _from_job(slot: Any, call: Call) -> Any:
-    st.session_state["job"] = jobs.start([call], partial(_value, slot))
-    job = st.session_state["job"].job
-    state.write_url()  # now, as the visitor may leave before the page ends
-    visitors.keep_work()
+def _agree() -> None:
+    session.current().may_start = True
+
+
+def _start_for_page(slot: Any, call: Call) -> None:
+    """Start a run of the call, and forget the runs that this page has not asked for."""
+    here = session.current()
     with slot.container():
-        bar = st.empty()
-        st.button(
-            "Cancel", uuid.uuid4().hex, on_click=_release_job
-        )  # a view may wait for several jobs
-    while not job.ended.wait(0.2):
-        bar.progress(
-            job.done,
-            f"{call.activity if job.process else 'Waiting for a turn'}… It goes on if you look at other pages.",
-        )
-    if job.error:
-        _release_job()
-        raise ValueError(job.error)
-    return job.results[call.key]
+        run = start(call.activity, [call], "pages")
+    needed = here.showing.requested & here.work.runs.keys()
+    here.work.runs = {key: here.work.runs[key] for key in needed} | {call.key: run}
+
+
+def _from_run(slot: Any, call: Call, button: str) -> Any:
+    here = session.current()
+    run = here.work.runs[call.key]
+    if run.is_running:
+        with slot.container():
+            watch([run], _fresh_key())
+        raise Halt
+    if call.key in run.results:
+        return run.results[call.key]
+
+    del here.work.runs[call.key]
+    here.may_start = False
+    if run.error:
+        raise copy(run.error)  # others may share it, and raising ties it to this page's frames
+    _ask(slot, call, button)

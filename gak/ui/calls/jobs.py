@@ -1,4 +1,8 @@
-"""Long calls, run in a process of their own. Visitors who ask for the same calls share one job."""
+"""Long calls, computed in a process of their own.
+
+A visitor starts a `Run`. Runs of the same calls share one `Job`, which stops once each of them is
+cancelled or forgotten.
+"""
 
 import os
 import signal
@@ -6,130 +10,186 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary, finalize
+from weakref import WeakSet, WeakValueDictionary
 
 from loky.backend.context import get_context
 
 import gak
-from gak.ui import visitors
+from gak.datasets import DataError
+from gak.errors import ParameterError
 from gak.ui.calls import cache
-from gak.ui.calls.call import MISSING, Call, Work
+from gak.ui.calls.call import MISSING, Call, Computation
 
 UNWATCHED_SECONDS = 30  # long enough for a reload
 
-# Where gak is not installed, Streamlit has it on the path only while a page runs. A job's process needs it later.
+# Where gak is not installed, Streamlit has it on the path only while a page runs. A job's process
+# needs it later.
 sys.path.append(str(Path(gak.__file__).parents[1]))
-# Unlike multiprocessing's own, loky's processes do not run __main__ again, which under Streamlit is the page.
+# Unlike multiprocessing's own, loky's processes do not run __main__ again, which under Streamlit
+# is the page.
 _PROCESSES = get_context("loky")
-_TURNS = {
-    "views": threading.Semaphore(2),
-    "Compare": threading.Semaphore(2),
-}  # so that neither holds up the other
-_handles: "WeakValueDictionary[Hashable, Handle]" = WeakValueDictionary()
-_guard = threading.Lock()
+# Compare has turns of its own, so that it and the other pages do not hold each other up.
+_TURNS = {"pages": threading.Semaphore(2), "Compare": threading.Semaphore(2)}
+_jobs: "WeakValueDictionary[tuple[Hashable, ...], Job]" = WeakValueDictionary()
+_guard = threading.Lock()  # of _jobs, and of each job's runs
+
+
+class Run:
+    """One visitor's calls, computed in turn in the background. Making it starts them.
+
+    title: what its progress bar says, in Markdown.
+    value_of: gives the values of the calls' arguments, here and now.
+    queue: whose turns it waits for, "pages" or "Compare".
+    is_watched: whether the visitor is still there.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        calls: list[Call],
+        value_of: Callable[[Call], Any],
+        queue: str = "pages",
+        is_watched: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self.title = title
+        self.calls = calls
+        self.is_watched = is_watched
+        self.is_cancelled = False
+        self.job = _join(self, {call.key: call.computation(value_of) for call in calls}, queue)
+        self.results = self.job.results  # those so far, by their calls' keys
+
+    @property
+    def is_running(self) -> bool:
+        return not self.is_cancelled and not self.job.ended.is_set()
+
+    @property
+    def error(self) -> ValueError | None:
+        return None if self.is_cancelled else self.job.error
+
+    def cancel(self) -> None:
+        """Leave the job, and keep the results so far."""
+        if self.is_running:
+            self.is_cancelled = True
+            self.results = self.results.copy()
+            with _guard:
+                self.job.runs.discard(self)
+
+
+def _join(run: Run, computations: dict[Hashable, Computation], queue: str) -> "Job":
+    """Add the run to the job that makes these computations, which is started if there is none."""
+    keys = tuple(computations)
+    with _guard:
+        job = _jobs.get(keys)
+        if job is None or job.is_abandoned or job.error:
+            job = _jobs[keys] = Job(keys)
+            threading.Thread(target=job.supervise, args=(computations, queue), daemon=True).start()
+        job.runs.add(run)
+    return job
 
 
 class Job:
-    """The results so far, by key, and how far the call in hand has come."""
+    """A process that makes some computations, and what has come of them so far."""
 
-    def __init__(self, works: dict[Hashable, Work], queue: str) -> None:
-        self.results = {key: value for key in works if (value := cache.peek(key)) is not MISSING}
-        self.keys, self.part_done, self.error = tuple(works), 0.0, ""
-        self.process: Any = None
-        self.stopped, self.ended = False, threading.Event()
-        self.last_watched = time.monotonic()
-        self.audience = frozenset[visitors.Tabs]()
-        remaining = {key: work for key, work in works.items() if key not in self.results}
-        threading.Thread(target=self._supervise, args=(remaining, queue), daemon=True).start()
+    def __init__(self, keys: tuple[Hashable, ...]) -> None:
+        self.keys = keys
+        self.runs: WeakSet[Run] = WeakSet()
+        cached = {key: cache.peek(key) for key in keys}
+        self.results = {key: value for key, value in cached.items() if value is not MISSING}
+        self.error: ValueError | None = None
+        self.process: Any = None  # until it has its turn
+        self.is_abandoned = False
+        self.ended = threading.Event()
+        self._part_done = 0.0  # of the computation in hand
+        self._last_watched = time.monotonic()
 
     @property
     def done(self) -> float:
-        return min((len(self.results) + self.part_done) / len(self.keys), 1.0)
+        """The fraction that is done."""
+        return min((len(self.results) + self._part_done) / len(self.keys), 1.0)
 
-    def _is_wanted(self) -> bool:
-        if not self.audience or any(tabs.open for tabs in self.audience):
-            self.last_watched = time.monotonic()
-        elif time.monotonic() > self.last_watched + UNWATCHED_SECONDS:
-            self.error = "The run stopped, as nobody was watching it."
-        return not (self.stopped or self.error)
-
-    def _supervise(self, works: dict[Hashable, Work], queue: str) -> None:
+    def supervise(self, computations: dict[Hashable, Computation], queue: str) -> None:
+        """Wait for a turn, and make those of the computations that have no result yet."""
+        remaining = {key: each for key, each in computations.items() if key not in self.results}
         try:
-            with _TURNS[queue] if works else nullcontext():
-                if works and self._is_wanted():
-                    self._follow(works)
+            if remaining:
+                with _TURNS[queue]:
+                    if self._goes_on():
+                        self._follow(remaining)
         except (EOFError, OSError):
-            is_killed = self.process and self.process.exitcode == -getattr(signal, "SIGKILL", 0)
-            cause = (
-                "perhaps for lack of memory" if is_killed else "and the server's log may say why"
-            )
-            self.error = f"The run stopped unexpectedly, {cause}."
-        except Exception as error:
-            self.error = str(error) or repr(error)
+            self.error = ValueError(f"The run stopped unexpectedly, {self._cause_of_death()}.")
+        except Exception as error:  # such as an argument that cannot be pickled
+            self.error = ValueError(str(error) or repr(error))
         finally:
             self.ended.set()
 
-    def _follow(self, works: dict[Hashable, Work]) -> None:
+    def _cause_of_death(self) -> str:
+        is_killed = self.process and self.process.exitcode == -getattr(signal, "SIGKILL", 0)
+        return "perhaps for lack of memory" if is_killed else "and the server's log may say why"
+
+    def _goes_on(self) -> bool:
+        with _guard:
+            self.is_abandoned = not self.runs
+            is_watched = any(run.is_watched() for run in self.runs)
+        if self.is_abandoned:
+            return False
+        if is_watched:
+            self._last_watched = time.monotonic()
+        elif time.monotonic() > self._last_watched + UNWATCHED_SECONDS:
+            self.error = ValueError("The run stopped, as nobody was watching it.")
+        return self.error is None
+
+    def _follow(self, computations: dict[Hashable, Computation]) -> None:
+        os.environ["PYTHONSAFEPATH"] = "1"  # the process imports nothing from the working folder
         inbox, outbox = _PROCESSES.Pipe(duplex=False)
-        os.environ["PYTHONSAFEPATH"] = (
-            "1"  # so that new processes import nothing from the working folder
-        )
-        process = _PROCESSES.Process(target=_work, args=(list(works.values()), outbox), daemon=True)
+        arguments = list(computations.values()), outbox
+        process = _PROCESSES.Process(target=_compute_all, args=arguments, daemon=True)
         with outbox:
             process.start()
         self.process = process
         try:
-            for key in works:
-                while self._is_wanted() and key not in self.results:
+            for key in computations:
+                while key not in self.results and self._goes_on():
                     if inbox.poll(0.1):
-                        self._note(key, *inbox.recv())
+                        self._receive(key, *inbox.recv())
         finally:
             process.terminate()
             process.join()
             inbox.close()
 
-    def _note(self, key: Hashable, kind: str, content: Any) -> None:
-        if kind == "error":
-            raise RuntimeError(content)
-        self.part_done = content if kind == "progress" else 0.0
-        if kind == "result":
+    def _receive(self, key: Hashable, kind: str, content: Any) -> None:
+        if kind == "progress":
+            self._part_done = content
+        elif kind == "result":
+            self._part_done = 0.0
             self.results[key] = cache.get_or_compute(key, lambda _: content, None)
+        else:
+            self.error = content
 
 
-def _work(works: list[Work], outbox: Any) -> None:
+def _compute_all(computations: list[Computation], outbox: Connection) -> None:
+    """What a job's process does. Each message is a kind and its content."""
+
+    def report(done: float) -> None:
+        outbox.send(("progress", done))
+
     if hasattr(os, "nice"):
         os.nice(19)  # other visitors' sliders come first
     with suppress(BrokenPipeError, KeyboardInterrupt):  # the server has ended
         try:
-            for work in works:
-                outbox.send(("result", work(lambda done: outbox.send(("progress", done)))))
-        except Exception as error:  # a ValueError is the library's word on bad input
-            outbox.send(
-                (
-                    "error",
-                    str(error) if isinstance(error, ValueError) else f"The run failed: {error!r}",
-                )
-            )
+            for computation in computations:
+                outbox.send(("result", computation(report)))
+        except Exception as error:
+            outbox.send(("error", _as_sent(error)))
 
 
-class Handle:
-    """What a visitor's session keeps of a job. The job stops when no session keeps its handle any more."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        finalize(self, setattr, job, "stopped", True)
-
-
-def start(calls: list[Call], value_of: Callable[[Call], Any], queue: str = "views") -> Handle:
-    """Run the calls in turn. `value_of` gives the values of their arguments, here and now."""
-    works = {call.key: call.as_work(value_of) for call in calls}
-    with _guard:
-        handle = _handles.get(tuple(works))
-        if handle is None or handle.job.error:
-            handle = _handles[tuple(works)] = Handle(Job(works, queue))
-        if visitor := visitors.current():
-            handle.job.audience |= {visitor.tabs}
-        return handle
+def _as_sent(error: Exception) -> ValueError:
+    """An error that is sure to unpickle. The library's own keep the remedy that they carry."""
+    if isinstance(error, ParameterError | DataError):
+        return error
+    if isinstance(error, ValueError):  # a word on bad input
+        return ValueError(str(error))
+    return ValueError(f"The run failed: {error!r}")

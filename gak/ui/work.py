@@ -1,0 +1,49 @@
+"""A visitor's work: what they have given the app, and what they have started."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from gak.drawing.board import Board
+
+if TYPE_CHECKING:  # these modules look the work up
+    from gak.ui.calls.call import Call
+    from gak.ui.calls.jobs import Run
+    from gak.ui.files import UploadedFiles
+
+
+class SavedModel(NamedTuple):
+    file_name: str
+    outcome: Call | str  # the model, or why the file cannot be read
+
+
+@dataclass(eq=False)
+class Work:
+    """All that outlives a reload. What a link can hold is in `state` instead.
+
+    upload: the set that was last read on the Data page.
+    files: what was dropped on each uploader, by the uploader's key.
+    saved_model: the model that was opened on the Classify page.
+    runs: the long calls that a page last waited for, by their keys.
+    comparisons: the runs of the Compare page, by their set's key and their number of repeats.
+    board: the drawings.
+    """
+
+    upload: Call | None = None
+    files: dict[str, UploadedFiles] = field(default_factory=dict)
+    saved_model: SavedModel | None = None
+    runs: dict[Hashable, Run] = field(default_factory=dict)
+    comparisons: dict[tuple[Hashable, int], Run] = field(default_factory=dict)
+    board: Board = field(default_factory=Board)
+
+    def for_new_session(self) -> Work:
+        """A copy that can be changed apart. The board, and each run, stay one for all sessions."""
+        return replace(
+            self,
+            files={key: copy(files) for key, files in self.files.items()},
+            runs=self.runs.copy(),
+            comparisons=self.comparisons.copy(),
+        )
