@@ -22,7 +22,8 @@ from gak.datasets import (
     DOWNLOADABLE,
     DataError,
     Dataset,
-    Report,
+    Loaded,
+    Plan,
     csv_bytes,
     describe,
     read,
@@ -75,40 +76,45 @@ def _options(arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _load(source: str, options: dict[str, Any], report: Report | None = None) -> Dataset:
+def _read(source: str, options: dict[str, Any]) -> Loaded:
     with _bar("Reading") as progress:
-        data = read(source, report := report or Report(), **options, progress=progress)
-    for doubt in report.doubts:
+        loaded = read(source, **options, progress=progress)
+    for doubt in loaded.doubts:
         warnings.warn(str(doubt), stacklevel=1)
-    return data
+    return loaded
+
+
+def _load(source: str, options: dict[str, Any]) -> Dataset:
+    return _read(source, options).data
 
 
 def info(arguments: argparse.Namespace) -> None:
-    report = Report()
     try:
-        data = _load(arguments.data, _options(arguments), report)
-        for name, value in describe(data).items():
-            print(f"{name}: {value}")
-        for name, count in sorted(
-            Counter([] if data.labels is None else data.labels.tolist()).items()
-        ):
-            print(f"  {name!r}: {count}")
-        lows, highs = (
-            np.min([x.min(axis=0) for x in data.series], 0),
-            np.max([x.max(axis=0) for x in data.series], 0),
-        )
-        print("ranges:")
-        for name, low, high in zip(
-            data.channel_names or numbered_channels(len(lows)), lows, highs, strict=True
-        ):
-            print(f"  {name!r}: {low:.6g} to {high:.6g}")
-    finally:  # above all when it fails, the plan shows what to correct
-        if report.plan:
-            print(
-                "plan:",
-                *(f"  {name}: {value}" for name, value in report.plan.describe().items()),
-                sep="\n",
-            )
+        data, plan, _ = _read(arguments.data, _options(arguments))
+    except DataError as error:
+        _print_plan(error.plan)  # it shows what to correct
+        raise
+    for name, value in describe(data).items():
+        print(f"{name}: {value}")
+    for name, count in sorted(Counter([] if data.labels is None else data.labels.tolist()).items()):
+        print(f"  {name!r}: {count}")
+    lows, highs = (
+        np.min([x.min(axis=0) for x in data.series], 0),
+        np.max([x.max(axis=0) for x in data.series], 0),
+    )
+    print("ranges:")
+    for name, low, high in zip(
+        data.channel_names or numbered_channels(len(lows)), lows, highs, strict=True
+    ):
+        print(f"  {name!r}: {low:.6g} to {high:.6g}")
+    _print_plan(plan)
+
+
+def _print_plan(plan: Plan | None) -> None:
+    if plan:
+        print("plan:")
+        for name, value in plan.describe().items():
+            print(f"  {name}: {value}")
 
 
 def gram(arguments: argparse.Namespace) -> None:

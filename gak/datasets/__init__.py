@@ -15,8 +15,8 @@ from gak.datasets.dataset import (
 from gak.datasets.download import downloaded, is_downloaded
 from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
-from gak.datasets.loading import SUFFIXES, Upload, load, read, read_bytes, read_uploads
-from gak.datasets.readers.source import Report
+from gak.datasets.loading import SUFFIXES, Loaded, Upload, load, read, read_bytes, read_uploads
+from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading
 from gak.datasets.synthetic import SHAPES, generate
 from gak.datasets.writing import csv_bytes, write_whole

@@ -12,13 +12,16 @@ _UEA = "the UEA archive (Bagnall et al., 2018)"
 
 @dataclass(frozen=True)
 class Entry:
+    """What a bundled set holds, and whom it is from."""
+
     about: str
     credit: str
 
 
 BUNDLED = {
     "JapaneseVowels": Entry(
-        "Twelve speech coefficients as nine people say the same two vowels; the class is the speaker.",
+        "Twelve speech coefficients as nine people say the same two vowels; "
+        "the class is the speaker.",
         f"M. Kudo, J. Toyama and M. Shimbo; UCI, doi:10.24432/C5NS47; this copy is from {_UEA}",
     ),
     "Libras": Entry(
@@ -30,7 +33,8 @@ BUNDLED = {
         f"From {_UCR}",
     ),
     "ItalyPowerDemand": Entry(
-        "A day of Italy's demand for electricity; the class is the cold or the warm half of the year.",
+        "A day of Italy's demand for electricity; "
+        "the class is the cold or the warm half of the year.",
         f"From {_UCR}",
     ),
     "ArrowHead": Entry(
@@ -38,11 +42,13 @@ BUNDLED = {
         f"L. Ye and E. Keogh; from {_UCR}",
     ),
     "BasicMotions": Entry(
-        "Ten seconds of a smart watch's six motion sensors during standing, walking, running or badminton.",
+        "Ten seconds of a smart watch's six motion sensors "
+        "during standing, walking, running or badminton.",
         f"From {_UEA}",
     ),
     "PickupGestureWiimoteZ": Entry(
-        "One axis of acceleration as ten people pick up a game controller; the class is the person.",
+        "One axis of acceleration as ten people pick up a game controller; "
+        "the class is the person.",
         f"J. Guna, I. Humar and M. Pogačnik, edited by H. A. Dau; from {_UCR}",
     ),
 }

@@ -11,15 +11,15 @@ import numpy as np
 from platformdirs import user_cache_dir
 from tqdm import tqdm
 
+from gak.context import in_turn, is_watched, part, report
 from gak.datasets import limits, writing
 from gak.datasets.catalogue import DOWNLOADABLE, RECORDS
 from gak.datasets.errors import DataError, located
-from gak.datasets.readers.archives import read_auslan
+from gak.datasets.readers.auslan import read_auslan
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.raw import RawSet
-from gak.datasets.readers.source import Report, open_source
+from gak.datasets.readers.source import open_source
 from gak.datasets.readers.ts import read_ts
-from gak.progress import Progress, part_of
 
 ZENODO_URL = "https://zenodo.org/records"
 AUSLAN_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/auslan2-mld/tctodd.tar.gz"
@@ -30,9 +30,8 @@ _TIMEOUT_SECONDS = 30
 
 
 def cache_path(name: str) -> Path:
-    return (
-        Path(os.environ.get("GAK_CACHE") or user_cache_dir("gak-lab")).expanduser() / f"{name}.npz"
-    )
+    folder = os.environ.get("GAK_CACHE") or user_cache_dir("gak-lab")
+    return Path(folder).expanduser() / f"{name}.npz"
 
 
 def downloaded() -> list[str]:
@@ -45,61 +44,60 @@ def is_downloaded(name: str) -> bool:
     return name in downloaded()
 
 
-def download(name: str, progress: Progress | None) -> RawSet:
-    """Fetch a listed set. It enters the cache only once all of it has been read, with any gaps left open."""
+def download(name: str) -> RawSet:
+    """Fetch a listed set. It enters the cache only once all of it has been read, gaps and all."""
     with tempfile.TemporaryDirectory() as folder:
         if name == "AUSLAN":
-            with open_source(
-                _fetch(AUSLAN_URL, Path(folder), progress), Options(), None, Report()
-            ) as file:
-                raw = read_auslan(file)
+            raw = _download_auslan(Path(folder))
         else:
-            raw = RawSet()
-            for start, file_name in ((0.0, f"{name}_TRAIN.ts"), (0.5, f"{name}_TEST.ts")):
-                url = f"{ZENODO_URL}/{RECORDS[name]}/files/{file_name}"
-                path = _fetch(url, Path(folder), part_of(progress, start, start + 0.35))
-                with (
-                    located(file_name),
-                    open_source(
-                        path, Options(), part_of(progress, start + 0.35, start + 0.5), Report()
-                    ) as file,
-                ):
-                    part = read_ts(file)
-                raw.n_train = len(raw.series) or None
-                raw.extend(part, file_name)
-    labels = raw.texts["labels"]
-    if not all(labels):
+            raw = _download_splits(name, Path(folder))
+    if not all(raw.texts["labels"]):
         raise DataError("The download is incomplete, as a series has no label. Try again.")
-    content = writing.npz_bytes(
-        raw.series, labels=np.array(labels), n_train=raw.n_train, compress=False
-    )
-    target = cache_path(name)
+    _store(raw, cache_path(name))
+    return raw
+
+
+def _download_auslan(folder: Path) -> RawSet:
+    with open_source(_fetch(AUSLAN_URL, folder), Options()) as source:
+        return read_auslan(source)
+
+
+def _download_splits(name: str, folder: Path) -> RawSet:
+    raw = RawSet()
+    for file_name in in_turn([f"{name}_TRAIN.ts", f"{name}_TEST.ts"]):
+        with part(0, 0.7):
+            path = _fetch(f"{ZENODO_URL}/{RECORDS[name]}/files/{file_name}", folder)
+        with part(0.7, 1), located(file_name), open_source(path, Options()) as source:
+            split = read_ts(source)
+        raw.n_train = len(raw.series) or None
+        raw.extend(split, file_name)
+    return raw
+
+
+def _store(raw: RawSet, path: Path) -> None:
+    labels = np.array(raw.texts["labels"])
+    content = writing.npz_bytes(raw.series, labels=labels, n_train=raw.n_train, compress=False)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        writing.write_whole(target, content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        writing.write_whole(path, content)
     except OSError as error:
         raise DataError(
             f"The cache cannot be written ({error.strerror}). Set GAK_CACHE to a folder."
         ) from error
-    return raw
 
 
-def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:
+def _fetch(url: str, folder: Path) -> Path:
+    """Download a file into the folder, and check that it starts as data does."""
     import requests
 
     path = folder / url.rpartition("/")[2]
+    headers = {"User-Agent": _AGENT}
     try:
-        with requests.get(
-            url, headers={"User-Agent": _AGENT}, stream=True, timeout=_TIMEOUT_SECONDS
-        ) as response:
+        with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
             response.raise_for_status()
-            size = response.headers.get("Content-Length", "")
-            _write(
-                response.iter_content(_CHUNK_BYTES),
-                int(size) if size.isdecimal() else 0,
-                path,
-                progress,
-            )
+            length = response.headers.get("Content-Length", "")
+            size = int(length) if length.isdecimal() else 0
+            _write(response.iter_content(_CHUNK_BYTES), size, path)
     except requests.HTTPError as error:
         raise DataError(f"The server refused the download ({error}). Try again later.") from error
     except requests.exceptions.ProxyError as error:
@@ -108,30 +106,28 @@ def _fetch(url: str, folder: Path, progress: Progress | None) -> Path:
         ) from error
     except requests.exceptions.SSLError as error:
         raise DataError(
-            f"The certificate of {url} could not be verified. If your network has its own, set REQUESTS_CA_BUNDLE."
+            f"The certificate of {url} could not be verified. "
+            "If your network has its own, set REQUESTS_CA_BUNDLE."
         ) from error
     except requests.exceptions.ChunkedEncodingError as error:
         raise DataError(f"The transfer of {url} broke off. Try again.") from error
     except requests.RequestException as error:
         raise DataError(f"There is no answer from {url}. Check the network connection.") from error
+
     with path.open("rb") as stream:
-        if (start := stream.read(100).removeprefix(BOM_UTF8).lstrip()) and not _START_OF_DATA.match(
-            start
-        ):
-            raise DataError(
-                f"The server sent a web page or a message, not data, for {url}. Try again later."
-            )
+        start = stream.read(100).removeprefix(BOM_UTF8).lstrip()
+    if start and not _START_OF_DATA.match(start):
+        raise DataError(
+            f"The server sent a web page or a message, not data, for {url}. Try again later."
+        )
     return path
 
 
-def _write(chunks: Iterator[bytes], size: int, path: Path, progress: Progress | None) -> None:
-    """`size` is 0 where the server does not say. With no `progress` to tell, a bar is drawn."""
-    with (
-        path.open("wb") as file,
-        tqdm(total=size or None, unit="B", unit_scale=True, disable=bool(progress)) as bar,
-    ):
+def _write(chunks: Iterator[bytes], size: int, path: Path) -> None:
+    """`size` is 0 where the server does not say. If no one watches the progress, a bar is drawn."""
+    bar = tqdm(total=size or None, unit="B", unit_scale=True, disable=is_watched())
+    with bar, path.open("wb") as file:
         for chunk in chunks:
             bar.update(file.write(chunk))
             limits.check_bytes(max(file.tell(), size), limits.MAX_FILE_BYTES, "The download")
-            if progress:
-                progress(min(file.tell() / size, 1.0) if size else 0.0)
+            report(file.tell() / size if size else 0.0)

@@ -26,3 +26,8 @@ def check_counts(*, series: int = 0, values: int = 0, files: int = 0) -> None:
         raise DataError(f"The set is over the limit of {MAX_SERIES:,} series.")
     if values > MAX_VALUES:
         raise DataError(f"The set is over the limit of {MAX_VALUES:,} values (points × channels).")
+
+
+def check_line(characters: int) -> None:
+    if characters > MAX_LINE_CHARACTERS:
+        raise DataError(f"A line is over the limit of {MAX_LINE_CHARACTERS:,} characters.")

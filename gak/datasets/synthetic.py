@@ -8,7 +8,7 @@ from gak.datasets import limits
 from gak.datasets.dataset import Dataset
 from gak.series import check_whole
 
-# A curve takes the times (0 to 1), the class and the source of chance.
+# A curve takes the times from 0 to 1, of shape (length,), the class and the source of chance.
 Curve = Callable[[np.ndarray, str, np.random.Generator], np.ndarray]
 
 
@@ -19,11 +19,9 @@ def _bump(t: np.ndarray, centre: float) -> np.ndarray:
 def _shifted(t: np.ndarray, label: str, rng: np.random.Generator) -> np.ndarray:
     """One peak or two, anywhere in the series."""
     centre = rng.uniform(0.2, 0.8)
-    return (
-        _bump(t, centre)
-        if label == "one peak"
-        else _bump(t, centre - 0.08) + _bump(t, centre + 0.08)
-    )
+    if label == "one peak":
+        return _bump(t, centre)
+    return _bump(t, centre - 0.08) + _bump(t, centre + 0.08)
 
 
 def _warped(t: np.ndarray, label: str, rng: np.random.Generator) -> np.ndarray:
@@ -41,19 +39,20 @@ def _noisy(t: np.ndarray, label: str, rng: np.random.Generator) -> np.ndarray:
 
 def _cbf(t: np.ndarray, label: str, rng: np.random.Generator) -> np.ndarray:
     """Saito's cylinder, bell and funnel, scaled to a height of about 1."""
-    start, duration = rng.uniform(1 / 8, 1 / 4), rng.uniform(1 / 4, 3 / 4)
+    start = rng.uniform(1 / 8, 1 / 4)
+    duration = rng.uniform(1 / 4, 3 / 4)
     phase = (t - start) / duration
     outline = {"cylinder": np.ones_like(t), "bell": phase, "funnel": 1 - phase}[label]
     return rng.normal(1, 1 / 6) * outline * ((phase >= 0) & (phase <= 1))
 
 
-_RECIPES: dict[str, tuple[Curve, tuple[str, ...]]] = {
+_CURVES: dict[str, tuple[Curve, tuple[str, ...]]] = {
     "shifted": (_shifted, ("one peak", "two peaks")),
     "warped": (_warped, ("two cycles", "three cycles")),
     "noisy": (_noisy, ("sine", "square", "triangle")),
     "cbf": (_cbf, ("cylinder", "bell", "funnel")),
 }
-SHAPES = tuple(_RECIPES)
+SHAPES = tuple(_CURVES)
 
 
 def generate(
@@ -61,7 +60,8 @@ def generate(
 ) -> Dataset:
     """Make `n` series of height about 1, plus Gaussian noise of standard deviation `noise`.
 
-    `shape` is "shifted", "warped", "noisy" or "cbf". Classes take turns, and the first half is for training.
+    `shape` is "shifted", "warped", "noisy" or "cbf". Classes take turns, and the first half is
+    for training.
     """
     if shape not in SHAPES:
         raise ValueError(f"shape must be one of {', '.join(SHAPES)}, not {shape!r}.")
@@ -70,7 +70,7 @@ def generate(
     if not 0 <= noise < np.inf:
         raise ValueError(f"noise must be a finite number of at least 0, not {noise!r}.")
     limits.check_counts(series=n, values=int(n) * int(length))
-    curve, classes = _RECIPES[shape]
+    curve, classes = _CURVES[shape]
     rng = np.random.default_rng(seed)
     t = np.linspace(0, 1, length)
     labels = [classes[i % len(classes)] for i in range(n)]

@@ -7,32 +7,25 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from gak.context import Progress
-from gak.datasets import DataError, Dataset, Report, Upload, digest, load, read_bytes, read_uploads
+from gak.datasets import DataError, Loaded, Plan, Upload, digest, load, read_uploads
 from gak.datasets.loading import UPLOADS_NAME
 from gak.ui.calls import Call
 
 Changes = dict[str, Any]  # options of `load`, where None takes one away
 
 
-def read_files(files: list[Upload], **options: Any) -> Dataset:
-    """Read one file as a set, or several as a recording each."""
-    if len(files) == 1:
-        return read_bytes(files[0].name, files[0].content, **options)
-    return read_uploads(files, **options)
-
-
 class Reader(NamedTuple):
     """A way to read an uploader's files.
 
-    read: called like `read_files`, with `report`, `progress` and the visitor's corrections.
+    read: called like `read_uploads`, with `progress` and the visitor's corrections.
     key: all else that its result depends on. The files are read again when it changes.
     """
 
-    read: Callable[..., Dataset]
+    read: Callable[..., Loaded]
     key: Hashable
 
 
-PLAIN_READER = Reader(read_files, key=read_files)
+PLAIN_READER = Reader(read_uploads, key=read_uploads)
 
 
 def label_in(file_name: str) -> str:
@@ -50,7 +43,8 @@ class UploadedFiles:
     uploads: list[Upload] = field(default_factory=list)
     corrections: Changes = field(default_factory=dict)
     outcome: Call | DataError | None = None  # None until the files are read with the corrections
-    report: Report = field(default_factory=Report)
+    plan: Plan | None = None
+    doubts: list[DataError] = field(default_factory=list)
     reader_key: Hashable = None
     # These two number the widgets, as a new key is the way to reset one.
     drops: int = 0
@@ -86,16 +80,16 @@ class UploadedFiles:
         if self.outcome is not None and self.reader_key != reader.key:
             self._outdate()
         if self.outcome is None:
-            report = Report()
-            self.outcome = self._outcome(reader, report, progress)
-            self.report = report
+            self.outcome = self._outcome(reader, progress)
             self.reader_key = reader.key
         return self.outcome
 
-    def _outcome(self, reader: Reader, report: Report, progress: Progress) -> Call | DataError:
+    def _outcome(self, reader: Reader, progress: Progress) -> Call | DataError:
         try:
-            data = reader.read(self.uploads, report=report, progress=progress, **self.corrections)
+            loaded = reader.read(self.uploads, progress=progress, **self.corrections)
         except DataError as error:
+            self.plan = error.plan
             return DataError(str(error), error.option, error.choices)  # without its frames
+        data, self.plan, self.doubts = loaded
         name = self.uploads[0].name if len(self.uploads) == 1 else UPLOADS_NAME
         return Call(load, name, **self.corrections).with_value(data, key=digest(data))

@@ -8,9 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets.readers.header import ALL_NAMES
+from gak.datasets.readers.names import ALL_NAMES
 from gak.datasets.readers.options import NAMED_ROLES, as_list
-from gak.datasets.readers.plan import ROLES, Plan, as_ranges
+from gak.datasets.readers.tables.plan import ROLES, Plan, as_ranges
 from gak.ui.files import Changes
 from gak.ui.show import escape_markdown
 

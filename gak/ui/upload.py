@@ -55,7 +55,7 @@ def uploader(
             if isinstance(outcome, DataError):
                 _question(files, outcome, st.error, f"{key}_answer_0")
             else:
-                for number, doubt in enumerate(files.report.doubts):
+                for number, doubt in enumerate(files.doubts):
                     _question(files, doubt, st.warning, f"{key}_answer_{number}")
         _corrections(files, f"{key}_{files.revision}")
     return outcome if isinstance(outcome, Call) else None
@@ -100,8 +100,7 @@ def _label_editor(files: UploadedFiles, key: str) -> None:
 def _question(files: UploadedFiles, question: DataError, alert: Any, key: str) -> None:
     """An error or a doubt, with a button for each value of the option that would settle it."""
     choices = question.choices
-    cause = str(question).rpartition(" Set the option ")[0]  # the buttons say the rest
-    alert(escape_markdown(cause if choices and cause else question))
+    alert(escape_markdown(question.cause))  # the buttons say the rest
     if len(choices) > _MAX_CHOICES:
         choices = [*choices[: _MAX_CHOICES - 1], choices[-1]]
     option = str(question.option)
@@ -141,7 +140,7 @@ def _column_words(column: str | int) -> str:
 
 
 def _corrections(files: UploadedFiles, key: str) -> None:
-    plan = files.report.plan
+    plan = files.plan
     is_array = PurePath(files.uploads[0].name).suffix.lower() in (".npy", ".npz")
     if plan and plan.roles:
         with st.expander("How the table is read", expanded=True):

@@ -30,6 +30,7 @@ def labels_of(data):
 
 
 def values_of(data):
+    """The first channel of each series, as lists."""
     return [x[:, 0].tolist() for x in data.series]
 
 
@@ -66,20 +67,19 @@ def arff_text(data):
     steps = "".join(f"@attribute t{t} numeric\n" for t in range(length))
     cells = ["\\n".join(text(x.T.tolist()).split()) for x in data.series]
     if channels > 1:
-        steps, cells = (
-            f"@attribute series relational\n{steps}@end series\n",
-            [f"'{c}'" for c in cells],
-        )
+        steps = f"@attribute series relational\n{steps}@end series\n"
+        cells = [f"'{cell}'" for cell in cells]
     rows = [[cell, f"'{label}'"] for cell, label in zip(cells, data.labels, strict=True)]
     return f"% made up\n@relation sample\n{steps}@attribute kind string\n@data\n{text(rows)}"
 
 
 def xlsx_bytes(*sheets):
-    book, buffer = openpyxl.Workbook(write_only=True), io.BytesIO()
+    book = openpyxl.Workbook(write_only=True)
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()
 

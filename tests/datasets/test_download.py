@@ -1,3 +1,5 @@
+"""Downloads, from a server on the loopback address."""
+
 import io
 import socket
 import tarfile
@@ -19,17 +21,15 @@ from gak.datasets import (
 from tests.datasets.samples import labels_of, values_of
 from tests.pages.driver import press, run, texts, visit
 
-TRAIN, TEST = "/11206252/files/PEMS-SF_TRAIN.ts", "/11206252/files/PEMS-SF_TEST.ts"
+TRAIN = "/11206252/files/PEMS-SF_TRAIN.ts"
+TEST = "/11206252/files/PEMS-SF_TEST.ts"
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        body = (
-            None
-            if "python-requests" in self.headers["User-Agent"]
-            else self.server.files.get(self.path)
-        )
+        is_refused = "python-requests" in self.headers["User-Agent"]
+        body = None if is_refused else self.server.files.get(self.path)
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(len(body or b"") + self.server.withheld))
         self.end_headers()
@@ -43,7 +43,8 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files = {TRAIN: b"@data\n1,2:a\n3,4:b\n", TEST: b"@data\n5,6,7:a\n"}
-        server.asked, server.withheld = [], 0
+        server.asked = []
+        server.withheld = 0  # bytes that are announced, but not sent
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(download, "ZENODO_URL", address)
         monkeypatch.setattr(download, "AUSLAN_URL", f"{address}/tctodd.tar.gz")
@@ -62,9 +63,12 @@ def test_a_set_is_downloaded_once(server):
     seen = []
     assert not is_downloaded("PEMS-SF")
     data = load("PEMS-SF", progress=seen.append)
-    assert (values_of(data), labels_of(data)) == ([[1, 2], [3, 4], [5, 6, 7]], ["a", "b", "a"])
-    assert (data.name, data.n_train) == ("PEMS-SF", 2)
-    assert seen == sorted(seen) and seen[0] < seen[-1] == 1
+    assert values_of(data) == [[1, 2], [3, 4], [5, 6, 7]]
+    assert labels_of(data) == ["a", "b", "a"]
+    assert data.name == "PEMS-SF"
+    assert data.n_train == 2
+    assert seen == sorted(seen)
+    assert seen[0] < seen[-1] == 1
     assert is_downloaded("PEMS-SF")
     assert digest(load("PEMS-SF")) == digest(data)
     assert server.asked == [TRAIN, TEST]
@@ -102,12 +106,14 @@ def test_auslan(server):
             "tctodd1/make-up-2.tsd",
             "README",
         ]:
-            member, body = tarfile.TarInfo(f"tctodd/{name}"), (b"0.5\t" * 22 + b"\n") * 3
+            body = (b"0.5\t" * 22 + b"\n") * 3
+            member = tarfile.TarInfo(f"tctodd/{name}")
             member.size = len(body)
             archive.addfile(member, io.BytesIO(body))
     server.files["/tctodd.tar.gz"] = buffer.getvalue()
     data = load("AUSLAN")
-    assert (labels_of(data), data.series[0].shape) == (["his_hers", "make-up", "his_hers"], (3, 22))
+    assert labels_of(data) == ["his_hers", "make-up", "his_hers"]
+    assert data.series[0].shape == (3, 22)
     assert data.n_train is None
 
 
@@ -123,7 +129,8 @@ def test_auslan(server):
     ],
 )
 def test_a_failed_download_leaves_nothing(server, tmp_path, body, withheld, message):
-    server.files[TEST], server.withheld = body, withheld
+    server.files[TEST] = body
+    server.withheld = withheld
     with pytest.raises(DataError, match=f"^PEMS-SF: .*{message}"):
         load("PEMS-SF")
     assert not list(tmp_path.iterdir())
@@ -153,7 +160,8 @@ def test_only_listed_names_are_asked_for(server):
     for source in ["PEMS", "PEMS-SF/", f"{download.ZENODO_URL}{TRAIN}"]:
         with pytest.raises(DataError):
             load(source)
-    assert (len(load("Libras").series), server.asked) == (360, [])
+    assert len(load("Libras").series) == 360
+    assert server.asked == []
 
 
 def test_small_chunks_count_by_their_real_size(server, monkeypatch):
@@ -180,15 +188,12 @@ def test_an_error_page_with_status_200_is_named(server, body):
 
 
 def test_proxy_and_certificate_errors_are_named(server, monkeypatch):
-    monkeypatch.setattr(
-        download, "ZENODO_URL", f"https://127.0.0.1:{server.server_port}"
-    )  # it speaks no TLS
+    # The server speaks no TLS, and passes nothing on.
+    monkeypatch.setattr(download, "ZENODO_URL", f"https://127.0.0.1:{server.server_port}")
     with pytest.raises(DataError, match="certificate"):
         load("PEMS-SF")
     for name in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv(
-        "https_proxy", f"http://127.0.0.1:{server.server_port}"
-    )  # and passes nothing on
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.server_port}")
     with pytest.raises(DataError, match="proxy"):
         load("PEMS-SF")

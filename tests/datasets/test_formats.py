@@ -1,3 +1,5 @@
+"""Every file format: the same set from each, their errors, and the limits."""
+
 import io
 import random
 import subprocess
@@ -64,7 +66,8 @@ def test_every_format_gives_the_same_set_from_a_path_or_an_upload(tmp_path, seed
 )
 def test_ts_goes_by_the_data(content, series, labels):
     data = read_bytes("a.ts", content.encode())
-    assert ([x.tolist() for x in data.series], labels_of(data)) == (series, labels)
+    assert [x.tolist() for x in data.series] == series
+    assert labels_of(data) == labels
 
 
 ARFF = "@RELATION r\n@ATTRIBUTE 'a b' REAL\n@attribute c numeric\n@attribute {}\n@DATA\n"
@@ -73,7 +76,8 @@ ARFF = "@RELATION r\n@ATTRIBUTE 'a b' REAL\n@attribute c numeric\n@attribute {}\
 def test_arff_labels():
     content = ARFF.format("class{x,y}") + "1,2,'it\\'s, so'\n3,?, \"Größe\"\n"
     data = read_bytes("a.arff", content.encode())
-    assert (values_of(data), labels_of(data)) == ([[1, 2], [3]], ["it's, so", "Größe"])
+    assert values_of(data) == [[1, 2], [3]]
+    assert labels_of(data) == ["it's, so", "Größe"]
     content = (ARFF.format("d numeric") + "1,2,3\n").encode()
     assert values_of(read_bytes("a.arff", content, label=False)) == [[1, 2, 3]]
     assert labels_of(read_bytes("a.arff", content, label="d")) == ["3"]
@@ -84,20 +88,18 @@ def test_arrays_with_channels_first_or_padding():
     swapped = npy_bytes(np.array(data.series).transpose(0, 2, 1))
     with pytest.raises(DataError, match=r"\(12, 2, 9\)") as raised:
         read_bytes("a.npy", swapped)
-    assert (raised.value.option, raised.value.choices) == ("channels_first", [True, False])
+    assert raised.value.option == "channels_first"
+    assert raised.value.choices == [True, False]
     assert_same(read_bytes("a.npy", swapped, channels_first=True), data)
     assert values_of(read_bytes("a.npy", npy_bytes([[1, 2], [3, np.nan]]))) == [[1, 2], [3]]
 
 
 def test_a_ragged_file_without_a_version():
-    data = read_bytes(
-        "a.npz", npz_bytes(values=np.float32([[1], [2], [3]]), lengths=[2, 1], labels=[b"a", b"b"])
-    )
-    assert (values_of(data), labels_of(data), data.series[0].dtype) == (
-        [[1, 2], [3]],
-        ["a", "b"],
-        np.float64,
-    )
+    content = npz_bytes(values=np.float32([[1], [2], [3]]), lengths=[2, 1], labels=[b"a", b"b"])
+    data = read_bytes("a.npz", content)
+    assert values_of(data) == [[1, 2], [3]]
+    assert labels_of(data) == ["a", "b"]
+    assert data.series[0].dtype == np.float64
 
 
 def test_an_archive_gives_its_split():
@@ -116,10 +118,12 @@ def test_an_archive_gives_its_split():
     }
     data = read_bytes("S.zip", zip_bytes(members))
     assert_same(data, Dataset(train.series + test.series, [*train.labels, *test.labels]))
-    assert (data.name, data.n_train) == ("S", 12)
+    assert data.name == "S"
+    assert data.n_train == 12
 
 
 def claiming(shape):
+    """The header of an array of this shape, without its values."""
     buffer = io.BytesIO()
     np.lib.format.write_array_header_1_0(
         buffer, {"descr": "<f8", "fortran_order": False, "shape": shape}
@@ -239,10 +243,12 @@ def test_an_upload_is_never_a_name_or_a_path(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.ts", "a.csv", "a.zip", "a.xlsx"])
 def test_progress_rises_to_one_and_cancels(name):
-    data, seen = random_set(0, ragged=False), []
+    data = random_set(0, ragged=False)
+    seen = []
     content = (files_of(data) | {"a.xlsx": xlsx_bytes(long_rows(data))})[name]
     read_bytes(name, content, progress=seen.append)
-    assert seen == sorted(seen) and 0 <= seen[0] < seen[-1] == 1
+    assert seen == sorted(seen)
+    assert 0 <= seen[0] < seen[-1] == 1
 
     def cancel(done):
         raise InterruptedError
@@ -252,7 +258,8 @@ def test_progress_rises_to_one_and_cancels(name):
 
 
 def test_damaged_files_give_a_set_or_our_own_error():
-    rng, data = random.Random(0), random_set(0, 2, ragged=False)
+    rng = random.Random(0)
+    data = random_set(0, 2, ragged=False)
     files = files_of(data) | {"b.csv": text(wide_rows(random_set(0))).encode()}
     for name, content in list(files.items()) * 60:
         damaged = bytearray(content)

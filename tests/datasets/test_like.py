@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gak.datasets import DataError, Report, load, read, read_bytes
+from gak.datasets import DataError, Upload, load, read, read_bytes, read_uploads
 from tests.datasets.samples import (
     labels_of,
     npy_bytes,
@@ -26,14 +26,13 @@ GRADES = [1, 2] * 4
 
 def read_rows(rows, kind="csv", **options):
     """Read rows as a file of some kind, and fail on any doubt about a file to be labelled."""
-    report = Report()
     if kind == "frame":
-        data = read(pd.DataFrame(rows[1:], columns=rows[0]), report, **options)
+        loaded = read(pd.DataFrame(rows[1:], columns=rows[0]), **options)
     else:
         content = xlsx_bytes(rows) if kind == "xlsx" else text(rows).encode()
-        data = read_bytes(f"new.{kind}", content, report=report, **options)
-    assert "like" not in options or not report.doubts
-    return data
+        loaded = read_uploads([Upload(f"new.{kind}", content)], **options)
+    assert "like" not in options or not loaded.doubts
+    return loaded.data
 
 
 def like(training):
@@ -123,7 +122,7 @@ def test_a_frames_numbered_columns_are_positions():
     labelled = pd.DataFrame(np.column_stack([GRADES, FRACTIONS]))
     training = load(labelled, label=0)
     for frame in (labelled, labelled.drop(columns=0), pd.DataFrame(FRACTIONS)):
-        assert values_of(read(frame, Report(), **like(training))) == FRACTIONS
+        assert values_of(read(frame, **like(training)).data) == FRACTIONS
 
 
 @pytest.mark.parametrize("first", TABLES)
@@ -164,9 +163,11 @@ def test_remembered_channels_leave_out_the_rest():
 def test_there_is_no_id_only_where_the_file_has_none():
     training = read_rows([["x"], [1.5], [2.5]], layout="long", id=False, time=False)
     lone = read_rows([["x"], [3.5], [1.5]], **like(training))
-    assert (values_of(lone), lone.ids.tolist()) == ([[3.5, 1.5]], ["new"])
+    assert values_of(lone) == [[3.5, 1.5]]
+    assert lone.ids.tolist() == ["new"]
     several = read_rows([["id", "x"], ["b", 3.5], ["a", 1.5]], **like(training))
-    assert (values_of(several), several.ids.tolist()) == ([[3.5], [1.5]], ["b", "a"])
+    assert values_of(several) == [[3.5], [1.5]]
+    assert several.ids.tolist() == ["b", "a"]
 
 
 TITLES = [["Study", "Gait"], [100, 2]]
@@ -205,7 +206,8 @@ def test_recordings_come_in_stretches_and_none_is_lost():
     training = read_rows(recording(["sit", "run", "sit"]), window=3, step=2)
     assert training.reading.options == ()
     whole = read_rows(without(recording("abc"), "activity"), **like(training))
-    assert ([len(x) for x in whole.series], whole.ids.tolist()) == ([18], ["new"])
+    assert [len(x) for x in whole.series] == [18]
+    assert whole.ids.tolist() == ["new"]
     labelled = read_rows(recording(["run", "sit", "run"]), **like(training))
     assert labels_of(labelled) == ["run", "sit", "run"]
     partly = read_bytes("a.csv", text(recording(["run", "", "run"])).encode(), **like(training))

@@ -1,5 +1,6 @@
 """Files as instruments and offices write them: plans, doubts, folders and windows."""
 
+import dataclasses
 import io
 import tarfile
 import tracemalloc
@@ -12,11 +13,10 @@ import gak
 from gak.datasets import (
     DataError,
     Dataset,
-    Report,
+    Plan,
     Upload,
     limits,
     load,
-    read_bytes,
     read_uploads,
     to_bytes,
 )
@@ -38,37 +38,31 @@ LONG = [[f"s{i}", t, VALUES[i, t], VALUES[i + 4, t]] for i in range(4) for t in 
 
 
 def read(content, name="file.csv", **options):
-    report = Report()
-    content = content if isinstance(content, bytes | str) else text(content)
-    data = read_bytes(
-        name, content.encode() if isinstance(content, str) else content, report=report, **options
-    )
-    return data, report
+    """Read bytes, a text or a list of rows. The result has the set, its plan and its doubts."""
+    if isinstance(content, list):
+        content = text(content)
+    if isinstance(content, str):
+        content = content.encode()
+    return read_uploads([Upload(name, content)], **options)
 
 
 def wide(*columns):
     """A table of VALUES after columns of (name, cells)."""
-    names, cells = zip(*columns, strict=True)
-    return [
-        [*names, *STEPS],
-        *([*facts, *row] for *facts, row in zip(*cells, VALUES.tolist(), strict=True)),
-    ]
+    header = [name for name, _ in columns] + STEPS
+    rows = [[cells[at] for _, cells in columns] + row for at, row in enumerate(VALUES.tolist())]
+    return [header, *rows]
 
 
 def long(**more):
-    return [
-        ["id", "time", "x", "y", *more],
-        *([*row, *(f(at) for f in more.values())] for at, row in enumerate(LONG)),
-    ]
+    """The LONG table with more columns, each a function of the row's position."""
+    rows = [row + [cell_at(at) for cell_at in more.values()] for at, row in enumerate(LONG)]
+    return [["id", "time", "x", "y", *more], *rows]
 
 
 def holds_the_values(data):
-    expected = (
-        VALUES[:, :, None]
-        if data.series[0].shape[1] == 1
-        else np.stack([VALUES[:4], VALUES[4:]], axis=2)
-    )
-    return np.array_equal(data.series, expected)
+    if data.series[0].shape[1] == 1:
+        return np.array_equal(data.series, VALUES[:, :, None])
+    return np.array_equal(data.series, np.stack([VALUES[:4], VALUES[4:]], axis=2))
 
 
 NAMES = ("who", list("abcdefgh"))
@@ -99,8 +93,11 @@ KINDS = ("label", list("pq" * 4))
 def test_a_question_offers_the_right_answer(table, option, answer):
     with pytest.raises(DataError) as raised:
         read(table)
-    assert raised.value.option == option and answer in raised.value.choices
-    assert holds_the_values(read(table, **{option: answer})[0])
+    assert raised.value.option == option
+    assert answer in raised.value.choices
+    assert str(raised.value).startswith(f"{raised.value.cause} Set the option {option} to ")
+    assert raised.value.plan.header == tuple(table[0])
+    assert holds_the_values(read(table, **{option: answer}).data)
 
 
 @pytest.mark.parametrize(
@@ -127,17 +124,20 @@ def test_a_question_offers_the_right_answer(table, option, answer):
     ],
 )
 def test_a_doubt_is_said_and_its_answer_settles_it(table, words, option, answer, tmp_path):
-    (doubt,) = read(table)[1].doubts
-    assert words in str(doubt) and doubt.option == option and answer in doubt.choices
-    data, report = read(table, **{option: answer})
-    assert holds_the_values(data) and not report.doubts
+    (doubt,) = read(table).doubts
+    assert words in doubt.cause
+    assert doubt.option == option
+    assert answer in doubt.choices
+    settled = read(table, **{option: answer})
+    assert holds_the_values(settled.data)
+    assert not settled.doubts
     (tmp_path / "file.csv").write_text(text(table))
     with pytest.warns(UserWarning, match=words):
         load(tmp_path / "file.csv")
 
 
 def test_channels_of_unlike_scales_are_named():
-    (doubt,) = read(long(z=lambda at: 100 * (at % 7)))[1].doubts
+    (doubt,) = read(long(z=lambda at: 100 * (at % 7))).doubts
     assert "scales differ: channel 'z'" in str(doubt)
 
 
@@ -150,9 +150,12 @@ def test_channels_of_unlike_scales_are_named():
     ],
 )
 def test_what_stands_above_the_header_is_skipped_and_shown(above):
-    data, report = read(above + text(long()))
-    assert holds_the_values(data) and report.plan.skipped == list(range(1, above.count("\n") + 1))
-    assert holds_the_values(read(above + text(long()), skip=above.count("\n"))[0])
+    content = above + text(long())
+    n_lines = above.count("\n")
+    data, plan, _ = read(content)
+    assert holds_the_values(data)
+    assert plan.skipped == tuple(range(1, n_lines + 1))
+    assert holds_the_values(read(content, skip=n_lines).data)
 
 
 def test_the_plan_gives_each_column_its_role():
@@ -160,18 +163,46 @@ def test_the_plan_gives_each_column_its_role():
         [at or "rownames", *row]
         for at, row in enumerate(long(age=lambda at: at // 10, site=lambda at: at // 20))
     ]
-    data, report = read(table, target="age", group="site")
-    assert report.plan.roles == ["left out", "id", "time", "channel", "channel", "target", "group"]
-    assert holds_the_values(data) and data.labels is None
-    assert (data.targets.tolist(), data.groups.tolist()) == ([0, 1, 2, 3], list("0011"))
-    assert read(table, channels=["y"])[0].channel_names == ("y",)
+    data, plan, _ = read(table, target="age", group="site")
+    assert plan.roles == ("left out", "id", "time", "channel", "channel", "target", "group")
+    assert holds_the_values(data)
+    assert data.labels is None
+    assert data.targets.tolist() == [0, 1, 2, 3]
+    assert data.groups.tolist() == list("0011")
+    assert read(table, channels=["y"]).data.channel_names == ("y",)
+
+
+def test_a_plan_is_a_frozen_value_that_prints_as_code():
+    plan = read(long()).plan
+    assert plan == Plan("long", ("id", "time", "x", "y"), ("id", "time", "channel", "channel"))
+    assert {plan} == {eval(repr(plan)), read(long()[:30]).plan}
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        plan.layout = "wide"
+
+
+@pytest.mark.parametrize(
+    ("last_row", "options", "roles"),
+    [
+        (["s3", 10, 1, 2], {"id": "id", "label": "kind"}, ("", "", "", "")),
+        (["s3", 10, 1, 2], {"id": "id", "drop": "z"}, ("id", "", "", "")),
+        (["s3", 10, "1o", 2], {}, ("id", "time", "channel", "channel")),
+        (["s3", 10, "", 2], {}, ("id", "time", "channel", "channel")),
+    ],
+    ids=["in the first rule", "in a later rule", "in the body", "in the set"],
+)
+def test_an_error_carries_the_plan_as_far_as_it_was_made(last_row, options, roles):
+    table = text([*long(), last_row])
+    for name, content in (("a.csv", table), ("a.zip", zip_bytes({"a.csv": table}))):
+        with pytest.raises(DataError) as raised:
+            read(content, name, **options)
+        assert raised.value.plan.roles == roles
 
 
 def test_new_series_may_have_ids_for_labels_or_only_some_labels():
-    assert read(wide(NAMES), classes=("p", "q"))[0].ids.tolist() == NAMES[1]
-    assert read(wide(("label", "?" * 8)))[0].labels is None
-    assert read(wide(("label", ["p", ""] * 4)), classes=("p", "q"))[0].labels is None
-    assert labels_of(read(wide(KINDS), classes=("p", "q"))[0]) == KINDS[1]
+    assert read(wide(NAMES), classes=("p", "q")).data.ids.tolist() == NAMES[1]
+    assert read(wide(("label", "?" * 8))).data.labels is None
+    assert read(wide(("label", ["p", ""] * 4)), classes=("p", "q")).data.labels is None
+    assert labels_of(read(wide(KINDS), classes=("p", "q")).data) == KINDS[1]
 
 
 ARFF = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {x,y}\n@data % here\n"
@@ -189,15 +220,14 @@ ARFF = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {x,y}\n@
     ],
 )
 def test_other_spellings_of_a_format(name, content):
-    assert_same(read(content, name)[0], Dataset([[1, 2], [3, 4]], ["x", "y"]))
+    assert_same(read(content, name).data, Dataset([[1, 2], [3, 4]], ["x", "y"]))
 
 
 def test_parquet_and_the_index_names_of_aeon_and_sktime():
     for names in (["instances", "timepoints"], ["case", "timepoint"]):
         frame = pd.DataFrame(LONG, columns=[*names, "x", "y"]).set_index(names)
-        assert holds_the_values(load(frame)) and holds_the_values(
-            read(frame.to_parquet(), "a.parquet")[0]
-        )
+        assert holds_the_values(load(frame))
+        assert holds_the_values(read(frame.to_parquet(), "a.parquet").data)
 
 
 def test_numeric_targets_are_never_classes():
@@ -205,8 +235,9 @@ def test_numeric_targets_are_never_classes():
         ("a.ts", "@targetLabel true\n@data\n1,2:0.5\n3,4:2\n"),
         ("a.csv", text(wide(("target", np.arange(0.5, 12, 1.5))))),
     ):
-        data = read(content, name)[0]
-        assert data.labels is None and data.targets[:2].tolist() == [0.5, 2]
+        data = read(content, name).data
+        assert data.labels is None
+        assert data.targets[:2].tolist() == [0.5, 2]
 
 
 def test_a_formula_without_a_value_is_refused():
@@ -216,25 +247,27 @@ def test_a_formula_without_a_value_is_refused():
 
 def test_labels_in_two_normal_forms_are_one():
     labels = ["caf\u00e9", "cafe\u0301"] * 4
-    assert (
-        set(read(wide(("label", labels)))[0].labels)
-        == set(Dataset(VALUES, labels).labels)
-        == {"café"}
-    )
+    assert set(read(wide(("label", labels))).data.labels) == {"café"}
+    assert set(Dataset(VALUES, labels).labels) == {"café"}
 
 
 def test_auslans_archive():
-    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         for name in ("tctodd1/hello-1.tsd", "tctodd1/her-2.tsd"):
             member = tarfile.TarInfo(name)
             member.size = 8
             archive.addfile(member, io.BytesIO(b"1\t2\n3\t4\n"))
-    data = read(buffer.getvalue(), "tctodd.tar.gz")[0]
+    data = read(buffer.getvalue(), "tctodd.tar.gz").data
     assert_same(data, Dataset([[[1, 2], [3, 4]]] * 2, ["hello", "his_hers"]))
 
 
 def recording(i):
     return text([["Time (s)", "x", "y"], *(row[1:] for row in LONG[10 * i : 10 * i + 10])])
+
+
+def paths_of(data):
+    return [f"{label}/{id}" for label, id in zip(data.labels, data.ids, strict=True)]
 
 
 def test_a_folder_a_zip_and_several_uploads_are_one_set(tmp_path):
@@ -250,33 +283,30 @@ def test_a_folder_a_zip_and_several_uploads_are_one_set(tmp_path):
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
-    for data in (load(tmp_path / "study"), read(zip_bytes(files), "a.zip")[0]):
-        assert holds_the_values(data) and data.channel_names == ("x", "y")
-        assert [f"{label}/{id}" for label, id in zip(data.labels, data.ids, strict=True)] == names
-    data = read_uploads(uploads, report=Report())
-    assert dict(zip(data.ids, data.labels, strict=True)) == dict(
-        name.split("/")[::-1] for name in names
-    )
-    assert len(read_uploads([uploads[0]] * 2, report=Report()).series) == 2
+    for data in (load(tmp_path / "study"), read(zip_bytes(files), "a.zip").data):
+        assert holds_the_values(data)
+        assert data.channel_names == ("x", "y")
+        assert paths_of(data) == names
+    assert sorted(paths_of(read_uploads(uploads).data)) == sorted(names)
+    assert len(read_uploads([uploads[0]] * 2).data.series) == 2
 
 
 def test_an_exports_settings_are_passed_over():
-    data = read(zip_bytes({"Readings.csv": recording(0), "meta/device.csv": "a,b\nc,d"}), "a.zip")[
-        0
-    ]
+    export = zip_bytes({"Readings.csv": recording(0), "meta/device.csv": "a,b\nc,d"})
+    data = read(export, "a.zip").data
     assert values_of(data) == [VALUES[0].tolist()]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_windows_are_every_piece_within_a_stretch_and_are_tested_together(seed):
     rng = np.random.default_rng(seed)
-    length, step, sizes = int(rng.integers(2, 6)), int(rng.integers(1, 7)), rng.integers(6, 20, 8)
+    length = int(rng.integers(2, 6))
+    step = int(rng.integers(1, 7))
+    sizes = rng.integers(6, 20, 8)
     stretch = np.repeat(np.arange(8), sizes)
     table = [["time", "x", "label"], *([t, t + 0.5, "pq"[at % 2]] for t, at in enumerate(stretch))]
-    data, runs = (
-        read(table, **options)[0]
-        for options in ({"window": length, "step": step}, {"window": "runs"})
-    )
+    data = read(table, window=length, step=step).data
+    runs = read(table, window="runs").data
     starts = [t for t, at in enumerate(stretch) if (t - sizes[:at].sum()) % step == 0]
     starts = [t for t in starts if t + length <= sizes[: stretch[t] + 1].sum()]
     assert values_of(data) == [[t + k + 0.5 for k in range(length)] for t in starts]
@@ -296,22 +326,25 @@ def test_no_estimate_is_made_from_neighbouring_windows(monkeypatch):
     )
     gak.compare(Dataset(VALUES, KINDS[1], groups=["me"] * 8).windows(2), kernels=["GA"], repeats=1)
     recordings = [[{id.split()[0] for id in part.ids} for part in pair] for pair in parts]
-    assert len(parts) == 3 and all(train.isdisjoint(test) for train, test in recordings)
+    assert len(parts) == 3
+    assert all(train.isdisjoint(test) for train, test in recordings)
 
 
 def test_series_shorter_than_a_window_are_reported():
     with pytest.warns(UserWarning, match="1 of the 2"):
         data = Dataset([[1, 2], [1, 2, 3, 4]], targets=[5, 6]).windows(3, step=1)
-    assert (values_of(data), data.targets.tolist()) == ([[1, 2, 3], [2, 3, 4]], [6, 6])
+    assert values_of(data) == [[1, 2, 3], [2, 3, 4]]
+    assert data.targets.tolist() == [6, 6]
 
 
 def test_blank_lines_part_recordings():
-    content, options = "x\n1\n5\n2\n\n4\n3\n9\n", {"layout": "long", "id": False, "time": False}
-    assert read(content, **options)[1].doubts[0].choices == ["runs"]
-    assert values_of(read(content, **options, window="runs")[0]) == [[1, 5, 2], [4, 3, 9]]
+    content = "x\n1\n5\n2\n\n4\n3\n9\n"
+    options = {"layout": "long", "id": False, "time": False}
+    assert read(content, **options).doubts[0].choices == ["runs"]
+    assert values_of(read(content, **options, window="runs").data) == [[1, 5, 2], [4, 3, 9]]
 
 
-def test_limits_are_checked_early(monkeypatch):
+def test_an_array_over_the_limit_is_never_allocated():
     content = npy_bytes(np.zeros((limits.MAX_SERIES + 1, 10), np.int8))
     tracemalloc.start()
     with pytest.raises(DataError, match="200,000 series"):
@@ -320,11 +353,15 @@ def test_limits_are_checked_early(monkeypatch):
     tracemalloc.stop()
     assert peak < len(content)
 
+
+def test_a_table_over_a_limit_is_not_read_to_its_end():
     done = []
     with pytest.raises(DataError, match="label of line 2 is over 200"):
         read(f"id,time,x,label\n0,0,1,{'a' * 201}\n" + "0,1,1,a\n" * 10**6, progress=done.append)
     assert max(done) < 0.2
 
+
+def test_the_limits_hold_for_windows_and_for_files(monkeypatch):
     with pytest.raises(DataError, match="200,000 series"):
         Dataset([np.zeros(300_000)]).windows(2, step=1)
     monkeypatch.setattr(limits, "MAX_FILES", 2)
@@ -337,4 +374,4 @@ def test_limits_are_checked_early(monkeypatch):
 )
 def test_a_saved_csv_opens_again(label):
     data = Dataset(random_set(0).series, [label, "b"] * 6, ids=[label] * 12, channel_names=[label])
-    assert_same(read(to_bytes(data, ".csv"))[0], data)
+    assert_same(read(to_bytes(data, ".csv")).data, data)

@@ -1,3 +1,5 @@
+"""Tables in text, workbooks and DataFrames: spellings, questions, errors and times."""
+
 import datetime
 import io
 import random
@@ -143,7 +145,8 @@ def test_a_number_picks_a_frames_column_by_name():
 
 @pytest.mark.parametrize("index", [True, False])
 def test_what_pandas_writes_is_never_taken_for_a_series(index):
-    data, buffer = Dataset(random_set(5).series), io.StringIO()
+    data = Dataset(random_set(5).series)
+    buffer = io.StringIO()
     wide_frame(data).to_csv(buffer, index=index)
     if not index:
         with pytest.raises(DataError, match="header or a series"):
@@ -155,14 +158,13 @@ def test_what_pandas_writes_is_never_taken_for_a_series(index):
 def test_ucr_files(separator):
     rows = [["  1.0000000e+00", 0.5, 0.1, 0.7], ["-1.0000000e+00", 2.5, 1.5, "NaN"]]
     data = read(text(rows, separator), "Set_TRAIN.txt")
-    assert (values_of(data), labels_of(data)) == ([[0.5, 0.1, 0.7], [2.5, 1.5]], ["1", "-1"])
+    assert values_of(data) == [[0.5, 0.1, 0.7], [2.5, 1.5]]
+    assert labels_of(data) == ["1", "-1"]
 
 
 def test_fractions_are_not_ucr_labels():
-    assert values_of(read("0.5 0.1 0.7\n2.5 1.5 1.9\n", "X_train.txt")) == [
-        [0.5, 0.1, 0.7],
-        [2.5, 1.5, 1.9],
-    ]
+    rows = [[0.5, 0.1, 0.7], [2.5, 1.5, 1.9]]
+    assert values_of(read(text(rows, " "), "X_train.txt")) == rows
 
 
 def test_the_examples_hold_one_set():
@@ -220,7 +222,8 @@ def test_a_doubt_is_a_question_whose_answer_settles_it(table, option, choice, va
     assert raised.value.option == option
     assert repr(choice) in map(repr, raised.value.choices)
     data = read(content, **{option: choice})
-    assert (values_of(data), labels_of(data)) == (values, labels)
+    assert values_of(data) == values
+    assert labels_of(data) == labels
 
 
 def test_a_long_table_with_its_own_names_or_none():
@@ -228,12 +231,14 @@ def test_a_long_table_with_its_own_names_or_none():
     named = read("who,sec,x,grade\n" + rows, id="Who", time="sec", label="grade")
     bare = read(rows, id=0, time="1", label=-1)
     for data in (named, bare):
-        assert (values_of(data), labels_of(data)) == ([[0.2, 0.5]], ["7"])
+        assert values_of(data) == [[0.2, 0.5]]
+        assert labels_of(data) == ["7"]
 
 
 def test_a_label_that_is_turned_off_is_not_a_channel():
     data = read("id,time,x,class\na,1,.5,7\n", label=False)
-    assert (data.series[0].tolist(), data.labels) == ([[0.5]], None)
+    assert data.series[0].tolist() == [[0.5]]
+    assert data.labels is None
 
 
 @pytest.mark.parametrize(
@@ -270,7 +275,8 @@ def test_other_encodings_need_the_option(encoding):
     content = text(wide_rows(data)).encode(encoding)
     with pytest.raises(DataError, match="Save it as UTF-8") as raised:
         read_bytes("file.csv", content)
-    assert (raised.value.option, encoding in raised.value.choices) == ("encoding", True)
+    assert raised.value.option == "encoding"
+    assert encoding in raised.value.choices
     assert_same(read_bytes("file.csv", content, encoding=encoding), data)
 
 
@@ -295,9 +301,8 @@ def test_times_that_wrap_around_are_not_reordered(stamps):
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]])
 def test_clock_times_of_one_day_are_sorted(order):
-    assert values_of(read(timed_rows(f"10:0{minute}" for minute in order))) == [
-        np.argsort(order).tolist()
-    ]
+    data = read(timed_rows(f"10:0{minute}" for minute in order))
+    assert values_of(data) == [np.argsort(order).tolist()]
 
 
 @pytest.mark.parametrize("options", [{}, {"time": "Time"}])
@@ -310,10 +315,8 @@ def test_a_date_beside_a_clock_time_is_joined_to_it(days, options):
 
 
 def test_no_channel_is_dropped_in_silence():
-    assert read("id,time,dx,ds\na,0,1,2\na,1,3,4\n", time="time").series[0].tolist() == [
-        [1, 2],
-        [3, 4],
-    ]
+    data = read("id,time,dx,ds\na,0,1,2\na,1,3,4\n", time="time")
+    assert data.series[0].tolist() == [[1, 2], [3, 4]]
     with pytest.raises(DataError, match="'on' holds true and false"):
         read("id,time,x,on,label\na,0,1.5,True,k\na,1,2.5,False,k\n")
 

@@ -1,1 +1,1 @@
-"""A reader for each file format. Each turns a `Source` into a `RawSet`."""
+"""A reader for each file format, as `formats` lists them. Each turns a `Source` into a `RawSet`."""

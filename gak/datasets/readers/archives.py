@@ -1,136 +1,43 @@
-"""Sets in several files: a folder, a .zip, and AUSLAN's .tar.gz. Members are read, never extracted."""
+"""Sets in several files: a folder, a .zip or several uploads. Nothing is ever extracted."""
 
 import re
-import tarfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-import numpy as np
-
+from gak.context import part
 from gak.datasets import limits
-from gak.datasets.errors import DataError, damaged, located
-from gak.datasets.readers.raw import RawSet
+from gak.datasets.errors import DataError, damaged, located, under_plan
+from gak.datasets.readers.cells import natural_order
+from gak.datasets.readers.formats import READERS
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.raw import RawSet, folded
 from gak.datasets.readers.source import Source
-from gak.datasets.readers.stretches import natural
-from gak.progress import part_of
 
-Readers = dict[str, Callable[[Source], RawSet]]  # by suffix, the most trusted first
-
-# Beside a set, the archives hold its single channels, and copies with equal lengths or no missing values.
+# Beside a set, the public archives hold its single channels, and copies of it that have equal
+# lengths or no missing values.
 _DERIVED = re.compile(r"(?i)(dimension\d+|_eq|_nmv)+_(train|test)$")
 _CLUTTER = re.compile(r"(?i)(^|/)(\.[^./]|__macosx/|~\$|(readme|licen[cs]e)[^/]*$)")
+_UTF8_FLAG = 0x800
 
 
 class Member(NamedTuple):
+    """One of the files. If it has no `label`, its folder gives one."""
+
     path: PurePosixPath
     size: int
     open: Callable[[], IO[Any]]
-    label: str = ""  # or else its folder gives one
+    label: str = ""
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
 
 
-def read_zip(source: Source, readers: Readers) -> RawSet:
-    with damaged(".zip file"):
-        archive = zipfile.ZipFile(source.stream)
-    members = [
-        Member(_path(each), each.file_size, partial(archive.open, each))
-        for each in archive.infolist()
-    ]
-    return read_members(members, source, readers)
-
-
-def _path(member: zipfile.ZipInfo) -> PurePosixPath:
-    name = member.filename
-    if not member.flag_bits & 0x800:  # a Mac writes UTF-8 without saying so
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return PurePosixPath(name.replace("\\", "/"))
-
-
-def read_folder(folder: Path, source: Source, readers: Readers) -> RawSet:
-    members = list[Member]()
-    for path in filter(Path.is_file, folder.rglob("*")):
-        name = PurePosixPath(*path.relative_to(folder).parts)
-        members.append(Member(name, path.stat().st_size, partial(path.open, "rb")))
-        limits.check_counts(files=len(members))
-    return read_members(members, source, readers)
-
-
-def read_members(members: list[Member], source: Source, readers: Readers) -> RawSet:
-    limits.check_counts(files=len(members))
-    members = [
-        each
-        for each in members
-        if each.path.suffix.lower() in readers and not _CLUTTER.search(str(each.path))
-    ]
-    members = [each for each in members if not _DERIVED.search(each.path.stem)] or members
-    if not any(each.size for each in members):
-        raise DataError(f"There is no data file in it. Their names end in {', '.join(readers)}.")
-    one_set = _one_set([each for each in members if each.size], list(readers))
-    beside = {each.path.parent for each in members}  # as phyphox exports its settings
-    members = one_set or [
-        each for each in members if each.path.parent not in {at / "meta" for at in beside}
-    ]
-    places = {} if one_set else _places([each.path for each in members])
-    members = one_set or sorted(
-        members, key=lambda each: (*places[each.path][:2], natural(places[each.path].id))
-    )
-    limits.check_bytes(
-        total := sum(each.size for each in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the data"
-    )
-
-    joined, done = RawSet(), 0
-    for path, size, open_member, label in members:
-        progress, done = part_of(source.progress, done / total, (done + size) / total), done + size
-        with located(name := path.name if one_set else str(path)):
-            with damaged("file"):
-                stream = open_member()
-            with stream:
-                file = replace(
-                    source,
-                    name=path.name,
-                    stream=stream,
-                    size=size,
-                    progress=progress,
-                    is_one_of_many=not one_set,
-                )
-                raw = readers[path.suffix.lower()](file)
-            if not one_set:
-                place = places[path]._replace(label=label or places[path].label)
-                _describe_recording(raw, place, str(path), joined, source.options.in_stretches)
-        if one_set or (places[path].is_test and not joined.n_train):
-            joined.n_train = len(joined.series) or raw.n_train
-        joined.extend(raw, name)
-    return joined
-
-
-def _one_set(members: list[Member], suffixes: list[str]) -> list[Member]:
-    """A TRAIN and a TEST file in the best format that has both, or the only data file. Anything else is recordings."""
-    for suffix in suffixes:
-        train, test = (
-            [
-                each
-                for each in members
-                if re.search(rf"(?i)(^|[_-]){split}\{suffix}$", each.path.name)
-            ]
-            for split in ("train", "test")
-        )
-        if (
-            len(train) == len(test) == 1
-            and train[0].path.stem[:-5].lower() == test[0].path.stem[:-4].lower()
-        ):
-            return train + test
-    if len({str(each.path.with_suffix("")).lower() for each in members}) == 1:
-        return [min(members, key=lambda each: suffixes.index(each.path.suffix.lower()))]
-    return []
-
-
-class Place(NamedTuple):
+class PathFacts(NamedTuple):
     """What a recording's path says, as in test/walk/take1.csv."""
 
     is_test: bool
@@ -138,64 +45,171 @@ class Place(NamedTuple):
     id: str
 
 
-def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, Place]:
-    shared = len(
-        list(
-            takewhile(
-                lambda names: len(set(names)) == 1,
-                zip(*(p.parts[:-1] for p in paths), strict=False),
-            )
-        )
-    )
-    parts = [path.with_suffix("").parts[shared:] for path in paths]
-    is_split = {each[0].lower() for each in parts} == {"train", "test"} and min(map(len, parts)) > 2
-    places = {}
-    for path, (*folders, name) in zip(paths, parts, strict=True):
-        split, label, *rest = [*([] if is_split else [""]), *(folders or [""]), name]
-        places[path] = Place(split.lower() == "test", label, "/".join(rest))
-    return places
-
-
-def _describe_recording(
-    raw: RawSet, place: Place, path: str, earlier: RawSet, is_cut: bool
-) -> None:
-    """What the file says of itself comes first, and then what its path says."""
-    ours, theirs = (
-        sorted(name.casefold() for name in each.channel_names) for each in (earlier, raw)
-    )
-    if ours and theirs and ours != theirs:
-        both = f"{', '.join(raw.channel_names)}, but earlier files have {', '.join(earlier.channel_names)}"
-        raise DataError(
-            f"It has the channels {both}. Give them the same names, or take the file out."
-        )
-    texts, count = raw.texts, len(raw.series)
-    texts["ids"] = [
-        f"{place.id} {id or at}" if count > 1 else place.id for at, id in enumerate(texts["ids"])
+def read_zip(source: Source) -> RawSet:
+    with damaged(".zip file"):
+        archive = zipfile.ZipFile(source.stream)
+    members = [
+        Member(_path_in_zip(each), each.file_size, partial(archive.open, each))
+        for each in archive.infolist()
     ]
-    texts["labels"] = [label or place.label for label in texts["labels"]]
-    texts["groups"] = [group or (path if is_cut else "") for group in texts["groups"]]
+    return read_members(members, source.options)
 
 
-def read_auslan(source: Source) -> RawSet:
-    """Folders tctodd1 to tctodd9, each with files <sign>-<k>.tsd of 22 columns."""
-    source.options.allow("AUSLAN's archive")
-    recordings, unpacked = {}, 0
-    with damaged(".tar.gz file"), tarfile.open(fileobj=source.stream, mode="r:gz") as archive:
-        for count, member in enumerate(archive, 1):
-            limits.check_counts(files=count)
-            limits.check_bytes(
-                unpacked := unpacked + member.size, limits.MAX_UNPACKED_BYTES, "Unpacked, the data"
-            )
-            sign = re.search(r"(?:^|/)([^/.][^/]*)-\d+\.tsd$", member.name)
-            if sign and member.isfile() and (stream := archive.extractfile(member)):
-                recordings[member.name] = np.loadtxt(stream, ndmin=2), sign[1]
-    if not recordings:
+def _path_in_zip(member: zipfile.ZipInfo) -> PurePosixPath:
+    name = member.filename
+    if not member.flag_bits & _UTF8_FLAG:  # a Mac writes UTF-8 without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def read_folder(folder: Path, options: Options) -> RawSet:
+    members = []
+    for path in filter(Path.is_file, folder.rglob("*")):
+        name = PurePosixPath(*path.relative_to(folder).parts)
+        members.append(Member(name, path.stat().st_size, partial(path.open, "rb")))
+        limits.check_counts(files=len(members))
+    return read_members(members, options)
+
+
+def read_members(members: list[Member], options: Options) -> RawSet:
+    """Read a TRAIN and a TEST file, or the only data file, or else a file for each recording."""
+    limits.check_counts(files=len(members))
+    members = _data_files(members)
+    filled = [member for member in members if member.size]
+    if not filled:
+        raise DataError(f"There is no data file in it. Their names end in {', '.join(READERS)}.")
+    whole_set = _train_and_test(filled) or _only_file(filled)
+    if whole_set:
+        return _read_whole_set(whole_set, options)
+    return _read_recordings(_without_settings(members), options)
+
+
+def _data_files(members: list[Member]) -> list[Member]:
+    readable = [member for member in members if member.suffix in READERS]
+    data = [member for member in readable if not _CLUTTER.search(str(member.path))]
+    return [member for member in data if not _DERIVED.search(member.path.stem)] or data
+
+
+def _without_settings(members: list[Member]) -> list[Member]:
+    """phyphox exports its settings in a folder `meta` beside the data."""
+    settings = {member.path.parent / "meta" for member in members}
+    return [member for member in members if member.path.parent not in settings]
+
+
+def _train_and_test(members: list[Member]) -> list[Member]:
+    """Name_TRAIN and Name_TEST in the best format that has both, or else nothing."""
+    for suffix in READERS:
+        train = _named_for("train", suffix, members)
+        test = _named_for("test", suffix, members)
+        if len(train) == len(test) == 1:
+            train_name = train[0].path.stem.lower().removesuffix("train")
+            if train_name == test[0].path.stem.lower().removesuffix("test"):
+                return train + test
+    return []
+
+
+def _named_for(split: str, suffix: str, members: list[Member]) -> list[Member]:
+    pattern = re.compile(rf"(?i)(^|[_-]){split}{re.escape(suffix)}$")
+    return [member for member in members if pattern.search(member.path.name)]
+
+
+def _only_file(members: list[Member]) -> list[Member]:
+    """The best format, if the files differ only in their suffixes, or else nothing."""
+    if len({str(member.path.with_suffix("")).lower() for member in members}) > 1:
+        return []
+    return [min(members, key=lambda member: list(READERS).index(member.suffix))]
+
+
+def _read_whole_set(members: list[Member], options: Options) -> RawSet:
+    joined = RawSet()
+    for member in _in_turn_by_size(members):
+        with located(member.path.name):
+            raw = _read_member(member, options, is_one_of_many=False)
+        joined.n_train = len(joined.series) or raw.n_train
+        with under_plan(raw.plan):
+            joined.extend(raw, member.path.name)
+    return joined
+
+
+def _read_recordings(members: list[Member], options: Options) -> RawSet:
+    facts_of = _facts_of_paths([member.path for member in members])
+
+    def order(member: Member) -> tuple:
+        facts = facts_of[member.path]
+        return facts.is_test, facts.label, natural_order(facts.id)
+
+    joined = RawSet()
+    for member in _in_turn_by_size(sorted(members, key=order)):
+        name = str(member.path)
+        facts = facts_of[member.path]
+        with located(name):
+            raw = _read_member(member, options, is_one_of_many=True)
+            _check_channels(raw, joined)
+        group = name if options.in_stretches else ""
+        _fill_entries(raw, facts.id, member.label or facts.label, group)
+        if facts.is_test and not joined.n_train:
+            joined.n_train = len(joined.series) or raw.n_train
+        with under_plan(raw.plan):
+            joined.extend(raw, name)
+    return joined
+
+
+def _in_turn_by_size(members: list[Member]) -> Iterator[Member]:
+    """Each member, while the loop's body is its share of the progress."""
+    total = sum(member.size for member in members)
+    limits.check_bytes(total, limits.MAX_UNPACKED_BYTES, "Unpacked, the data")
+    done = 0
+    for member in members:
+        with part(done / max(total, 1), (done + member.size) / max(total, 1)):
+            yield member
+        done += member.size
+
+
+def _read_member(member: Member, options: Options, is_one_of_many: bool) -> RawSet:
+    with damaged("file"):
+        stream = member.open()
+    with stream:
+        source = Source(member.path.name, stream, member.size, options, is_one_of_many)
+        return READERS[member.suffix](source)
+
+
+def _facts_of_paths(paths: list[PurePosixPath]) -> dict[PurePosixPath, PathFacts]:
+    """Below the folders that all share come any split, then the label, and then the id."""
+    n_shared = _count_shared_folders(paths)
+    parts = [path.with_suffix("").parts[n_shared:] for path in paths]
+    is_split = {each[0].lower() for each in parts} == {"train", "test"} and min(map(len, parts)) > 2
+    facts = {}
+    for path, (*folders, name) in zip(paths, parts, strict=True):
+        split = folders.pop(0) if is_split else ""
+        label = folders.pop(0) if folders else ""
+        facts[path] = PathFacts(split.lower() == "test", label, "/".join([*folders, name]))
+    return facts
+
+
+def _count_shared_folders(paths: list[PurePosixPath]) -> int:
+    levels = list(zip(*(path.parts[:-1] for path in paths), strict=False))
+    return next((at for at, names in enumerate(levels) if len(set(names)) > 1), len(levels))
+
+
+def _check_channels(raw: RawSet, earlier: RawSet) -> None:
+    ours = sorted(folded(earlier.channel_names))
+    theirs = sorted(folded(raw.channel_names))
+    if ours and theirs and ours != theirs:
         raise DataError(
-            "There are no .tsd files in it, as in AUSLAN's. Unpack any other .tar.gz, and load its folder."
+            f"It has the channels {', '.join(raw.channel_names)}, "
+            f"but earlier files have {', '.join(earlier.channel_names)}. "
+            "Give them the same names, or take the file out.",
+            plan=raw.plan,
         )
-    raw = RawSet()
-    for name, (series, label) in sorted(recordings.items()):
-        raw.add(
-            series, name, labels="his_hers" if label == "her" else label
-        )  # one folder names it otherwise
-    return raw
+
+
+def _fill_entries(raw: RawSet, id: str, label: str, group: str) -> None:
+    """Name a file's series by its id, and give them the label and group if they have none."""
+    texts = raw.texts
+    if len(raw.series) > 1:
+        texts["ids"] = [f"{id} {own or at}" for at, own in enumerate(texts["ids"])]
+    else:
+        texts["ids"] = [id] * len(raw.series)
+    texts["labels"] = [own or label for own in texts["labels"]]
+    texts["groups"] = [own or group for own in texts["groups"]]

@@ -13,7 +13,6 @@ from gak.series import check_whole
 # A name, a position, False for "there is none", or None for "find it".
 Column = str | int | bool | None
 Columns = Sequence[str | int] | str | int | None
-Skip = int | Sequence[int] | None
 
 SHAPES_OF_TABLE = ("wide", "long", "columns")
 LAYOUTS = (
@@ -39,7 +38,7 @@ class Options:
     time: Column = None
     target: Column = None
     group: Column = None
-    skip: Skip = None
+    skip: int | Sequence[int] | None = None
     drop: Columns = None
     channels: Columns = None
     window: int | str | None = None
@@ -69,6 +68,7 @@ class Options:
 
     @property
     def has_header(self) -> bool | None:
+        """What the layout says of the header, or None."""
         if self.layout is None or self.layout in SHAPES_OF_TABLE:
             return None
         return not self.layout.endswith("-no-header")
@@ -86,12 +86,6 @@ class Options:
     def skips_exactly(self) -> bool:
         """A count says where the table begins. After a list, titles are still looked for."""
         return isinstance(self.skip, int | np.integer)
-
-    def is_skipped(self, numbers: np.ndarray, first: int = 1) -> np.ndarray:
-        """Which lines `skip` takes out, of `numbers` of shape (lines,) that count from `first`."""
-        if self.skips_exactly:
-            return numbers - first < self.skip
-        return np.isin(numbers, as_list(self.skip))
 
     def given_or_remembered(self, name: str) -> Any:
         """An option's value, or else the one that it had for the training file."""

@@ -11,7 +11,7 @@ from gak.datasets import limits
 from gak.datasets.dataset import PER_SERIES, Dataset
 from gak.datasets.errors import DataError, ask
 from gak.datasets.readers.cells import as_number
-from gak.datasets.readers.plan import Plan
+from gak.datasets.readers.tables.plan import Plan
 
 
 @dataclass

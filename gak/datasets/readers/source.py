@@ -1,47 +1,33 @@
-"""What a reader is given: an open file and the caller's options. What it finds out goes into a report."""
+"""What a reader is given: an open file and the caller's options."""
 
 import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
+from gak.context import report
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, damaged
 from gak.datasets.readers.options import Options
-from gak.datasets.readers.plan import Plan
-from gak.progress import Progress
 
 ENCODINGS = ("cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 _BLOCK_CHARACTERS = 2**20
 
 
-@dataclass
-class Report:
-    """How a file was read. It is filled in on the way, so it has the plan even if reading fails."""
-
-    plan: Plan | None = None  # of the last table
-    doubts: list[DataError] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
 class Source:
+    """A file of `size` bytes. It `is_one_of_many` in a folder with a file for each recording."""
+
     name: str
     stream: IO[bytes]
     size: int
     options: Options
-    progress: Progress | None
-    report: Report = field(default_factory=Report)
     is_one_of_many: bool = False
-
-    @property
-    def is_recording(self) -> bool:
-        """Whether its rows are likely time points, which need no id and no time."""
-        return self.is_one_of_many or self.options.in_stretches
 
     @cached_property
     def encoding(self) -> str:
@@ -58,29 +44,29 @@ class Source:
         return encoding
 
     def lines(self) -> Iterator[str]:
+        """The file's lines from its start, with their endings."""
         return chain.from_iterable(self.blocks())
 
     def blocks(self) -> Iterator[list[str]]:
-        """The file's lines from its start, with their endings. This is the one place where bytes become text."""
-        encoding, read = self.encoding, 0
+        """The same lines, about a megabyte at a time. Only here do bytes become text."""
+        text = self._as_text()
+        done = 0
+        for block in iter(lambda: _read_block(text), ""):
+            content = block if done else block.removeprefix("\ufeff")
+            lines = io.StringIO(content, newline="").readlines()
+            limits.check_line(max(map(len, lines), default=0))
+            report(done / self.size)
+            yield lines
+            done += len(block)
+
+    def _as_text(self) -> io.TextIOWrapper:
+        encoding = self.encoding
         with damaged("file"):
             self.stream.seek(0)
         try:
-            text = io.TextIOWrapper(_Borrowed(self.stream), encoding, newline="")
+            return io.TextIOWrapper(_Borrowed(self.stream), encoding, newline="")
         except (LookupError, ValueError):
             raise ask(f"There is no text encoding {encoding!r}.", "encoding", ENCODINGS) from None
-        while block := _read_block(text):
-            lines = io.StringIO(
-                block if read else block.removeprefix("\ufeff"), newline=""
-            ).readlines()
-            if max(map(len, lines), default=0) > limits.MAX_LINE_CHARACTERS:
-                raise DataError(
-                    f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters."
-                )
-            if self.progress:
-                self.progress(min(read / self.size, 1.0))
-            yield lines
-            read += len(block)
 
 
 class _Borrowed(io.BytesIO):
@@ -92,9 +78,7 @@ class _Borrowed(io.BytesIO):
 
 
 @contextmanager
-def open_source(
-    path: Path, options: Options, progress: Progress | None, report: Report
-) -> Iterator[Source]:
+def open_source(path: Path, options: Options) -> Iterator[Source]:
     try:
         stream = path.open("rb")
     except OSError as error:
@@ -102,7 +86,7 @@ def open_source(
     with stream:
         size = path.stat().st_size
         limits.check_bytes(size, limits.MAX_FILE_BYTES, "The file")
-        yield Source(path.name, stream, size, options, progress, report)
+        yield Source(path.name, stream, size, options)
 
 
 def _is_rather_utf8(start: bytes, encoding: str) -> bool:
@@ -115,15 +99,20 @@ def _is_rather_utf8(start: bytes, encoding: str) -> bool:
 
 
 def _read_block(text: io.TextIOWrapper) -> str:
+    """The next characters, up to the end of a line."""
     with damaged("file"):  # such as a member of an archive that fails its checksum
         try:
             block = text.read(_BLOCK_CHARACTERS) + text.readline(limits.MAX_LINE_CHARACTERS + 1)
         except UnicodeError:
-            block = "\0"
+            raise _wrong_encoding(text.encoding) from None
     if "\0" in block:
-        cause = (
-            f"This is not {text.encoding.removesuffix('-sig').upper()} text. "
-            "Save it as UTF-8 (in Excel, as “CSV UTF-8”), or name its encoding."
-        )
-        raise ask(cause, "encoding", ENCODINGS)
+        raise _wrong_encoding(text.encoding)
     return block
+
+
+def _wrong_encoding(encoding: str) -> DataError:
+    cause = (
+        f"This is not {encoding.removesuffix('-sig').upper()} text. "
+        "Save it as UTF-8 (in Excel, as “CSV UTF-8”), or name its encoding."
+    )
+    return ask(cause, "encoding", ENCODINGS)

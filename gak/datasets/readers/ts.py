@@ -1,4 +1,4 @@
-"""The .ts files of aeon and sktime: a series to a line, colons between its channels, the label last."""
+"""The .ts files of aeon and sktime: a series to a line, with colons after its channels."""
 
 import re
 
@@ -14,32 +14,41 @@ _AFTER_PAIR = re.compile(r"(?<=\))\s*:")  # a time stamp's own colons lie inside
 
 
 def read_ts(source: Source) -> RawSet:
-    """Tags are often absent or wrong, so the data decides everything that it can."""
+    """Read a .ts file. Tags are often absent or wrong, so the data decides all that it can."""
     source.options.allow("a .ts file", "encoding")
-    raw, numbers, tagged = RawSet(), Numbers(), ""
+    raw = RawSet()
+    numbers = Numbers()
+    tagged: set[str] = set()  # "class" or "target", where a tag says that lines end in one
     for number, line in enumerate(map(str.strip, source.lines()), 1):
-        if line.startswith("@") and raw.series:
-            raise DataError(f"There is a tag in line {number}, after the data has begun.")
-        if not line or line.startswith(("#", "%", "@")):
-            tagged = (
-                tag[1].lower() if (tag := _LABEL_TAG.match(line)) and tagged != "class" else tagged
-            )
-            continue
-        place, stamped = f"line {number}", line.startswith("(")
-        fields = _AFTER_PAIR.split(line) if stamped else line.split(":")
-        label = fields.pop().strip() if _ends_in_label(fields, bool(tagged)) else ""
-        with located(place):
-            channels = _in_time_order(fields) if stamped else [field.split(",") for field in fields]
-        series = stack_channels([numbers.convert(cells, place) for cells in channels], place)
-        raw.add(series, place, **{"targets" if tagged == "target" else "labels": label})
+        place = f"line {number}"
+        if line.startswith("@"):
+            if raw.series:
+                raise DataError(f"There is a tag in {place}, after the data has begun.")
+            tag = _LABEL_TAG.match(line)
+            if tag:
+                tagged.add(tag[1].lower())
+        elif line and not line.startswith(("#", "%")):
+            with located(place):
+                channels, label = _split(line, is_tagged=bool(tagged))
+            series = stack_channels([numbers.convert(cells, place) for cells in channels], place)
+            raw.add(series, place, **{"targets" if tagged == {"target"} else "labels": label})
     return raw
 
 
-def _ends_in_label(fields: list[str], tagged: bool) -> bool:
+def _split(line: str, is_tagged: bool) -> tuple[list[list[str]], str]:
+    """The cells of each of a line's channels, and its label or else ""."""
+    is_stamped = line.startswith("(")
+    fields = _AFTER_PAIR.split(line) if is_stamped else line.split(":")
+    label = fields.pop().strip() if _ends_in_label(fields, is_tagged) else ""
+    channels = _in_time_order(fields) if is_stamped else [field.split(",") for field in fields]
+    return channels, label
+
+
+def _ends_in_label(fields: list[str], is_tagged: bool) -> bool:
     if len(fields) == 1 or "," in fields[-1]:
         return False
     # Only for a series of one point, such as 1:2, is the tag all there is to go by.
-    return tagged or "," in fields[0] or is_word(fields[-1])
+    return is_tagged or "," in fields[0] or is_word(fields[-1])
 
 
 def _in_time_order(fields: list[str]) -> list[list[str]]:
@@ -47,7 +56,7 @@ def _in_time_order(fields: list[str]) -> list[list[str]]:
     if any(_PAIR.sub("", field).strip(", ") for field in fields):
         raise DataError("Each point must be a pair, (time,value).")
     channels = [[(time.strip(), value) for time, value in _PAIR.findall(field)] for field in fields]
-    stamps = list({time: None for pairs in channels for time, _ in pairs})
+    stamps = list(dict.fromkeys(time for pairs in channels for time, _ in pairs))
     rank = dict(zip(stamps, time_ranks(stamps).tolist(), strict=True))
     ordered = []
     for pairs in channels:

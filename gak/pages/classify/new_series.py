@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets import DataError, csv_bytes, describe, with_channels
+from gak.datasets import DataError, csv_bytes, describe, read_uploads, with_channels
 from gak.learn.automatic import fitting_cost
 from gak.learn.labelling import known_classes, label, verdict
 from gak.learn.storage import model_bytes, read_model
@@ -14,7 +14,7 @@ from gak.pages.classify.models import automatic, is_numeric, labelled_set, svm_a
 from gak.ui import controls, session, show, state
 from gak.ui.calls import Call, result
 from gak.ui.faults import warn_of_faults
-from gak.ui.files import Reader, read_files
+from gak.ui.files import Reader
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet, as_compared, prepared, windowed
 from gak.ui.upload import uploader
 from gak.ui.work import SavedModel
@@ -73,7 +73,7 @@ def new(loaded: LoadedSet) -> None:
     with choosing:
         known = known_classes(saved.value) if saved else loaded.data.labels
         classes = () if known is None else tuple(sorted(set(map(str, known))))
-        reader = Reader(partial(read_files, classes=classes), key=classes)
+        reader = Reader(partial(read_uploads, classes=classes), key=classes)
         upload = uploader("Series to label", "new_series", plan, reader, results)
     with results:
         most = None if kind == _AUTOMATIC else MAX_SERIES_USED

@@ -4,42 +4,44 @@ Their numbers alone would take out a header or a row of data, so each line is lo
 """
 
 import zlib
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from gak.datasets.readers.cells import Row, as_number, is_word
-from gak.datasets.readers.options import Options, as_list
-from gak.datasets.readers.plan import bare_name
+from gak.datasets.readers.names import bare_name
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.tables.table import Skip, Table
 from gak.datasets.reading import Reading
-
-RowsAt = Callable[[Sequence[int]], list[Row]]  # a table's rows with these numbers, in order
 
 _MAX_REMEMBERED = 100
 _ROWS_BELOW = 50  # that show what a row of data looks like
 
 
-def marks_of_skipped(
-    rows_at: RowsAt, options: Options, first: int
-) -> tuple[tuple[int, int, int], ...]:
-    """What a `Reading` keeps of the lines that `skip` takes out. They count from `first`."""
-    numbers = sorted(as_list(options.skip))
-    if options.skips_exactly:
-        end = first + int(numbers[0])
-        numbers = list(range(first, end)[-_MAX_REMEMBERED:])
+def marks_of_skipped(table: Table, skip: Skip) -> tuple[tuple[int, int, int], ...]:
+    """What a `Reading` keeps of the skipped lines: (number, width, checksum) of each."""
+    leading = range(table.first, skip.start)[-_MAX_REMEMBERED:]
+    numbers = [*leading, *sorted(skip.numbers)[:_MAX_REMEMBERED]]
     if not numbers:
         return ()
-    rows = rows_at(numbers[:_MAX_REMEMBERED])
+    rows = table.rows_at(numbers)
     return tuple((int(row.number), row.width(), _checksum(row)) for row in rows if row.width())
 
 
-def lines_to_skip(rows_at: RowsAt, like: Reading, is_below_header: bool = False) -> list[int]:
-    """The numbers of the lines to skip. In a DataFrame, every row `is_below_header`."""
+def with_remembered_skips(table: Table, options: Options) -> Options:
+    """The options, with `skip` set to the lines that are like those of the training file."""
+    if options.skip is not None or not options.like or not options.like.skipped:
+        return options
+    return replace(options, skip=_lines_to_skip(table, options.like) or None)
+
+
+def _lines_to_skip(table: Table, like: Reading) -> list[int]:
     remembered = like.option("skip")
     n_leading = remembered if isinstance(remembered, int) else 0
     n_top = n_leading + _MAX_REMEMBERED + _ROWS_BELOW
     numbers = sorted({*range(n_top), *(number for number, _, _ in like.skipped)})
-    rows = [row for row in rows_at(numbers) if row.width()]
+    rows = [row for row in table.rows_at(numbers) if row.width()]
     top = [row for row in rows if row.number < n_top]
 
+    is_below_header = table.header is not None
     header_at = None if is_below_header else _find_header(top, like)
     if is_below_header:
         skipped = _units(top, like)
@@ -78,7 +80,7 @@ def _units(rows: list[Row], like: Reading) -> list[Row]:
     """The rows between the header and the data: those without a number, or known by heart."""
     checksums = {checksum for _, _, checksum in like.skipped}
     for at, row in enumerate(rows):
-        is_units = not _has_number(row) and _has_words_for_numbers(row, rows[at + 1 :])
+        is_units = not row.has_number() and _has_words_for_numbers(row, rows[at + 1 :])
         if not is_units and _checksum(row) not in checksums:
             return rows[:at]
     return []
@@ -97,10 +99,10 @@ def _titles(rows: list[Row], like: Reading) -> list[Row]:
     is_counted = isinstance(like.option("skip"), int)
     first_marked = min(widths, default=0)
     body = [row for row in rows if row.number not in widths and row.number > first_marked]
-    narrowest = min((row.width() for row in body if _has_number(row)), default=0)
+    narrowest = min((row.width() for row in body if row.has_number()), default=0)
     for at, row in enumerate(rows):
         is_marked = row.number in widths or (is_counted and row.number < first_marked)
-        is_alike = row.width() == widths.get(row.number) or not _has_number(row)
+        is_alike = row.width() == widths.get(row.number) or not row.has_number()
         is_title = is_marked and is_alike and row.width() < narrowest
         if not is_title and _checksum(row) not in checksums:
             return rows[:at]
@@ -108,13 +110,9 @@ def _titles(rows: list[Row], like: Reading) -> list[Row]:
 
 
 def _names_in(row: Row) -> set[str]:
-    return {bare_name(row.cell(column)) for column in range(row.width())}
-
-
-def _has_number(row: Row) -> bool:
-    return any(as_number(row.cell(column)) is not None for column in range(row.width()))
+    return set(map(bare_name, row.texts()))
 
 
 def _checksum(row: Row) -> int:
-    text = "\t".join(row.cell(column) for column in range(row.width()))
+    text = "\t".join(row.texts())
     return zlib.crc32(text.encode(errors="replace"))

@@ -1,0 +1,36 @@
+"""What a column's name says of its role."""
+
+import re
+
+NAMES = {
+    "label": {"label", "labels", "class", "classlabel", "classval", "target", "category"},
+    "id": {
+        "id",
+        "series",
+        "seriesid",
+        "uniqueid",
+        "itemid",
+        "sampleid",
+        "caseid",
+        "instance",
+        "instanceid",
+    },
+    "time": {"time", "t", "timestamp", "timestep", "timepoint", "step", "date", "datetime", "ds"},
+}
+ALL_NAMES: set[str] = set().union(*NAMES.values())
+ALSO_MEASUREMENTS = {"t", "ds", "step", "target"}  # names from above that a channel may have too
+INDEX_NAMES = {"", "index", "unnamed0", "rownames"}  # the row numbers that pandas and R write
+
+STEP_NUMBER = re.compile(r"-?\d[\d.,]*")
+SAVED_CHANNEL = re.compile(r"^(channel_\d+):(.*)", re.DOTALL)  # with its name, as `save` heads it
+_SPACING_OR_UNIT = re.compile(r"[\s_:#]|(?<=.)[(\[][^()\[\]]*[)\]]$")
+
+
+def bare_name(name: str) -> str:
+    """A column's name without case, spaces or a unit: `Time (s)` is `time`."""
+    return _SPACING_OR_UNIT.sub("", name.strip().casefold())
+
+
+def stem_of(name: str) -> str:
+    """A bare name with # for each number: `t12` is `t#`."""
+    return STEP_NUMBER.sub("#", name)

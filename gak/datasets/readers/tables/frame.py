@@ -1,0 +1,104 @@
+"""Tables in DataFrames and Parquet files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gak.context import report
+from gak.datasets import limits
+from gak.datasets.errors import DataError, damaged
+from gak.datasets.readers.cells import Row, cell_text
+from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS, Options
+from gak.datasets.readers.raw import RawSet
+from gak.datasets.readers.source import Source
+from gak.datasets.readers.tables.plan import Plan
+from gak.datasets.readers.tables.sniff import read_table
+from gak.datasets.readers.tables.table import BLOCK_CELLS, Skip, Table
+
+_ROWS_AT_A_TIME = 1000
+
+
+def read_parquet(source: Source) -> RawSet:
+    from pyarrow import parquet
+
+    with damaged("Parquet file"):
+        about = parquet.read_metadata(source.stream)
+        limits.check_counts(values=about.num_rows * about.num_columns)
+        unpacked = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
+        limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the file")
+        if any(about.schema.column(at).max_repetition_level for at in range(about.num_columns)):
+            raise DataError("A column holds lists. Give each point a row, as pandas' explode does.")
+        # As a dictionary, a text that repeats is held only once.
+        frame = pd.read_parquet(source.stream, read_dictionary=about.schema.names)
+    return read_frame(frame, source.options, source.is_one_of_many)
+
+
+def read_frame(frame: pd.DataFrame, options: Options, is_one_of_many: bool = False) -> RawSet:
+    options.allow("a DataFrame or a Parquet file", *TABLE_OPTIONS)
+    if options.has_header is False:
+        raise DataError(
+            f"The layout {options.layout!r} does not apply to a DataFrame: "
+            "its columns are its header."
+        )
+    limits.check_counts(values=frame.size)
+    frame = _with_index_as_columns(frame)
+    picking = (*NAMED_ROLES, "drop", "channels")
+    options = replace(
+        options, **{name: _by_name(getattr(options, name), frame) for name in picking}
+    )
+    return read_table(FrameTable(frame), options, "", is_one_of_many)
+
+
+class FrameTable(Table):
+    """A DataFrame, whose rows count from 0 whatever its index."""
+
+    first = 0
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame.reset_index(drop=True)
+        self.height = len(frame)
+        self.header = tuple(map(cell_text, frame.columns))
+        self.numeric = frozenset(at for at, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf")
+
+    def rows(self, skip: Skip) -> Iterator[Row]:
+        for block in self._slices(_ROWS_AT_A_TIME, skip):
+            yield from _as_rows(block)
+
+    def rows_at(self, numbers: Sequence[int]) -> list[Row]:
+        return _as_rows(self.frame.iloc[[number for number in numbers if number < self.height]])
+
+    def blocks(self, plan: Plan) -> Iterator[pd.DataFrame]:
+        n_rows = 20 * BLOCK_CELLS // len(plan.roles) + 1
+        for block in self._slices(n_rows, Skip.planned(plan)):
+            report(block.index[0] / self.height)
+            yield block
+
+    def _slices(self, n_rows: int, skip: Skip) -> Iterator[pd.DataFrame]:
+        for start in range(0, self.height, n_rows):
+            block = self.frame.iloc[start : start + n_rows]
+            is_kept = skip.keeps(np.asarray(block.index))
+            if is_kept.any():
+                yield block if is_kept.all() else block[is_kept]
+
+
+def _as_rows(frame: pd.DataFrame) -> list[Row]:
+    return list(map(Row, frame.index, frame.to_numpy(object).tolist()))
+
+
+def _with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """An index counts as a column if it has a name of its own, or holds times."""
+    if isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex) and frame.index.name is None:
+        frame = frame.rename_axis("time")
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        return frame.reset_index(allow_duplicates=True)
+    return frame
+
+
+def _by_name(key: Any, frame: pd.DataFrame) -> Any:
+    """As in pandas, 0 means the column named 0 where there is one."""
+    if isinstance(key, list):
+        return [_by_name(each, frame) for each in key]
+    return str(key) if type(key) is int and key in frame else key

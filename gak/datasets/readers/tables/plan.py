@@ -1,0 +1,194 @@
+"""How a table is read: the lines to skip, the layout, and each column's role."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gak.datasets.errors import DataError, ask, quote
+from gak.datasets.readers.cells import Row
+from gak.datasets.readers.names import SAVED_CHANNEL, bare_name, stem_of
+from gak.datasets.readers.options import Column
+
+ROLES = ("channel", "label", "target", "id", "time", "group", "left out")
+UNDECIDED = ""
+_MAX_TITLES = 12
+
+
+def _evidence() -> Any:
+    """A field that tells what a plan was made from, and is no part of its value."""
+    return field(default=(), repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a table is read. The plan that an error carries may be undecided in part.
+
+    layout: "wide", "long" or "columns".
+    header: the columns' names, if they have any.
+    roles: each column's role. Beside ROLES, there are "date", which joins a clock time, and
+        "order", which is the series' position in a saved set.
+    skipped: the numbers of the lines that are neither the header nor the body.
+    label_ends_row: whether rows of unequal length end in the label, which then has no one column.
+    usual_mark: the decimal mark that goes with the format.
+    unit, first: whether messages count lines or rows, and from which number.
+
+    head: the first rows of the body.
+    names, stems: the header's names as `bare_name` and `stem_of` give them.
+    marks: what a `Reading` keeps of the lines that the option `skip` took out.
+    """
+
+    layout: str = UNDECIDED
+    header: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+    skipped: tuple[int, ...] = ()
+    label_ends_row: bool = False
+    usual_mark: str = "."
+    unit: str = "line"
+    first: int = 1
+
+    head: tuple[Row, ...] = _evidence()
+    names: tuple[str, ...] = _evidence()
+    stems: tuple[str, ...] = _evidence()
+    marks: tuple[tuple[int, int, int], ...] = _evidence()
+
+    # Plans that follow from this one
+
+    def with_header(self, header: Sequence[str], head: Sequence[Row]) -> "Plan":
+        """The plan with these names above these rows, and with every role undecided."""
+        width = len(header) or max(map(Row.width, head), default=0)
+        names = tuple(bare_name(SAVED_CHANNEL.sub(r"\1", name)) for name in header)
+        return replace(
+            self,
+            header=tuple(header),
+            roles=(UNDECIDED,) * width,
+            head=tuple(head),
+            names=names,
+            stems=tuple(map(stem_of, names)) or ("#",) * width,
+        )
+
+    def with_role(self, role: str, columns: Sequence[int]) -> "Plan":
+        """The plan in which the columns have the role. Most roles are for only one column."""
+        if not columns:
+            return self
+        if len(columns) > 1 and role not in ("channel", "left out", UNDECIDED):
+            cause = f"The {role} could be {self.title(columns[0])} or {self.title(columns[1])}."
+            raise self.ask(cause, role, self.keys(columns))
+        roles = list(self.roles)
+        for column in columns:
+            roles[column] = role
+        return replace(self, roles=tuple(roles))
+
+    # Its columns
+
+    def having(self, *roles: str) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in roles]
+
+    def undecided(self) -> list[int]:
+        return self.having(UNDECIDED)
+
+    def named(self, names: set[str]) -> list[int]:
+        """The undecided columns that have one of these bare names."""
+        found = [column for column, name in enumerate(self.names) if name in names]
+        return [column for column in found if not self.roles[column]]
+
+    def step_stem(self) -> str:
+        """The stem that most of the values' names share, as t1, t2 and t3 do, or else ""."""
+        values = self.having("channel") or self.undecided()
+        if not values:
+            return ""
+        stem, count = Counter(self.stems[column] for column in values).most_common(1)[0]
+        return stem if "#" in stem and count > len(values) / 2 else ""
+
+    def find(self, key: Column) -> list[int]:
+        """The columns that an option's value picks: by name, or else by position."""
+        if isinstance(key, str | bool):
+            bare = bare_name(str(key))
+            exact = [column for column, name in enumerate(self.header) if name == key]
+            alike = [column for column, name in enumerate(self.names) if name == bare]
+            if exact or alike:
+                return exact or alike
+        if not re.fullmatch(r"-?\d{1,9}", str(key)):
+            return []
+        position = int(str(key))
+        width = len(self.roles)
+        return [position % width] if -width <= position < width else []
+
+    def keys(self, columns: Iterable[int]) -> list[Column]:
+        """The values of an option that pick these columns."""
+        counts = Counter(self.header)
+
+        def key(column: int) -> Column:
+            name = self.header[column] if self.header else ""
+            if name and counts[name] == 1:
+                return name
+            return -1 if self.label_ends_row and column == len(self.roles) - 1 else column
+
+        return [key(column) for column in columns]
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether `Dataset.save` wrote the table."""
+        return "channel#" in self.stems
+
+    # Its first rows
+
+    @property
+    def is_ragged(self) -> bool:
+        """Whether the rows differ in length, with no header to say how long they should be."""
+        return not self.header and len({len(row.cells) for row in self.head}) > 1
+
+    def cells(self, column: int, n_rows: int | None = None) -> list[str]:
+        """A column's cells in the head, or in its first rows."""
+        rows = self.head[:n_rows]
+        if self.label_ends_row:
+            rows = tuple(row.padded(len(self.roles), ends_in_label=True) for row in rows)
+        return [row.cell(column) for row in rows]
+
+    def row_ends(self) -> list[str]:
+        return [row.cell(-1) for row in self.head]
+
+    def ids(self) -> list[str]:
+        """Each row's id, which is "" in a table that has none."""
+        columns = self.having("id")
+        return self.cells(columns[0]) if columns else [""] * len(self.head)
+
+    def repeats(self, column: int) -> bool:
+        """Whether some cell comes twice in the column."""
+        return len(set(self.cells(column))) < len(self.head)
+
+    # In words
+
+    def title(self, column: int) -> str:
+        """How a message names a column."""
+        name = self.header[column] if self.header else ""
+        return f"column {quote(name) if name else column + 1}"
+
+    def ask(self, cause: str, option: str, choices: Iterable[object]) -> DataError:
+        """A question about this plan, which one of the choices for the option answers."""
+        return ask(cause, option, choices, self)
+
+    def describe(self) -> dict[str, str]:
+        """The plan as `gak info` prints it."""
+        header = "with a header" if self.header else "without a header"
+        facts = {
+            f"{self.unit}s skipped": as_ranges(self.skipped) or "none",
+            "layout": f"{self.layout or 'undecided'}, {header}",
+        }
+        for role in dict.fromkeys(self.roles):
+            titles = [self.title(column).removeprefix("column ") for column in self.having(role)]
+            noun = "columns" if len(titles) > 1 else "column"
+            if len(titles) > _MAX_TITLES:
+                titles = [*titles[:2], "…", f"{titles[-1]} ({len(titles):,} in all)"]
+            facts[f"{role or 'undecided'} {noun}"] = ", ".join(titles)
+        return facts
+
+
+def as_ranges(numbers: Iterable[int]) -> str:
+    """Such as 1-4, 7."""
+    known = set(numbers)
+    starts = sorted(number for number in known if number - 1 not in known)
+    ends = sorted(number for number in known if number + 1 not in known)
+    ranges = zip(starts, ends, strict=True)
+    return ", ".join(f"{start}-{end}" if start < end else f"{start}" for start, end in ranges)
