@@ -238,7 +238,7 @@ def upload(loaded: LoadedSet) -> None:
             )
         name = show.escape_markdown(loaded.data.name)
         if uploaded:
-            has_doubts = session.work().files["file"].report.doubts
+            has_doubts = session.work().files["file"].doubts
             (st.info if has_doubts else st.success)(
                 f"{name} is now the set on every page. Check that it is as meant."
             )

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.readers.tables.stretches import ENTRY_ROLES, cut_into_series
 from gak.datasets.writing import numbered_channels, unguard
 
-Cells = pd.Categorical | np.ndarray  # of one column
+Cells: TypeAlias = pd.Categorical | np.ndarray  # of one column
 
 _WHOLE_AS_FLOAT = re.compile(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+")
 
@@ -61,7 +62,7 @@ def _read_blocks(
         described.append(_describe_rows(block, roles, plan))
 
         if "id" in described[-1]:
-            ids.update(described[-1]["id"].categories.tolist())  # type: ignore[union-attr]
+            ids.update(pd.Categorical(described[-1]["id"]).categories.tolist())
         n_series = sum(map(len, values)) if plan.layout == "wide" else len(ids)
         limits.check_counts(series=n_series, values=sum(each.size for each in values))
     numbers.check_marks()
