@@ -3,6 +3,7 @@
 from bisect import bisect
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -22,14 +23,14 @@ from gak.ui.faults import warn_of_faults
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
-SPECTRA_SAMPLE = (
-    18,
-    150,
-)  # the view's cost in Gram matrices, and its most series; the question takes the same
+# The tab of eigenvalues and the question take the same sample, so that they agree.
+SPECTRA_MATRICES = 18  # the tab's cost, in Gram matrices
+SPECTRA_SERIES = 150  # the most in the sample
 
 page = shell.Page(
     "Gram spectra",
-    "A support vector machine (SVM) never sees the series, only their **Gram matrix**: how alike each pair is.",
+    "A support vector machine (SVM) never sees the series, "
+    "only their **Gram matrix**: how alike each pair is.",
     presets={
         "Nine speakers, nine blocks": {"set": "JapaneseVowels"},
         "σ too small: the identity": {"sigma": 0.003},
@@ -40,57 +41,70 @@ page = shell.Page(
 
 
 def kernel_formula(kernel: AlignmentKernel) -> None:
+    normalised = r"K_{a,b}=\Big(\frac{k(x_a,x_b)}{\sqrt{k(x_a,x_a)\,k(x_b,x_b)}}\Big)"
     power = "" if kernel.temperature == 1 else f"^{{1/{tex(kernel.temperature)}}}"
-    normalised = (
-        rf"K_{{a,b}}=\Big(\frac{{k(x_a,x_b)}}{{\sqrt{{k(x_a,x_a)\,k(x_b,x_b)}}}}\Big){power}"
-    )
-    show.formula(normalised, *FAMILIES[state.get("kernel")].formula(kernel))
+    family = FAMILIES[state.get("kernel")]
+    show.formula(normalised + power, *family.formula(kernel))
 
 
 @page.tab("Gram matrix")
 def matrix(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
-        st.markdown(
-            "Each cell is one pair of series, and the bluer, the more alike. "
-            + "The classes lie together, so a good kernel would show **blue blocks along the diagonal**. "
-            * (loaded.data.labels is not None)
-            + "Click a cell to see how GA aligns that pair."
-        )
+        text = "Each cell is one pair of series, and the bluer, the more alike. "
+        if loaded.data.labels is not None:
+            text += (
+                "The classes lie together, "
+                "so a good kernel would show **blue blocks along the diagonal**. "
+            )
+        st.markdown(text + "Click a cell to see how GA aligns that pair.")
         sample = controls.sample_or_whole(loaded)
     with picture:
         kernel = sample.kernel()
-        gram = result(values := sample.gram(kernel))
+        gram_call = sample.gram(kernel)
+        gram = result(gram_call)
         figure, order = figures.gram_by_class(gram, sample.data.labels)
         show.picture(figure, "gram", "The Gram matrix, with each class together")
         if sample.count > figures.MAX_PIXELS:
             st.caption("Each pixel is the mean of a block of pairs. The download has every value.")
         if gram.max() > 1.001:
             st.caption(
-                f"Values go up to {gram.max():.4g}, but the colours stop at 1. A positive definite kernel never "
-                "finds a series more like another than like itself."
+                f"Values go up to {gram.max():.4g}, but the colours stop at 1. A positive definite "
+                "kernel never finds a series more like another than like itself."
             )
 
     def open_pair(column: int, row: int) -> None:
-        i, j = sample_indices(loaded.data, sample.count)[order[[row, column]]].tolist()
-        shell.go_to("Alignment", i=i, j=j, pair="set")
+        positions = sample_indices(loaded.data, sample.count)[order].tolist()
+        shell.go_to("Alignment", i=positions[row], j=positions[column], pair="set")
 
     on_click("gram", open_pair)
     with side:
         if sample.count > 1:
-            st.metric(
-                "Mean similarity of two different series",
-                f"{theory.dominance(gram) / (sample.count - 1):.3g}",
-            )
+            mean = theory.dominance(gram) / (sample.count - 1)
+            st.metric("Mean similarity of two different series", f"{mean:.3g}")
         warn_of_faults(loaded, kernel, sample)
     kernel_formula(kernel)
     with st.expander("The five kernels"):
         st.markdown(
-            "**GA** sums over all alignments, and **TGA** over those within a band that fades to its edge. "
-            "**DTW** takes the cheapest alignment, and **SC** the cheapest within Sakoe and Chiba's hard band. "
-            "**DTAK** takes the one with the greatest sum of similarities. Only GA and TGA are positive definite."
+            "**GA** sums over all alignments, and **TGA** over those within a band that fades to "
+            "its edge. **DTW** takes the cheapest alignment, and **SC** the cheapest within Sakoe "
+            "and Chiba's hard band. **DTAK** takes the one with the greatest sum of similarities. "
+            "Only GA and TGA are positive definite."
         )
-    show.numbers("gram", values, partial(tables.gram, sample, order))
+    show.numbers("gram", gram_call, partial(tables.gram, sample, order))
+
+
+def summary(spectra: pd.DataFrame) -> pd.DataFrame:
+    """A row for each column of eigenvalues."""
+    rows = {
+        name: {
+            "For 90%": count_for_share(values.to_numpy(), 0.9),
+            "Negative": is_negative(values).sum(),
+            "Least": f"{values.min():.1e}",
+        }
+        for name, values in spectra.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
 
 
 @page.tab("Eigenvalues of five kernels", sidebar="ga")
@@ -98,33 +112,23 @@ def eigenvalues(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
-            "An eigenvalue is the spread of the set along one direction of the kernel's geometry. A flat curve "
-            "means no structure. A **negative** one would mean that no geometry fits, and gets a ✕."
+            "An eigenvalue is the spread of the set along one direction of the kernel's geometry. "
+            "A flat curve means no structure. "
+            "A **negative** one would mean that no geometry fits, and gets a ✕."
         )
-        sample = controls.sample_or_whole(loaded, *SPECTRA_SAMPLE)
+        sample = controls.sample_or_whole(loaded, SPECTRA_MATRICES, SPECTRA_SERIES)
     T = state.get("T") or band_at(0.5, loaded.scales.length)
     with picture:
-        names = ("GA", "TGA", "DTW", "SC", "DTAK")
-        table = sample.spectra(
-            {name: sample.tempered(name, T=T if FAMILIES[name].bands else None) for name in names}
-        )
-        spectra = result(table)
-        show.picture(
-            figures.eigenvalues(spectra), "eigenvalues", "The eigenvalues of the five kernels"
-        )
-    with side:
-        rows = {
-            name: (
-                count_for_share(values.to_numpy(), 0.9),
-                is_negative(values).sum(),
-                f"{values.min():.1e}",
-            )
-            for name, values in spectra.items()
+        kernels = {
+            name: sample.tempered(name, T=T if FAMILIES[name].bands else None)
+            for name in ("GA", "TGA", "DTW", "SC", "DTAK")
         }
-        st.table(
-            pd.DataFrame.from_dict(rows, orient="index", columns=["For 90%", "Negative", "Least"]),
-            border="horizontal",
-        )
+        table = sample.spectra(kernels)
+        spectra = result(table)
+        figure = figures.eigenvalues(spectra)
+        show.picture(figure, "eigenvalues", "The eigenvalues of the five kernels")
+    with side:
+        st.table(summary(spectra), border="horizontal")
         warn_of_faults(loaded, loaded.at_sliders(), sample)
     st.caption(
         "“For 90%” counts the largest eigenvalues that make 90% of the sum. "
@@ -139,26 +143,24 @@ def pca(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         st.markdown(
-            "The kernel places each series at a point of a large space, and this is the flat view of it that shows "
-            "the most spread. Classes that lie apart here are easy for an SVM."
+            "The kernel places each series at a point of a large space, "
+            "and this is the flat picture of it that shows the most spread. "
+            "Classes that lie apart here are easy for an SVM."
         )
         sample = controls.sample_or_whole(loaded, 4, most=400)
     with picture:
         kernel = sample.kernel()
-        places = result(plane := Call(theory.kernel_pca, sample.gram(kernel)).cached("Projecting"))
-        show.picture(
-            figures.principal_plane(places, sample.data.labels),
-            "pca",
-            "The series in the kernel's plane",
-        )
+        plane = Call(theory.kernel_pca, sample.gram(kernel)).cached("Projecting")
+        figure = figures.principal_plane(result(plane), sample.data.labels)
+        show.picture(figure, "pca", "The series in the kernel's plane")
     with side:
         warn_of_faults(loaded, kernel, sample)
     kernel_formula(kernel)
-    show.numbers(
-        "pca",
-        plane,
-        lambda places: sample.listing(first_axis=places[:, 0], second_axis=places[:, 1]),
-    )
+
+    def as_table(places: np.ndarray) -> pd.DataFrame:
+        return sample.listing(first_axis=places[:, 0], second_axis=places[:, 1])
+
+    show.numbers("pca", plane, as_table)
 
 
 @page.question(
@@ -168,12 +170,12 @@ def pca(loaded: LoadedSet) -> None:
     "More than ten",
 )
 def few_directions(loaded: LoadedSet) -> Answer:
-    sample = loaded.live_sample(*SPECTRA_SAMPLE)
-    values = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))["GA"].to_numpy()
-    needed = count_for_share(values, 0.9)
+    sample = loaded.live_sample(SPECTRA_MATRICES, SPECTRA_SERIES)
+    spectra = result(sample.spectra({"GA": gak.GA(loaded.scales.sigma)}))
+    needed = count_for_share(spectra["GA"].to_numpy(), 0.9)
     reason = (
-        f"On {sample.count} series it takes {needed}. Each eigenvalue is the spread of the series along one "
-        "direction. A smaller σ usually spreads them over more directions."
+        f"On {sample.count} series it takes {needed}. Each eigenvalue is the spread of the series "
+        "along one direction. A smaller σ usually spreads them over more directions."
     )
     return Answer(bisect([4, 11], needed), reason, {"view": "eigenvalues"})
 

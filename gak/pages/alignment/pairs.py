@@ -1,6 +1,7 @@
 """The pair of series on Start and Alignment."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,65 +20,77 @@ from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 
 MAX_POINTS = 20_000
-_SKETCH_POINTS, _SKETCH_HEIGHT, _FIRST_PEAKS = 30, 4, {"x": 9, "y": 15}
+_SKETCH_POINTS = 30
+_SKETCH_HEIGHT = 4
+_FIRST_PEAKS = {"x": 9, "y": 15}  # where the bump lies on a pad that is not yet drawn on
+# For each matrix that a link can name, its field of `gak.theory.alignment`'s result.
 _FIELDS = {"weights": "weights", "local": "log_local", "cumulative": "log_cumulative"}
 
 
 @dataclass(frozen=True)
 class Pair:
-    series: tuple[np.ndarray, np.ndarray]
+    """The series x and y, with the kernel that compares them."""
+
+    series: tuple[np.ndarray, np.ndarray]  # (n, channels) and (m, channels)
     calls: tuple[Call, Call]  # those that make x and y
     kernel: gak.GA  # at the sliders
     heuristic_sigma: float
 
     @classmethod
     def of(cls, loaded: LoadedSet, i: int, j: int) -> "Pair":
+        """The set's series at the positions i and j."""
+        series = loaded.data.series[i], loaded.data.series[j]
         calls = loaded.call.series[i].named("x"), loaded.call.series[j].named("y")
-        return cls(
-            (loaded.data.series[i], loaded.data.series[j]),
-            calls,
-            loaded.at_sliders(),
-            loaded.scales.sigma,
-        )
+        return cls(series, calls, loaded.at_sliders(), loaded.scales.sigma)
+
+    @property
+    def lengths(self) -> tuple[int, int]:
+        x, y = self.series
+        return len(x), len(y)
 
     @property
     def slider_scales(self) -> tuple[float, int]:
-        return self.heuristic_sigma, max(map(len, self.series))
+        """The unit of σ's slider, and the end of T's."""
+        return self.heuristic_sigma, max(self.lengths)
 
     def alignment(self) -> Call:
-        if max(map(len, self.series)) > MAX_POINTS:
+        if max(self.lengths) > MAX_POINTS:
             show.halt(
-                f"A picture can have {MAX_POINTS:,} points a side. Resample the set on the Data page."
+                f"A picture can have {MAX_POINTS:,} points a side. "
+                "Resample the set on the Data page."
             )
-        cost = 80 * self.kernel.cost(*self.series)
-        return Call(gak.theory.alignment, self.kernel, *self.calls).cached(
-            "Aligning the pair", cost
-        )
+        call = Call(gak.theory.alignment, self.kernel, *self.calls)
+        return call.cached("Aligning the pair", 80 * self.kernel.cost(*self.series))
 
-    def logs(self) -> tuple[float, float]:
-        """log k, and the same after normalising."""
-        logs = result(Call(gak.GA.log, self.kernel, self.calls).cached("Summing"))
-        return logs[0, 1], logs[0, 1] - logs.trace() / 2
+    def log_k(self) -> float:
+        """log k(x, y), before normalising."""
+        return self._log_gram()[0, 1]
+
+    def log_similarity(self) -> float:
+        """The logarithm of k̃ = k(x, y) / √(k(x, x)·k(y, y))."""
+        logs = self._log_gram()
+        return logs[0, 1] - logs.trace() / 2
+
+    def _log_gram(self) -> np.ndarray:
+        return result(Call(gak.GA.log, self.kernel, self.calls).cached("Summing"))
 
 
 def from_set(loaded: LoadedSet) -> Pair:
-    return Pair.of(
-        loaded, state.at_most("i", loaded.count - 1), state.at_most("j", loaded.count - 1)
-    )
+    """The pair that the pickers choose."""
+    i = state.at_most("i", loaded.count - 1)
+    j = state.at_most("j", loaded.count - 1)
+    return Pair.of(loaded, i, j)
 
 
 def _of_values(values: Any) -> Pair:
+    """The pair of two lists of numbers."""
     data = gak.Dataset(values)
-    return Pair.of(
-        LoadedSet(
-            data, Call(gak.Dataset, values).named("data"), Scales.of(data.series), np.arange(2)
-        ),
-        0,
-        1,
-    )
+    call = Call(gak.Dataset, values).named("data")
+    return Pair.of(LoadedSet(data, call, Scales.of(data.series), np.arange(2)), 0, 1)
 
 
 def typed() -> Pair:
+    """The pair in the typing boxes."""
     return _of_values([list(state.get(name)) for name in "xy"])
 
 
@@ -85,21 +98,27 @@ def _on_the_pad(name: str) -> np.ndarray:
     """The values that were sketched or typed, and until then a bump that fills the pad."""
     if state.get(name) != state.PARAMETERS[name].default:
         return np.array(state.get(name))
-    return (0.5 + 2 * np.exp(-(((np.arange(_SKETCH_POINTS) - _FIRST_PEAKS[name]) / 3) ** 2))).round(
-        2
-    )
+    from_peak = np.arange(_SKETCH_POINTS) - _FIRST_PEAKS[name]
+    bump = 0.5 + 2 * np.exp(-((from_peak / 3) ** 2))
+    return bump.round(2)
 
 
 def sketched() -> Pair:
+    """The pair on the pads."""
     return _of_values([_on_the_pad(name).tolist() for name in "xy"])
 
 
 def pickers(loaded: LoadedSet, names: str = "xy") -> None:
-    for place, name, series in zip(st.columns(len(names), wrap=False), "ij", names, strict=False):
-        with place:
-            index = controls.up_to(name, f"{series} is at position", loaded.count - 1)
-            known = [] if loaded.data.ids is None else [f"id {loaded.names[index]}"]
-            known += [] if loaded.data.labels is None else [f"of class {loaded.data.labels[index]}"]
+    """For each named series, a box for its position in the set, above its id and class."""
+    columns = st.columns(len(names), wrap=False)
+    for column, parameter, name in zip(columns, "ij", names, strict=False):
+        with column:
+            index = controls.up_to(parameter, f"{name} is at position", loaded.count - 1)
+            known = []
+            if loaded.data.ids is not None:
+                known.append(f"id {loaded.names[index]}")
+            if loaded.data.labels is not None:
+                known.append(f"of class {loaded.data.labels[index]}")
             if known:
                 st.caption(show.escape_markdown(", ".join(known)))
 
@@ -113,38 +132,43 @@ def _accept(name: str) -> None:
 
 
 def typing_boxes(names: str = "xy") -> None:
-    for place, name in zip(st.columns(len(names), wrap=False), names, strict=True):
+    """For each named series, a box for its values. Mistyped text stays there, to be corrected."""
+    for column, name in zip(st.columns(len(names), wrap=False), names, strict=True):
         key = f"typed_{name}"
-        mistyped = session.widgets().mistyped.get(name) == (
-            st.session_state.get(key),
-            state.get(name),
-        )
-        if not mistyped:
+        text_and_values = st.session_state.get(key), state.get(name)
+        is_mistyped = session.widgets().mistyped.get(name) == text_and_values
+        if not is_mistyped:
             st.session_state[key] = state.as_text(state.get(name), ", ")
-        place.text_input(f"Values of {name}", key=key, on_change=_accept, args=(name,))
-        if mistyped:
+        column.text_input(f"Values of {name}", key=key, on_change=_accept, args=(name,))
+        if is_mistyped:
             st.error(
-                f"Type {name} as 1 to {state.MAX_TYPED} numbers below 10¹² in size, such as 1, 2.5, 3."
+                f"Type {name} as 1 to {state.MAX_TYPED} numbers below 10¹² in size, "
+                "such as 1, 2.5, 3."
             )
 
 
+def _take_sketch(name: str, low: float, high: float, track: Any) -> None:
+    """Set a series to a pen's track, on a pad that spans the values from `low` to `high`."""
+    heights = low + (high - low) * curve_of(track, _SKETCH_POINTS)
+    values = tuple(float(f"{round(height, 2):.4g}") for height in heights)
+    state.change(**{name: values})
+
+
 def sketch_pads(names: str = "xy") -> None:
-    """A sketch sets the same values as typing does, so a link carries it."""
-    for name, shade in zip(names, (X_COLOUR, Y_COLOUR), strict=False):
+    """A pad for each named series. It sets the same values as typing does, so a link carries it."""
+    for name, colour in zip(names, (X_COLOUR, Y_COLOUR), strict=False):
         values = _on_the_pad(name)
-        low, high = min(0, values.min()), max(_SKETCH_HEIGHT, values.max())
-
-        def take(track: Any, name: str = name, low: float = low, high: float = high) -> None:
-            heights = low + (high - low) * curve_of(track, _SKETCH_POINTS)
-            state.change(**{name: tuple(float(f"{round(height, 2):.4g}") for height in heights)})
-
+        low = min(0, values.min())
+        high = max(_SKETCH_HEIGHT, values.max())
         across = np.arange(len(values)) / (max(len(values), _SKETCH_POINTS) - 1)
         points = np.column_stack([across, (values - low) / (high - low)])
+        line = pad_line([points], colour, 2.5)
+        dots = pad_line(points[:, None], colour, 6)
         browser.pad(
             f"sketch_{name}",
-            take,
-            [pad_line([points], shade, 2.5), pad_line(points[:, None], shade, 6)],
-            ink=shade,
+            partial(_take_sketch, name, low, high),
+            [line, dots],
+            ink=colour,
             label=f"A pad to sketch {name} on",
             hint=f"Sketch {name} here",
             style="height: 6rem",
@@ -152,47 +176,51 @@ def sketch_pads(names: str = "xy") -> None:
 
 
 def draw_matrix(pair: Pair, matrix: str) -> None:
-    found = result(pair.alignment())
-    figure = figures.alignment_matrix(*pair.series, found, matrix)
+    """The picture of one matrix, with a caption for whatever it leaves out."""
+    alignment = result(pair.alignment())
+    figure = figures.alignment_matrix(*pair.series, alignment, matrix)
     show.picture(figure, "alignment", "A matrix of every point of x against every point of y")
-    if np.isinf(found.log_local).any():
+    if np.isinf(alignment.log_local).any():
         st.caption("The blank cells lie beyond the band.")
-    if found.block != (1, 1):
-        st.caption(
-            "Each pixel shows the greatest of {} × {} cells. The values are exact.".format(
-                *found.block
-            )
-        )
-    if (channels := pair.series[0].shape[1]) > 3:
+    if alignment.block != (1, 1):
+        of_x, of_y = alignment.block
+        st.caption(f"Each pixel shows the greatest of {of_x} × {of_y} cells. The values are exact.")
+    channels = pair.series[0].shape[1]
+    if channels > 3:
         st.caption(f"The edges show 3 of the {channels} channels. The kernel uses all.")
 
 
-def offer_matrix(pair: Pair, matrix: str, **look: Any) -> None:
-    def labelled(values: np.ndarray) -> pd.DataFrame:
-        i, j = (
-            range(1, len(x) + 1, size) for x, size in zip(pair.series, found.block, strict=True)
-        )
+def offer_matrix(pair: Pair, matrix: str, **options: Any) -> None:
+    """The numbers and the code of one matrix. The options are those of `show.numbers`."""
+    n, m = pair.lengths
+    block = result(pair.alignment()).block
+    i = range(1, n + 1, block[0])
+    j = range(1, m + 1, block[1])
+
+    def as_pictured(values: np.ndarray) -> pd.DataFrame:
         return tables.grid(values.T[::-1], ("point j of y", j[::-1]), ("point i of x =", i))
 
-    found = result(pair.alignment())
-    show.numbers(_FIELDS[matrix], getattr(pair.alignment(), _FIELDS[matrix]), labelled, **look)
+    field = _FIELDS[matrix]
+    show.numbers(field, getattr(pair.alignment(), field), as_pictured, **options)
 
 
 def show_similarity(pair: Pair) -> None:
-    st.metric("Similarity k̃, from 0 to 1", from_log(pair.logs()[1]))
+    st.metric("Similarity k̃, from 0 to 1", from_log(pair.log_similarity()))
     warn_of_no_path(pair)
 
 
 def warn_of_no_path(pair: Pair) -> None:
-    (n, m), T = map(len, pair.series), pair.kernel.T
-    if T and abs(n - m) >= T:
+    """If the band is too narrow for the lengths, say so, and offer the least that will do."""
+    n, m = pair.lengths
+    T = pair.kernel.T
+    least_band = abs(n - m) + 1
+    if T and least_band > T:
         st.warning(
-            f"No path fits in the band, so k is 0: the lengths {n} and {m} differ by T = {T} or more."
+            "No path fits in the band, so k is 0: "
+            f"the lengths {n} and {m} differ by T = {T} or more."
         )
         st.button(
-            f"Widen the band to {abs(n - m) + 1}",
-            on_click=state.change,
-            kwargs={"T": abs(n - m) + 1},
+            f"Widen the band to {least_band}", on_click=state.change, kwargs={"T": least_band}
         )
 
 
@@ -204,20 +232,25 @@ def kappa_in_words(kernel: gak.GA) -> str:
 
 def weights_in_words(pair: Pair) -> str:
     """What the picture of P shows now, and which way σ would change it."""
-    found, kernel, is_least = (
-        result(pair.alignment()),
-        pair.kernel,
-        state.get("sigma") <= controls.SIGMAS[0],
-    )
-    if not len(found.path):
+    alignment = result(pair.alignment())
+    if not len(alignment.path):
         return ""
-    if kernel.T == 1 or min(map(len, pair.series)) == 1:
+    if pair.kernel.T == 1 or min(pair.lengths) == 1:
         return "Here there is only one path, so it has all the weight at any σ."
-    on_path = found.weights[tuple((found.path // found.block).T)].mean()
-    if on_path > 0.95:
-        return "The heavy paths hardly stray from the cheapest. **Drag σ to the right**, and they spread out."
-    if kernel.local == "laplace":
-        return "Blue cells are where the heavy paths run. Laplace's κ may favour another path than the one drawn."
-    if is_least:
+    i, j = (alignment.path // alignment.block).T
+    if alignment.weights[i, j].mean() > 0.95:
+        return (
+            "The heavy paths hardly stray from the cheapest. "
+            "**Drag σ to the right**, and they spread out."
+        )
+    if pair.kernel.local == "laplace":
+        return (
+            "Blue cells are where the heavy paths run. "
+            "Laplace's κ may favour another path than the one drawn."
+        )
+    if state.get("sigma") <= controls.SIGMAS[0]:
         return "Even at this σ, several paths cost so nearly the same that they share the weight."
-    return "Blue cells are where the heavy paths run. **Drag σ to the left**, and they close in on the cheapest."
+    return (
+        "Blue cells are where the heavy paths run. "
+        "**Drag σ to the left**, and they close in on the cheapest."
+    )
