@@ -31,16 +31,21 @@ from gak.ui.upload import uploader
 
 MAX_DRAWN = 80
 TRUTHS = {
-    "shifted": "One peak or two, anywhere in the series. A kernel that forgives shifts tells them apart best.",
+    "shifted": (
+        "One peak or two, anywhere in the series. A kernel that forgives shifts tells them apart "
+        "best."
+    ),
     "warped": "Two cycles or three, on a clock whose speed wanders.",
     "noisy": "Three waves in step, so that warping has nothing to gain.",
     "cbf": "Saito's cylinder, bell and funnel, each with a random start and length.",
 }
 PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PEMS-SF")
+UPLOADER = "file"
 
 page = shell.Page(
     "Data",
-    "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring your own.",
+    "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring "
+    "your own.",
     presets={
         "Hand signs in the plane": {"set": "Libras", "view": "plane"},
         "Very unequal lengths": {"set": "PickupGestureWiimoteZ", "view": "lengths"},
@@ -51,10 +56,10 @@ page = shell.Page(
 
 
 def facts(loaded: LoadedSet) -> None:
-    lines = (
+    lines = [
         f":gray[{fact.capitalize()}] **{show.escape_markdown(value)}**"
         for fact, value in describe(loaded.data).items()
-    )
+    ]
     st.markdown("  \n".join(lines))
 
 
@@ -63,57 +68,45 @@ def end_to_end(data: gak.Dataset, channels: list[int]) -> np.ndarray:
 
 
 def draw(loaded: LoadedSet, channel: int | None) -> None:
+    """Draw a channel of some of the series or, with None, the first two against each other."""
     sample = loaded.sample(MAX_DRAWN)
-    figure = figures.series_by_class(
-        sample.data.series, sample.data.labels, channel, loaded.channel_names
-    )
+    labels = sample.data.labels
+    figure = figures.series_by_class(sample.data.series, labels, channel, loaded.channel_names)
     show.picture(figure, "series", "The series, with a panel for each class")
     show.sample_label(sample, loaded)
-    if sample.data.labels is not None and len(set(sample.data.labels)) > figures.MAX_PANELS:
+    if labels is not None and len(set(labels)) > figures.MAX_PANELS:
         st.caption(f"Only the first {figures.MAX_PANELS} classes are drawn.")
     channels = [0, 1] if channel is None else [channel]
-    show.numbers(
-        "series", Call(end_to_end, sample.call, channels), partial(tables.points, sample, channels)
-    )
+    values = Call(end_to_end, sample.call, channels)
+    show.numbers("series", values, partial(tables.points, sample, channels))
 
 
 def about(loaded: LoadedSet) -> None:
     name = state.get("set")
     if name in BUNDLED:
         st.markdown(BUNDLED[name].about)
-    elif name == state.DRAWINGS:
-        centring = (
-            ""
-            if state.get("placed")
-            else " Each is moved to the middle and scaled, as the switch there says."
-        )
-        st.markdown(
-            f"The examples of the Draw page: the pen's place, from moment to moment.{centring}"
-        )
     elif name in TRUTHS:
         st.markdown(TRUTHS[name])
+    elif name == state.DRAWINGS:
+        words = "The examples of the Draw page: the pen's place, from moment to moment."
+        if not state.get("placed"):
+            words += " Each is moved to the middle and scaled, as the switch there says."
+        st.markdown(words)
     facts(loaded)
 
 
 def prepare(loaded: LoadedSet) -> None:
-    controls.bound(
-        st.toggle,
-        "znorm",
-        "z-normalise",
-        help="Gives each channel of each series mean 0 and variance 1.",
-    )
+    """The controls that prepare the set, its downloads, and its faults."""
+    explained = "Gives each channel of each series mean 0 and variance 1."
+    controls.bound(st.toggle, "znorm", "z-normalise", help=explained)
     controls.bound(st.toggle, "distinct", "Drop exact copies")
-    for place, name, label in zip(
-        st.columns(2, wrap=False),
-        ("resample", "keep"),
-        ("Resample to", "Subsample to"),
-        strict=True,
-    ):
-        with place:
-            controls.number(
-                name, label, value=None, placeholder="points" if name == "resample" else "series"
-            )
-    windows()
+    left, right = st.columns(2, wrap=False)
+    with left:
+        controls.number("resample", "Resample to", value=None, placeholder="points")
+    with right:
+        controls.number("keep", "Subsample to", value=None, placeholder="series")
+    window_controls()
+
     with st.container(horizontal=True, gap="xsmall"):
         show.download("Save as NPZ", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
         show.download("Save as CSV", "set.csv", lambda: to_bytes(loaded.data, ".csv"))
@@ -122,32 +115,34 @@ def prepare(loaded: LoadedSet) -> None:
     warn_of_faults(loaded, gak.GA(1))
 
 
-def windows() -> None:
-    length, step = st.columns(2, wrap=False)
-    with length:
-        explained = "Cuts each series into pieces. Those of one series form a group, and are tested together."
+def window_controls() -> None:
+    explained = (
+        "Cuts each series into pieces. Those of one series form a group, and are tested together."
+    )
+    left, right = st.columns(2, wrap=False)
+    with left:
         window = controls.number(
             "window", "Windows of", value=None, placeholder="points", help=explained
         )
-    if window:
-        with step:
-            controls.number("step", "A step apart", value=None, placeholder=str(window))
-        if short := sum(
-            len(x) < window for x in result(copy(source()).cached("Opening the set")).series
-        ):
-            st.caption(f"Left out, as they are shorter than a window: {short:,} series.")
+    if not window:
+        return
+    with right:
+        controls.number("step", "A step apart", value=None, placeholder=str(window))
+    uncut = result(copy(source()).cached("Opening the set"))
+    short = sum(len(x) < window for x in uncut.series)
+    if short:
+        st.caption(f"Left out, as they are shorter than a window: {short:,} series.")
 
 
 def heuristic(loaded: LoadedSet) -> None:
     st.markdown(
-        "The set gives σ its scale. G is the median distance between two points drawn at random, and L the "
-        "median length. The σ slider on the other pages is a multiple of this **heuristic**:"
+        "The set gives σ its scale. G is the median distance between two points drawn at random, "
+        "and L the median length. The σ slider on the other pages is a multiple of this "
+        "**heuristic**:"
     )
-    G, L, sigma = (tex(value) for value in (*loaded.scales, loaded.scales.sigma))
-    show.formula(rf"\sigma=G\sqrt L={G}\cdot\sqrt{{{L}}}={sigma}")
-    if state.get("set") in BUNDLED:
-        with st.expander("Who made this set?"):
-            st.caption(BUNDLED[state.get("set")].credit)
+    G = tex(loaded.scales.distance)
+    L = tex(loaded.scales.length)
+    show.formula(rf"\sigma=G\sqrt L={G}\cdot\sqrt{{{L}}}={tex(loaded.scales.sigma)}")
 
 
 @page.tab("Series")
@@ -160,13 +155,17 @@ def series(loaded: LoadedSet) -> None:
     with picture:
         draw(loaded, channel)
     heuristic(loaded)
+    if state.get("set") in BUNDLED:
+        with st.expander("Who made this set?"):
+            st.caption(BUNDLED[state.get("set")].credit)
 
 
 @page.tab("In the plane")
 def plane(loaded: LoadedSet) -> None:
     if loaded.channels < 2:
         st.info(
-            "A path in the plane needs two channels, and this set has one. Libras has the x and y of a hand."
+            "A path in the plane needs two channels, and this set has one. Libras has the x and y "
+            "of a hand."
         )
         st.button("Open Libras", on_click=state.change, kwargs={"set": "Libras"})
         return
@@ -187,12 +186,12 @@ def count_lengths(data: gak.Dataset) -> pd.DataFrame:
 
 @page.tab("Lengths")
 def lengths(loaded: LoadedSet) -> None:
-    values, counts = result(table := Call(count_lengths, loaded.call)).to_numpy().T
+    table = Call(count_lengths, loaded.call)
+    values, counts = result(table).to_numpy().T
     picture, side = show.columns()
     with picture:
-        show.picture(
-            figures.length_counts(values, counts), "lengths", "How many series have each length"
-        )
+        figure = figures.length_counts(values, counts)
+        show.picture(figure, "lengths", "How many series have each length")
     with side:
         facts(loaded)
         st.markdown(
@@ -200,6 +199,26 @@ def lengths(loaded: LoadedSet) -> None:
         )
         prepare(loaded)
     show.numbers("lengths", table)
+
+
+def adopt(uploaded: Call) -> None:
+    """Make an upload the set of every page."""
+    here = session.current()
+    here.work.upload = uploaded
+    here.loaded = None  # the same set may have come from another file
+    state.start_from({"set": state.UPLOAD, "view": "upload"})
+    st.rerun()
+
+
+def formats(expanded: bool) -> None:
+    with st.expander("What can be read?", expanded=expanded):
+        st.markdown(
+            f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, "
+            "or *long*, with a time point to a row. In a zip of recordings, the folders' names "
+            "are the labels."
+        )
+        for name, content in EXAMPLES.items():
+            show.download(f"Example: {name}", name, content)
 
 
 def first_rows(data: Dataset) -> pd.DataFrame:
@@ -213,24 +232,15 @@ def first_rows(data: Dataset) -> pd.DataFrame:
 def upload(loaded: LoadedSet) -> None:
     side, picture = st.columns([6, 13], gap="medium")
     with side:
-        uploaded = uploader(
-            "Your file, or a file for each recording. Only you can see them.", "file", picture
-        )
+        label = "Your file, or a file for each recording. Only you can see them."
+        uploaded = uploader(label, UPLOADER, picture)
         if uploaded and uploaded is not session.work().upload:
-            session.work().upload = uploaded
-            session.current().loaded = None  # the same set may have come from another file
-            state.start_from({"set": state.UPLOAD, "view": "upload"})
-            st.rerun()
+            adopt(uploaded)
+        files = session.work().files[UPLOADER]
         st.caption(
             "An upload outlasts a reload, in this browser, until an hour after your last move."
         )
-        with st.expander("What can be read?", expanded=not session.work().files["file"].uploads):
-            st.markdown(
-                f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, or *long*, with "
-                "a time point to a row. In a zip of recordings, the folders' names are the labels."
-            )
-            for name, content in EXAMPLES.items():
-                show.download(f"Example: {name}", name, content)
+        formats(expanded=not files.uploads)
     with picture:
         if state.get("set") != state.UPLOAD:
             show.halt(
@@ -238,10 +248,8 @@ def upload(loaded: LoadedSet) -> None:
             )
         name = show.escape_markdown(loaded.data.name)
         if uploaded:
-            has_doubts = session.work().files["file"].doubts
-            (st.info if has_doubts else st.success)(
-                f"{name} is now the set on every page. Check that it is as meant."
-            )
+            alert = st.info if files.doubts else st.success
+            alert(f"{name} is now the set on every page. Check that it is as meant.")
         else:
             st.info(f"Your earlier upload, {name}, is still the set.")
         facts(loaded)
@@ -253,61 +261,58 @@ def upload(loaded: LoadedSet) -> None:
 @page.tab("Generate")
 def generate(loaded: LoadedSet) -> None:
     picture, side = show.columns()
+    with side, st.container(horizontal=True, gap="xsmall"):
+        for shape in SHAPES:
+            st.button(
+                shape,
+                on_click=state.change,
+                kwargs={"set": shape},
+                type="primary" if shape == state.get("set") else "secondary",
+            )
+    if state.get("set") not in SHAPES:
+        picture.info(
+            "Choose a shape. In a generated set, you know exactly what tells the classes apart."
+        )
+        picture.markdown("\n".join(f"- **{shape}**: {truth}" for shape, truth in TRUTHS.items()))
+        return
     with side:
-        with st.container(horizontal=True, gap="xsmall"):
-            for shape in SHAPES:
-                is_on = shape == state.get("set")
-                st.button(
-                    shape,
-                    on_click=state.change,
-                    kwargs={"set": shape},
-                    type="primary" if is_on else "secondary",
-                )
-        if state.get("set") not in SHAPES:
-            picture.info(
-                "Choose a shape. In a generated set, you know exactly what tells the classes apart."
-            )
-            picture.markdown(
-                "\n".join(f"- **{shape}**: {truth}" for shape, truth in TRUTHS.items())
-            )
-            return
         about(loaded)
         controls.number("noise", "Noise, where a shape is 1 high", st.slider, step=0.05)
         with st.container(horizontal=True):
-            for name, label in (("n", "Series"), ("length", "Length"), ("seed", "Seed")):
-                controls.number(name, label, width=85)
+            controls.number("n", "Series", width=85)
+            controls.number("length", "Length", width=85)
+            controls.number("seed", "Seed", width=85)
     with picture:
         draw(loaded, 0)
+
+
+def availability(name: str) -> str:
+    if name in BUNDLED:
+        return "bundled"
+    return "downloaded" if is_downloaded(name) else "needs a download"
+
+
+def fetch(name: str) -> None:
+    """Download a set, if need be. It is stored with any gaps, and opening it asks about them."""
+    slot = st.empty()
+    slot.progress(0.0, "Waiting for the archive to answer…")
+    try:
+        gak.load(name, interpolate=True, progress=progress_in(slot, "Downloading"))
+    finally:
+        slot.empty()
 
 
 @page.tab("Archives")
 def archives(loaded: LoadedSet) -> None:
     listing, side = show.columns()
-    status = [
-        "bundled"
-        if name in BUNDLED
-        else "downloaded"
-        if is_downloaded(name)
-        else "needs a download"
-        for name in PAPER_SETS
-    ]
-    listing.table(
-        pd.DataFrame({"The paper's five sets": PAPER_SETS, "Here": status}), hide_index=True
-    )
+    rows = [{"The paper's five sets": name, "Here": availability(name)} for name in PAPER_SETS]
+    listing.table(pd.DataFrame(rows), hide_index=True)
     with side:
-        name = st.selectbox(
-            "A set of the UCR or UEA archive, or AUSLAN", DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN")
-        )
-        if (
-            st.button("Open" if is_downloaded(name) else "Download and open", type="primary")
-            and name in DOWNLOADABLE
-        ):
-            # Only to fetch it: the cache keeps any gaps, and opening the set asks about them.
-            (slot := st.empty()).progress(0.0, "Waiting for the archive to answer…")
-            try:
-                gak.load(name, interpolate=True, progress=progress_in(slot, "Downloading"))
-            finally:
-                slot.empty()
+        label = "A set of the UCR or UEA archive, or AUSLAN"
+        name = st.selectbox(label, DOWNLOADABLE, DOWNLOADABLE.index("AUSLAN"))
+        action = "Open" if is_downloaded(name) else "Download and open"
+        if st.button(action, type="primary") and name in DOWNLOADABLE:
+            fetch(name)
             state.change(set=name, view=None)
             st.rerun()
         st.caption("The server fetches the set once and keeps it. The archives ask to be cited.")

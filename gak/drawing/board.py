@@ -11,12 +11,13 @@ from gak.drawing.strokes import generated_stroke
 SAMPLE = generated_stroke("circle", 8)
 FILE_NAME = "drawings.npz"
 GENERATED = Drawings.generated()
+_MAX_UNDOS = 20
 
 
 @dataclass(eq=False)
 class Board:
     drawings: Drawings = GENERATED
-    earlier: deque[Drawings] = field(default_factory=lambda: deque(maxlen=20))
+    earlier: deque[Drawings] = field(default_factory=lambda: deque(maxlen=_MAX_UNDOS))
     stroke: np.ndarray = field(default_factory=lambda: SAMPLE)
 
     def change(self, drawings: Drawings) -> None:

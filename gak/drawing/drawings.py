@@ -11,7 +11,10 @@ from gak.datasets.errors import DataError
 from gak.drawing.strokes import OUTLINES, POINTS, centred, generated_stroke
 from gak.views import Resampled
 
-MAX_CLASSES, MAX_EXAMPLES, MAX_NAME = 8, 200, 30
+MAX_CLASSES = 8
+MAX_EXAMPLES = 200
+MAX_NAME = 30
+_GENERATED_PER_CLASS = 8
 
 
 def _check_room(classes: int, examples: int) -> None:
@@ -30,33 +33,38 @@ def _tidy_name(typed: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Drawings:
-    classes: dict[str, tuple[np.ndarray, ...]]  # a class may be empty
+    """classes: the strokes of each, as (POINTS, 2), by its name. A class may be empty."""
+
+    classes: dict[str, tuple[np.ndarray, ...]]
 
     def __post_init__(self) -> None:
         _check_room(len(self.classes), self.count)
 
     @classmethod
     def generated(cls) -> "Drawings":
-        return cls(
-            {
-                shape: tuple(generated_stroke(shape, variant) for variant in range(8))
-                for shape in OUTLINES
-            }
-        )
+        """The examples with which a visitor begins."""
+        classes = {}
+        for shape in OUTLINES:
+            variants = range(_GENERATED_PER_CLASS)
+            classes[shape] = tuple(generated_stroke(shape, variant) for variant in variants)
+        return cls(classes)
 
     @classmethod
     def of(cls, data: Dataset) -> "Drawings":
-        """From any labelled set of paths in the plane. One that would not fit on the pad is scaled as a whole."""
+        """From any labelled set of paths in the plane. If need be, it is scaled to fit the pad."""
         if data.labels is None or data.series[0].shape[1] != 2:
             raise DataError(
-                "Drawings need two channels, x and y, and a label each. Other sets open on the Data page."
+                "Drawings need two channels, x and y, and a label each. Other sets open on the "
+                "Data page."
             )
         _check_room(len(set(data.labels)), len(data.series))
         points = np.concatenate(data.series)
         if points.min() < 0 or points.max() > 1:
             points = 0.5 + 0.9 * centred(points)
+        ends = np.cumsum([len(x) for x in data.series])
+        paths = np.split(points, ends[:-1])
+
         classes: dict[str, list[np.ndarray]] = {}
-        paths = np.split(points, np.cumsum([len(x) for x in data.series])[:-1])
         for label, path in zip(data.labels.tolist(), paths, strict=True):
             classes.setdefault(_tidy_name(label), []).append(Resampled(POINTS)(path))
         return cls({name: tuple(strokes) for name, strokes in classes.items()})
@@ -71,15 +79,16 @@ class Drawings:
             raise DataError(
                 "There are no drawings yet. Teach some on the Draw page, or pick another set."
             )
-        labels = np.repeat(list(self.classes), list(map(len, self.classes.values())))
+        labels = np.array([name for name, examples in self.classes.items() for _ in examples])
         strokes = [stroke for examples in self.classes.values() for stroke in examples]
         return Dataset(strokes, labels, "drawings", channel_names=("x", "y"))
 
     def class_of(self, stroke: np.ndarray) -> str | None:
-        return next(
-            (name for name, known in self.classes.items() if any(each is stroke for each in known)),
-            None,
-        )
+        """The class that has this very stroke, if any."""
+        for name, known in self.classes.items():
+            if any(each is stroke for each in known):
+                return name
+        return None
 
     def taught(self, name: str, stroke: np.ndarray) -> "Drawings":
         """With the stroke in this class, and in no other."""
@@ -103,6 +112,7 @@ class Drawings:
 
     def free_name(self, typed: str) -> str:
         """What was typed, tidied, if it can name another class."""
-        if (name := _tidy_name(typed)) in self.classes:
+        name = _tidy_name(typed)
+        if name in self.classes:
             raise DataError(f"There is already a class called {name}.")
         return name

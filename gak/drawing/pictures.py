@@ -13,16 +13,17 @@ THUMBNAILS = 10
 
 
 def pad_line(pieces: Any, colour: str, width: float) -> Line:
-    """Each piece is a row of points, and one of a single point is a dot."""
+    """A line as pad.js takes it. `pieces` is (piece, point, 2), and a single point is a dot."""
     return {"pieces": np.round(pieces, 4).tolist(), "colour": colour, "width": width}
 
 
 def traced(points: np.ndarray, colour: str, width: float) -> list[Line]:
-    """With a dot at its start."""
+    """A line through the points, (point, 2), with a dot at its start."""
     return [pad_line([points], colour, width), pad_line([points[:1]], colour, width + 8)]
 
 
 def matched(stroke: np.ndarray, example: np.ndarray, path: np.ndarray) -> list[Line]:
+    """Both strokes, with a link for each pair of positions in `path`, (step, 2)."""
     links = np.stack([stroke[path[:, 0]], example[path[:, 1]]], axis=1)
     return [pad_line(links, GREY, 1), *traced(example, Y_COLOUR, 2.5), *traced(stroke, X_COLOUR, 4)]
 
@@ -31,23 +32,30 @@ def thumbnails(strokes: Sequence[np.ndarray]) -> str:
     """The last few in a row, as SVG, each where it was on the pad."""
     parts = []
     for at, stroke in enumerate(strokes[-THUMBNAILS:]):
-        points = (stroke * (100, -100) + (100 * at, 100)).round().astype(int).tolist()
-        parts.append(f'<polyline fill="none" points="{" ".join(f"{x},{y}" for x, y in points)}"/>')
-        parts.append('<circle cx="{}" cy="{}" r="5"/>'.format(*points[0]))
+        xs = np.round(100 * (at + stroke[:, 0])).astype(int)
+        ys = np.round(100 * (1 - stroke[:, 1])).astype(int)
+        points = " ".join(f"{x},{y}" for x, y in zip(xs, ys, strict=True))
+        parts.append(f'<polyline fill="none" points="{points}"/>')
+        parts.append(f'<circle cx="{xs[0]}" cy="{ys[0]}" r="5"/>')
     look = f'fill="{Y_COLOUR}" stroke="{Y_COLOUR}" stroke-width="4" stroke-linejoin="round"'
     size = f'width="{44 * THUMBNAILS}" height="44" viewBox="0 0 {100 * THUMBNAILS} 100"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {look}>{"".join(parts)}</svg>'
 
 
 def paired_bars(table: pd.DataFrame, words: Callable[[float], str]) -> str:
-    """Two columns of bars from 0 to 1, after one of names. It is HTML, which a browser draws far faster than plotly."""
+    """A table's column of names, then its two columns as bars from 0 to 1.
 
-    def bar(value: float, shade: str) -> str:
-        return f'<td><i style="--share: {value:.3f}; background: {shade}"></i>{escape_html(words(value))}</td>'
+    It is HTML, which a browser draws far faster than plotly.
+    """
+
+    def bar(value: float, colour: str) -> str:
+        style = f"--share: {value:.3f}; background: {colour}"
+        return f'<td><i style="{style}"></i>{escape_html(words(value))}</td>'
+
+    def row(name: str, first: float, second: float) -> str:
+        bars = bar(first, X_COLOUR) + bar(second, GREY)
+        return f'<tr><th scope="row">{escape_html(name)}</th>{bars}</tr>'
 
     head = "".join(f"<th>{column}</th>" for column in table.columns[1:])
-    rows = "".join(
-        f'<tr><th scope="row">{escape_html(name)}</th>{bar(first, X_COLOUR)}{bar(second, GREY)}</tr>'
-        for name, first, second in table.itertuples(index=False)
-    )
+    rows = "".join(row(*cells) for cells in table.itertuples(index=False))
     return f'<table class="bars"><tr><td></td>{head}</tr>{rows}</table>'

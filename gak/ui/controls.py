@@ -7,15 +7,17 @@ import numpy as np
 import streamlit as st
 
 from gak.datasets import SHAPES
-from gak.families import FAMILIES
+from gak.families import FAMILIES, Family
 from gak.formulas import rounded
 from gak.ui import session, show, state
 from gak.ui.loaded import MAX_LIVE_SERIES, MAX_SERIES_USED, LoadedSet
 
-SIGMAS = [float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 1.5, 2, 3, 5, 7)] + [
-    1000.0
-]
-SIGMA_LABEL, BAND_LABEL = "σ, how far apart values may be", "T, how far time may stretch"
+_DECADE = (1, 1.5, 2, 3, 5, 7)
+SIGMAS = [*(float(f"{step}e{power}") for power in range(-3, 3) for step in _DECADE), 1000.0]
+SIGMA_LABEL = "σ, how far apart values may be"
+BAND_LABEL = "T, how far time may stretch"
+_LAMBDAS = [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0]
+_TEMPERATURES = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None]
 _OFF = float("inf")  # a slider's stop for None
 
 
@@ -28,7 +30,11 @@ def bound(
     read: Callable[[Any], Any] = lambda value: value,
     **options: Any,
 ) -> Any:
-    """Draw a widget for a parameter. `shown` and `read` convert where the widget's values differ."""
+    """Draw a widget for a parameter, and return the parameter's value.
+
+    shown: the widget's value, if that is not the parameter's own.
+    read: turns a value of the widget's into the parameter's.
+    """
     key = f"{name}_widget"
     widgets = session.widgets()
     if shown is None:
@@ -50,30 +56,27 @@ def bound(
 def number(
     name: str, label: str, widget: Callable[..., Any] = st.number_input, **options: Any
 ) -> Any:
+    """A number within the parameter's own bounds."""
     return bound(widget, name, label, *state.PARAMETERS[name].bounds, **options)
 
 
 def up_to(name: str, label: str, most: int, **options: Any) -> int:
+    """A whole number whose greatest value depends on what is shown."""
     least = state.PARAMETERS[name].bounds[0]
-    return bound(
-        st.number_input, name, label, least, most, shown=state.at_most(name, most), **options
-    )
+    shown = state.at_most(name, most)
+    return bound(st.number_input, name, label, least, most, shown=shown, **options)
 
 
 def choice(name: str, label: str, names: dict[str, str], **options: Any) -> str:
+    """A row of buttons. `names` has the words for each value."""
+    values = list(names)
     return bound(
-        st.segmented_control,
-        name,
-        label,
-        list(names),
-        format_func=names.get,
-        required=True,
-        **options,
+        st.segmented_control, name, label, values, format_func=names.get, required=True, **options
     )
 
 
 def stops(name: str, usual: Iterable[Any]) -> list[Any]:
-    """A slider's stops. They take in the current value, as a link may hold any."""
+    """A slider's stops, with None last. They take in the current value, as a link may hold any."""
     return sorted({*usual, state.get(name)}, key=lambda value: value or _OFF)
 
 
@@ -84,6 +87,8 @@ def slider(
     words: Callable[[Any], str] = "{:g}".format,
     **options: Any,
 ) -> Any:
+    """A slider that stops at the `usual` values, of which one may be None."""
+
     def read(value: Any) -> Any:
         return None if value == _OFF else value
 
@@ -100,6 +105,7 @@ def slider(
 
 
 def bands(longest: int) -> list[int | None]:
+    """The stops of a slider for T."""
     return [*np.geomspace(1, longest, 40).round().astype(int).tolist(), None]
 
 
@@ -116,8 +122,7 @@ def lam_slider() -> float:
     explained = (
         "Each score κ of two points is raised to this power. Above 1, a difference counts for more."
     )
-    powers = [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 10.0]
-    return slider("lam", "λ, the power of the local kernel", powers, help=explained)
+    return slider("lam", "λ, the power of the local kernel", _LAMBDAS, help=explained)
 
 
 def set_picker() -> None:
@@ -130,27 +135,21 @@ def set_picker() -> None:
 
 
 def pick_series(order: np.ndarray, words: Callable[[int], str]) -> int:
-    """A position in the set. The list can be searched by typing, and starts at the head of `order`."""
-    if (at := state.get("series")) is not None and at >= len(order):
+    """A position in the set, from a list of all in this order. By default it is the first."""
+    at = state.get("series")
+    if at is not None and at >= len(order):
         at = state.fall_back("series", f"There is no series at position {at}.")
     shown = int(order[0]) if at is None else at
-    return bound(
-        st.selectbox, "series", "Series, by its id", order.tolist(), shown=shown, format_func=words
-    )
+    label = "Series, by its id"
+    return bound(st.selectbox, "series", label, order.tolist(), shown=shown, format_func=words)
 
 
 def pick_channel(loaded: LoadedSet) -> int:
-    """Its position from 0."""
-    names, shown = loaded.channel_names, state.at_most("channel", loaded.channels)
+    """A channel's position from 0. In a link, channels count from 1."""
+    names = dict(enumerate(loaded.channel_names, start=1))
+    shown = state.at_most("channel", loaded.channels)
     if len(names) > 1:
-        bound(
-            st.selectbox,
-            "channel",
-            "Channel",
-            range(1, len(names) + 1),
-            shown=shown,
-            format_func=lambda k: names[k - 1],
-        )
+        bound(st.selectbox, "channel", "Channel", list(names), shown=shown, format_func=names.get)
     return shown - 1
 
 
@@ -160,57 +159,67 @@ def sample_or_whole(loaded: LoadedSet, matrices: int = 1, most: int = MAX_LIVE_S
     sample = loaded.sample(MAX_SERIES_USED) if state.get("whole") else live
     show.sample_label(sample, loaded)
     if live is not loaded:
-        bound(
-            st.toggle,
-            "whole",
-            "Show the whole set"
-            if loaded.count <= MAX_SERIES_USED
-            else f"Show {MAX_SERIES_USED:,} series",
-        )
+        whole = f"{MAX_SERIES_USED:,} series" if loaded.count > MAX_SERIES_USED else "the whole set"
+        bound(st.toggle, "whole", f"Show {whole}")
     return sample
 
 
 def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> None:
-    """The sidebar's kernel. A control that would do nothing for it is left out."""
-    name, kernels = "GA", state.PARAMETERS["kernel"].bounds
-    if any_kernel:
-        name = bound(
-            st.selectbox, "kernel", "Kernel", kernels, format_func=lambda name: FAMILIES[name].title
-        )
+    """The sidebar's kernel. A control that would do nothing for it is left out.
+
+    any_kernel: whether the kernel and its temperature can be chosen. If not, it is plain GA.
+    sliders: whether to draw σ and T, which a tab may draw itself.
+    """
+    name = _kernel_picker() if any_kernel else "GA"
     family = FAMILIES[name]
     if sliders and "sigma" in family.parameters:
-        heuristic = family.heuristic_sigma(loaded.scales)
-        label = f"{SIGMA_LABEL}: {rounded(state.get('sigma') * heuristic)}"
-        explained = f"The heuristic is {family.heuristic_in_words}: {rounded(heuristic)}."
-        slider(
-            "sigma", label, SIGMAS, lambda factor: f"{rounded(factor)} × heuristic", help=explained
-        )
+        _sigma_slider(family, loaded)
     if sliders and "T" in family.parameters:
         band_slider(loaded.lengths.max())
     with st.expander("More parameters"):
         if "lam" in family.parameters:
             lam_slider()
         if "local" in family.parameters:
-            explained = "It scores two points: Gaussian by their squared distance, and Laplace by the distance itself."
-            choice(
-                "local",
-                "Local kernel",
-                {"gaussian": "Gaussian", "laplace": "Laplace"},
-                help=explained,
-            )
-        if any_kernel and state.get("t"):
-            st.caption(f"The temperature t is fixed at {state.get('t'):.4g}.")
-            st.button("Free the temperature", on_click=state.change, kwargs={"t": None})
-        elif any_kernel:
-            unset = "default (1 × median)" if family.temperatures else "none (t = 1)"
-            slider(
-                "temperature",
-                "Temperature t",
-                [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, None],
-                lambda factor: f"{factor:g} × median" if factor else unset,
-                help="The kernel is raised to the power 1/t. The median is that of |log k̃| over the pairs.",
-            )
-        if "lam" in family.parameters and (
-            state.get("lam") != 1 or (any_kernel and (state.get("temperature") or state.get("t")))
-        ):
+            _local_kernel_picker()
+        if any_kernel:
+            _temperature_control(family)
+        is_tempered = any_kernel and (state.get("temperature") or state.get("t"))
+        if "lam" in family.parameters and (state.get("lam") != 1 or is_tempered):
             st.caption(f"{name} is guaranteed positive definite only at λ = 1 and t = 1.")
+
+
+def _kernel_picker() -> str:
+    titles = {name: FAMILIES[name].title for name in state.PARAMETERS["kernel"].bounds}
+    return bound(st.selectbox, "kernel", "Kernel", list(titles), format_func=titles.get)
+
+
+def _sigma_slider(family: Family, loaded: LoadedSet) -> None:
+    heuristic = family.heuristic_sigma(loaded.scales)
+    label = f"{SIGMA_LABEL}: {rounded(state.get('sigma') * heuristic)}"
+    explained = f"The heuristic is {family.heuristic_in_words}: {rounded(heuristic)}."
+    slider("sigma", label, SIGMAS, lambda factor: f"{rounded(factor)} × heuristic", help=explained)
+
+
+def _local_kernel_picker() -> None:
+    explained = (
+        "It scores two points: Gaussian by their squared distance, and Laplace by the distance "
+        "itself."
+    )
+    choice("local", "Local kernel", {"gaussian": "Gaussian", "laplace": "Laplace"}, help=explained)
+
+
+def _temperature_control(family: Family) -> None:
+    if state.get("t"):
+        st.caption(f"The temperature t is fixed at {state.get('t'):.4g}.")
+        st.button("Free the temperature", on_click=state.change, kwargs={"t": None})
+        return
+
+    def words(factor: float | None) -> str:
+        if factor:
+            return f"{factor:g} × median"
+        return "default (1 × median)" if family.temperatures else "none (t = 1)"
+
+    explained = (
+        "The kernel is raised to the power 1/t. The median is that of |log k̃| over the pairs."
+    )
+    slider("temperature", "Temperature t", _TEMPERATURES, words, help=explained)

@@ -220,7 +220,7 @@ def _guarded(draw: Callable[[], None], key: str) -> None:
     except ValueError as error:
         st.error(escape_markdown(error))
         label, values = _remedy(error)
-        if any(state.get(name) != value for name, value in values.items()):
+        if state.would_change(values):
             st.button(label, f"remedy_{key}", on_click=state.change, kwargs=values)
 
 

@@ -16,18 +16,17 @@ from gak.ui.calls.snippet import snippet
 from gak.ui.loaded import LoadedSet
 
 _TOOLBAR = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
+# Emoji, arrows and links are found after the backslashes are gone, so an invisible joiner must
+# part them, at these places.
+_JOINTS = re.compile(r"(?<=[:@<-])(?=\S)|(?<=www)(?=\.)", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def escape_markdown(text: object) -> str:
     """Users' text, kept as text where Streamlit reads Markdown."""
-    # Emoji, arrows and links are found after the backslashes are gone, so an invisible joiner parts them.
-    parted = re.sub(
-        r"(?<=[:@<-])(?=\S)|(?<=www)(?=\.)",
-        "\u2060",
-        " ".join(str(text).split()),
-        flags=re.IGNORECASE,
-    )
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", parted)
+    one_line = " ".join(str(text).split())
+    parted = _JOINTS.sub("\u2060", one_line)
+    return _PUNCTUATION.sub(r"\\\g<0>", parted)
 
 
 def count(number: int, noun: str) -> str:
@@ -35,12 +34,13 @@ def count(number: int, noun: str) -> str:
 
 
 def halt(reason: str) -> NoReturn:
+    """Say why the tab cannot go on, and end it."""
     st.info(reason)
     raise Halt
 
 
 def attempt(place: str, action: Callable[..., None], *arguments: Any) -> None:
-    """For a callback, which cannot show its error, and so leaves it for `refusal`."""
+    """Run a callback. It cannot show a DataError, so that is left for `refusal(place)`."""
     try:
         action(*arguments)
     except DataError as error:
@@ -48,6 +48,7 @@ def attempt(place: str, action: Callable[..., None], *arguments: Any) -> None:
 
 
 def refusal(place: str) -> None:
+    """Say why the last `attempt` for this place failed, if it did."""
     slot = st.empty()
     reason = session.widgets().refusals.pop(place, None)
     if reason:
@@ -71,7 +72,12 @@ def numbers(
     *,
     repeatable: bool = True,
 ) -> None:
-    """Offer a figure's numbers, and the code that gives the same. `labelled` makes a table of what is not yet one."""
+    """Offer a figure's numbers, and the code that gives the same.
+
+    name: that of the file, without its suffix.
+    labelled: makes a table of the call's result.
+    repeatable: False if no code could give them again, as for timings.
+    """
     with st.expander(title, icon=":material/code:"):
         values = result(call)
         if repeatable:
@@ -80,7 +86,7 @@ def numbers(
 
 
 def table(name: str, frame: pd.DataFrame, **options: Any) -> None:
-    """Streamlit's own export is off, as it would let a label such as =1+1 run in a spreadsheet."""
+    """A table with its download. Streamlit's own would run a label such as =1+1 as a formula."""
     with st.container(gap=None):
         st.dataframe(frame, hide_index=True, **options)
         download(
@@ -103,10 +109,10 @@ def download(label: str, file_name: str, content: Any, **look: Any) -> None:
 
 
 def formula(*parts: str) -> None:
-    """Equations side by side, which wrap on a phone. \\X and \\Y have the colours of x and y in the figures."""
+    r"""Equations side by side, which wrap on a phone. \X and \Y have the figures' colours."""
     text = " ".join(rf"$\displaystyle {part}$" for part in parts)
-    for name, shade in (("x", X_COLOUR), ("y", Y_COLOUR)):
-        text = text.replace(f"\\{name.upper()}", rf"\textcolor{{{shade}}}{{{name}}}")
+    text = text.replace(r"\X", rf"\textcolor{{{X_COLOUR}}}{{x}}")
+    text = text.replace(r"\Y", rf"\textcolor{{{Y_COLOUR}}}{{y}}")
     st.markdown(text)
 
 
@@ -121,5 +127,6 @@ def sample_label(sample: LoadedSet, loaded: LoadedSet) -> None:
 
 
 def landmarks(train: LoadedSet) -> None:
-    if remark := landmarks_remark(train.count):
+    remark = landmarks_remark(train.count)
+    if remark:
         st.caption(remark)

@@ -8,28 +8,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_MOST_SIZED = (
-    2000  # a longer list is sized by a sample, as a visitor's upload is sized at every move
-)
+# A longer list is sized by a sample, as a visitor's upload is sized at every move.
+_MOST_SIZED = 2000
+_BYTES_OF_AN_ARRAY = 128  # beside its values
 
 
 def size_of(value: Any) -> int:
     """Roughly the bytes that it holds. What it reaches by several ways counts once."""
-    total, waiting, seen = 0, [(value, 1)], set[int]()
+    total = 0
+    seen: set[int] = set()
+    waiting = [(value, 1)]  # each with the number of values that it stands for
     while waiting:
         part, weight = waiting.pop()
         if id(part) in seen:
             continue
         seen.add(id(part))
-        if isinstance(part, list | tuple | deque | dict):
-            items, step = (
-                list(part.values() if isinstance(part, dict) else part),
-                len(part) // _MOST_SIZED + 1,
-            )
-            waiting += ((item, weight * step) for item in items[::step])
-        elif hasattr(part, "__dict__") and not isinstance(part, pd.DataFrame | type | ModuleType):
-            waiting.append((vars(part), weight))
-        total += weight * (
-            part.nbytes + 128 if isinstance(part, np.ndarray) else sys.getsizeof(part)
-        )
+        total += weight * _own_size(part)
+        contents = _contents(part)
+        step = len(contents) // _MOST_SIZED + 1
+        waiting += [(each, weight * step) for each in contents[::step]]
     return total
+
+
+def _own_size(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.nbytes + _BYTES_OF_AN_ARRAY
+    return sys.getsizeof(value)
+
+
+def _contents(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    if isinstance(value, list | tuple | deque):
+        return list(value)
+    if hasattr(value, "__dict__") and not isinstance(value, pd.DataFrame | type | ModuleType):
+        return [vars(value)]
+    return []

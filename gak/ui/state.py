@@ -166,6 +166,10 @@ def change(**values: Any) -> None:
     here.may_start = False
 
 
+def would_change(values: dict[str, Any]) -> bool:
+    return any(get(name) != value for name, value in values.items())
+
+
 def assume(**values: Any) -> None:
     """Set parameters by the page's own choice, which makes no entry in the browser's history."""
     session.current().link.values.update(values)

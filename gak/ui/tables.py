@@ -8,18 +8,20 @@ import pandas as pd
 
 from gak.ui.loaded import LoadedSet
 
+Side = tuple[str, Iterable[Any]]  # what changes along a side of a matrix, and its values
 
-def grid(
-    values: Any, down: tuple[str, Iterable[Any]], across: tuple[str, Iterable[Any]]
-) -> pd.DataFrame:
-    """A matrix. Each side is a name and its values."""
-    table = pd.DataFrame(np.asarray(values), columns=[f"{across[0]} {each}" for each in across[1]])
-    table.insert(0, down[0], list(down[1]))
+
+def grid(values: Any, down: Side, across: Side) -> pd.DataFrame:
+    """A matrix, (down, across)."""
+    row_name, rows = down
+    column_name, columns = across
+    table = pd.DataFrame(np.asarray(values), columns=[f"{column_name} {each}" for each in columns])
+    table.insert(0, row_name, list(rows))
     return table
 
 
 def numbered(title: str, values: Any, columns: list[str] | None = None) -> pd.DataFrame:
-    """With a first column that counts from 1."""
+    """With a first column, of this title, that counts from 1."""
     table = pd.DataFrame(values, columns=columns).copy()
     table.insert(0, title, np.arange(1, len(table) + 1), allow_duplicates=True)
     return table
@@ -30,20 +32,19 @@ def by_rank(spectra: pd.DataFrame) -> pd.DataFrame:
 
 
 def gram(sample: LoadedSet, order: np.ndarray, values: np.ndarray) -> pd.DataFrame:
-    cells = pd.DataFrame(
-        values[np.ix_(order, order)], columns=[f"id {name}" for name in sample.names[order]]
-    )
-    return pd.concat([sample.listing().iloc[order].reset_index(drop=True), cells], axis=1)
+    """A sample's Gram matrix, (series, series), with its rows and columns in this order."""
+    columns = [f"id {name}" for name in sample.names[order]]
+    cells = pd.DataFrame(values[np.ix_(order, order)], columns=columns)
+    return pd.concat([_listed(sample, order), cells], axis=1)
 
 
 def points(sample: LoadedSet, channels: list[int], values: np.ndarray) -> pd.DataFrame:
-    """Of the series end to end."""
-    owners = (
-        sample.listing()
-        .iloc[np.repeat(np.arange(sample.count), sample.lengths)]
-        .reset_index(drop=True)
-    )
+    """These channels of a sample's series, which lie end to end in `values`, (point, channel)."""
+    owners = _listed(sample, np.repeat(np.arange(sample.count), sample.lengths))
     owners["point"] = np.concatenate([np.arange(1, length + 1) for length in sample.lengths])
-    return pd.concat(
-        [owners, pd.DataFrame(values, columns=[sample.channel_names[k] for k in channels])], axis=1
-    )
+    cells = pd.DataFrame(values, columns=[sample.channel_names[at] for at in channels])
+    return pd.concat([owners, cells], axis=1)
+
+
+def _listed(sample: LoadedSet, positions: np.ndarray) -> pd.DataFrame:
+    return sample.listing().iloc[positions].reset_index(drop=True)

@@ -1,1 +1,1 @@
-"""The controls of the Draw page. What they work on is in gak.drawing."""
+"""The parts of the Draw page. What they work on is in gak.drawing."""

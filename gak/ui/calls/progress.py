@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.5
 
 
 def progress_in(slot: Any, activity: str) -> Progress:
-    """A bar that appears once the work has proved slow. Drawing it lets Streamlit cancel the work."""
+    """A bar that appears once the work proves slow. Drawing it lets Streamlit cancel the work."""
     next_drawing = time.monotonic() + _QUIET_SECONDS
 
     def report(done: float) -> None:

@@ -1,0 +1,131 @@
+"""What the Draw page makes of the stroke on its pad: by GA, and for contrast point by point."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gak
+from gak.drawing import pictures
+from gak.drawing.board import GENERATED, Board
+from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.drawing.strokes import PACES, POINTS, centred, laid_over
+from gak.ui import loaded, show, state
+from gak.ui.calls import Call, result
+
+BY_GA = "GA"
+BY_POINT = "Point by point"
+
+
+def _fitted_models(examples: Call) -> dict[str, NearestExample]:
+    kernel = gak.GA(state.get("sigma") * STROKE_SIGMA, T=state.get("T"))
+    kernels = {BY_GA: kernel, BY_POINT: replace(kernel, T=1)}
+    return {
+        name: result(Call(NearestExample.fitted, each, examples).cached("Learning"))
+        for name, each in kernels.items()
+    }
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A stroke, and what it is like.
+
+    stroke: as it lies on the pad, (POINTS, 2).
+    series: the same as it is compared, which may be centred.
+    known_as: its class, if it is one of the examples.
+    model: the one with GA.
+    nearest: that model's nearest example.
+    probabilities: a row for each class that has examples, and a column for each model.
+    """
+
+    stroke: np.ndarray
+    series: np.ndarray
+    known_as: str | None
+    model: NearestExample
+    nearest: np.ndarray
+    probabilities: pd.DataFrame
+
+    @classmethod
+    def of(cls, board: Board) -> "Guess":
+        stroke = board.stroke
+        drawings = board.drawings
+        models = _fitted_models(loaded.drawings(drawings))
+        series = stroke if state.get("placed") else centred(stroke)
+        distances = {name: model.distances(series) for name, model in models.items()}
+        columns = {name: model.probabilities(distances[name]) for name, model in models.items()}
+        classes = [name for name, examples in drawings.classes.items() if examples]
+        table = pd.DataFrame(columns, index=pd.Index(classes, name="class")).reset_index()
+        nearest = models[BY_GA].examples.series[distances[BY_GA].argmin()]
+        return cls(stroke, series, drawings.class_of(stroke), models[BY_GA], nearest, table)
+
+    def picture(self) -> list[pictures.Line]:
+        """The stroke and its nearest example, with their matched points joined."""
+        path = gak.theory.alignment(self.model.kernel, self.series, self.nearest).path
+        example = self.nearest if state.get("placed") else laid_over(self.nearest, self.stroke)
+        return pictures.matched(self.stroke, example, path)
+
+
+def verdict(guess: Guess) -> None:
+    table = guess.probabilities
+    best = show.escape_markdown(table["class"][table[BY_GA].idxmax()])
+    is_unknown = not guess.known_as and is_strange(guess.series, guess.model.examples.series)
+    if guess.known_as:
+        answer = f"Learnt: {show.escape_markdown(guess.known_as)}"
+        reason = "It is now an example, and so its own nearest."
+    elif is_unknown:
+        answer = "Like nothing that I know"
+        reason = f"No example comes close. The nearest is in the class {best}."
+    else:
+        answer = f"It is like: {best}"
+        reason = "Rough probabilities, if it is one of these classes."
+
+    has_rivals = len(table) > 1
+    with st.container(gap=None, key="verdict"):
+        st.subheader(answer, anchor=False)
+        st.caption(reason if has_rivals else "It knows no other class. Teach it one.")
+    if has_rivals and not is_unknown:
+        st.html(pictures.paired_bars(table, _percentage))
+
+
+def _percentage(probability: float) -> str:
+    if probability > 0.99:
+        return ">99%"
+    return "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def offer_probabilities(guess: Guess) -> None:
+    table = Call(pd.DataFrame).with_value(guess.probabilities)
+    show.numbers("probabilities", table, title="The probabilities as a file", repeatable=False)
+
+
+def other_paces(series: np.ndarray) -> None:
+    """Show how like itself the series is at each of the PACES."""
+    # The visitor's own drawings may be too few to give the similarities a scale.
+    models = _fitted_models(loaded.drawings(GENERATED))
+    columns = {name: model.similarities_at_paces(series) for name, model in models.items()}
+    finding = _finding(columns[BY_GA].min(), columns[BY_POINT].min())
+
+    st.subheader("The same shape at another pace", anchor=False)
+    picture, side = st.columns(2, gap="medium")
+    table = pd.DataFrame({"pace": list(PACES)} | columns)
+    picture.html(pictures.paired_bars(table, "{:.2f}".format))
+    side.markdown(
+        "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and two "
+        "different shapes typically get 0.37. Point by point, the 10th point can only meet the "
+        f"10th. {finding}"
+    )
+    side.caption(
+        f"Every stroke is sampled at {POINTS} moments, so its whole duration counts for neither."
+    )
+
+
+def _finding(least_by_ga: float, least_by_point: float) -> str:
+    if state.get("T") == 1:
+        return "At T = 1 GA cannot stretch time, so the two are the same. **Drag T to the right.**"
+    if least_by_ga > max(0.8, least_by_point):
+        return (
+            "GA stretches time until the points match again, so it hardly notices. Now **drag T "
+            "towards 1**."
+        )
+    return "Here GA notices the pace too. It forgives most with **a small σ and no band**."
