@@ -40,13 +40,16 @@ def device():
 
 @pytest.fixture
 def page(request, device):
+    """A page that must raise no error, and ask nothing of the outside."""
     browser = request.getfixturevalue("firefox" if device == "firefox" else "chromium")
     context = harness.new_context(browser, **(harness.PHONE if device == "touch" else {}))
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    outside = re.compile("https?://(?!127.0.0.1|lab.test)")
-    page.on("request", lambda request: outside.match(request.url) and faults.append(request.url))
+    errors = []
+    urls = []
+    page = context.new_page()
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: urls.append(request.url))
     yield page
     assert not page.locator("[data-testid=stException], .katex-error").count()
-    assert not faults
+    assert not errors
+    assert not [url for url in urls if re.match("https?://(?!127.0.0.1|lab.test)", url)]
     context.close()

@@ -27,9 +27,8 @@ APP = [sys.executable, "-c", "from gak.cli import main; main()", "app", "--port"
 
 def require(path, name):
     if not path:
-        (pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip)(
-            f"There is no {name} on the PATH."
-        )
+        give_up = pytest.fail if os.environ.get("GAK_NEEDS_BROWSER") else pytest.skip
+        give_up(f"There is no {name} on the PATH.")
 
 
 def free_port():
@@ -95,22 +94,29 @@ def open_link(page, link):
 
 
 def drag(page, points):
-    """Through these places, by finger on a phone and else by mouse. It yields at each, with the pointer still down."""
-    touch = page.context.new_cdp_session(page) if is_phone(page) else None
+    """Drag through these places, by finger on a phone and else by mouse.
+
+    It yields each one's number, with the pointer still down.
+    """
+    return _drag_by_finger(page, points) if is_phone(page) else _drag_by_mouse(page, points)
+
+
+def _drag_by_finger(page, points):
+    screen = page.context.new_cdp_session(page)
     for step, (x, y) in enumerate(points):
-        if touch:
-            kind = "touchMove" if step else "touchStart"
-            touch.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-            )
-        else:
-            page.mouse.move(x, y)
-            if not step:
-                page.mouse.down()
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
         yield step
-    touch.send(
-        "Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []}
-    ) if touch else page.mouse.up()
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def _drag_by_mouse(page, points):
+    for step, (x, y) in enumerate(points):
+        page.mouse.move(x, y)
+        if step == 0:
+            page.mouse.down()
+        yield step
+    page.mouse.up()
 
 
 def is_phone(page):
@@ -126,7 +132,10 @@ def press_at(locator, across=0.5, down=0.5):
     page = locator.page
     locator.evaluate("element => element.scrollIntoView({block: 'center'})")
     place = place_in(locator, across, down)
-    page.touchscreen.tap(*place) if is_phone(page) else page.mouse.click(*place, delay=50)
+    if is_phone(page):
+        page.touchscreen.tap(*place)
+    else:
+        page.mouse.click(*place, delay=50)
 
 
 def on_pad(page, track, key="pad"):

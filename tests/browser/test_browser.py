@@ -1,3 +1,5 @@
+"""What needs a real browser: deep links, drags, clicks on figures, and running jobs."""
+
 import re
 
 import numpy as np
@@ -13,7 +15,7 @@ from tests.browser.harness import EVERY_DEVICE, drag, open_link, place_in, press
 
 
 def cells(page, chart):
-    """The heat map. Streamlit keeps the old one on show until the new one, before it, is drawn."""
+    """The heat map. Streamlit shows the old one until the new one, before it, is drawn."""
     return page.locator(f".st-key-{chart} .hm image").last
 
 
@@ -24,14 +26,12 @@ def click_cell(page, chart, across, down):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_a_deep_link_into_a_cold_server(page, name):
+    path = "" if name == "Start" else name.replace(" ", "_")
     with harness.server() as (address, _):
-        open_link(
-            page, f"{address}/{name.replace('Start', '').replace(' ', '_')}?set=Libras&sigma=0.5"
-        )
+        open_link(page, f"{address}/{path}?set=Libras&sigma=0.5")
         expect(page).to_have_title(f"{name} · GAK Lab")
-        expect(page.get_by_role("link", name="Compare").first).to_have_attribute(
-            "href", re.compile("set=Libras")
-        )
+        link = page.get_by_role("link", name="Compare").first
+        expect(link).to_have_attribute("href", re.compile("set=Libras"))
         shown = "button:has-text('Run')" if name == "Compare" else ".js-plotly-plot, .bars"
         expect(page.locator(shown).first).to_be_visible()
 
@@ -40,7 +40,8 @@ def test_a_deep_link_into_a_cold_server(page, name):
 @pytest.mark.parametrize("path", ["", "Alignment"])
 def test_the_picture_follows_a_drag_before_the_release(page, address, path):
     open_link(page, f"{address}/{path}")
-    (slider := page.get_by_role("slider", name="σ")).scroll_into_view_if_needed()
+    slider = page.get_by_role("slider", name="σ")
+    slider.scroll_into_view_if_needed()
     before = None
     for step in drag(page, [place_in(slider, across) for across in (0.5, 0.3, 0.15, 0)]):
         if step:
@@ -67,7 +68,8 @@ def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     page.get_by_text("Numbers and code").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the numbers").press("Enter")
-    X, table = gak.generate("cbf", n=6).series, pd.read_csv(download.value.path())
+    X = gak.generate("cbf", n=6).series
+    table = pd.read_csv(download.value.path())
     kernel = gak.GA(float(factor) * gak.heuristic_sigma(X))
     np.testing.assert_allclose(table.iloc[:, 2:], kernel([X[at] for at in table["id"]]))
 
@@ -111,7 +113,8 @@ def test_on_a_phone_the_open_sidebar_leaves_the_upper_half_free_to_scroll(page, 
     expect(page.get_by_test_id("stSidebar").get_by_test_id("stSlider").first).to_be_in_viewport()
     list(drag(page, [(180, y) for y in range(210, 20, -30)]))
     expect(page.get_by_role("heading", level=1)).not_to_be_in_viewport()
-    expect(sheet := page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "false")
+    sheet = page.get_by_test_id("stSidebar")
+    expect(sheet).to_have_attribute("data-collapsed", "false")
     assert sheet.bounding_box()["y"] > page.viewport_size["height"] / 2
 
 
@@ -142,3 +145,12 @@ def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(p
     expect(page.get_by_role("link", name="Data")).to_be_visible(timeout=5000)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Start: training")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_the_page_is_drawn_again_when_its_job_ends(page, address):
+    open_link(page, f"{address}/Gram_spectra?set=cbf&n=30&length=6000&whole=1")
+    page.get_by_role("button", name="Start: computing").click()
+    expect(page.get_by_text("Computing the Gram matrix: running")).to_be_visible()
+    expect(cells(page, "gram")).to_be_visible()
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)

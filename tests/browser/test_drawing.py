@@ -18,7 +18,8 @@ def verdict(page):
 @EVERY_DEVICE
 def test_strokes_are_answered_and_do_not_scroll_the_page(page, address):
     open_link(page, f"{address}/Draw")
-    places, pad = on_pad(page, track("zigzag", count=30)), page.locator(".st-key-pad svg")
+    places = on_pad(page, track("zigzag", count=30))
+    pad = page.locator(".st-key-pad svg")
     top = pad.bounding_box()["y"]
     for _ in drag(page, places):
         assert pad.bounding_box()["y"] == top
@@ -52,7 +53,8 @@ def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
     download.value.save_as(tmp_path / "mine.npz")
     assert gak.load(tmp_path / "mine.npz").labels.tolist().count("line") == 3
 
-    open_link(other := harness.new_context(chromium).new_page(), page.url)
+    other = harness.new_context(chromium).new_page()
+    open_link(other, page.url)
     expect(other.locator("[class*=st-key-class_]")).to_have_count(3)
     other.get_by_role("button", name="Open saved ones").click()
     other.locator("input[type=file]").set_input_files(tmp_path / "mine.npz")
@@ -67,16 +69,15 @@ def test_a_sketch_sets_the_values_of_the_pair(page, address):
     draw(page, [(0.02, 0.25), (0.25, 0.5), (0.5, 0.75)], "sketch_y")
     expect(page).to_have_url(re.compile("y="))
     values = [float(value) for value in re.search("y=([^&]*)", page.url)[1].split("%2C")]
-    assert (
-        len(values) == 15
-        and values == sorted(values)
-        and abs(values[0] - 1) + abs(values[-1] - 3) < 0.15
-    )
+    assert len(values) == 15
+    assert values == sorted(values)
+    assert abs(values[0] - 1) + abs(values[-1] - 3) < 0.15
 
 
 @pytest.mark.slow
 def test_the_first_stroke_after_a_restart_is_answered(page):
-    with harness.server(port=(port := harness.free_port())) as (address, _):
+    port = harness.free_port()
+    with harness.server(port=port) as (address, _):
         open_link(page, f"{address}/Draw")
     page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
     draw(page, track("tick", count=20))

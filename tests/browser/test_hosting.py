@@ -17,7 +17,8 @@ from tests.browser.test_keeping import upload
 pytestmark = pytest.mark.slow
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-# Named in a .pth file, this folder gives its packages, but not an editable install's link to the checkout.
+# Named in a .pth file, this folder gives its packages, but not an editable install's link to the
+# checkout.
 PACKAGES = sysconfig.get_path("purelib")
 
 
@@ -25,10 +26,10 @@ PACKAGES = sysconfig.get_path("purelib")
 def proxy(folder, behind):
     """nginx with the manual's own lines."""
     harness.require(NGINX, "nginx")
-    lines = re.search(
-        r"```nginx\n(.*?)```", (SITE / "docs/serving.md").read_text("utf-8"), re.DOTALL
-    )[1]
-    port, lines = harness.free_port(), lines.replace("http://127.0.0.1:8501", behind)
+    manual = (SITE / "docs/serving.md").read_text("utf-8")
+    lines = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1]
+    lines = lines.replace("http://127.0.0.1:8501", behind)
+    port = harness.free_port()
     spool = "".join(
         f"{kind}_temp_path {folder};"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -64,12 +65,9 @@ def test_with_only_the_requirements_and_streamlit_run(page, tmp_path):
     (next(tmp_path.glob("lib/*/site-packages")) / "requirements.pth").write_text(PACKAGES)
     python = tmp_path / "bin/python"
     assert subprocess.run([python, "-I", "-c", "import gak.paths"], capture_output=True).returncode
-    with harness.server([python, "-P", "-m", "streamlit", "run", "app.py", "--server.port"]) as (
-        address,
-        _,
-    ):
-        harness.open_link(
-            page, f"{address.replace('127.0.0.1', 'lab.test')}/Compare?set=cbf&n=18&length=4"
-        )
+    command = [python, "-P", "-m", "streamlit", "run", "app.py", "--server.port"]
+    with harness.server(command) as (address, _):
+        by_name = address.replace("127.0.0.1", "lab.test")
+        harness.open_link(page, f"{by_name}/Compare?set=cbf&n=18&length=4")
         page.get_by_role("button", name="Run").click()
         expect(page.get_by_text("Figure 4: TGA")).to_be_visible()

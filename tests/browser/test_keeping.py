@@ -32,7 +32,8 @@ def test_an_upload_outlasts_a_reload_in_that_browser_alone(page, address, chromi
     assert cookie["value"] not in page.url
     stranger = harness.new_context(chromium)
     stranger.add_cookies([cookie | {"value": "guessed"}])
-    open_link(other := stranger.new_page(), page.url)
+    other = stranger.new_page()
+    open_link(other, page.url)
     expect(other.get_by_text("must first be uploaded")).to_be_visible()
     stranger.close()
 
@@ -65,7 +66,8 @@ def test_saving_takes_a_number_that_was_typed_without_enter(page, address, pause
 @pytest.mark.slow
 def test_one_press_of_back_undoes_one_step(page, address, link):
     open_link(page, f"{address}/Data?set=Libras")
-    open_link(page, here := f"{address}/{link}")
+    here = f"{address}/{link}"
+    open_link(page, here)
     page.get_by_role("link", name="Gram spectra").first.click()
     expect(page).to_have_title(re.compile("Gram"))
     harness.settle(page)
@@ -79,7 +81,8 @@ def test_one_press_of_back_undoes_one_step(page, address, link):
 
 @pytest.mark.slow
 def test_a_drag_that_a_restart_swallows_is_sent_again(page):
-    with harness.server(port=(port := harness.free_port())) as (address, _):
+    port = harness.free_port()
+    with harness.server(port=port) as (address, _):
         open_link(page, f"{address}/?sigma=0.1")
     slider = page.get_by_role("slider", name="σ")
     slider.evaluate("input => { input.value = 0; input.dispatchEvent(new Event('change')); }")

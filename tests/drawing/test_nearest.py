@@ -31,38 +31,35 @@ def test_unsteady_strokes_of_any_place_size_and_pace_are_known(model, shape):
 
 
 def test_scribbles_and_straight_lines_are_like_nothing():
-    lines = [
-        np.linspace((0, 0), (np.cos(angle), np.sin(angle)), POINTS)
-        for angle in np.radians(range(0, 360, 15))
-    ]
-    for stroke in lines + [stroke_of(scribble(seed)) for seed in range(100)]:
+    angles = np.radians(range(0, 360, 15))
+    lines = [np.linspace((0, 0), (np.cos(angle), np.sin(angle)), POINTS) for angle in angles]
+    scribbles = [stroke_of(scribble(seed)) for seed in range(100)]
+    for stroke in lines + scribbles:
         assert is_strange(centred(stroke), EXAMPLES.series)
     assert is_strange(EXAMPLES.series[0], [np.zeros((POINTS, 2))])
 
 
+def test_centring_moves_a_stroke_to_the_origin_and_keeps_its_proportions():
+    stroke = [[1, 10], [5, 11], [2, 12]]
+    np.testing.assert_allclose(centred(stroke), [[-0.5, -0.25], [0.5, 0], [-0.25, 0.25]])
+
+
 def test_a_model_of_centred_strokes_centres_new_ones(tmp_path):
-    np.testing.assert_allclose(
-        centred([[1, 10], [5, 11], [2, 12]]), [[-0.5, -0.25], [0.5, 0], [-0.25, 0.25]]
-    )
     gak.AutoClassifier().fit(EXAMPLES.resample(40)).save(tmp_path / "model.npz")
-    model, strokes = gak.load_model(tmp_path / "model.npz"), np.array(DRAWINGS.dataset.series)
-    np.testing.assert_allclose(
-        model.predict_proba(5 * strokes - 3), model.predict_proba(strokes), atol=1e-6
-    )
+    model = gak.load_model(tmp_path / "model.npz")
+    strokes = np.array(DRAWINGS.dataset.series)
+    moved = 5 * strokes - 3
+    np.testing.assert_allclose(model.predict_proba(moved), model.predict_proba(strokes), atol=1e-6)
     assert model.predict(strokes).tolist() == EXAMPLES.labels.tolist()
 
 
 def test_distances_are_the_oracles(model):
     X = [EXAMPLES.series[at] for at in (0, 9, 20)]
     logs = oracle.log_gram(model.kernel, X, X)
-    np.testing.assert_allclose(
-        model.distances(X[0], X) * model.temperature,
-        (logs[0, 0] + logs.diagonal()) / 2 - logs[0],
-        atol=1e-8,
-    )
-    assert model.temperature == pytest.approx(
-        gak.heuristic_temperature(model.kernel, EXAMPLES.series)
-    )
+    expected = (logs[0, 0] + logs.diagonal()) / 2 - logs[0]
+    np.testing.assert_allclose(model.distances(X[0], X) * model.temperature, expected, atol=1e-8)
+    heuristic = gak.heuristic_temperature(model.kernel, EXAMPLES.series)
+    assert model.temperature == pytest.approx(heuristic)
 
 
 def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
@@ -70,7 +67,8 @@ def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
     for stroke in EXAMPLES.series:
         same, *others = (at_pace(stroke, pace) for pace in PACES.values())
         np.testing.assert_allclose(same, stroke, atol=1e-12)
-        by_ga, by_point = (each.distances(stroke, others).max() for each in (model, rigid))
+        by_ga = model.distances(stroke, others).max()
+        by_point = rigid.distances(stroke, others).max()
         assert by_ga < 0.05 and by_point > 3 * by_ga
 
 
@@ -127,20 +125,21 @@ def test_saved_drawings_open_as_they_were(suffix):
     np.testing.assert_allclose(opened.dataset.series, saved.dataset.series, atol=1e-15)
 
 
-def test_other_paths_are_fitted_to_the_pad_and_other_sets_are_refused():
+def test_other_paths_are_fitted_to_the_pad():
     opened = Drawings.of(gak.Dataset([[[-10, 0], [10, 5]], [[0, 0], [0, 5], [5, 5]]], ["a", "b"]))
     np.testing.assert_allclose(opened.classes["a"][0][[0, -1]], [[0.05, 0.3875], [0.95, 0.6125]])
-    for data, cause in (
-        (gak.generate("cbf"), "two channels"),
-        (gak.Dataset(np.ones((1, 3, 2)), ["a" * 31]), "1 to 30 characters"),
-        (
-            gak.Dataset(np.ones((MAX_EXAMPLES + 1, 3, 2)), ["a"] * (MAX_EXAMPLES + 1)),
-            "room for 200 drawings",
-        ),
-        (
-            gak.Dataset(np.ones((MAX_CLASSES + 1, 3, 2)), range(MAX_CLASSES + 1)),
-            "room for 8 classes",
-        ),
-    ):
-        with pytest.raises(ValueError, match=cause):
-            Drawings.of(data)
+
+
+@pytest.mark.parametrize(
+    ("labels", "channels", "cause"),
+    [
+        (["a"], 1, "two channels"),
+        (["a" * 31], 2, "1 to 30 characters"),
+        (["a"] * (MAX_EXAMPLES + 1), 2, "room for 200 drawings"),
+        (range(MAX_CLASSES + 1), 2, "room for 8 classes"),
+    ],
+)
+def test_a_set_that_cannot_be_drawings_is_refused(labels, channels, cause):
+    data = gak.Dataset(np.ones((len(labels), 3, channels)), labels)
+    with pytest.raises(ValueError, match=cause):
+        Drawings.of(data)

@@ -13,18 +13,20 @@ class Offered(dict):
 @pytest.fixture
 def offered(monkeypatch):
     """The numbers that pages offer for download, by name. Every figure is validated on the way."""
-    found, numbers, picture = Offered(), show.numbers, show.picture
+    found = Offered()
+    numbers = show.numbers
+    picture = show.picture
 
     def record(name, call, labelled=pd.DataFrame, *rest, **options):
         numbers(name, call, labelled, *rest, **options)
+        table = labelled(call.value)
+        assert all(isinstance(column, str) for column in table), f"{name} has unnamed columns."
         found[name] = call.value
-        found.tables[name] = table = labelled(call.value)
-        assert all(isinstance(column, str) for column in table), (
-            f"The download {name} has unnamed columns."
-        )
+        found.tables[name] = table
+
+    def validate(figure, *rest):
+        picture(go.Figure(figure.to_dict()), *rest)
 
     monkeypatch.setattr(show, "numbers", record)
-    monkeypatch.setattr(
-        show, "picture", lambda figure, *rest: picture(go.Figure(figure.to_dict()), *rest)
-    )
+    monkeypatch.setattr(show, "picture", validate)
     return found

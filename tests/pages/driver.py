@@ -2,13 +2,15 @@
 
 import runpy
 import time
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 import gak
-from gak.datasets import digest
+from gak.datasets import digest, to_bytes
 from gak.paths import SITE
 from gak.ui import session
 from gak.ui.calls import Call
@@ -82,6 +84,10 @@ def upload(app, name, content):
     return run(app)
 
 
+def upload_set(app, data, name="new.npz"):
+    return upload(app, name, to_bytes(data, Path(name).suffix))
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 170
     while not condition():
@@ -97,3 +103,23 @@ def wait_for_compare(app):
 def texts(elements):
     """What the visitor reads, without Markdown's escapes."""
     return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+
+
+def numbers_of(snippet):
+    scope = {}
+    exec(snippet, scope)
+    return scope["numbers"]
+
+
+def assert_code_reproduces(app, offered):
+    """Each snippet on the page gives the numbers that are offered beside it."""
+
+    def as_table(values):
+        return pd.DataFrame(np.asarray(values)).infer_objects()
+
+    snippets = [block.value for block in app.code if "numbers = " in block.value]
+    assert len(snippets) == len(offered)
+    for snippet, shown in zip(snippets, offered.values(), strict=True):
+        pd.testing.assert_frame_equal(
+            as_table(numbers_of(snippet)), as_table(shown), check_dtype=False, rtol=1e-9, atol=1e-11
+        )

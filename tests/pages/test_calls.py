@@ -14,7 +14,7 @@ from gak.ui.calls import cache, jobs, result
 from gak.ui.calls.call import MISSING, Call
 from gak.ui.calls.snippet import snippet
 from gak.ui.sizes import size_of
-from tests.pages.driver import wait_until
+from tests.pages.driver import numbers_of, wait_until
 
 
 def mean_length(data):
@@ -30,39 +30,34 @@ def for_ever(progress):
 def test_a_snippet_is_the_call_written_out():
     data = Call(gak.generate, "cbf", n=6).named("data")
     gram = Call(gak.GA(2, T=9), data.resample(8).series)
-    assert snippet(Call(gak.theory.spectrum, gram)[0]) == (
-        "import gak\n\ndata = gak.generate('cbf', n=6)\n"
-        "numbers = gak.theory.spectrum(gak.GA(2.0, T=9)(data.resample(8).series))[0]\nprint(numbers)"
-    )
+    assert snippet(Call(gak.theory.spectrum, gram)[0]).splitlines() == [
+        "import gak",
+        "",
+        "data = gak.generate('cbf', n=6)",
+        "numbers = gak.theory.spectrum(gak.GA(2.0, T=9)(data.resample(8).series))[0]",
+        "print(numbers)",
+    ]
 
 
 def test_a_snippet_brings_private_functions_along_and_keeps_namesakes_apart():
     sets = [Call(gak.generate, "cbf", length=length).named("data") for length in (5, 9)]
     call = Call(np.array, [Call(mean_length, data) for data in (*sets, sets[0])])
-    exec(snippet(call), scope := {})
-    assert scope["numbers"].tolist() == result(call).tolist() == [5, 9, 5]
+    assert numbers_of(snippet(call)).tolist() == result(call).tolist() == [5, 9, 5]
 
 
 def test_users_text_stays_text_in_a_snippet():
     name = "'); raise SystemExit  # \n{0}.csv"
-    exec(snippet(Call(np.array, [name])[0]), scope := {})
-    assert scope["numbers"] == name
+    assert numbers_of(snippet(Call(np.array, [name])[0])) == name
 
 
 def test_the_key_follows_every_argument_and_nothing_else():
     def gram(sigma=1, n=6, length=8, method="resample"):
-        return Call(gak.GA(sigma), getattr(Call(gak.generate, "cbf", n=n), method)(length).series)
+        data = getattr(Call(gak.generate, "cbf", n=n), method)(length)
+        return Call(gak.GA(sigma), data.series)
 
     assert gram().key == gram().named("K").cached("Working", 5).key
-    assert (
-        len(
-            {
-                call.key
-                for call in (gram(), gram(2), gram(n=7), gram(length=9), gram(method="sample"))
-            }
-        )
-        == 5
-    )
+    different = gram(), gram(2), gram(n=7), gram(length=9), gram(method="sample")
+    assert len({call.key for call in different}) == 5
     with pytest.raises(TypeError, match="top level"):
         _ = Call(gram).key
 

@@ -6,7 +6,7 @@ import gak
 from gak.datasets import to_bytes
 from gak.drawing.drawings import MAX_EXAMPLES, Drawings
 from gak.drawing.strokes import stroke_of
-from tests.pages.driver import press, run, session_of, texts, visit
+from tests.pages.driver import numbers_of, press, run, session_of, texts, upload_set, visit
 from tests.pages.test_extremes import FAST_TABS, MARKUP, assert_answers, worked_through
 from tests.tracks import scribble, track
 
@@ -66,16 +66,14 @@ def test_a_name_that_cannot_be_is_refused_and_nothing_is_lost(name, cause):
 def test_names_stay_text():
     app = add_class(visit("Draw"), MARKUP[0])
     app.text_input(key="name_0").set_value(MARKUP[1])
-    written = [each.value for each in (*run(app).subheader, *app.info)] + [
-        each.label for each in app.button
-    ]
-    assert MARKUP[1] in texts(app.subheader) and not any(
-        MARKUP[1] in text or MARKUP[0] in text for text in written
-    )
+    assert MARKUP[1] in texts(run(app).subheader)
+    written = [each.value for each in (*app.subheader, *app.info)]
+    written += [each.label for each in app.button]
+    assert not any(MARKUP[0] in text or MARKUP[1] in text for text in written)
+
     app.text_input(key="name_1").set_value("<i>wave</i>")
-    assert "&lt;i&gt;wave&lt;/i&gt;</th>" in "".join(
-        each.proto.body for each in run(app).get("html")
-    )
+    html = "".join(each.proto.body for each in run(app).get("html"))
+    assert "&lt;i&gt;wave&lt;/i&gt;</th>" in html
 
 
 def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_cannot():
@@ -92,22 +90,22 @@ def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_
 
 def test_one_drawing_too_many_gets_a_message():
     app = visit("Draw")
-    board(app).drawings = Drawings(
-        {"tick": tuple(stroke_of(track("tick", seed)) for seed in range(MAX_EXAMPLES))}
-    )
+    ticks = tuple(stroke_of(track("tick", seed)) for seed in range(MAX_EXAMPLES))
+    board(app).drawings = Drawings({"tick": ticks})
     draw(app, scribble())
     assert "room for 200 drawings" in texts(press(app, "tick").warning)
 
 
+def open_drawings(app, data):
+    app.file_uploader[0].set_value(("mine.npz", to_bytes(data, ".npz"), "application/zip"))
+    return run(app)
+
+
 def test_opening_a_file_replaces_the_drawings_unless_it_is_wrong():
-    app = visit("Draw")
-    app.file_uploader[0].set_value(
-        ("cbf.npz", to_bytes(gak.generate("cbf"), ".npz"), "application/zip")
-    )
-    assert "two channels" in texts(run(app).warning) and len(counts(app)) == 3
+    app = open_drawings(visit("Draw"), gak.generate("cbf"))
+    assert "two channels" in texts(app.warning) and len(counts(app)) == 3
     mine = Drawings({"knot": (stroke_of(scribble()),)})
-    app.file_uploader[0].set_value(("mine.npz", to_bytes(mine.dataset, ".npz"), "application/zip"))
-    assert counts(run(app)) == {"knot": 1}
+    assert counts(open_drawings(app, mine.dataset)) == {"knot": 1}
     assert len(counts(press(app, "Undo"))) == 3
 
 
@@ -120,8 +118,7 @@ def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(
     assert offered["gram"].shape == (25, 25)
     monkeypatch.chdir(tmp_path)
     board(app).drawings.dataset.save("drawings.npz")
-    exec(app.code[0].value, scope := {})
-    assert scope["numbers"] == pytest.approx(offered["gram"])
+    assert numbers_of(app.code[0].value) == pytest.approx(offered["gram"])
     visit("Gram spectra", set="drawings")
     assert offered["gram"].shape == (24, 24)
 
@@ -134,22 +131,20 @@ def test_the_drawings_work_on_every_page(page, view):
 @pytest.mark.parametrize("model", ["automatic", "sliders"])
 def test_a_model_of_the_drawings_labels_their_saved_file(model):
     app = visit("Classify", set="drawings", view="new", model=model)
-    app.file_uploader[0].set_value(
-        [("mine.npz", to_bytes(board(app).drawings.dataset, ".npz"), "application/zip")]
-    )
-    for button in [each for each in run(app).button if "roughly" in each.label]:
+    upload_set(app, board(app).drawings.dataset)
+    for button in [each for each in app.button if "roughly" in each.label]:
         press(app, button.label)
     assert "Accuracy: 100.0%" in texts(app.markdown)
 
 
 def test_teaching_leaves_an_upload_and_its_preparation():
     app = add_class(visit("Draw", data=gak.generate("cbf"), znorm=1), "star")
-    assert (
-        "star" in counts(app)
-        and session_of(app).link.values.items() >= {"set": "upload", "znorm": True}.items()
-    )
+    assert "star" in counts(app)
+    values = session_of(app).link.values
+    assert values["set"] == "upload" and values["znorm"]
 
 
 def test_one_example_is_enough_to_show_that_pace_does_not_matter():
-    board(app := visit("Draw")).drawings = Drawings({"tick": (stroke_of(track("tick")),)})
+    app = visit("Draw")
+    board(app).drawings = Drawings({"tick": (stroke_of(track("tick")),)})
     assert "hardly notices" in texts(run(app).markdown)

@@ -1,4 +1,4 @@
-"""Every view works, or explains itself, on awkward sets and with its sliders at either end."""
+"""Every tab works, or explains itself, on awkward sets and with its sliders at either end."""
 
 import json
 import re
@@ -6,14 +6,14 @@ import re
 import numpy as np
 import pytest
 
-from gak.datasets import BUNDLED, Dataset, to_bytes
+from gak.datasets import BUNDLED, Dataset
 from tests.pages.driver import (
     EVERY_TAB,
     press,
     run,
     session_of,
     texts,
-    upload,
+    upload_set,
     visit,
     wait_for_compare,
 )
@@ -61,26 +61,32 @@ CORNERS = [LOW, HIGH, LOW | {"kernel": "DTW"}, HIGH | {"kernel": "DTAK"}, LOW | 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-# The only views that may answer with words and no result, and what they must say.
+# The only tabs that may answer with words and no result, and what they must say.
 LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", "new")
 CLUSTERING = ("overview", "members", "how_many", "labels", "odd", "similar")
 UNLABELLED = {"experiment": "label", "labels": "no labels"}
-NUMERIC = (
-    dict.fromkeys(("result", "mistakes", "error_map", "tune"), "a number to predict") | UNLABELLED
-)
+OF_THE_SVM = ("result", "mistakes", "error_map", "tune")
+NUMERIC = dict.fromkeys(OF_THE_SVM, "a number to predict") | UNLABELLED
+ONE_CLASS = dict.fromkeys((*LEARNING, "experiment"), "of one class")
 ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
-    "one series": dict.fromkeys((*LEARNING, "experiment"), "of one class")
-    | dict.fromkeys(CLUSTERING, "no other"),
+    "one series": ONE_CLASS | dict.fromkeys(CLUSTERING, "no other"),
     "targets": NUMERIC,
     "one target": NUMERIC,
-    "one class": dict.fromkeys((*LEARNING, "experiment"), "of one class"),
+    "one class": ONE_CLASS,
     "no labels": dict.fromkeys(LEARNING, "no labels") | UNLABELLED,
-    "two series": dict.fromkeys(LEARNING, "holds only one class")
-    | {"experiment": "Each third", "views": None, "new": None, "how_many": "one cluster"},
+    "two series": {
+        **dict.fromkeys(("automatic", "why", *OF_THE_SVM), "holds only one class"),
+        "experiment": "Each third",
+        "how_many": "one cluster",
+    },
     "constant": dict.fromkeys(("automatic", "why", "views", "new", *CLUSTERING), "all the same"),
-    "10,000 points": {"error_map": "three training series", "experiment": "Each third"}
-    | dict.fromkeys(("gram", "shift"), ESTIMATE),
+    "10,000 points": {
+        "error_map": "three training series",
+        "experiment": "Each third",
+        "gram": ESTIMATE,
+        "shift": ESTIMATE,
+    },
     "95 classes": {"error_map": "three training series"},
 }
 ALWAYS_POSSIBLE = {
@@ -89,19 +95,18 @@ ALWAYS_POSSIBLE = {
     "upload": "Once a file is read",
     "mistakes": "Every test series was labelled correctly",
 }
-FAST_TABS = [
-    (page, view) for page, view in EVERY_TAB if page != "Compare"
-]  # Compare starts a process
+# Compare starts a process.
+FAST_TABS = [(page, view) for page, view in EVERY_TAB if page != "Compare"]
+QUICK_SETS = ("one series", "constant", "no labels", "markup")
 
 
 def worked_through(page, view, **query):
-    """The view after a visitor has given it what it asks for, and has waited for it."""
+    """The tab after a visitor has given it what it asks for, and has waited for it."""
     app = visit(page, view=view, **query)
     if view == "new" and app.file_uploader:
-        upload(app, "new.npz", to_bytes(session_of(app).loaded.data.sample(3), ".npz"))
-    if asking := [
-        button.label for button in app.button if button.label.startswith(("Tune", "Start", "Run"))
-    ]:
+        upload_set(app, session_of(app).loaded.data.sample(3))
+    asking = [each.label for each in app.button if each.label.startswith(("Tune", "Start", "Run"))]
+    if asking:
         press(app, asking[0])
     if page == "Compare" and asking:
         wait_for_compare(app)
@@ -109,64 +114,55 @@ def worked_through(page, view, **query):
     return app
 
 
+def results_of(app, view):
+    if view == "new":
+        return app.dataframe
+    if view == "archives":
+        return app.table
+    if view == "pad":
+        return [each for each in app.get("html") if 'class="bars"' in each.proto.body]
+    return app.get("plotly_chart")
+
+
 def assert_answers(app, view, excuse=None):
     if excuse:
         assert excuse in texts(app.info) + texts(app.error)
         return
     assert not app.error, app.error[0].value
-    bars = [each for each in app.get("html") if 'class="bars"' in each.proto.body]
-    shown = {"new": app.dataframe, "archives": app.table, "pad": bars}.get(
-        view, app.get("plotly_chart")
-    )
-    assert shown or ALWAYS_POSSIBLE[view] in texts(app.info)
+    assert results_of(app, view) or ALWAYS_POSSIBLE[view] in texts(app.info)
     written = texts([*app.metric, *app.markdown, *app.caption, *app.warning, *app.info])
-    assert not re.search(
-        r"(?<![a-z])(nan|inf)(?![a-z])", written + "".join(str(t.value) for t in app.table), re.I
-    )
+    written += "".join(str(table.value) for table in app.table)
+    assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", written, re.IGNORECASE)
     if view == "experiment":
         assert app.dataframe[0].value["error %"].between(0, 100).tolist() == [True] * 8
 
 
 def slow_if(condition, *values):
-    return pytest.param(*values, marks=[pytest.mark.slow] * condition)
+    return pytest.param(*values, marks=[pytest.mark.slow] if condition else [])
 
 
 @pytest.mark.parametrize(
-    ("name", "page", "view"),
-    [
-        slow_if(
-            name not in ("one series", "constant", "no labels", "markup") or page == "Compare",
-            name,
-            page,
-            view,
-        )
-        for name in AWKWARD
-        for page, view in EVERY_TAB
-    ],
+    ("page", "view"), [slow_if(page == "Compare", page, view) for page, view in EVERY_TAB]
 )
+@pytest.mark.parametrize("name", [slow_if(name not in QUICK_SETS, name) for name in AWKWARD])
 def test_awkward_sets(name, page, view):
     excuse = EXCUSES.get(name, {}).get(view)
-    app = (
-        visit(page, view=view, data=AWKWARD[name])
-        if excuse == ESTIMATE
-        else worked_through(page, view, data=AWKWARD[name])
-    )
-    assert_answers(app, view, excuse)
+    open_tab = visit if excuse == ESTIMATE else worked_through
+    assert_answers(open_tab(page, view=view, data=AWKWARD[name]), view, excuse)
 
 
 @pytest.mark.parametrize(("page", "view"), FAST_TABS)
 @pytest.mark.slow
 def test_sliders_at_either_end(page, view):
-    for corner in CORNERS if page in ("Gram spectra", "Classify") else CORNERS[:2]:
-        assert_answers(worked_through(page, view, set="JapaneseVowels", keep=60, **corner), view)
-        assert_answers(
-            worked_through(page, view, data=AWKWARD["constant"], **corner),
-            view,
-            EXCUSES["constant"].get(view),
-        )
+    corners = CORNERS if page in ("Gram spectra", "Classify") else [LOW, HIGH]
+    for corner in corners:
+        app = worked_through(page, view, set="JapaneseVowels", keep=60, **corner)
+        assert_answers(app, view)
+        app = worked_through(page, view, data=AWKWARD["constant"], **corner)
+        assert_answers(app, view, EXCUSES["constant"].get(view))
 
 
-@pytest.mark.parametrize("name", [slow_if(name != "BasicMotions", name) for name in BUNDLED])
+@pytest.mark.parametrize("name", BUNDLED)
 @pytest.mark.slow
 def test_bundled_sets(name):
     for page, view in FAST_TABS:

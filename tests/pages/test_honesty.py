@@ -1,4 +1,4 @@
-"""Sentences follow the figure, downloads say what they hold, and buttons change only what they name."""
+"""Sentences follow the figure, downloads say what they hold, and buttons do what they name."""
 
 import base64
 import json
@@ -11,7 +11,7 @@ import gak
 from gak.datasets import Dataset
 from gak.figures.style import told_apart
 from gak.learn.storage import model_bytes
-from tests.pages.driver import EVERY_TAB, press, run, session_of, texts, upload, visit
+from tests.pages.driver import EVERY_TAB, press, query_of, run, session_of, texts, upload_set, visit
 
 RNG = np.random.default_rng(0)
 
@@ -30,19 +30,18 @@ def test_a_kernel_that_sees_only_the_lengths_is_named_and_cured(view, band):
 
 def test_labelling_new_series_warns_of_the_sliders_kernel_and_only_then_shows_them():
     assert not visit("Classify", view="new", sigma=0.001).select_slider
-    assert "close to the identity" in texts(
-        visit("Classify", view="new", model="sliders", sigma=0.001).warning
-    )
+    app = visit("Classify", view="new", model="sliders", sigma=0.001)
+    assert "close to the identity" in texts(app.warning)
 
 
 @pytest.mark.parametrize(
     "query", [{"set": "shifted"}, {"T": 1}, {"set": "Libras"}, {"set": "Libras", "T": 9}]
 )
 def test_a_cross_is_spoken_of_only_where_one_is_drawn(query):
-    app = visit("Positive definiteness", **query)
-    words = texts(app.markdown)
+    words = texts(visit("Positive definiteness", **query).markdown)
     assert ("marked ✕" in words) == (words.count("none negative") < 2)
-    assert ("the SC kernel" in words) == ("T" in query) != ("the DTW kernel" in words)
+    assert ("the SC kernel" in words) == ("T" in query)
+    assert ("the DTW kernel" in words) == ("T" not in query)
 
 
 @pytest.mark.parametrize(
@@ -72,11 +71,12 @@ def test_the_tiny_pair_can_be_checked_by_hand():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_class_of_one_is_named_whatever_the_order_of_the_rows(seed):
-    for labels, place in ((["lone"] + ["a"] * 10, "error"), (["lone"] + ["a", "b"] * 5, "warning")):
+    def classify(labels):
         shuffled = np.random.default_rng(seed).permutation(labels)
-        assert "'lone'" in texts(
-            getattr(visit("Classify", data=Dataset(RNG.normal(size=(11, 6)), shuffled)), place)
-        )
+        return visit("Classify", data=Dataset(RNG.normal(size=(11, 6)), shuffled))
+
+    assert "'lone'" in texts(classify(["lone"] + ["a"] * 10).error)
+    assert "'lone'" in texts(classify(["lone"] + ["a", "b"] * 5).warning)
 
 
 @pytest.mark.parametrize("ids", [None, [f"take {k}" for k in range(60)]])
@@ -86,52 +86,49 @@ def test_mistakes_go_by_the_users_rows_and_show_any_channel(ids, offered):
     table = app.dataframe[0].value
     (name,) = [name.removeprefix("▶ ") for name in table["id"] if name.startswith("▶")]
     assert name == offered.tables["mistakes"]["id"].iloc[1]
-    mistaken, series = drawn(app)["data"][-1], data.series[int(name.split()[-1])]
-    assert mistaken["name"] == f"series {name}"
-    np.testing.assert_array_equal(
-        np.frombuffer(base64.b64decode(mistaken["y"]["bdata"])), series[:, 2]
-    )
+
+    line = drawn(app)["data"][-1]
+    heights = np.frombuffer(base64.b64decode(line["y"]["bdata"]))
+    position = int(name.split()[-1])
+    assert line["name"] == f"series {name}"
+    np.testing.assert_array_equal(heights, data.series[position][:, 2])
 
 
 def test_the_gram_matrix_is_downloaded_with_ids_in_the_figures_order(offered):
-    visit(
-        "Gram spectra",
-        data=(data := Dataset(RNG.normal(size=(4, 5)), list("abab"), ids=list("wxyz"))),
-    )
+    data = Dataset(RNG.normal(size=(4, 5)), list("abab"), ids=list("wxyz"))
+    visit("Gram spectra", data=data)
     table = offered.tables["gram"]
-    assert list(table) == ["id", "class", "id w", "id y", "id x", "id z"] and table[
-        "class"
-    ].tolist() == list("aabb")
+    assert list(table) == ["id", "class", "id w", "id y", "id x", "id z"]
+    assert table["class"].tolist() == list("aabb")
     expected = gak.GA(gak.heuristic_sigma(data.series))(data.select([0, 2, 1, 3]).series)
     np.testing.assert_allclose(table.iloc[:, 2:], expected)
 
 
 @pytest.mark.parametrize("family", ["tempered", "TGA", "SC", "DTAK"])
 def test_what_tune_finds_is_applied_exactly(family):
-    app = press(
-        visit("Classify", view="tune", set="ItalyPowerDemand", keep=400, family=family, lam=2),
-        "Tune",
-    )
-    tuned, accuracy = eval(app.code[-1].value.splitlines()[1]), app.metric[0].value
+    app = visit("Classify", view="tune", set="ItalyPowerDemand", keep=400, family=family, lam=2)
+    press(app, "Tune")
+    tuned = eval(app.code[-1].value.splitlines()[1]).kernel
+    accuracy = app.metric[0].value
     assert press(app, "Use this kernel").metric[0].value == accuracy
-    linked = visit(
-        "Gram spectra",
-        **{name: np.ravel(value)[0] for name, value in app.query_params.items()}
-        | {"view": "matrix"},
-    )
+
+    linked = visit("Gram spectra", **query_of(app) | {"view": "matrix"})
     used = eval(re.search(r"numbers = (gak\.\w+\(.*?\))", linked.code[0].value)[1])
-    rest, sigma = vars(tuned.kernel).copy(), vars(used).pop("sigma", 1)
-    assert sigma == pytest.approx(rest.pop("sigma", 1), rel=1e-15) and vars(used) == rest
+    expected = vars(tuned).copy()
+    if "sigma" in expected:  # it passes through the link as a multiple
+        expected["sigma"] = pytest.approx(tuned.sigma, rel=1e-15)
+    assert vars(used) == expected
 
 
 def test_the_map_marks_the_sliders_cell():
-    on, off = (
-        visit("Classify", view="error_map", set="cbf", length=20, sigma=sigma, T=5)
-        for sigma in (0.1, 0.2)
-    )
-    (frame,) = drawn(on)["layout"]["shapes"]
+    def error_map(sigma):
+        return visit("Classify", view="error_map", set="cbf", length=20, sigma=sigma, T=5)
+
+    (frame,) = drawn(error_map(0.1))["layout"]["shapes"]
     assert (round(frame["x0"] + 0.5), round(frame["y0"] + 0.5)) == (1, 2)
-    assert not drawn(off)["layout"].get("shapes") and "not on this map" in texts(off.caption)
+    between_cells = error_map(0.2)
+    assert not drawn(between_cells)["layout"].get("shapes")
+    assert "not on this map" in texts(between_cells.caption)
 
 
 def test_a_remedy_is_offered_only_for_its_cause():
@@ -152,12 +149,8 @@ def test_a_range_that_shrinks_is_no_fault_of_the_visitor():
 
 
 def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
-    fresh, model = gak.generate("cbf", n=3), gak.AutoClassifier().fit(gak.generate("cbf", n=9))
-    app = upload(
-        visit("Classify", view="new", model="saved"),
-        "new.npz",
-        gak.datasets.to_bytes(fresh, ".npz"),
-    )
+    model = gak.AutoClassifier().fit(gak.generate("cbf", n=9))
+    app = upload_set(visit("Classify", view="new", model="saved"), gak.generate("cbf", n=3))
     app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
     visit("Data", run(app))
     assert len(visit("Classify", app, view="new", model="saved").dataframe[0].value) == 3
@@ -165,18 +158,11 @@ def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
 
 @pytest.mark.parametrize(("page", "view"), EVERY_TAB)
 def test_labels_that_screen_readers_speak_have_no_markup(page, view):
-    app = visit(
-        page, view=view, set="cbf", n=12, length=8, pair="typed" if view == "matches" else "set"
-    )
-    widgets = [
-        *app.slider,
-        *app.select_slider,
-        *app.number_input,
-        *app.text_input,
-        *app.selectbox,
-        *app.toggle,
-    ]
-    assert not [widget.label for widget in widgets if re.search(r"\*\*|:\w+\[|\$", widget.label)]
+    pair = "typed" if view == "matches" else "set"
+    app = visit(page, view=view, set="cbf", n=12, length=8, pair=pair)
+    kinds = ("slider", "select_slider", "number_input", "text_input", "selectbox", "toggle")
+    labels = [widget.label for kind in kinds for widget in app.get(kind)]
+    assert not [label for label in labels if re.search(r"\*\*|:\w+\[|\$", label)]
 
 
 @pytest.mark.parametrize(
@@ -199,16 +185,8 @@ def test_shortened_names_differ(labels):
 
 def test_a_large_confusion_matrix_has_names_and_its_hover_has_them_whole():
     labels = [f"a very long name of class {k // 4}" for k in range(160)]
-    figure = drawn(
-        visit(
-            "Classify",
-            view="result",
-            data=Dataset(np.repeat(np.eye(40), 4, 0) + RNG.normal(0, 0.01, (160, 40)), labels),
-            T=1,
-        )
-    )
+    X = np.repeat(np.eye(40), 4, axis=0) + RNG.normal(0, 0.01, (160, 40))
+    figure = drawn(visit("Classify", view="result", data=Dataset(X, labels), T=1))
     assert len(set(figure["layout"]["yaxis"]["ticktext"])) == 20
-    assert (
-        figure["data"][0]["hovertext"][0][0]
-        == f"true: {labels[0]}<br>predicted: {labels[0]}<br>4 series, 100%"
-    )
+    hover = figure["data"][0]["hovertext"][0][0]
+    assert hover == f"true: {labels[0]}<br>predicted: {labels[0]}<br>4 series, 100%"

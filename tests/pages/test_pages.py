@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import gak
-from gak.datasets import EXAMPLES, Dataset, to_bytes
+from gak.datasets import EXAMPLES, Dataset
 from gak.datasets.download import cache_path
 from gak.datasets.writing import npz_bytes
 from gak.learn.storage import model_bytes
@@ -16,52 +16,39 @@ from tests import oracle
 from tests.pages.driver import (
     EVERY_TAB,
     TABS,
+    assert_code_reproduces,
     press,
     run,
     session_of,
     texts,
     upload,
+    upload_set,
     visit,
     wait_for_compare,
     wait_until,
 )
 
 WITHOUT_FIGURES = ("upload", "archives", "new", "experiment", "pad")
-SETTINGS = [
-    {"set": "cbf", "n": 24, "length": 20, "noise": 0.6},
-    {
-        "set": "Libras",
-        "distinct": 1,
-        "keep": 100,
-        "resample": 12,
-        "znorm": 1,
-        "sigma": 0.37,
-        "T": 5,
-        "lam": 0.5,
-    }
-    | {
-        "local": "laplace",
-        "kernel": "DTAK",
-        "temperature": 2,
-        "matrix": "cumulative",
-        "i": 7,
-        "family": "GA",
-    },
-]
+GENERATED = {"set": "cbf", "n": 24, "length": 20, "noise": 0.6}
+PREPARED = {
+    "set": "Libras",
+    "distinct": 1,
+    "keep": 100,
+    "resample": 12,
+    "znorm": 1,
+    "sigma": 0.37,
+    "T": 5,
+    "lam": 0.5,
+    "local": "laplace",
+    "kernel": "DTAK",
+    "temperature": 2,
+    "matrix": "cumulative",
+    "i": 7,
+    "family": "GA",
+}
 
 
-def assert_code_reproduces(app, offered):
-    snippets = [block.value for block in app.code if "numbers = " in block.value]
-    assert len(snippets) == len(offered)
-    for snippet, shown in zip(snippets, offered.values(), strict=True):
-        exec(snippet, scope := {})
-        found, shown = (
-            pd.DataFrame(np.asarray(values)).infer_objects() for values in (scope["numbers"], shown)
-        )
-        pd.testing.assert_frame_equal(found, shown, check_dtype=False, rtol=1e-9, atol=1e-11)
-
-
-@pytest.mark.parametrize("settings", SETTINGS, ids=["generated", "prepared"])
+@pytest.mark.parametrize("settings", [GENERATED, PREPARED], ids=["generated", "prepared"])
 @pytest.mark.parametrize(
     ("page", "view"), [(page, view) for page, view in EVERY_TAB if view not in WITHOUT_FIGURES]
 )
@@ -103,7 +90,8 @@ def test_a_mistyped_series_is_explained_and_kept(text):
 
 
 def test_the_sliders_move_the_gram_matrix_and_hold_on_the_next_page(offered):
-    app, X = visit("Gram spectra", set="JapaneseVowels"), gak.load("JapaneseVowels").series
+    X = gak.load("JapaneseVowels").series
+    app = visit("Gram spectra", set="JapaneseVowels")
     app.select_slider(key="sigma_widget").set_value(0.5)
     run(app).select_slider(key="T_widget").set_value(8)
     run(app)
@@ -167,9 +155,8 @@ def test_ruinous_regimes_are_noticed_and_cured(query, sentence, cure):
 
 
 def test_a_tempered_kernel_is_not_blamed_for_the_untempered_count():
-    assert "too unequal" not in texts(
-        visit("Gram spectra", set="PickupGestureWiimoteZ", temperature=1).warning
-    )
+    app = visit("Gram spectra", set="PickupGestureWiimoteZ", temperature=1)
+    assert "too unequal" not in texts(app.warning)
 
 
 def test_values_beyond_the_colour_bar_are_named(offered):
@@ -198,9 +185,8 @@ def test_one_click_starts_all_the_long_calls_of_a_view_as_jobs(monkeypatch, offe
 
 def test_the_gaps_of_a_downloaded_set_are_filled_on_request(offered, tmp_path, monkeypatch):
     monkeypatch.setenv("GAK_CACHE", str(tmp_path))
-    cache_path("DodgerLoopDay").write_bytes(
-        npz_bytes([[1, np.nan, 3], [4, 5, 6]], labels=["a", "b"])
-    )
+    with_a_gap = npz_bytes([[1, np.nan, 3], [4, 5, 6]], labels=["a", "b"])
+    cache_path("DodgerLoopDay").write_bytes(with_a_gap)
     app = visit("Data", set="DodgerLoopDay")
     assert "There is a gap" in texts(app.error)
     assert_code_reproduces(press(app, "Fill the gaps"), offered)
@@ -233,17 +219,15 @@ def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
     assert "bad.ts" in texts(app.error)
     assert "mine, is still the set" in texts(app.info)
     assert visit("Gram spectra", app).selectbox(key="set_widget").value == "upload"
-    assert not any(
-        "mine" in name for name in visit("Data", set="upload").selectbox(key="set_widget").options
-    )
+
+    stranger = visit("Data", set="upload")
+    assert not any("mine" in name for name in stranger.selectbox(key="set_widget").options)
 
 
 def test_the_same_values_keep_each_visitors_own_names():
     for name in ("first", "second"):
-        content = gak.datasets.to_bytes(
-            Dataset([[1, 2], [3, 5]], name=name, ids=np.array([name, "b"])), ".npz"
-        )
-        app = upload(visit("Data", view="upload"), "same.npz", content)
+        data = Dataset([[1, 2], [3, 5]], name=name, ids=np.array([name, "b"]))
+        app = upload_set(visit("Data", view="upload"), data, "same.npz")
         assert f"{name} is now the set" in texts(app.success)
         assert app.dataframe[0].value["id"][0] == name
 
@@ -266,28 +250,27 @@ def test_labelling_new_series(kind):
     fresh = gak.generate("warped", n=8, length=40, seed=5)
     app = visit("Classify", view="new", set="warped", n=20, resample=30, znorm=1)
     app.radio[0].set_value(kind)
-    upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
+    upload_set(app, fresh)
     if kind == "tuned":
         press(app, "Tune")
     assert app.dataframe[0].value["predicted"].tolist() == fresh.labels.tolist()
 
 
 def test_a_saved_model_labels_new_series_whatever_the_set_and_warns_of_strange_ones():
-    fresh, model = (
-        gak.generate("warped", n=8, seed=5),
-        gak.AutoClassifier().fit(gak.generate("warped", n=20)),
-    )
+    fresh = gak.generate("warped", n=8, seed=5)
+    model = gak.AutoClassifier().fit(gak.generate("warped", n=20))
     app = visit("Classify", view="new", set="Libras", znorm=1)
     app.radio[0].set_value("saved")
-    upload(app, "new.npz", gak.datasets.to_bytes(fresh, ".npz"))
+    upload_set(app, fresh)
     app.file_uploader[1].set_value(("model.npz", model_bytes(model)[:-9], "application/zip"))
     assert "not a readable model" in texts(run(app).error)
+
     app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
-    np.testing.assert_allclose(
-        run(app).dataframe[0].value["probability"], model.predict_proba(fresh).max(axis=1)
-    )
+    table = run(app).dataframe[0].value
+    np.testing.assert_allclose(table["probability"], model.predict_proba(fresh).max(axis=1))
     assert not app.warning
-    upload(app, "far.npz", gak.datasets.to_bytes(Dataset([100 * x for x in fresh.series]), ".npz"))
+
+    upload_set(app, Dataset([100 * x for x in fresh.series]), "far.npz")
     assert "Check its units" in texts(app.warning)
 
 
@@ -298,7 +281,7 @@ def test_labelling_matches_channels_by_name_after_the_preparation():
     data = Dataset(series, ["a", "b"] * 8, channel_names=["left", "right"])
     swapped = Dataset([50 * x[:, ::-1] for x in series[:4]], channel_names=["right", "left"])
     app = visit("Classify", view="new", data=data, znorm=1)
-    upload(app, "new.csv", gak.datasets.to_bytes(swapped, ".csv"))
+    upload_set(app, swapped, "new.csv")
     assert app.dataframe[0].value["predicted"].tolist() == ["a", "b"] * 2
 
 
@@ -315,14 +298,11 @@ def test_compare_goes_on_across_a_page_switch(offered):
 
 @pytest.mark.slow
 def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
-    app = press(
-        visit("Compare", data=Dataset(np.eye(2), ["a", "b"], name="bare"), also="BasicMotions"),
-        "Run",
-    )
+    too_small = Dataset(np.eye(2), ["a", "b"], name="bare")
+    app = press(visit("Compare", data=too_small, also="BasicMotions"), "Run")
     wait_for_compare(app)
-    assert texts(run(app).error).startswith("bare: ") and set(app.dataframe[0].value["set"]) == {
-        "BasicMotions"
-    }
+    assert texts(run(app).error).startswith("bare: ")
+    assert set(app.dataframe[0].value["set"]) == {"BasicMotions"}
     visit("Compare", app, set="cbf")
     assert not app.error and not app.dataframe
 
@@ -330,14 +310,24 @@ def test_a_set_that_fails_in_compare_is_named_and_spoils_no_other():
 @pytest.mark.slow
 def test_cancelling_compare_ends_the_process_and_keeps_its_rows():
     app = press(visit("Compare", set="Libras", mode="full"), "Run")
-    running = next(iter(session_of(app).work.comparisons.values())).job
-    wait_until(lambda: running.results)
+    (comparison,) = session_of(app).work.comparisons.values()
+    wait_until(lambda: comparison.results)
     assert visit("Compare", app, set="cbf", mode="quick").get("progress")
+
     visit("Compare", app, set="Libras", mode="quick")
     press(app, "Cancel")
-    assert running.ended.wait(30) and running.process.exitcode != 0
+    assert comparison.job.ended.wait(30)
+    assert comparison.job.process.exitcode != 0
     assert "was cancelled after" in texts(app.caption)
     assert app.dataframe[0].value["kernel"][0] == "DTW"
+
+
+def uploaded(app):
+    return session_of(app).work.upload.value
+
+
+def role_boxes(app):
+    return {box.label: box for box in app.selectbox if "_role_" in box.key}
 
 
 def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monkeypatch):
@@ -348,55 +338,59 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
     )
     content = f"My study\nid,time,subject,x,y,label\n{rows}".encode()
     app = upload(visit("Data", view="upload"), "study.csv", content)
+    roles = [box.value for box in role_boxes(app).values()]
+    assert roles == ["id", "time", "channel", "channel", "channel", "label"]
+    assert app.text_input[0].value == "1"
+    assert "subject" in texts(app.warning) and not app.success
 
-    def roles():
-        return {box.label: box for box in app.selectbox if "_role_" in box.key}
-
-    assert [box.value for box in roles().values()] == [
-        "id",
-        "time",
-        "channel",
-        "channel",
-        "channel",
-        "label",
-    ]
-    assert app.text_input[0].value == "1" and "subject" in texts(app.warning) and not app.success
     press(app, "The group is subject")
     for column, role, channels in (
         ("y", "left out", ("x",)),
         ("y", "channel", ("x", "y")),
         ("x", "left out", ("y",)),
     ):
-        roles()[column].set_value(role)
-        data = session_of(run(app)).work.upload.value
-        assert data.channel_names == channels and data.groups.tolist() == list("0011")
+        role_boxes(app)[column].set_value(role)
+        data = uploaded(run(app))
+        assert data.channel_names == channels
+        assert data.groups.tolist() == list("0011")
+
     monkeypatch.chdir(tmp_path)
     (tmp_path / "study.csv").write_bytes(content)
     assert_code_reproduces(app, offered)
-    assert session_of(press(app, "Undo")).work.upload.value.channel_names == ("subject", "x", "y")
+    assert uploaded(press(app, "Undo")).channel_names == ("subject", "x", "y")
+
+
+def test_the_plans_controls_cut_a_recording_into_windows():
+    rows = "".join(f"{t},{t * t % 7}\n" for t in range(100))
+    app = upload(visit("Data", view="upload"), "long.csv", f"time,x\n{rows}".encode())
+    next(box for box in app.selectbox if box.label.startswith("Cut")).set_value("Into windows")
+    assert [len(x) for x in uploaded(run(app)).series] == [50, 50]
+    next(field for field in app.number_input if field.label == "Step").set_value(25)
+    assert [len(x) for x in uploaded(run(app)).series] == [50, 50, 50]
 
 
 def test_several_files_are_labelled_by_their_names():
-    app, names = visit("Data", view="upload"), ["tap_1", "tap_2", "wave 1"]
-    app.file_uploader[0].set_value(
-        [(f"{name}.csv", b"time,x\n0,1\n1,3\n2,2\n", "text/csv") for name in names]
-    )
-    data = session_of(run(app)).work.upload.value
-    assert (data.ids.tolist(), data.labels.tolist()) == (names, ["tap", "tap", "wave"])
+    names = ["tap_1", "tap_2", "wave 1"]
+    files = [(f"{name}.csv", b"time,x\n0,1\n1,3\n2,2\n", "text/csv") for name in names]
+    app = visit("Data", view="upload")
+    app.file_uploader[0].set_value(files)
+    data = uploaded(run(app))
+    assert data.ids.tolist() == names
+    assert data.labels.tolist() == ["tap", "tap", "wave"]
 
 
 def test_windows_on_the_data_page(offered):
     app = visit("Data", set="cbf", n=6, length=20, window=10, step=5)
     data = session_of(app).loaded.data
-    assert (len(data.series), len(set(data.groups))) == (18, 6)
+    assert len(data.series) == 18
+    assert len(set(data.groups)) == 6
     assert_code_reproduces(app, offered)
 
 
 def test_new_series_that_are_shorter_than_a_window_are_reported():
     app = visit("Classify", set="cbf", n=6, length=20, window=10, view="new")
-    new = to_bytes(gak.Dataset([np.arange(25.0) ** 2, np.arange(9.0) ** 2]), ".npz")
-    app.file_uploader[0].set_value([("new.npz", new, "application/zip")])
-    assert "shorter than a window: 1 series" in texts(run(app).warning)
+    upload_set(app, Dataset([np.arange(25.0) ** 2, np.arange(9.0) ** 2]))
+    assert "shorter than a window: 1 series" in texts(app.warning)
 
 
 def test_the_cluster_slider_gives_the_librarys_clusters(offered):
@@ -404,9 +398,8 @@ def test_the_cluster_slider_gives_the_librarys_clusters(offered):
     assert app.slider[0].value == 3
     app.slider[0].set_value(5)
     assert "clusters" in run(app).query_params
-    np.testing.assert_array_equal(
-        offered["labels"], gak.AutoClusterer(5).fit_predict(gak.generate("cbf"))
-    )
+    expected = gak.AutoClusterer(5).fit_predict(gak.generate("cbf"))
+    np.testing.assert_array_equal(offered["labels"], expected)
     assert "too few different series" in texts(visit("Cluster", set="cbf", n=6, clusters=9).warning)
 
 
@@ -414,11 +407,9 @@ def test_classify_predicts_a_number_and_asks_if_there_are_labels_too(offered):
     X = np.random.default_rng(0).normal(size=(20, 8))
     data = Dataset(X, ["a", "b"] * 10, targets=X.sum(axis=1))
     assert visit("Classify", data=data).metric[0].label == "Test accuracy"
-    app, expected = (
-        visit("Classify", data=data, predict="target"),
-        gak.evaluate(gak.AutoRegressor(), data),
-    )
-    assert app.metric[0].value == f"{expected.rmse:.3g}" and f"{expected.mean_rmse:.3g}" in texts(
-        app.markdown
-    )
+
+    app = visit("Classify", data=data, predict="target")
+    expected = gak.evaluate(gak.AutoRegressor(), data)
+    assert app.metric[0].value == f"{expected.rmse:.3g}"
+    assert f"{expected.mean_rmse:.3g}" in texts(app.markdown)
     pd.testing.assert_frame_equal(offered["predictions"], expected.predictions)

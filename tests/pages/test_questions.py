@@ -48,31 +48,32 @@ def test_awkward_sets_have_answers(page, name):
     for question in questions(app):
         question.set_value(question.options[0])
     said = texts([*run(app).success, *app.info])
-    assert len(
-        re.findall(r"\*\*(?:Right|No:)|no similarity between different series to lose", said)
-    ) == len(questions(app))
+    verdicts = re.findall(r"\*\*(?:Right|No:)|no similarity between different series to lose", said)
+    assert len(verdicts) == len(questions(app))
     assert not app.error and not re.search(r"\b(nan|inf)\b", said)
 
 
 def test_the_cheapest_paths_share_is_that_among_all_paths():
-    x, y = [0, 0.01, 0.03, 1], [0, 0.02, 0.03, 0.99, 1]
+    x = [0, 0.01, 0.03, 1]
+    y = [0, 0.02, 0.03, 0.99, 1]
     paths = gak.theory.paths(gak.GA(0.01 * gak.heuristic_sigma([x, y])), x, y)
     share = paths["share"][paths["cost"].idxmin()]
     choice, reason = right_answer(visit("Start", data=gak.Dataset([x, y])))
-    assert f"${tex(share)}$" in reason and choice == (
-        "More than half" if share > 0.5 else "From 1% to half"
-    )
+    assert f"${tex(share)}$" in reason
+    assert choice == ("More than half" if share > 0.5 else "From 1% to half")
 
 
 def test_the_answer_on_warping_follows_the_set():
     assert right_answer(visit("Alignment", data=TINY))[0] == "It falls to 0"
+
     pair = [[0, 1, 0, 0, 0], [0, 0, 0, 1, 0]]
     logs = oracle.log_gram(gak.GA(0.1 * gak.heuristic_sigma(pair), T=1), pair, pair)
     choice, reason = right_answer(visit("Alignment", data=gak.Dataset(pair), sigma=0.1))
-    assert choice == "It falls" and tex(np.exp(logs[0, 1])).replace("\\", "") in reason
-    assert (
-        right_answer(visit("Alignment", data=gak.Dataset([pair[0]] * 2)))[0] == "It stays the same"
-    )
+    assert choice == "It falls"
+    assert tex(np.exp(logs[0, 1])).replace("\\", "") in reason
+
+    twins = gak.Dataset([pair[0], pair[0]])
+    assert right_answer(visit("Alignment", data=twins))[0] == "It stays the same"
 
 
 def test_the_answers_on_dominance_and_spectra():
