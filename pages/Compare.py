@@ -94,6 +94,8 @@ def figure_3(rows: Call, repeats: int) -> None:
     summary = summarise(result(rows))
     show.picture(results.errors_by_kernel(summary), "figure_3", "Test error by kernel and set")
     formats = {name: st.column_config.NumberColumn(format=each) for name, each in FORMATS.items()}
+    # The first rows to arrive have the shortest names, and would set the width.
+    formats["kernel"] = st.column_config.TextColumn(width=90)
     show.table("figure_3", summary, column_config=formats, placeholder="")
     st.caption(
         "The parameters are the medians of those chosen. A ridge mends a Gram matrix with "

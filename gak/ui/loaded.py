@@ -16,8 +16,8 @@ from gak.drawing.board import FILE_NAME
 from gak.drawing.drawings import Drawings
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
-from gak.heuristics import Scales, median_log
-from gak.kernels import AlignmentKernel, log_normalised, temper
+from gak.heuristics import Scales
+from gak.kernels import AlignmentKernel
 from gak.learn.labelling import series_names
 from gak.ui import session, state
 from gak.ui.calls import Call, result
@@ -29,20 +29,23 @@ MAX_SERIES_USED = 3000  # even "the whole set" is sampled beyond this
 
 @dataclass(frozen=True)
 class LoadedSet:
+    """A set, as a tab gets it.
+
+    call: makes `data`, and stands for it in other calls.
+    scales: a part keeps those of the whole set, so that σ means the same on every page.
+    names: of its series, as the whole set has them.
+    """
+
     data: Dataset
-    call: Call  # makes `data`, and stands for it in other calls
-    scales: Scales  # a part keeps those of the whole set, so that σ means the same on every page
-    names: np.ndarray  # of its series, as the whole set has them
+    call: Call
+    scales: Scales
+    names: np.ndarray
 
     @classmethod
     def of(cls, call: Call) -> "LoadedSet":
         data = result(call)
-        return cls(
-            data,
-            call,
-            result(Call(Scales.of, call.series).cached("Measuring the set")),
-            series_names(data),
-        )
+        scales = result(Call(Scales.of, call.series).cached("Measuring the set"))
+        return cls(data, call, scales, series_names(data))
 
     def part(self, call: Call, positions: np.ndarray) -> "LoadedSet":
         """`call` makes the set of the series at these positions."""
@@ -82,51 +85,45 @@ class LoadedSet:
             return self.at_sliders(state.get("kernel"), temperature=state.get("t"))
         return self.tempered(state.get("kernel"), state.get("temperature"))
 
-    def sliders_at(self, kernel: Any) -> dict[str, Any]:
-        """The parameters at which `kernel` gives this one."""
-        name, values = type(kernel).__name__, asdict(kernel)
-        if "sigma" in values:
-            values["sigma"] /= FAMILIES[name].heuristic_sigma(self.scales)
-        is_plain = not FAMILIES[name].temperatures and kernel.temperature == 1
-        return values | {
-            "kernel": name,
-            "temperature": None,
-            "t": None if is_plain else kernel.temperature,
-        }
-
     def tempered(self, name: str, factor: float | None = None, **changes: Any) -> AlignmentKernel:
-        """The same at a multiple of the heuristic temperature. With None, it has the family's usual one."""
+        """`at_sliders`, at a multiple of the heuristic temperature. None is the family's usual."""
         base = self.at_sliders(name, **changes)
         if factor is None and not FAMILIES[name].temperatures:
             return base
-        return replace(base, temperature=(factor or 1) * median_log(base, result(self._logs(base))))
+        heuristic = Call(gak.heuristic_temperature, base, self.call.series)
+        heuristic.cached("Measuring the temperature", self.cost(base))
+        return replace(base, temperature=(factor or 1) * result(heuristic))
+
+    def sliders_at(self, kernel: Any) -> dict[str, Any]:
+        """The parameters of `state` at which the sidebar gives this kernel."""
+        name = type(kernel).__name__
+        family = FAMILIES[name]
+        values = asdict(kernel)
+        if "sigma" in values:
+            values["sigma"] /= family.heuristic_sigma(self.scales)
+        is_plain = not family.temperatures and kernel.temperature == 1
+        t = None if is_plain else kernel.temperature
+        return values | {"kernel": name, "temperature": None, "t": t}
 
     def cost(self, kernel: gak.Kernel | None = None) -> float:
-        """That of the Gram matrix, by default with no band."""
+        """Roughly the nanoseconds that the Gram matrix takes, by default GA's with no band."""
         typical = self.data.series[np.abs(self.lengths - self.lengths.mean()).argmin()]
-        return self.count * (self.count + 1) / 2 * (kernel or gak.GA(1)).cost(typical, typical)
-
-    def _logs(self, kernel: AlignmentKernel) -> Call:
-        base = replace(kernel, temperature=1.0)
-        return Call(log_normalised, base, self.call.series).cached(
-            "Computing the Gram matrix", self.cost(base)
-        )
+        pairs = self.count * (self.count + 1) / 2
+        return pairs * (kernel or gak.GA(1)).cost(typical, typical)
 
     def gram(self, kernel: AlignmentKernel) -> Call:
-        return Call(kernel, self.call.series).computed_by(
-            Call(temper, self._logs(kernel), kernel.temperature)
-        )
+        return Call(kernel, self.call.series).cached("Computing the Gram matrix", self.cost(kernel))
 
     def spectra(self, kernels: dict[str, AlignmentKernel]) -> Call:
-        each = {
-            name: Call(gak.theory.spectrum, self.gram(kernel)) for name, kernel in kernels.items()
+        """A table with a column of eigenvalues for each kernel, by its name."""
+        columns = {
+            name: Call(gak.theory.spectrum, self.gram(kernel)).cached("Finding the eigenvalues")
+            for name, kernel in kernels.items()
         }
-        return Call(
-            pd.DataFrame,
-            {name: call.cached("Finding the eigenvalues") for name, call in each.items()},
-        )
+        return Call(pd.DataFrame, columns)
 
     def sample(self, count: int) -> "LoadedSet":
+        """At most this many series. It is this very object if that is all of them."""
         if count >= self.count:
             return self
         positions = result(Call(sample_indices, self.call, count).cached("Sampling"))
@@ -134,14 +131,15 @@ class LoadedSet:
 
     def live_sample(self, matrices: int = 1, most: int = MAX_LIVE_SERIES) -> "LoadedSet":
         """As many series as let this many Gram matrices follow a slider."""
-        return self.sample(
-            min(most, max(4, int(self.count * math.sqrt(LIVE_COST / matrices / self.cost()))))
-        )
+        share = math.sqrt(LIVE_COST / matrices / self.cost())
+        affordable = max(4, int(self.count * share))
+        return self.sample(min(most, affordable))
 
 
 def prepared(data: Call) -> Call:
     """With each series resampled and normalised as the Data page says."""
-    data = data.resample(state.get("resample")) if state.get("resample") else data
+    if state.get("resample"):
+        data = data.resample(state.get("resample"))
     return data.z_normalise() if state.get("znorm") else data
 
 
@@ -160,7 +158,7 @@ def as_compared(strokes: Call) -> Call:
 
 
 def drawings(which: Drawings | None = None) -> Call:
-    """By default, the visitor's."""
+    """These drawings as a set, by default the visitor's. A snippet reads their saved file."""
     data = (which or session.work().board.drawings).dataset
     return as_compared(Call(gak.load, FILE_NAME).with_value(data, key=digest(data)))
 
@@ -174,18 +172,16 @@ def source() -> Call:
     if name == state.DRAWINGS:
         return drawings()
     if name in SHAPES:
-        return Call(
-            gak.generate,
-            name,
-            **{option: state.get(option) for option in ("n", "length", "noise", "seed")},
-        )
-    return Call(gak.load, name, **({"interpolate": True} if state.get("interpolate") else {}))
+        options = {option: state.get(option) for option in ("n", "length", "noise", "seed")}
+        return Call(gak.generate, name, **options)
+    if state.get("interpolate"):
+        return Call(gak.load, name, interpolate=True)
+    return Call(gak.load, name)
 
 
 def windowed(data: Call) -> Call:
-    return (
-        data.windows(state.get("window"), step=state.get("step")) if state.get("window") else data
-    )
+    window = state.get("window")
+    return data.windows(window, step=state.get("step")) if window else data
 
 
 def numbered(data: gak.Dataset) -> gak.Dataset:
@@ -193,12 +189,18 @@ def numbered(data: gak.Dataset) -> gak.Dataset:
     return data if data.ids is not None else replace(data, ids=np.arange(len(data.series)))
 
 
+def _thinned(data: Call) -> Call:
+    """Without its copies, and subsampled, as the Data page says."""
+    if state.get("distinct") or state.get("keep"):
+        data = Call(numbered, data)
+    if state.get("distinct"):
+        data = data.deduplicate()
+    return data.sample(state.get("keep")) if state.get("keep") else data
+
+
 def chosen() -> LoadedSet:
-    """The visitor's set. The session holds on to it, so that one too large for the cache is read once."""
-    data = windowed(source())
-    data = Call(numbered, data) if state.get("distinct") or state.get("keep") else data
-    data = data.deduplicate() if state.get("distinct") else data
-    data = prepared(data.sample(state.get("keep")) if state.get("keep") else data)
+    """The visitor's set. The session holds it, so that one too large for the cache is read once."""
+    data = prepared(_thinned(windowed(source())))
     here = session.current()
     with st.empty():
         if here.loaded is None or here.loaded.call.key != data.key:

@@ -65,11 +65,12 @@ def _take(files: UploadedFiles, widget: str, adding: str, labels_by_name: bool) 
     """Move the files out of the widget, or a second set would be added to the first."""
     context = get_script_run_ctx()
     assert context is not None
+    manager: Any = context.uploaded_file_mgr  # its protocol does not list remove_file
     uploads = []
     for file in st.session_state[widget]:
         label = label_in(file.name) if labels_by_name else ""
         uploads.append(Upload(file.name, file.getvalue(), label))
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        manager.remove_file(context.session_id, file.file_id)
     files.take(uploads, keeps_earlier=st.session_state.get(adding, False))
 
 

@@ -1,4 +1,4 @@
-"""Results shared by all visitors: each computed once, in bounded memory. Callers must not change them."""
+"""Results shared by all visitors: each computed once, in bounded memory, and never changed."""
 
 import threading
 from collections.abc import Hashable
@@ -11,9 +11,10 @@ from gak.ui.calls.call import MISSING, Computation
 from gak.ui.sizes import size_of
 
 MAX_BYTES = 400e6
+_BYTES_OF_A_KEY = 1000
 _results: LRUCache[Hashable, Any] = LRUCache(
-    MAX_BYTES, lambda value: size_of(value) + 1000
-)  # 1000 for the key
+    MAX_BYTES, getsizeof=lambda value: size_of(value) + _BYTES_OF_A_KEY
+)
 _guard = threading.Condition()
 
 
@@ -24,5 +25,6 @@ def get_or_compute(key: Hashable, work: Computation, progress: Progress | None) 
 
 
 def peek(key: Hashable) -> Any:
+    """The result, or MISSING."""
     with _guard:
         return _results.get(key, MISSING)

@@ -1,4 +1,4 @@
-"""A computation as a value. One Call gives its result (`compute.result`), its cache key and its snippet."""
+"""A computation as a value. One Call gives its result, its cache key and its snippet."""
 
 import inspect
 import operator
@@ -13,16 +13,21 @@ Computation = Callable[[Progress | None], Any]
 
 
 class Call:
-    """`function(*arguments, **options)`, not yet run. Arguments are hashable values, Calls, or lists and dicts of them.
+    """`function(*arguments, **options)`, not yet run. `compute.result` runs it.
 
-    An attribute, an item or a call of a Call is another Call: `Call(gak.load, "Libras").resample(20).series[3]`.
+    Arguments are hashable values, Calls, or lists and dicts of them. An attribute, an item or a
+    call of a Call is another Call: `Call(gak.load, "Libras").resample(20).series[3]`.
     """
 
     __iter__ = None  # or Python would count through __getitem__ for ever
 
     def __init__(self, function: Any, /, *arguments: Any, **options: Any) -> None:
-        self.function, self.arguments, self.options = function, arguments, options
-        self.variable, self.activity, self.cost = "", "", 0.0
+        self.function = function
+        self.arguments = arguments
+        self.options = options
+        self.variable = ""
+        self.activity = ""
+        self.cost = 0.0
         self.shortcut: Call | None = None
         self.value = MISSING
 
@@ -43,18 +48,24 @@ class Call:
         return self
 
     def cached(self, activity: str, cost: float = 0) -> Self:
-        """Share the result between visitors. `activity` labels the progress bar; `cost` is in nanoseconds."""
-        self.activity, self.cost = activity, cost
+        """Share the result between visitors.
+
+        activity: what its progress bar says.
+        cost: roughly its nanoseconds. A long call runs in the background.
+        """
+        self.activity = activity
+        self.cost = cost
         return self
 
     def computed_by(self, shortcut: "Call") -> Self:
-        """Take the result from a quicker call that is too intricate for a snippet. The tests compare the two."""
+        """Take the result from a quicker call that is too intricate for a snippet."""
         self.shortcut = shortcut
         return self
 
     def with_value(self, value: Any, key: Hashable = None) -> Self:
-        """Give it a result that is already known, and a key where the arguments do not determine that result."""
-        self.value, self.key = value, key or self.key
+        """Give it a result that is already known, and a key if the arguments do not settle that."""
+        self.value = value
+        self.key = key or self.key
         return self
 
     @cached_property
@@ -62,7 +73,7 @@ class Call:
         return _key([self.function, self.arguments, self.options])
 
     def computation(self, value_of: Callable[["Call"], Any]) -> Computation:
-        """The work that is left once the calls among the arguments have their values. It can be pickled."""
+        """What is left to do once the calls in it have their values. It can be pickled."""
 
         def resolved(part: Any) -> Any:
             if isinstance(part, list | tuple):
