@@ -95,10 +95,11 @@ def frames() -> None:
 def main() -> None:
     print("1,000 and 10,000 series of 100 points")
     for name in WRITERS:
-        small, large = (measure(name, (n, 100, 1), repeats=3) for n in (1_000, 10_000))
+        _, small_seconds, small_peak = measure(name, (1_000, 100, 1), repeats=3)
+        size, seconds, peak = measure(name, (10_000, 100, 1), repeats=3)
         print(
-            f"{name:10} {large[0]:6.1f} MB {large[1]:6.2f} s {large[2]:6.0f} MB peak   "
-            f"time ×{large[1] / small[1]:.1f}   memory ×{large[2] / small[2]:.1f}",
+            f"{name:10} {size:6.1f} MB {seconds:6.2f} s {peak:6.0f} MB peak   "
+            f"time ×{seconds / small_seconds:.1f}   memory ×{peak / small_peak:.1f}",
             flush=True,
         )
     frames()

@@ -108,6 +108,23 @@ def test_rows_of_unequal_length(label, entries):
         assert labels_of(new) == (labels_of(training) if entries == GRADES else None)
 
 
+def test_padding_with_zeros_is_not_taken_for_the_class_0():
+    padded = [[*row, 0.0] for row in FRACTIONS]
+    training = read_rows([[*row, at % 2] for at, row in enumerate(padded)], label=-1)
+    new = read_rows(padded, **like(training))
+    assert values_of(new) == padded
+    assert new.labels is None
+
+
+def test_where_the_cells_and_the_width_disagree_it_asks():
+    rows = [[*row, grade] for row, grade in zip(FRACTIONS, GRADES, strict=True)]
+    training = read_rows(rows, label=-1)
+    with pytest.raises(DataError, match="column 10 holds the labels, or values"):
+        read_rows([row[1:] for row in rows], **like(training))
+    much_shorter = read_rows([row[3:] for row in rows], **like(training))
+    assert labels_of(much_shorter) == labels_of(training)
+
+
 def test_a_target_is_known_by_the_number_of_columns_or_asked_for():
     training = read_rows([[at + 0.5, *row] for at, row in enumerate(FRACTIONS)], target=0)
     for rows in (FRACTIONS, [["?", *row] for row in FRACTIONS], [[2.5, *row] for row in FRACTIONS]):

@@ -1,8 +1,9 @@
 """What is remembered of a training file's columns, and how those of a new table follow it."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from gak.datasets.readers.cells import are_text, are_whole, as_number, has_fractions, is_missing
 from gak.datasets.readers.names import ALL_NAMES, INDEX_NAMES, NAMES, bare_name
@@ -145,12 +146,12 @@ def _holding_known_words(plan: Plan, columns: list[int], options: Options) -> li
 
 
 def _is_wide_after_long(plan: Plan, like: Reading) -> bool:
-    """Whether the header counts time steps, where the training file had a few channels."""
+    """Whether the header counts time steps, where the training file had one channel."""
     if like.layout != "long" or not plan.header or plan.named(NAMES["time"] - {"t"}):
         return False
-    stems = [plan.stems[column] for column in plan.undecided()]
-    stem = max(set(stems), key=stems.count, default="")
-    return "#" in stem and like.n_channels == 1 and stems.count(stem) > 4
+    counts = Counter(plan.stems[column] for column in plan.undecided())
+    has_steps = any("#" in stem and count > 4 for stem, count in counts.most_common(1))
+    return has_steps and like.n_channels == 1
 
 
 # Tables with names
@@ -209,15 +210,11 @@ def _roles_by_position(plan: Plan, options: Options, like: Reading) -> Roles | N
     if not scores:
         return None
     best, *rivals = [absent for absent, score in scores.items() if score == max(scores.values())]
+    if not scores[best].has_width:  # the cells say one thing, and the width may say another
+        rivals += [absent for absent, score in scores.items() if score.has_width]
     roles = _positions(plan, like, best)
-    if rivals:
-        unclear = [
-            (column, role)
-            for column, role in roles.items()
-            if role in rivals[0] and not are_text(plan.cells(column, SAMPLED_ROWS))
-        ]
-        if unclear:
-            column, role = unclear[0]
+    for column, role in roles.items():
+        if rivals and role in rivals[0] and not are_text(plan.cells(column, SAMPLED_ROWS)):
             cause = f"It is unclear whether {plan.title(column)} holds the {role}s, or values."
             raise plan.ask(cause, role, [*plan.keys([column]), False])
     return roles
@@ -254,34 +251,60 @@ def _positions(plan: Plan, like: Reading, absent: tuple[str, ...]) -> Roles:
     return roles
 
 
-def _score(
-    plan: Plan, options: Options, like: Reading, absent: tuple[str, ...]
-) -> tuple[int, bool, int]:
-    """How well it fits: by what the cells prove, then by the width, then by what they suggest."""
+class _Score(NamedTuple):
+    """What the cells prove counts first, then the table's width, and then what they suggest."""
+
+    proof: int
+    has_width: bool
+    hint: int
+
+
+def _score(plan: Plan, options: Options, like: Reading, absent: tuple[str, ...]) -> _Score:
+    """How well the table fits the training file without the absent roles."""
     roles = _positions(plan, like, absent)
     is_even = not like.is_ragged and not plan.is_ragged
     has_width = is_even and len(plan.roles) == like.n_columns - len(absent)
-    values = [c for c in range(len(plan.roles)) if roles.get(c, "channel") == "channel"]
-    value_cells = plan.cells(values[len(values) // 2], SAMPLED_ROWS) if values else []
-    are_fractions = has_fractions(value_cells)
-    proof = 0
-    hint = 0
-    for column, role in roles.items():
-        if role not in _MAY_BE_ABSENT:
-            continue
-        cells = plan.row_ends() if _ends_row(plan, column) else plan.cells(column)
-        filled = [cell for cell in cells[:SAMPLED_ROWS] if not is_missing(cell)]
-        share = _share_of_classes(filled, options) if role == "label" else 0.0
-        if not filled:
-            proof += 1
-        elif are_text(filled):
-            proof += -1 if role == "target" else share > 0
-        elif role != "target" and share < 0.5 and not are_whole(filled):
-            proof -= 1
-        elif role == "label":
-            proof += share == 1 and are_fractions
-            hint += (share == 1) - (share < 0.5)
-    return proof, has_width, hint
+    values = [at for at in range(len(plan.roles)) if roles.get(at, "channel") == "channel"]
+    middle = plan.cells(values[len(values) // 2], SAMPLED_ROWS) if values else []
+    evidence = [
+        _evidence_for(role, _filled_cells(plan, column), has_fractions(middle), options)
+        for column, role in roles.items()
+        if role in _MAY_BE_ABSENT
+    ]
+    proof = sum(each.proof for each in evidence)
+    return _Score(proof, has_width, hint=sum(each.hint for each in evidence))
+
+
+class _Evidence(NamedTuple):
+    """Each is 1 where cells speak for a role, and −1 where they speak against it."""
+
+    proof: int = 0
+    hint: int = 0
+
+
+def _evidence_for(
+    role: str, cells: list[str], beside_fractions: bool, options: Options
+) -> _Evidence:
+    if not cells:
+        return _Evidence(proof=1)  # a column that is kept for what is still unknown
+    if role == "target":
+        return _Evidence(proof=-1 if are_text(cells) else 0)
+    share = _share_of_classes(cells, options) if role == "label" else 0.0
+    if are_text(cells):
+        return _Evidence(proof=int(share > 0))
+    if share < 0.5 and not are_whole(cells):
+        return _Evidence(proof=-1)
+    if role == "group":
+        return _Evidence()
+    if share < 1:
+        return _Evidence(hint=-1 if share < 0.5 else 0)
+    # A column of one number proves nothing, as series may be padded with zeros.
+    return _Evidence(proof=int(beside_fractions and len(set(cells)) > 1), hint=1)
+
+
+def _filled_cells(plan: Plan, column: int) -> list[str]:
+    cells = plan.row_ends() if _ends_row(plan, column) else plan.cells(column)
+    return [cell for cell in cells[:SAMPLED_ROWS] if not is_missing(cell)]
 
 
 def _ends_row(plan: Plan, column: int) -> bool:
