@@ -19,7 +19,7 @@ from sklearn.model_selection import train_test_split
 import gak
 from benchmarks.timing import row, table
 from gak.datasets import BUNDLED
-from gak.learn.experiment import AUTOMATIC, NEAREST, tune_and_test
+from gak.learn.assessment.experiment import AUTOMATIC, NEAREST, tune_and_test
 
 # From the training and the test series to the accuracy.
 Method = Callable[[gak.Dataset, gak.Dataset], float]

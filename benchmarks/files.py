@@ -14,7 +14,7 @@ import pandas as pd
 
 from benchmarks.timing import timed
 from gak.datasets import Dataset, load
-from gak.datasets.writing import long_frame
+from gak.datasets.saving import long_frame
 
 PEMS_SHAPE = (440, 144, 963)
 

@@ -12,7 +12,7 @@ import numpy as np
 import gak
 from benchmarks.timing import megabytes, reset_peak_memory, row, seconds_of, table
 from gak.engine.warm_up import compile_all
-from gak.learn.automatic import LandmarksWarning
+from gak.learn.embedding.automatic import LandmarksWarning
 
 
 def seconds_and_megabytes(learner: str, count: int) -> tuple[float, float]:

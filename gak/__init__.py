@@ -1,4 +1,7 @@
-"""Global alignment kernels for time series (Cuturi, ICML 2011). The public names are in __init__.pyi."""
+"""Global alignment kernels for time series (Cuturi, ICML 2011).
+
+The public names are listed in __init__.pyi.
+"""
 
 import lazy_loader
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gak.context import Progress, working
 from gak.engine.block import lengths_of
 from gak.kernels import Kernel, checked_kernel, log_normalised
-from gak.progress import Progress
 from gak.series import given_collection
 
 _DRAWS = 10_000
@@ -24,12 +24,14 @@ def band_at(share: float, length: float) -> int:
 
 
 def _distances(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between the points (point, channel) at the positions `first` and `second`, each (pair,)."""
     step = _VALUES_AT_A_TIME // points.shape[1] + 1
-    differences = (
-        points[first[at : at + step]] - points[second[at : at + step]]
-        for at in range(0, len(first), step)
-    )
-    return np.concatenate([np.hypot.reduce(each, axis=1, initial=0.0) for each in differences])
+    distances = []
+    for start in range(0, len(first), step):
+        pairs = slice(start, start + step)
+        differences = points[first[pairs]] - points[second[pairs]]
+        distances.append(np.hypot.reduce(differences, axis=1, initial=0.0))
+    return np.concatenate(distances)
 
 
 def median_distance(series: list[np.ndarray]) -> float:
@@ -37,10 +39,13 @@ def median_distance(series: list[np.ndarray]) -> float:
 
     Where most points coincide it is the median of the distances that are not 0, and 1 if all are.
     """
-    rng, lengths = np.random.default_rng(0), lengths_of(series)
-    drawn = rng.integers(len(series), size=(2, _DRAWS))
-    first, second = (lengths.cumsum() - lengths)[drawn] + rng.integers(lengths[drawn])
+    rng = np.random.default_rng(0)
     points = np.concatenate(series)
+    lengths = lengths_of(series)
+    starts = lengths.cumsum() - lengths
+    drawn = rng.integers(len(series), size=(2, _DRAWS))
+    first, second = starts[drawn] + rng.integers(lengths[drawn])
+
     distances = _distances(points, first, second)
     if np.median(distances) == 0:
         if not distances.any():  # the draws missed whatever differs from the common value
@@ -63,7 +68,10 @@ class Scales(NamedTuple):
 
 
 def heuristic_sigma(X: Any) -> float:
-    """G·√L: the median distance between points, times the root of the median length. It is seeded."""
+    """G·√L: the median distance between points, times the root of the median length.
+
+    X: a list of series, or an array (series, length[, channels]). The pairs of points are seeded.
+    """
     return Scales.of(given_collection(X)).sigma
 
 
@@ -77,11 +85,11 @@ def median_log(kernel: Kernel, logs: np.ndarray) -> float:
 def heuristic_temperature(
     kernel: Kernel, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
 ) -> float:
-    """The median of |log k̃| at temperature 1 over pairs of different series, where it is finite and not 0.
+    """The median of |log k̃| at temperature 1, over pairs where that is finite and not 0.
 
     For DTW that is the median DTW. It is 1 if no pair is left.
     """
     series = given_collection(X)
-    return median_log(
-        kernel, log_normalised(checked_kernel(kernel), series, executor=executor, progress=progress)
-    )
+    with working(executor, progress):
+        logs = log_normalised(checked_kernel(kernel), series)
+    return median_log(kernel, logs)

@@ -1,100 +1,77 @@
-"""Check what callers pass as series, counts and weights, and bring series to one form."""
+"""Check the series that callers pass, and bring them to one form."""
 
-import re
 import warnings
-from decimal import Decimal
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from gak.channels import Names, names_in_frames, positions_by_name
+from gak.orientation import doubt_of_orientation
 
-def check_whole(name: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def as_float(number: Any) -> float:
-    """Infinite if it is a whole number or a fraction beyond a double's range."""
-    try:
-        return float(number)
-    except OverflowError:
-        return np.inf if number > 0 else -np.inf
-
-
-def brief(value: object) -> str:
-    """For a message. Python refuses to write out an int of thousands of digits."""
-    return f"{Decimal(value):.3g}" if isinstance(value, int) and abs(value) > 1e20 else repr(value)
-
-
-def as_weights(name: str, values: Any, count: int) -> np.ndarray:
-    weights = np.asarray(values)
-    if (
-        weights.shape != (count,)
-        or weights.dtype.kind not in "biuf"
-        or not (np.isfinite(weights) & (weights >= 0)).all()
-    ):
-        raise ValueError(f"{name} must be {count} finite numbers from 0 up.")
-    if not weights.any():
-        raise ValueError(f"{name} must have a weight above zero.")
-    return weights.astype(float)
+_MANY = 1000  # series
+_SHORT = 2000  # values
 
 
 def as_series(values: Any, name: str) -> np.ndarray:
     """A float64 array (length, channels), without its padding of trailing NaN."""
-    try:
-        series = np.asarray(values)
-        if series.dtype.kind in "cmM":
-            raise TypeError(
-                f"{'Complex' if series.dtype.kind == 'c' else 'Date'} data not supported."
-            )
-        if series.dtype.hasobject:
-            import pandas as pd  # only here, as it is slow to import
-
-            series = np.where(pd.isna(series), np.nan, series)
-        series = series.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} is not an array of real numbers: {error}") from None
-    if isinstance(values, np.ma.MaskedArray):
-        series = np.where(values.mask, np.nan, series)
+    series = _as_floats(values, name)
     if series.ndim == 1:
         series = series[:, None]
     if series.ndim != 2:
-        hint = (
-            " Reshape your data: to pass a single series, put it in a list."
-            if series.ndim == 0
-            else ""
-        )
-        raise ValueError(
-            f"{name} has shape {series.shape}, not (length,) or (length, channels).{hint}"
-        )
-    if (
-        np.count_nonzero(np.isfinite(series)) < series.size
-    ):  # on a short series, twice as fast as all()
-        points = np.flatnonzero(~np.isnan(series).all(axis=1))
-        series = series[: points[-1] + 1 if len(points) else 0]
-        for fault, found in (("a NaN", np.isnan(series)), ("an infinity", np.isinf(series))):
-            if found.any():
-                raise ValueError(f"{name} has {fault} at point {found.any(axis=1).argmax()}.")
+        message = f"{name} has shape {series.shape}, not (length,) or (length, channels)."
+        if series.ndim == 0:
+            message += " Reshape your data: to pass a single series, put it in a list."
+        raise ValueError(message)
+    # On a short series, counting is twice as fast as all().
+    if np.count_nonzero(np.isfinite(series)) < series.size:
+        series = _without_padding(series, name)
     if series.size == 0:
         raise ValueError(f"{name} is empty.")
     return series
 
 
+def _as_floats(values: Any, name: str) -> np.ndarray:
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "cmM":
+            kind = "Complex" if array.dtype.kind == "c" else "Date"
+            raise TypeError(f"{kind} data not supported.")
+        if array.dtype.hasobject:
+            import pandas as pd  # only here, as it is slow to import
+
+            array = np.where(pd.isna(array), np.nan, array)
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} is not an array of real numbers: {error}") from None
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(values.mask, np.nan, array)
+    return array
+
+
+def _without_padding(series: np.ndarray, name: str) -> np.ndarray:
+    filled = np.flatnonzero(~np.isnan(series).all(axis=1))
+    length = filled[-1] + 1 if len(filled) else 0
+    series = series[:length]
+    for fault, found in (("a NaN", np.isnan(series)), ("an infinity", np.isinf(series))):
+        if found.any():
+            raise ValueError(f"{name} has {fault} at point {found.any(axis=1).argmax()}.")
+    return series
+
+
 def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:
-    """A list of series that all have the same number of channels, `channels` if that is given."""
+    """A list of series that all have the same number of channels, `channels` if that is given.
+
+    Series that are DataFrames get their columns in the order of the first.
+    """
     if hasattr(X, "toarray"):
         raise ValueError(f"{name} is sparse. Pass {name}.toarray().")
-    if hasattr(X, "__array__"):  # a DataFrame, for one, would iterate over its column names
-        X = X if isinstance(X, np.ma.MaskedArray) else np.asarray(X)
+    if hasattr(X, "__array__") and not isinstance(X, np.ma.MaskedArray):
+        X = np.asarray(X)  # a DataFrame, for one, would iterate over its column names
     if isinstance(X, str | dict) or not np.iterable(X):
         raise ValueError(f"{name} must be a list of series or an array, not a {type(X).__name__}.")
     if isinstance(X, list) and _are_ready(X, channels):
-        return X.copy()
+        return list(X)
+
     collection = [as_series(values, f"Series {index} of {name}") for index, values in enumerate(X)]
     if not collection:
         raise ValueError(f"{name} holds no series.")
@@ -102,79 +79,65 @@ def as_collection(X: Any, name: str = "X", *, channels: int | None = None) -> li
     for index, series in enumerate(collection):
         if series.shape[1] != channels:
             raise ValueError(
-                f"Series {index} of {name} has {series.shape[1]} channels, but the others have {channels}."
+                f"Series {index} of {name} has {series.shape[1]} channels, "
+                f"but the others have {channels}."
             )
-    return collection
+
+    names = names_in_frames(X)
+    if names is None:
+        return collection
+    return [
+        in_order(series, names_in_frames([frame]), names, f"Series {index} of {name}")
+        for index, (series, frame) in enumerate(zip(collection, X, strict=True))
+    ]
+
+
+def in_order(
+    series: np.ndarray, found: Names | None, wanted: Names | None, name: str
+) -> np.ndarray:
+    """The series (length, channels) with its channels in the wanted order, if both have names."""
+    if found is None or wanted is None or found == wanted:
+        return series
+    positions = positions_by_name(wanted, found)
+    if positions is None:
+        raise ValueError(
+            f"{name} has the channels {', '.join(found)}, but the others have {', '.join(wanted)}. "
+            "Give them the same names. To match them by position, pass each one's to_numpy()."
+        )
+    return series[:, positions]
 
 
 def _are_ready(X: list[Any], channels: int | None) -> bool:
-    """Whether they need no conversion. Many short series are checked several times faster together than singly."""
-    if len(X) < 1000 or not all(
-        type(x) is np.ndarray and x.ndim == 2 and 0 < x.size < 2000 for x in X
-    ):
+    """Whether they need no conversion. Many short series are checked faster together."""
+    if len(X) < _MANY:
         return False
-    return {(x.dtype, x.shape[1]) for x in X} == {
-        (np.dtype(float), channels or X[0].shape[1])
-    } and all(
-        np.isfinite(np.concatenate(X[start : start + 1000])).all()
-        for start in range(0, len(X), 1000)
-    )
+    if not all(type(x) is np.ndarray and x.ndim == 2 and 0 < x.size < _SHORT for x in X):
+        return False
+    if {(x.dtype, x.shape[1]) for x in X} != {(np.dtype(float), channels or X[0].shape[1])}:
+        return False
+    chunks = (np.concatenate(X[start : start + _MANY]) for start in range(0, len(X), _MANY))
+    return all(np.isfinite(chunk).all() for chunk in chunks)
 
 
 def given_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:
-    """`as_collection` of a user's argument. If it was likely meant otherwise, a warning or the error names the cure."""
+    """`as_collection` of a user's argument.
+
+    If the argument was likely meant otherwise, a warning or the error names the cure.
+    """
     try:
         collection = as_collection(X, name, channels=channels)
     except ValueError as error:
-        if doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels):
+        doubt = doubt_of_orientation(X, name, channels)
+        if doubt:
             raise ValueError(f"{error} {doubt}") from None
         raise
-    # A list of arrays (length, channels) is the form that sets have, and a model's channels settle any other.
-    is_settled = (isinstance(X, list) and len(collection[0]) > 1) or (channels or 0) > 1
-    if not is_settled and (doubt := _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels)):
-        count, (length, found) = len(collection), collection[0].shape
-        warnings.warn(
-            f"{name} was read as {count:,} series of shape ({length}, {found}). {doubt}",
-            stacklevel=4,
-        )
+
+    has_the_form_of_a_set = isinstance(X, list) and len(collection[0]) > 1
+    is_settled_by_channels = channels is not None and channels > 1
+    if has_the_form_of_a_set or is_settled_by_channels:
+        return collection
+    doubt = doubt_of_orientation(X, name, channels)
+    if doubt:
+        reading = f"{len(collection):,} series of shape {collection[0].shape}"
+        warnings.warn(f"{name} was read as {reading}. {doubt}", stacklevel=4)
     return collection
-
-
-def _doubt_of_frame(X: Any, name: str) -> str:
-    if not hasattr(X, "columns") or not hasattr(X, "index"):
-        return ""
-    titles = [str(title).lower() for title in (*X.columns, *X.index.names)]
-    if X.index.nlevels > 1 or any(
-        re.fullmatch(r"(.*[_ ])?id|time(.?stamp)?|date|label|class", t) for t in titles[:-1]
-    ):
-        return f"If it is a long table, or has ids, times or labels among its columns, pass gak.load({name})."
-    if X.index.dtype.kind in "mM" or titles[-1] in ("time", "date", "timestamp"):
-        return f"Its rows are times. If each column is a series, pass {name}.T; if all are one series, [{name}]."
-    return ""
-
-
-def _doubt_of_shape(X: Any, name: str, channels: int | None) -> str:
-    if isinstance(X, list) and X and isinstance(X[0], np.ndarray) and X[0].ndim == 2:
-        shape, cure = (len(X), *X[0].shape), f"[x.T for x in {name}]"
-    else:
-        shape, cure = getattr(X, "shape", ()), f"{name}.transpose(0, 2, 1)"
-    if len(shape) == 3 and (
-        shape[1] == channels != shape[2] or (shape[1] <= 32 and shape[2] >= max(10, 2 * shape[1]))
-    ):
-        return f"If its channels come before time, as in aeon and sktime, pass {cure}."
-    if len(shape) == 2 and shape[0] > 1 and (shape[1] == channels or _runs_downwards(X)):
-        return f"If it is one series, put it in a list: [{name}]. If each column is a series, pass {name}.T."
-    return ""
-
-
-def _runs_downwards(X: Any) -> bool:
-    """Whether a table's columns look like series: its rows are too short to be any, or it is smoother downwards."""
-    rows, columns = X.shape
-    if columns == 1 or (columns <= 3 and rows >= 10):
-        return True
-    if rows < 10 or np.asarray(X[:1]).dtype.kind not in "iuf":
-        return False
-    corner = np.asarray(X)[:500, :500].astype(float)
-    with np.errstate(all="ignore"):
-        down, along = (np.square(np.diff(corner, axis=axis)).mean(axis=0) for axis in (0, 1))
-        return bool(down.mean() < along.mean() / 2 and np.median(down - corner.var(axis=0)) < 0)

@@ -1,27 +1,37 @@
-"""Views for `gak.Viewed`: frozen functions from one series, an array (length, channels), to another."""
+"""Frozen functions from one series, an array (length, channels), to another.
+
+Each can be the view of a `gak.Viewed`, or a step of a set's recipe.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from gak.series import as_series, check_whole
+from gak.checks import check_whole
+from gak.series import as_series
+from gak.step import Step
 
-__all__ = ["Centred", "Differences", "Resampled", "ZNormalised"]
+__all__ = ["Centred", "Differences", "Resampled", "Step", "ZNormalised"]
 
 
 @dataclass(frozen=True)
-class Centred:
-    """A path moved and scaled so that the box around it has its middle at 0 and a longest side of 1."""
+class Centred(Step):
+    """A path moved and scaled so that its box has its middle at 0 and a longest side of 1."""
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        x = as_series(x, "The series")
-        low, high = x.min(axis=0) / 2, x.max(axis=0) / 2  # halves, so that no difference overflows
-        return (x / 2 - (low + high) / 2) / ((high - low).max() or 1)
+        halved = as_series(x, "The series") / 2  # so that no difference overflows
+        low = halved.min(axis=0)
+        high = halved.max(axis=0)
+        longest_side = (high - low).max()
+        return (halved - (low + high) / 2) / (longest_side or 1)
 
 
 @dataclass(frozen=True)
-class Differences:
-    """The change from each point to the next, so that the level plays no part. A single point gives 0."""
+class Differences(Step):
+    """The change from each point to the next, so that the level plays no part.
+
+    A single point gives 0.
+    """
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         x = as_series(x, "The series")
@@ -29,13 +39,14 @@ class Differences:
 
 
 @dataclass(frozen=True)
-class Resampled:
+class Resampled(Step):
     """`length` evenly spaced points by linear interpolation, so that the length plays no part."""
 
     length: int
 
     def __post_init__(self) -> None:
         check_whole("length", self.length, 1)
+        object.__setattr__(self, "length", int(self.length))
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         x = as_series(x, "The series")
@@ -44,10 +55,16 @@ class Resampled:
         after = np.minimum(before + 1, len(x) - 1)
         return x[before] + (times - before)[:, None] * (x[after] - x[before])
 
+    def as_code(self) -> str:
+        return f"resample({self.length})"
+
 
 @dataclass(frozen=True)
-class ZNormalised:
-    """Each channel with mean 0 and variance 1, so that level and units play no part. A constant one becomes 0."""
+class ZNormalised(Step):
+    """Each channel with mean 0 and variance 1, so that level and units play no part.
+
+    A constant channel becomes 0.
+    """
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         x = as_series(x, "The series")
@@ -55,3 +72,6 @@ class ZNormalised:
         reach = np.abs(x).max(axis=0)
         x = x / np.where(reach > 0, reach, 1)  # so that no square overflows
         return (x - x.mean(axis=0)) / np.where(reach > 0, x.std(axis=0), 1)
+
+    def as_code(self) -> str:
+        return "z_normalise()"

@@ -6,7 +6,7 @@ import streamlit as st
 
 from gak.datasets import BUNDLED
 from gak.figures import results
-from gak.learn.experiment import summarise
+from gak.learn.assessment.experiment import summarise
 from gak.pages.classify.models import require_classes
 from gak.pages.compare.experiment import BANDS, KERNELS, TIMES, start, table
 from gak.ui import controls, session, shell, show, state

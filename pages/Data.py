@@ -20,7 +20,7 @@ from gak.datasets import (
     is_downloaded,
     to_bytes,
 )
-from gak.datasets.writing import INDEX_COLUMN, long_frame
+from gak.datasets.saving import INDEX_COLUMN, long_frame
 from gak.figures import sets as figures
 from gak.formulas import tex
 from gak.ui import controls, session, shell, show, state, tables

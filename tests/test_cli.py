@@ -48,12 +48,17 @@ def test_gram(flags, kernel):
     np.testing.assert_array_equal(np.loadtxt("out.CSV", delimiter=","), expected)
 
 
+def answers(printed):
+    """The first two cells of each row."""
+    return [",".join(row.split(",")[:2]) for row in printed.splitlines()]
+
+
 def test_classify(capsys):
     assert main(["classify", "train.csv", "test.npz", "-o", "labels.csv"]) == 0
     assert "Accuracy: 100.0% of 6 series" in capsys.readouterr().out
     assert pd.read_csv("labels.csv")["predicted"].tolist() == ["'=1+1", "three"] * 3
     assert main(["classify", "train.csv", "bare.npz"]) == 0
-    assert capsys.readouterr().out.startswith("series,predicted\n0,'=1+1\n1,three\n")
+    assert answers(capsys.readouterr().out)[:3] == ["series,predicted", "0,'=1+1", "1,three"]
 
 
 @pytest.mark.parametrize("name", ["DTW", "DTAK"])
@@ -89,7 +94,7 @@ def write_known_trials():
         ("x z label", ("2", "1"), "Accuracy: 100.0% of 2 series\n"),
         ("z X label", ("2", "1"), "Accuracy: 100.0% of 2 series\n"),
         (
-            "x w label",
+            "z x w label",
             ("2", "3"),
             "Accuracy: 50.0% of 2 series. Counted as wrong: 1 with labels, such as '3'",
         ),
@@ -101,7 +106,7 @@ def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys
     write_trials("new.csv", header, {"zoe": labels[0], "xena": labels[1]})
     assert main(["classify", "known.csv", "new.csv"]) == 0
     printed = capsys.readouterr()
-    assert printed.out == "series,predicted\nxena,1\nzoe,2\n"
+    assert answers(printed.out)[1:] == ["zoe,2", "xena,1"]
     assert report in printed.err
 
 
@@ -111,7 +116,7 @@ def test_a_saved_set_still_matches_channels_by_name(saved, capsys):
     write_trials("new.csv", "z x label", {"zoe": "2", "xena": "1"})
     gak.load("known.csv").save(saved)
     assert main(["classify", saved, "new.csv"]) == 0
-    assert capsys.readouterr().out == "series,predicted\nxena,1\nzoe,2\n"
+    assert answers(capsys.readouterr().out)[1:] == ["zoe,2", "xena,1"]
 
 
 def test_classify_refuses_a_known_channel_in_another_place(capsys):
@@ -356,5 +361,5 @@ def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label
 
     assert main(["classify", "train.csv", "new.csv", "--id", "rec", "--label", "act"]) == 0
     printed = capsys.readouterr()
-    assert printed.out.split()[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"]
+    assert answers(printed.out)[1:] == ["r0,a", "r1,b", "r2,a", "r3,b", "r4,a"]
     assert "ccuracy" not in printed.err

@@ -12,7 +12,7 @@ import pytest
 import gak
 from gak import DTAK, DTW, GA, Sum, Viewed
 from gak.kernels import alignment
-from gak.learn import references
+from gak.learn.embedding import embedding
 from gak.views import Differences, Resampled, ZNormalised
 from tests import oracle
 from tests.test_kernels import KERNELS, ragged
@@ -97,7 +97,7 @@ class TestContract:
         assert seen[-1] == pytest.approx(1)
 
     def test_serves_every_learner(self, kernel, monkeypatch):
-        monkeypatch.setattr(references, "_CHUNK_ENTRIES", 200)
+        monkeypatch.setattr(embedding, "_ENTRIES_IN_CHUNK", 200)
         rows = gak.KernelTransformer(kernel).fit(X[:25]).transform(X)
         np.testing.assert_allclose(rows, kernel(X, X[:25]), rtol=1e-9, atol=1e-300)
         model = gak.KernelSVC(kernel).fit(X, np.arange(40) % 2)
@@ -163,7 +163,7 @@ def test_references_are_viewed_and_normalised_once(monkeypatch):
         self_compared.extend(series)
         return log_diagonal(spec, series, *rest)
 
-    monkeypatch.setattr(references, "_CHUNK_ENTRIES", 100)
+    monkeypatch.setattr(embedding, "_ENTRIES_IN_CHUNK", 100)
     monkeypatch.setattr(alignment, "log_diagonal", spy)
     kernel = Sum([Viewed(GA(1), view), Viewed(GA(2), view)])
     fitted = gak.KernelTransformer(kernel).fit(X[:30])

@@ -12,7 +12,7 @@ from platformdirs import user_cache_dir
 from tqdm import tqdm
 
 from gak.context import in_turn, is_watched, part, report
-from gak.datasets import limits, writing
+from gak.datasets import limits, saving, writing
 from gak.datasets.catalogue import DOWNLOADABLE, RECORDS
 from gak.datasets.errors import DataError, located
 from gak.datasets.readers.auslan import read_auslan
@@ -76,7 +76,7 @@ def _download_splits(name: str, folder: Path) -> RawSet:
 
 def _store(raw: RawSet, path: Path) -> None:
     labels = np.array(raw.texts["labels"])
-    content = writing.npz_bytes(raw.series, labels=labels, n_train=raw.n_train, compress=False)
+    content = saving.npz_bytes(raw.series, labels=labels, n_train=raw.n_train, compress=False)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         writing.write_whole(path, content)

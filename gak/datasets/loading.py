@@ -19,7 +19,7 @@ import pandas as pd
 from gak.context import Progress, report, working
 from gak.datasets import limits
 from gak.datasets.catalogue import BUNDLED, DATA, DOWNLOADABLE
-from gak.datasets.dataset import Dataset, windows_of
+from gak.datasets.dataset import Dataset
 from gak.datasets.doubts import find_doubts
 from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import DataError, located, under_plan
@@ -35,6 +35,7 @@ from gak.datasets.readers.tables.frame import read_frame
 from gak.datasets.readers.tables.like import reading_of
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading
+from gak.datasets.windows import Windows
 
 _READERS = READERS | {".zip": read_zip, ".gz": read_auslan, ".tgz": read_auslan}
 SUFFIXES = tuple(_READERS)
@@ -245,7 +246,9 @@ def _finish(
         data = raw.finish(name, interpolate, reading=None if is_plain else reading)
         doubts = [] if is_listed else [*raw.doubts, *find_doubts(data, raw, options)]
         if options.window is not None and not isinstance(options.window, str):
-            data, loss = windows_of(data, options.window, options.step)
+            windows = Windows(options.window, options.step or options.window)
+            loss = windows.loss(data)
+            data = data.apply(windows)
             doubts += [DataError(loss)] if loss else []
 
     # Each file of a folder may give the same doubt.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gak.checks import check_whole
 from gak.datasets import limits
 from gak.datasets.dataset import Dataset
-from gak.series import check_whole
 
 # A curve takes the times from 0 to 1, of shape (length,), the class and the source of chance.
 Curve = Callable[[np.ndarray, str, np.random.Generator], np.ndarray]

@@ -12,7 +12,7 @@ from gak.datasets import Dataset
 from gak.drawing.strokes import PACES, at_pace, headings, size_of_stroke
 from gak.heuristics import median_log
 from gak.kernels import DTW, GA, log_normalised
-from gak.learn.calibration import calibrate
+from gak.learn.heads.calibration import calibrate
 
 STROKE_SIGMA = 0.05  # as a share of a stroke's size: about how far a hand strays
 # A stroke is strange beyond either of these. Both lie between the tests' unsteady shapes and their

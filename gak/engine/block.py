@@ -17,6 +17,7 @@ from gak.engine.recurrences import RECURRENCES, TILT, Local
 from gak.engine.sweeps import diagonal_sweep, row_sweep
 from gak.engine.tasks import raise_if_stopped, stop_flag
 from gak.engine.vector import LANES
+from gak.errors import ParameterError
 
 Series = Sequence[np.ndarray]
 
@@ -65,10 +66,11 @@ class Spec(NamedTuple):
         points = np.ascontiguousarray(np.concatenate(series))
         largest = float(max(points.max(), -points.min()))
         if largest > LARGEST_SCALED_VALUE * self.sigma:
-            cause = "" if self.kind == "dtw" else f" for sigma={self.sigma:g}"
-            raise ValueError(
-                f"A value of size {largest:g} is too large{cause}. Rescale the series."
-            )
+            too_large = f"A value of size {largest:g} is too large"
+            if self.kind == "dtw":
+                raise ValueError(f"{too_large}. Rescale the series.")
+            message = f"{too_large} for sigma={self.sigma:g}. Rescale the series."
+            raise ParameterError(message, "sigma")
         return np.multiply(points, 1 / self.unit, out=points)
 
     def triangles(self, longest: int) -> np.ndarray:

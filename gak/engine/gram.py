@@ -4,7 +4,6 @@ A block is the unit of parallel work, progress and memory.
 """
 
 import math
-from concurrent.futures import Executor
 from itertools import starmap
 
 import numpy as np
@@ -12,7 +11,6 @@ import numpy as np
 from gak.engine.block import Series, Spec, lengths_of, log_block, log_self
 from gak.engine.compiling import compiled
 from gak.engine.tasks import Task, run_tasks
-from gak.progress import Progress
 
 BLOCK_CELLS = 3e7  # about a hundredth of a second
 _MAX_BLOCK_CELLS = 3e8  # long series get fewer rows, so that cancelling stays quick
@@ -40,9 +38,7 @@ def _block_shape(spec: Spec, n: np.ndarray, m: np.ndarray, channels: int) -> tup
     return min(width, math.ceil(_MAX_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
 
 
-def log_gram(
-    spec: Spec, X: Series, Y: Series | None, executor: Executor | None, progress: Progress | None
-) -> np.ndarray:
+def log_gram(spec: Spec, X: Series, Y: Series | None) -> np.ndarray:
     """log k between X and Y. With Y=None it is X against itself, and each pair is computed once."""
     symmetric, Y = Y is None, X if Y is None else Y
     out = np.full((len(X), len(Y)), -np.inf)
@@ -71,7 +67,7 @@ def log_gram(
     are_long = is_long(
         min(height, len(X)) * min(width, len(Y)), n.max(), m.max(), X[0].shape[1], spec.T
     )
-    run_tasks(starmap(task, corners), len(corners), collect, executor, progress, are_long=are_long)
+    run_tasks(starmap(task, corners), len(corners), collect, are_long=are_long)
     return out
 
 
@@ -93,14 +89,12 @@ def _scatter(
                     out[columns[c], rows[r]] = block[r, c]
 
 
-def log_diagonal(
-    spec: Spec, X: Series, executor: Executor | None, progress: Progress | None
-) -> np.ndarray:
+def log_diagonal(spec: Spec, X: Series) -> np.ndarray:
     """log k(x, x) for each series."""
     out, n, channels = np.empty(len(X)), lengths_of(X), X[0].shape[1]
     size = min(math.ceil(BLOCK_CELLS / 4 / pair_cost(n.mean(), n.mean(), channels, spec.T)), 1024)
     are_long = is_long(min(size, len(X)), n.max(), n.max(), channels, spec.T)
     parts = [slice(start, start + size) for start in range(0, len(X), size)]
     tasks = ((part, log_self, (spec, X[part])) for part in parts)
-    run_tasks(tasks, len(parts), out.__setitem__, executor, progress, are_long=are_long)
+    run_tasks(tasks, len(parts), out.__setitem__, are_long=are_long)
     return out

@@ -1,4 +1,4 @@
-"""Run independent tasks on an executor, a bounded number at a time, with progress and cancelling."""
+"""Run independent tasks on the context's executor, a bounded number at a time."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import (
@@ -17,9 +17,10 @@ from typing import Any, TypeVar
 import numpy as np
 from loky import cpu_count
 
-from gak.progress import Progress
+from gak.context import current_executor, detached, part, report
 
 Task = tuple[Any, Callable[..., Any], tuple[Any, ...]]  # a key, a function and its arguments
+Ended = list[tuple[Any, Any]]  # the keys and results of some tasks
 Result = TypeVar("Result")
 
 _IN_FLIGHT = 256  # on a given executor, whose size is unknown: enough to keep a cluster busy
@@ -29,7 +30,7 @@ _stop_flag = ContextVar("stop_flag", default=_NEVER_STOPPED)
 
 
 def stop_flag() -> np.ndarray:
-    """One byte, which compiled code can watch. It is set when nobody waits for this thread's task any more."""
+    """One byte for compiled code to watch. It is set once nobody waits for this thread's task."""
     return _stop_flag.get()
 
 
@@ -41,7 +42,8 @@ def raise_if_stopped() -> None:
 def _run_until(flag: np.ndarray, function: Callable[..., Any], *arguments: Any) -> Any:
     token = _stop_flag.set(flag)
     try:
-        return function(*arguments)
+        with detached():
+            return function(*arguments)
     finally:
         _stop_flag.reset(token)
 
@@ -50,56 +52,72 @@ def run_tasks(
     tasks: Iterable[Task],
     count: int,
     collect: Callable[[Any, Any], None],
-    executor: Executor | None,
-    progress: Progress | None,
     *,
     are_long: bool = False,
 ) -> None:
-    """Call `collect(key, result)` and `progress` in this thread, as each of the `count` tasks ends.
+    """As each of the `count` tasks ends, call `collect(key, result)` in this thread, and report.
 
-    Tasks that `are_long` never run in this thread, which so stays free to hear Ctrl-C and to call `progress`.
+    Tasks that `are_long` never run in this thread, which so can hear Ctrl-C and report.
     """
+    _run_on(current_executor(), tasks, count, collect, are_long)
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Make one long call into a library that cannot be interrupted, on a thread of this process.
+
+    If the caller is interrupted or cancelled, the call is left to end there.
+    """
+    results: dict[None, Result] = {}
+    with part(0, 0):
+        _run_on(None, [(None, work, ())], 1, results.__setitem__, are_long=True)
+    return results[None]
+
+
+def _run_on(
+    executor: Executor | None,
+    tasks: Iterable[Task],
+    count: int,
+    collect: Callable[[Any, Any], None],
+    are_long: bool,
+) -> None:
+    cores = cpu_count() if count > 1 else 1
     with ExitStack() as stack:
-        batches: Iterator[list[tuple[Any, Any]]]
-        cores = cpu_count() if count > 1 else 1
-        if executor is None and cores == 1 and not are_long:
-            batches = ([(key, function(*arguments))] for key, function, arguments in tasks)
+        if executor is not None:
+            batches = _as_completed(executor, iter(tasks), _IN_FLIGHT)
+        elif cores == 1 and not are_long:
+            batches = _in_this_thread(tasks)
         else:
-            window = _IN_FLIGHT if executor else 2 * cores
-            if executor is None:
-                executor = ThreadPoolExecutor(cores)
-                stack.callback(
-                    executor.shutdown, wait=False
-                )  # LAPACK and libsvm cannot be told to stop
-            batches = stack.enter_context(closing(_as_completed(executor, iter(tasks), window)))
+            threads = ThreadPoolExecutor(cores)
+            stack.callback(threads.shutdown, wait=False)  # LAPACK and libsvm cannot be told to stop
+            batches = _as_completed(threads, iter(tasks), 2 * cores)
+
         done = 0
-        for batch in batches:
+        for batch in stack.enter_context(closing(batches)):
             raise_if_stopped()
             for key, result in batch:
                 collect(key, result)
                 done += 1
-                if progress:
-                    progress(done / count)
-            if progress and not batch:
-                progress(done / count)
+                report(done / count)
+            if not batch:
+                report(done / count)
 
 
-def interruptibly(work: Callable[[], Result], progress: Progress | None = None) -> Result:
-    """One long call into a library that cannot be interrupted. If this is, the call ends unheeded on its thread."""
-    results: dict[None, Result] = {}
-    run_tasks([(None, work, ())], 1, results.__setitem__, None, progress, are_long=True)
-    return results[None]
+def _in_this_thread(tasks: Iterable[Task]) -> Generator[Ended, None, None]:
+    for key, function, arguments in tasks:
+        with detached():
+            result = function(*arguments)
+        yield [(key, result)]
 
 
 def _as_completed(
-    executor: Executor, tasks: Iterator[Task], window: int
-) -> Generator[list[tuple[Any, Any]], None, None]:
+    executor: Executor, tasks: Iterator[Task], in_flight: int
+) -> Generator[Ended, None, None]:
     """The tasks that ended since the last time, which after a heartbeat may be none."""
     pending: dict[Future[Any], Any] = {}
     flag = np.zeros(1, np.uint8)
     try:
         while True:
-            for key, function, arguments in islice(tasks, window - len(pending)):
+            for key, function, arguments in islice(tasks, in_flight - len(pending)):
                 pending[executor.submit(_run_until, flag, function, *arguments)] = key
             if not pending:
                 return

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import Executor
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from gak.engine.shares import ORIGIN, OUTSIDE, PLAIN_WEIGHT
 from gak.engine.tasks import raise_if_stopped, run_tasks
 from gak.engine.vector import LANES
 from gak.engine.weight_sweeps import Pairs, backward_sweep, forward_sweep
-from gak.progress import Progress
 
 MAX_NOTED_CELLS = (
     2**19
@@ -175,9 +173,7 @@ def of_block(spec: Spec, x: np.ndarray, ys: Series, width: int) -> list[np.ndarr
     return [np.concatenate(each)[: len(ys)] for each in zip(*results, strict=True)]
 
 
-def logs_and_gradients(
-    spec: Spec, x: np.ndarray, Y: Series, executor: Executor | None, progress: Progress | None
-) -> tuple[np.ndarray, np.ndarray]:
+def logs_and_gradients(spec: Spec, x: np.ndarray, Y: Series) -> tuple[np.ndarray, np.ndarray]:
     """log k(x, y) for each y, and its gradient in x, which is 0 where no alignment is allowed."""
     logs, gradients, lengths = np.full(len(Y), -np.inf), np.zeros((len(Y), *x.shape)), lengths_of(Y)
     order = np.argsort(-lengths, kind="stable")
@@ -198,5 +194,5 @@ def logs_and_gradients(
 
     tasks = ((block, of_block, (spec, x, [Y[at] for at in block], width)) for block in blocks)
     are_long = is_long(min(size, len(Y)), len(x), lengths.max(), x.shape[1], spec.T)
-    run_tasks(tasks, len(blocks), collect, executor, progress, are_long=are_long)
+    run_tasks(tasks, len(blocks), collect, are_long=are_long)
     return logs, gradients

@@ -1,4 +1,4 @@
-"""Kernels as frozen values. Pickles name GA, DTW and DTAK by this module."""
+"""Kernels as frozen values."""
 
 from gak.kernels.alignment import DTAK, DTW, GA, AlignmentKernel, temper
 from gak.kernels.base import Kernel, checked_kernel, log_normalised

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from gak.checks import as_float, brief, is_number
+from gak.context import Progress, part, working
 from gak.engine.block import Spec
 from gak.engine.gram import log_diagonal, log_gram, pair_cost
 from gak.engine.weights import logs_and_gradients
+from gak.errors import ParameterError
 from gak.kernels.base import Batch, Kernel
-from gak.progress import Progress, part_of
-from gak.series import as_float, as_series, brief, given_collection, is_number
+from gak.series import as_series, given_collection
 
 _CHUNK = 2**16  # entries normalised at a time, so that no second matrix is needed
 
@@ -29,13 +31,14 @@ def _positive(name: str, value: Any, most: float = 1e300) -> float:
 
 
 def _band(name: str, value: Any) -> int | None:
-    if value is not None and not (
-        is_number(value) and 1 <= as_float(value) < 1e300 and value == int(value)
-    ):
+    if value is None:
+        return None
+    if not (is_number(value) and 1 <= as_float(value) < 1e300 and value == int(value)):
         raise ValueError(
-            f"{name} must be a whole number from 1 to 1e300, or None for no band, not {brief(value)}."
+            f"{name} must be a whole number from 1 to 1e300, or None for no band, "
+            f"not {brief(value)}."
         )
-    return value and int(value)
+    return int(value)
 
 
 def _local(name: str, value: Any) -> str:
@@ -56,18 +59,21 @@ class AlignmentKernel(Kernel):
     temperature: float = _parameter(_positive, 1.0)
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            object.__setattr__(
-                self, each.name, each.metadata["check"](each.name, getattr(self, each.name))
-            )
+        for parameter in fields(self):
+            check = parameter.metadata["check"]
+            value = check(parameter.name, getattr(self, parameter.name))
+            object.__setattr__(self, parameter.name, value)
 
     def __repr__(self) -> str:
-        shown = [
-            ("" if each.default is MISSING else f"{each.name}=") + repr(getattr(self, each.name))
-            for each in sorted(fields(self), key=lambda each: each.name == "temperature")
-            if getattr(self, each.name) != each.default
-        ]
-        return f"{type(self).__name__}({', '.join(shown)})"
+        arguments = []
+        temperature_last = sorted(fields(self), key=lambda each: each.name == "temperature")
+        for parameter in temperature_last:
+            value = getattr(self, parameter.name)
+            if parameter.default is MISSING:
+                arguments.append(repr(value))
+            elif value != parameter.default:
+                arguments.append(f"{parameter.name}={value!r}")
+        return f"{type(self).__name__}({', '.join(arguments)})"
 
     @property
     def _spec(self) -> Spec:
@@ -80,54 +86,57 @@ class AlignmentKernel(Kernel):
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         return pair_cost(len(x), len(y), x.size // len(x), self._spec.T)
 
-    def _gram(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        logs = self._log_normalised(X, Y, executor, progress)
+    def _gram(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        logs = self._log_normalised(X, Y)
         return temper(logs, self.temperature, out=logs)
 
-    def _log(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        logs = log_gram(self._spec, X.series, Y.series if Y else None, executor, progress)
+    def _log(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        logs = log_gram(self._spec, X.series, Y.series if Y else None)
         logs /= self.temperature
         return logs
 
-    def _log_normalised(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
+    def _log_normalised(self, X: Batch, Y: Batch | None) -> np.ndarray:
         spec = self._spec
         if Y is None:
-            logs = log_gram(spec, X.series, None, executor, progress)
-            x_halves = y_halves = logs.diagonal() / 2
-        else:
-            new = [batch for batch in (X, Y) if spec not in batch.memo]
-            series, pairs = (
-                [x for batch in new for x in batch.series],
-                len(X.series) * len(Y.series),
-            )
-            share = pairs / (pairs + len(series))
-            logs = log_gram(spec, X.series, Y.series, executor, part_of(progress, 0, share))
-            if new:  # in one call, which for a single pair is most of the time
-                halves = log_diagonal(spec, series, executor, part_of(progress, share, 1)) / 2
-                for batch in new:
-                    batch.memo[spec], halves = (
-                        halves[: len(batch.series)],
-                        halves[len(batch.series) :],
-                    )
-            x_halves, y_halves = X.memo[spec], Y.memo[spec]
-        rows = math.ceil(_CHUNK / logs.shape[1])
-        for top in range(0, len(logs), rows):
-            logs[top : top + rows] -= x_halves[top : top + rows, None] + y_halves
-        return logs
+            logs = log_gram(spec, X.series, None)
+            log_norms = logs.diagonal() / 2
+            return _normalised(logs, log_norms, log_norms)
+
+        unmeasured = [batch for batch in (X, Y) if spec not in batch.memo]
+        pairs = len(X.series) * len(Y.series)
+        share = pairs / (pairs + sum(len(batch.series) for batch in unmeasured))
+        with part(0, share):
+            logs = log_gram(spec, X.series, Y.series)
+        if unmeasured:
+            with part(share, 1):
+                _memorise_log_norms(spec, unmeasured)
+        return _normalised(logs, X.memo[spec], Y.memo[spec])
+
+
+def _memorise_log_norms(spec: Spec, batches: list[Batch]) -> None:
+    """Find log √k(x, x) for all series in one call, as for a single pair a call takes longest."""
+    log_norms = log_diagonal(spec, [x for batch in batches for x in batch.series]) / 2
+    start = 0
+    for batch in batches:
+        batch.memo[spec] = log_norms[start : start + len(batch.series)]
+        start += len(batch.series)
+
+
+def _normalised(logs: np.ndarray, of_rows: np.ndarray, of_columns: np.ndarray) -> np.ndarray:
+    """Subtract, in place, the log norms (row,) and (column,) from `logs` (row, column)."""
+    height = math.ceil(_CHUNK / logs.shape[1])
+    for top in range(0, len(logs), height):
+        rows = slice(top, top + height)
+        logs[rows] -= of_rows[rows, None] + of_columns
+    return logs
 
 
 @dataclass(frozen=True, repr=False)
 class GA(AlignmentKernel):
-    """The global alignment kernel, a sum over all alignments. With a band T it is the triangular one, TGA.
+    """The global alignment kernel, a sum over all alignments. With a band T it is TGA.
 
-    `lam` is the power λ of the local kernel, which is "gaussian" or "laplace". The kernel is raised to the
-    power 1/temperature. It is guaranteed positive definite only when both lam and temperature are 1.
+    `lam` is the power λ of the local kernel, which is "gaussian" or "laplace". The kernel is raised
+    to the power 1/temperature. It is guaranteed positive definite only if both of those are 1.
     """
 
     sigma: float = _parameter(_positive)
@@ -147,24 +156,29 @@ class GA(AlignmentKernel):
     def gradient(
         self, x: Any, Y: Any, *, executor: Executor | None = None, progress: Progress | None = None
     ) -> np.ndarray:
-        """The derivative of `log([x], Y)` by each value of the series x, as (len(Y), length, channels).
+        """The derivative of `log([x], Y)` by each value of x, as (len(Y), length, channels).
 
-        It is 0 where the band allows no alignment. Laplace's corner, where two points are equal, counts as flat.
+        It is 0 where the band allows no alignment. Laplace's corner, where two points are equal,
+        counts as flat.
         """
         x = as_series(x, "x")
         Y = given_collection(Y, "Y", channels=x.shape[1])
-        return logs_and_gradients(self._spec, x, Y, executor, progress)[1] / self.temperature
+        with working(executor, progress):
+            _, gradients = logs_and_gradients(self._spec, x, Y)
+        return gradients / self.temperature
 
 
 @dataclass(frozen=True, repr=False)
 class DTW(AlignmentKernel):
-    """exp(-DTW / temperature), where DTW sums squared distances. With a band T it is SC. It is not p.d."""
+    """exp(-DTW / temperature), where DTW sums squared distances. With a band T it is SC.
+
+    It is not positive definite.
+    """
 
     _: KW_ONLY
     T: int | None = _parameter(_band, None)
-    _log_rounding = (
-        0.0  # copies are exactly 0 apart, and real distances can be as small as the units
-    )
+    # Copies are exactly 0 apart, and real distances can be as small as the units.
+    _log_rounding = 0.0
 
     @property
     def _spec(self) -> Spec:
@@ -173,7 +187,10 @@ class DTW(AlignmentKernel):
 
 @dataclass(frozen=True, repr=False)
 class DTAK(AlignmentKernel):
-    """The greatest sum of Gaussian similarities along a path, to the power 1/temperature. It is not p.d."""
+    """The greatest sum of Gaussian similarities along a path, to the power 1/temperature.
+
+    It is not positive definite.
+    """
 
     sigma: float = _parameter(_positive)
 
@@ -185,8 +202,7 @@ class DTAK(AlignmentKernel):
 def temper(logs: np.ndarray, temperature: float, out: np.ndarray | None = None) -> np.ndarray:
     """The Gram matrix at a temperature, from `log_normalised`."""
     if logs.max() > 700 * temperature:  # normalised DTAK, or GA with λ ≠ 1, can exceed 1
-        raise ValueError(
-            f"temperature={temperature:g} is so low that the kernel overflows. Raise it."
-        )
+        message = f"temperature={temperature:g} is so low that the kernel overflows. Raise it."
+        raise ParameterError(message, "temperature")
     with np.errstate(over="ignore", under="ignore"):
         return np.exp(np.divide(logs, temperature, out=out), out=out)

@@ -7,28 +7,32 @@ from typing import Any
 
 import numpy as np
 
+from gak.channels import names_in_frames
+from gak.context import Progress, working
 from gak.engine.tasks import run_tasks
-from gak.progress import Progress
-from gak.series import as_collection, given_collection
+from gak.series import as_collection, given_collection, in_order
 
 _ROWS_IN_TASK = 32
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Checked series, and what kernels have worked out about them: their views, and each one's k(x, x)."""
+    """Checked series, and what kernels have worked out about them: views, and each k(x, x)."""
 
     series: list[np.ndarray]
     memo: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class Kernel:
-    """A similarity of series. For a kernel of your own, write a frozen dataclass on this base, with `pairwise`."""
+    """A similarity of series. For your own, write a frozen dataclass on this, with `pairwise`."""
 
     _log_rounding = 1e-11  # a |log k̃| below this is a pair of copies, and what is left is rounding
 
     def pairwise(self, X: list[np.ndarray], Y: list[np.ndarray]) -> np.ndarray:
-        """k(x, y) before normalising, as (len(X), len(Y)). Each series is a float64 array (length, channels)."""
+        """k(x, y) before normalising, as (len(X), len(Y)).
+
+        X, Y: lists of float64 arrays (length, channels).
+        """
         raise NotImplementedError(f"{type(self).__name__} has no method pairwise(X, Y).")
 
     @property
@@ -41,7 +45,7 @@ class Kernel:
         return 1.0
 
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
-        """Roughly the nanoseconds that one pair like x and y takes, each an array (length, channels)."""
+        """Roughly the nanoseconds that one pair like x and y takes, each (length, channels)."""
         return float(len(x) * y.size)
 
     def __call__(
@@ -54,11 +58,12 @@ class Kernel:
     ) -> np.ndarray:
         """The normalised Gram matrix k(x,y) / √(k(x,x)·k(y,y)), of shape (len(X), len(Y)).
 
-        X, Y: lists of series, or arrays (series, length[, channels]). Without Y, X is compared with itself.
+        X, Y: lists of series, or arrays (series, length[, channels]). Without Y, it is X again.
         executor: any concurrent.futures executor; the default is a thread for each usable core.
         progress: is called with the fraction done, and cancels by raising.
         """
-        return self._gram(*_batches(X, Y), executor, progress)
+        with working(executor, progress):
+            return self._gram(*_batches(X, Y))
 
     def log(
         self,
@@ -68,39 +73,39 @@ class Kernel:
         executor: Executor | None = None,
         progress: Progress | None = None,
     ) -> np.ndarray:
-        """log k, for the same arguments. GA, DTW and DTAK give it before normalising, over the temperature."""
-        return self._log(*_batches(X, Y), executor, progress)
+        """log k, for the same arguments.
 
-    def _gram(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
+        GA, DTW and DTAK give it before normalising, over the temperature.
+        """
+        with working(executor, progress):
+            return self._log(*_batches(X, Y))
+
+    def _gram(self, X: Batch, Y: Batch | None) -> np.ndarray:
         Y = Y or X
         gram = np.empty((len(X.series), len(Y.series)))
         strips = [slice(top, top + _ROWS_IN_TASK) for top in range(0, len(gram), _ROWS_IN_TASK)]
         tasks = ((rows, self._checked_pairwise, (X.series[rows], Y.series)) for rows in strips)
-        run_tasks(tasks, len(strips), gram.__setitem__, executor, progress)
+        run_tasks(tasks, len(strips), gram.__setitem__)
         gram /= self._norms(X)[:, None]
         gram /= self._norms(Y)
         return gram
 
-    def _log(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        gram = self._gram(X, Y, executor, progress)
+    def _log(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        gram = self._gram(X, Y)
         if gram.min() < 0:
             raise ValueError(f"{self} has negative values, which have no logarithm.")
         with np.errstate(divide="ignore"):
             return np.log(gram, out=gram)
 
-    # log k̃ at temperature 1. Only a kernel with a temperature of its own has to tell the two apart.
-    _log_normalised = _log
+    def _log_normalised(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        """log k̃ at temperature 1. It differs from `_log` only if the kernel has a temperature."""
+        return self._log(X, Y)
 
     def _checked_pairwise(self, X: list[np.ndarray], Y: list[np.ndarray]) -> np.ndarray:
         values = np.asarray(self.pairwise(X, Y), dtype=float)
         if values.shape != (len(X), len(Y)) or not np.isfinite(values).all():
-            raise ValueError(
-                f"{type(self).__name__}.pairwise must return finite values of shape (len(X), len(Y))."
-            )
+            method = f"{type(self).__name__}.pairwise"
+            raise ValueError(f"{method} must return finite values of shape (len(X), len(Y)).")
         return values
 
     def _norms(self, X: Batch) -> np.ndarray:
@@ -121,18 +126,16 @@ def checked_kernel(kernel: object) -> Kernel:
 
 
 def _batches(X: Any, Y: Any) -> tuple[Batch, Batch | None]:
-    X = given_collection(X)
-    return Batch(X), None if Y is None else Batch(given_collection(Y, "Y", channels=X[0].shape[1]))
+    rows = given_collection(X)
+    if Y is None:
+        return Batch(rows), None
+    columns = given_collection(Y, "Y", channels=rows[0].shape[1])
+    found = names_in_frames(Y)
+    wanted = names_in_frames(X)
+    return Batch(rows), Batch([in_order(y, found, wanted, "Y") for y in columns])
 
 
-def log_normalised(
-    kernel: Kernel,
-    X: Any,
-    Y: Any = None,
-    *,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-) -> np.ndarray:
-    """The logarithm of the normalised Gram matrix at temperature 1. `temper` gives any other from it."""
+def log_normalised(kernel: Kernel, X: Any, Y: Any = None) -> np.ndarray:
+    """log k̃ at temperature 1, as (len(X), len(Y)). From it, `temper` gives any temperature's."""
     others = None if Y is None else Batch(as_collection(Y))
-    return kernel._log_normalised(Batch(as_collection(X)), others, executor, progress)
+    return kernel._log_normalised(Batch(as_collection(X)), others)

@@ -1,49 +1,50 @@
 """Kernels made of other kernels."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 
+from gak.checks import as_weights
+from gak.context import in_turn, part
 from gak.kernels.base import Batch, Kernel, checked_kernel
-from gak.progress import Progress, in_turn, part_of
-from gak.series import as_collection, as_series, as_weights
+from gak.series import as_collection, as_series
 
 
 @dataclass(frozen=True, repr=False)
 class Sum(Kernel):
-    """The weighted mean of normalised kernels. `weights` has a number from 0 up for each; only their ratios count."""
+    """The weighted mean of normalised kernels.
+
+    `weights` has a number from 0 up for each kernel. Only their ratios count.
+    """
 
     kernels: Sequence[Kernel]
     _: KW_ONLY
     weights: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
-        if not np.iterable(self.kernels) or not (
-            kernels := tuple(map(checked_kernel, self.kernels))
-        ):
+        kernels = tuple(map(checked_kernel, self.kernels)) if np.iterable(self.kernels) else ()
+        if not kernels:
             raise ValueError(
                 f"kernels must be a list of one or more kernels, not {self.kernels!r}."
             )
         object.__setattr__(self, "kernels", kernels)
         if self.weights is not None:
-            object.__setattr__(
-                self, "weights", tuple(as_weights("weights", self.weights, len(kernels)).tolist())
-            )
+            weights = as_weights("weights", self.weights, len(kernels))
+            object.__setattr__(self, "weights", tuple(weights.tolist()))
 
     def __repr__(self) -> str:
-        return f"Sum({list(self.kernels)}{'' if self.weights is None else f', weights={list(self.weights)}'})"
+        if self.weights is None:
+            return f"Sum({list(self.kernels)})"
+        return f"Sum({list(self.kernels)}, weights={list(self.weights)})"
 
     @property
     def _terms(self) -> list[tuple[Kernel, float]]:
+        """The kernels that count, each with its weight as a share of the greatest."""
         weights = self.weights or [1.0] * len(self.kernels)
-        return [
-            (kernel, weight / max(weights))
-            for kernel, weight in zip(self.kernels, weights, strict=True)
-            if weight
-        ]
+        terms = zip(self.kernels, weights, strict=True)
+        return [(kernel, weight / max(weights)) for kernel, weight in terms if weight]
 
     @property
     def is_positive_definite(self) -> bool:
@@ -52,43 +53,38 @@ class Sum(Kernel):
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
         return sum(kernel.cost(x, y) for kernel, _ in self._terms)
 
-    def _gram(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        gram, total = np.zeros((len(X.series), len((Y or X).series))), 0.0
-        for (kernel, weight), part in in_turn(self._terms, progress):
-            gram += weight * kernel._gram(X, Y, executor, part)
+    def _gram(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        gram = np.zeros((len(X.series), len((Y or X).series)))
+        total = 0.0
+        for kernel, weight in in_turn(self._terms):
+            gram += weight * kernel._gram(X, Y)
             total += weight  # rounded as the diagonal is, which so comes to exactly 1
         gram /= total
         return gram
 
-    def _log(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
+    def _log(self, X: Batch, Y: Batch | None) -> np.ndarray:
         logs: Any = -np.inf  # summed as logarithms, since the values themselves can underflow
-        for (kernel, weight), part in in_turn(self._terms, progress):
-            term = kernel._log_normalised(X, Y, executor, part) / kernel._temperature
+        for kernel, weight in in_turn(self._terms):
+            term = kernel._log_normalised(X, Y) / kernel._temperature
             logs = np.logaddexp(logs, term + np.log(weight))
         return logs - np.log(sum(weight for _, weight in self._terms))
-
-    _log_normalised = _log
 
 
 class BatchView:
     """A view that is quicker on many series at once."""
 
-    def of_all(
-        self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
+    def of_all(self, series: list[np.ndarray]) -> np.ndarray:
+        """The view of each series (length, channels), as (series, step, feature)."""
         raise NotImplementedError
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        return self.of_all([as_series(x, "The series")], None, None)[0]
+        with part(0, 0):
+            return self.of_all([as_series(x, "The series")])[0]
 
 
 @dataclass(frozen=True, repr=False)
 class Viewed(Kernel):
-    """A kernel on a view of the series. `view` is a function from one array (length, channels) to another."""
+    """A kernel on a view of the series: a function from one array (length, channels) to another."""
 
     kernel: Kernel
     view: Callable[[np.ndarray], Any]
@@ -97,7 +93,8 @@ class Viewed(Kernel):
         checked_kernel(self.kernel)
         if isinstance(self.view, type) or not callable(self.view):
             raise ValueError(
-                f"view must be a function of a series, such as gak.views.Differences(), not {self.view!r}."
+                "view must be a function of a series, such as gak.views.Differences(), "
+                f"not {self.view!r}."
             )
 
     def __repr__(self) -> str:
@@ -116,47 +113,34 @@ class Viewed(Kernel):
         return self.kernel._temperature
 
     def cost(self, x: np.ndarray, y: np.ndarray) -> float:
-        return self.kernel.cost(
-            *(as_series(self.view(series.copy()), "The view") for series in (x, y))
-        )
+        viewed_x = as_series(self.view(x.copy()), "The view")
+        viewed_y = as_series(self.view(y.copy()), "The view")
+        return self.kernel.cost(viewed_x, viewed_y)
 
-    def _of_all(
-        self, series: list[np.ndarray], executor: Executor | None, progress: Progress | None
-    ) -> Any:
+    def _gram(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        return self.kernel._gram(*self._both_viewed(X, Y))
+
+    def _log(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        return self.kernel._log(*self._both_viewed(X, Y))
+
+    def _log_normalised(self, X: Batch, Y: Batch | None) -> np.ndarray:
+        return self.kernel._log_normalised(*self._both_viewed(X, Y))
+
+    def _both_viewed(self, X: Batch, Y: Batch | None) -> tuple[Batch, Batch | None]:
+        if Y is None:
+            return self._viewed(X), None
+        viewed_y = self._viewed(Y)
+        return self._viewed(X, channels=viewed_y.series[0].shape[1]), viewed_y
+
+    def _viewed(self, batch: Batch, channels: int | None = None) -> Batch:
+        if id(self.view) not in batch.memo:
+            with part(0, 0):
+                viewed = self._of_all(batch.series)
+            checked = as_collection(viewed, f"the view in {self}", channels=channels)
+            batch.memo[id(self.view)] = Batch(checked)
+        return batch.memo[id(self.view)]
+
+    def _of_all(self, series: list[np.ndarray]) -> Any:
         if isinstance(self.view, BatchView):
-            return self.view.of_all(
-                series, executor, part_of(progress, 0, 0)
-            )  # it can cancel, but does not count
-        return [
-            self.view(x.copy()) for x in series
-        ]  # it gets copies, so it may change what it is given
-
-    def _seen(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> tuple[Batch, Batch | None]:
-        channels = None
-        for batch in (Y, X) if Y else (X,):
-            if id(self.view) not in batch.memo:
-                seen = self._of_all(batch.series, executor, progress)
-                batch.memo[id(self.view)] = Batch(
-                    as_collection(seen, f"the view in {self}", channels=channels)
-                )
-            channels = batch.memo[id(self.view)].series[0].shape[1]
-        return X.memo[id(self.view)], Y and Y.memo[id(self.view)]
-
-    def _gram(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        return self.kernel._gram(*self._seen(X, Y, executor, progress), executor, progress)
-
-    def _log(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        return self.kernel._log(*self._seen(X, Y, executor, progress), executor, progress)
-
-    def _log_normalised(
-        self, X: Batch, Y: Batch | None, executor: Executor | None, progress: Progress | None
-    ) -> np.ndarray:
-        return self.kernel._log_normalised(
-            *self._seen(X, Y, executor, progress), executor, progress
-        )
+            return self.view.of_all(series)
+        return [self.view(x.copy()) for x in series]  # so that it may change what it is given

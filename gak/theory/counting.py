@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, softmax
 
-from gak.series import check_whole
+from gak.checks import check_whole
 
 Path = tuple[tuple[int, int], ...]  # cells (i, j), from 1
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from gak.checks import check_whole
 from gak.kernels import DTW
-from gak.series import check_whole
 from gak.theory.counting import Path, all_paths
 from gak.theory.spectra import spectrum
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import KernelCenterer
 
+from gak.context import in_turn
 from gak.engine.tasks import interruptibly, run_tasks
 from gak.kernels import Kernel
-from gak.progress import Progress, in_turn
 
 
 def _checked(gram: Any) -> np.ndarray:
@@ -39,14 +39,12 @@ def dominance(gram: Any) -> float:
     return float(gram[~np.eye(len(gram), dtype=bool)].sum() / gram.trace())
 
 
-def dominances(
-    kernels: list[Kernel], X: list[np.ndarray], progress: Progress | None
-) -> list[float]:
+def dominances(kernels: list[Kernel], X: list[np.ndarray]) -> list[float]:
     if len(X) > 40:  # one large matrix at a time, for the memory and a quick cancel
-        return [dominance(kernel(X, progress=part)) for kernel, part in in_turn(kernels, progress)]
+        return [dominance(kernel(X)) for kernel in in_turn(kernels)]
     grams: dict[Kernel, np.ndarray] = {}
     tasks = [(kernel, kernel, (X,)) for kernel in kernels]  # each is too small to fill the cores
-    run_tasks(tasks, len(tasks), grams.__setitem__, None, progress)
+    run_tasks(tasks, len(tasks), grams.__setitem__)
     return [dominance(grams[kernel]) for kernel in kernels]
 
 

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from gak.checks import check_whole
+from gak.context import Progress, in_turn, part, report, working
 from gak.engine.block import Spec
 from gak.engine.table import PairCells
 from gak.engine.weights import BackwardPass
 from gak.kernels import DTW, GA
-from gak.progress import Progress, in_turn, part_of
-from gak.series import as_collection, check_whole
+from gak.series import as_collection
 from gak.theory.counting import Path, all_paths, delannoy
 
 MAX_PATHS = 10_000
@@ -69,6 +70,11 @@ def alignment(
     """The matrices behind k(x, y), with at most `resolution` entries a side. Temperature plays no part."""
     x, y = _checked_pair(kernel, x, y)
     check_whole("resolution", resolution, 1)
+    with working(progress=progress):
+        return _alignment(kernel, x, y, resolution)
+
+
+def _alignment(kernel: GA, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
     block = math.ceil(len(x) / resolution), math.ceil(len(y) / resolution)
     shape = math.ceil(len(x) / block[0]), math.ceil(len(y) / block[1])
     (local, cumulative), weights = np.full((2, *shape), -np.inf), np.zeros(shape)
@@ -83,13 +89,13 @@ def alignment(
             matrix.reshape(-1), (i - 1) // block[0] * shape[1] + (j - 1) // block[1], values
         )
 
-    for run, part in in_turn(forward.runs(), part_of(progress, 0, 0.6)):
-        forward.fill(run)
-        i, j = forward.cells(run)
-        keep_greatest(local, i, j, log_local(kernel, x, y, i - 1, j - 1))
-        keep_greatest(cumulative, i, j, forward.log(i, j))
-        if part:
-            part(1)
+    with part(0, 0.6):
+        for run in in_turn(forward.runs()):
+            forward.fill(run)
+            i, j = forward.cells(run)
+            keep_greatest(local, i, j, log_local(kernel, x, y, i - 1, j - 1))
+            keep_greatest(cumulative, i, j, forward.log(i, j))
+            report(1)
     if not aligned:
         return Alignment(local, cumulative, weights, np.empty((0, 2), int), block)
 
@@ -99,8 +105,7 @@ def alignment(
         keep_greatest(
             weights, i, j, backward.weights(np.bincount(i + j - run.start, minlength=len(run)))
         )
-        if progress:
-            progress(1 - 0.4 * (run.start - 2) / (len(x) + len(y)))
+        report(1 - 0.4 * (run.start - 2) / (len(x) + len(y)))
     return Alignment(local, cumulative, np.minimum(weights, 1), _dtw_path(x, y, kernel.T), block)
 
 

@@ -11,14 +11,13 @@ import pandas as pd
 import streamlit as st
 
 import gak
-from gak.datasets import SHAPES, Dataset, digest, sample_indices
+from gak.datasets import SHAPES, Dataset, digest, sample_indices, series_names
 from gak.drawing.board import FILE_NAME
 from gak.drawing.drawings import Drawings
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
 from gak.heuristics import Scales
 from gak.kernels import AlignmentKernel
-from gak.learn.labelling import series_names
 from gak.ui import session, state
 from gak.ui.calls import Call, result
 

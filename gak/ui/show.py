@@ -9,7 +9,7 @@ import streamlit as st
 
 from gak.datasets import DataError, csv_bytes
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
-from gak.learn.automatic import landmarks_remark
+from gak.learn.embedding.automatic import landmarks_remark
 from gak.ui import session
 from gak.ui.calls import Call, Halt, result
 from gak.ui.calls.snippet import snippet

@@ -20,7 +20,7 @@ from gak.datasets import (
     read_uploads,
     to_bytes,
 )
-from gak.learn.evaluation import folds_of
+from gak.learn.assessment.evaluation import folds_of
 from tests.datasets.samples import (
     assert_same,
     labels_of,
@@ -322,7 +322,8 @@ def test_no_estimate_is_made_from_neighbouring_windows(monkeypatch):
         gak.evaluate(gak.KernelSVC(), Dataset(VALUES[:3], list("abc")).windows(2))
     parts = []
     monkeypatch.setattr(
-        "gak.learn.experiment.tune_and_test", lambda _, *pair, **__: parts.append(pair) or {}
+        "gak.learn.assessment.experiment.tune_and_test",
+        lambda _, *pair, **__: parts.append(pair) or {},
     )
     gak.compare(Dataset(VALUES, KINDS[1], groups=["me"] * 8).windows(2), kernels=["GA"], repeats=1)
     recordings = [[{id.split()[0] for id in part.ids} for part in pair] for pair in parts]

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import gak
+from gak.context import working
 from gak.engine.tasks import interruptibly
 
 LONG = list(np.random.default_rng(0).normal(size=(4, 400_000)))
@@ -49,7 +50,7 @@ def test_ctrl_c_ends_the_work_and_its_threads(work):
 
 def test_a_call_that_cannot_stop_is_left_behind():
     release = threading.Event()
-    with pytest.raises(InterruptedError):
-        interruptibly(lambda: release.wait(60) or pytest.fail("The caller waited."), cancel)
+    with pytest.raises(InterruptedError), working(progress=cancel):
+        interruptibly(lambda: release.wait(60) or pytest.fail("The caller waited."))
     release.set()
     assert interruptibly(lambda: 7) == 7

@@ -31,7 +31,7 @@ def check(kernel, x, Y, step=None):
     np.testing.assert_allclose(
         kernel.gradient(x, Y), expected, atol=1e-6 * np.abs(expected).max() + 1e-9, rtol=0
     )
-    logs = weights.logs_and_gradients(kernel._spec, x, Y, None, None)[0] / kernel.temperature
+    logs = weights.logs_and_gradients(kernel._spec, x, Y)[0] / kernel.temperature
     oracle.assert_exact(logs, oracle.log_gram(kernel, [x], Y)[0])
 
 

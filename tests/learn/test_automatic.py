@@ -11,7 +11,7 @@ from sklearn.metrics import balanced_accuracy_score
 import gak
 from benchmarks.accuracy import split
 from gak.datasets import BUNDLED, Dataset
-from gak.learn import automatic
+from gak.learn.embedding import automatic
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.preprocessing import normalize
 
 import gak
-from gak.learn.labelling import grounds
+from gak.learn.remarks import why_so_many
 
 DATA = gak.generate("cbf", n=45, seed=0)
 NEW = gak.generate("cbf", n=45, seed=1)
@@ -26,8 +26,8 @@ def test_it_finds_three_shapes_and_shows_why(model):
     expected = silhouette_score(normalize(model.embedding_), model.labels_)
     assert silhouettes.idxmax() == 3
     assert silhouettes[3] == pytest.approx(expected)
-    assert grounds(model).startswith("Of 2 to 20 clusters, 3 have")
-    assert "noise" not in grounds(model)
+    assert why_so_many(model).startswith("Of 2 to 20 clusters, 3 have")
+    assert "noise" not in why_so_many(model)
 
 
 def test_the_embedding_keeps_the_kernels_distances(model):
@@ -56,7 +56,7 @@ def test_no_cluster_is_empty_and_a_seed_repeats_the_result_without_the_labels(mo
     assert len(sizes) == count
     assert min(sizes) > 0
     assert sizes == sorted(sizes, reverse=True)
-    np.testing.assert_array_equal(labels, model._with_clusters(DATA, count).labels_)
+    np.testing.assert_array_equal(labels, model.recluster(DATA, count).labels_)
 
 
 def test_an_odd_series_is_the_least_typical_even_with_a_copy():
@@ -76,7 +76,7 @@ def test_length_does_not_decide():
 
 def test_noise_is_called_noise():
     noise = np.random.default_rng(0).normal(size=(60, 30))
-    assert "may have no clusters" in grounds(gak.AutoClusterer().fit(noise))
+    assert "may have no clusters" in why_so_many(gak.AutoClusterer().fit(noise))
 
 
 def test_landmarks_find_the_same_clusters():

@@ -15,8 +15,8 @@ from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_
 
 import gak
 from gak.engine import gram
-from gak.learn import search
-from gak.learn.svc import add_ridge
+from gak.learn.heads import search
+from gak.learn.heads.svm import add_ridge
 
 DATA = gak.generate("warped", n=36, length=24)
 ARRAY = np.array(DATA.series)
@@ -375,7 +375,7 @@ def test_a_cancelled_refit_leaves_the_model_as_it_was(model, when, monkeypatch):
     model = clone(model).fit(first)
     before = model.decision_function(first)
     if when == "in the last step":
-        monkeypatch.setattr("gak.learn.typicality.Usual.of", cancel)
+        monkeypatch.setattr("gak.learn.profile.TrainingProfile.of", cancel)
     with pytest.raises(KeyboardInterrupt):
         model.fit(second, progress=cancel if when == "in the kernel" else None)
     np.testing.assert_array_equal(model.decision_function(first), before)

@@ -11,7 +11,7 @@ from sklearn.svm import SVC, SVR
 
 import gak
 from gak.datasets import Dataset
-from gak.learn.reports import interval
+from gak.learn.assessment.reports import interval
 from tests import oracle
 
 DATA = gak.generate("cbf", n=40, length=12, noise=0.4)

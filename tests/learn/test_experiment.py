@@ -7,8 +7,8 @@ from sklearn.svm import SVC
 
 import gak
 from gak.datasets import Dataset
-from gak.learn import experiment
-from gak.learn.training import stratified_folds
+from gak.learn.assessment import experiment
+from gak.learn.folds import stratified_folds
 from tests import oracle
 
 DATA = gak.generate("cbf", n=30, length=16, noise=0.4)
@@ -17,7 +17,7 @@ FACTORS = (0.2, 0.5, 1, 2, 5)
 
 def test_folds_are_stratified_thirds():
     labels = np.repeat(["a", "b", "c"], [9, 20, 1])
-    folds = stratified_folds(labels, 2, np.random.RandomState(0))
+    folds = stratified_folds(labels, 3, 2, np.random.RandomState(0))
     assert len(folds) == 6
     assert sorted(np.concatenate([third for _, third in folds[:3]])) == list(range(30))
     for rest, third in folds:
@@ -75,7 +75,7 @@ def plain_grams(family, data, train):
 def plain_run(family, data, train, test, seed):
     """One run of §5: the test error, and the temperature that was chosen."""
     y = data.labels
-    folds = stratified_folds(y[train], 2, np.random.RandomState(seed))
+    folds = stratified_folds(y[train], 3, 2, np.random.RandomState(seed))
 
     def error(gram, C, known, unknown):
         svm = SVC(kernel="precomputed", C=C).fit(gram[np.ix_(known, known)], y[known])
@@ -96,7 +96,7 @@ def test_each_row_is_its_own_kernels_result_in_a_plain_implementation(checked):
     data = Dataset([x[: 20 - k % 4] for k, x in enumerate(whole.series)], whole.labels)
     rng = np.random.RandomState(0)
     seed = rng.randint(2**31)
-    folds = stratified_folds(data.labels, 1, rng)
+    folds = stratified_folds(data.labels, 3, 1, rng)
     errors = set()
     for family, rows in gak.compare(data, repeats=1).groupby("kernel"):
         expected = [plain_run(family, data, third, rest, seed) for rest, third in folds[:checked]]

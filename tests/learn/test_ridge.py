@@ -5,8 +5,8 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics.pairwise import rbf_kernel
 
-from gak.learn.calibration import calibrate
-from gak.learn.ridge import PENALTIES, fit_ridge, fit_ridge_on_landmarks
+from gak.learn.heads.calibration import calibrate
+from gak.learn.heads.ridge import PENALTIES, fit_ridge, fit_ridge_on_landmarks
 
 
 def problem(seed, count=24):

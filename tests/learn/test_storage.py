@@ -9,7 +9,7 @@ import pytest
 
 import gak
 from gak.datasets import DataError, Dataset
-from gak.datasets.writing import MODEL_KEY
+from gak.datasets.saving import MODEL_KEY
 from gak.learn.storage import model_bytes, read_model
 
 FIRST_VERSION = Path(__file__).with_name("model_1")

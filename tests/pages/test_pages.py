@@ -9,7 +9,7 @@ import pytest
 import gak
 from gak.datasets import EXAMPLES, Dataset
 from gak.datasets.download import cache_path
-from gak.datasets.writing import npz_bytes
+from gak.datasets.saving import npz_bytes
 from gak.learn.storage import model_bytes
 from gak.ui.calls import compute
 from tests import oracle

@@ -4,24 +4,24 @@ import math
 import zipfile
 from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
 
 from gak.datasets import limits
-from gak.datasets.dataset import PER_SERIES
+from gak.datasets.dataset import PER_SERIES, PER_WINDOW
 from gak.datasets.errors import DataError, ask, damaged, located, quote
 from gak.datasets.readers.cells import cell_text
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
-from gak.datasets.writing import FORMAT_VERSION, MODEL_KEY, SINCE_VERSION_2
+from gak.datasets.recipe import Recipe
+from gak.datasets.saving import MODEL_KEY, NPZ_VERSIONS
 
 Arrays = dict[str, np.ndarray]
 
 _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
-_KEYS = {"values", "lengths", "labels", "ids", "name", "n_train", "format_version"}
 
 
 def read_npy(source: Source) -> RawSet:
@@ -34,9 +34,11 @@ def read_npz(source: Source) -> RawSet:
         members = _members_by_key(archive)
         stamp = _read_arrays(archive, members, {"format_version"})
         version = _whole_number(stamp, "format_version")
-        if version not in (None, *range(1, FORMAT_VERSION + 1)):
+        if version not in (None, *NPZ_VERSIONS):
             raise DataError("A newer version of GAK Lab wrote this file. Upgrade to open it.")
-        wanted = _KEYS if version in (None, 1) else _KEYS | SINCE_VERSION_2
+        wanted = {
+            key for since, keys in NPZ_VERSIONS.items() if since <= (version or 1) for key in keys
+        }
         arrays = _read_arrays(archive, members, wanted)
     unknown = sorted(members.keys() - arrays.keys())
     if unknown and "labels" not in members:
@@ -116,7 +118,17 @@ def _raw_set(arrays: Arrays, options: Options) -> RawSet:
     if "channel_names" in arrays and series:
         raw.channel_names = tuple(_texts(arrays, "channel_names", series[0].shape[1], "channels"))
     raw.add_all(series, [f"series {at}" for at in range(len(series))], **texts)
+    raw.history = _history(arrays)
     return raw
+
+
+def _history(arrays: Arrays) -> dict[str, Any]:
+    history: dict[str, Any] = {key: arrays[key] for key in PER_WINDOW if key in arrays}
+    if "recipe" in arrays:
+        with damaged("recipe"):
+            recipe = Recipe.from_json(arrays["recipe"].item())
+        history |= {"reading": recipe.reading, "preparation": recipe.steps}
+    return history
 
 
 def _texts(arrays: Arrays, key: str, count: int, counted: str = "series") -> list[str]:

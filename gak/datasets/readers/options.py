@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gak.checks import check_whole
 from gak.datasets.errors import DataError, ask
 from gak.datasets.reading import OptionValue, Reading
-from gak.series import check_whole
 
 # A name, a position, False for "there is none", or None for "find it".
 Column = str | int | bool | None

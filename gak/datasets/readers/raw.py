@@ -23,6 +23,7 @@ class RawSet:
     texts: each series' entry in the labels, ids, targets and groups, or "" where it has none.
     lines: each series' line, in a wide table.
     is_saved: whether `save` wrote the file, so that its texts mean what they say.
+    history: those fields of a saved set that say how it was made, such as its `preparation`.
     plan: how the table was read. Of several tables, it is that of the last.
     doubts: what looked wrong while the file was read.
     """
@@ -35,6 +36,7 @@ class RawSet:
     name: str | None = None
     n_train: int | None = None
     is_saved: bool = False
+    history: dict[str, Any] = field(default_factory=dict)
     n_values: int = 0
     plan: Plan | None = None
     doubts: list[DataError] = field(default_factory=list)
@@ -71,9 +73,17 @@ class RawSet:
             series = [x[:, order] for x in series]
         self.channel_names = self.channel_names or other.channel_names
         self.is_saved = other.is_saved
+        self._take_history(other, file_name)
         self.plan = other.plan or self.plan
         self.doubts += other.doubts
         self.add_all(series, [f"{place} of {file_name}" for place in other.places], **other.texts)
+
+    def _take_history(self, other: "RawSet", file_name: str) -> None:
+        """Saved sets make one set only if they went through the same steps."""
+        steps = other.history.get("preparation", ())
+        if self.series and steps != self.history.get("preparation", ()):
+            raise DataError(f"{file_name} was prepared in another way than the files before it.")
+        self.history = {"preparation": steps}
 
     def select(self, positions: list[int]) -> "RawSet":
         return replace(
@@ -87,7 +97,7 @@ class RawSet:
         """Check the series, and make a Dataset of them with any further fields in `known`."""
         if not self.series:
             raise DataError("There are no series.")
-        known |= self._per_series()
+        known |= self._per_series() | self.history
         known["name"] = self.name or name
         known["n_train"] = self.n_train
         known["channel_names"] = self.channel_names or None

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 import gak
-from gak.learn.experiment import METHODS, band_times, figure_4_bands
+from gak.learn.assessment.experiment import METHODS, band_times, figure_4_bands
 from gak.ui import calls
 from gak.ui.calls import Call, Run
 from gak.ui.loaded import LoadedSet

@@ -6,7 +6,7 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
-from gak.progress import Progress
+from gak.context import Progress
 from gak.ui.calls.call import MISSING, Computation
 from gak.ui.sizes import size_of
 

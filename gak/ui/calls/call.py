@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from typing import Any, Self
 
-from gak.progress import Progress
+from gak.context import Progress
 
 MISSING: Any = object()
 Computation = Callable[[Progress | None], Any]

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from gak.channels import numbered_channels
 from gak.datasets import limits
 from gak.datasets.errors import DataError, ask, quote, under_plan
 from gak.datasets.readers.cells import Numbers, as_cells, cell_text
@@ -18,7 +19,7 @@ from gak.datasets.readers.options import Options
 from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.readers.tables.stretches import ENTRY_ROLES, cut_into_series
-from gak.datasets.writing import numbered_channels, unguard
+from gak.datasets.writing import unguard
 
 Cells: TypeAlias = pd.Categorical | np.ndarray  # of one column
 

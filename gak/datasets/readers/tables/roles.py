@@ -9,7 +9,7 @@ from gak.datasets.readers.names import ALL_NAMES, ALSO_MEASUREMENTS, INDEX_NAMES
 from gak.datasets.readers.options import NAMED_ROLES, Column, Options, as_list
 from gak.datasets.readers.tables.plan import UNDECIDED, Plan
 from gak.datasets.readers.times import recurs
-from gak.datasets.writing import GROUP_COLUMN, INDEX_COLUMN, TARGET_COLUMN
+from gak.datasets.saving import GROUP_COLUMN, INDEX_COLUMN, TARGET_COLUMN
 
 SAMPLED_ROWS = 200  # that show whether a column is text
 _SAVED_ROLES = {INDEX_COLUMN: "order", TARGET_COLUMN: "target", GROUP_COLUMN: "group"}

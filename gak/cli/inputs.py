@@ -1,0 +1,70 @@
+"""From a command's arguments to its sets."""
+
+import argparse
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from gak.cli.running import running
+from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, Loaded, load_like, read
+from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS
+from gak.datasets.repeating import check_channels, with_named_channels
+
+READING_FLAGS = (*TABLE_OPTIONS, "window", "step", "channels_first", "interpolate", "encoding")
+OWN_FOR_NEW = (*NAMED_ROLES, "skip", "window")  # `classify` has a second flag for each
+
+
+def given(arguments: argparse.Namespace, flags: Iterable[str], prefix: str = "") -> dict[str, Any]:
+    """Those of the flags that the user gave, by their names without the prefix."""
+    values = {flag: getattr(arguments, prefix + flag) for flag in flags}
+    return {flag: value for flag, value in values.items() if value is not None}
+
+
+def read_data(arguments: argparse.Namespace) -> Loaded:
+    return _read(arguments.data, given(arguments, READING_FLAGS))
+
+
+def load_data(arguments: argparse.Namespace) -> Dataset:
+    return read_data(arguments).data
+
+
+def load_new(arguments: argparse.Namespace, model: Any) -> Dataset:
+    """NEW, as the model's training file was read. Flags win."""
+    from gak.learn.estimators.predictor import known_classes
+
+    options = given(arguments, (*READING_FLAGS, "by_position"))
+    with running("Reading"):
+        return load_like(model.recipe_, arguments.new, known_classes(model), **options)
+
+
+def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]:
+    """The flags describe TRAIN, whose recipe then reads NEW. A named set needs none of them."""
+    for_train = given(arguments, READING_FLAGS)
+    for_new = given(arguments, OWN_FOR_NEW, "new_") | given(arguments, ["by_position"])
+    names = (*BUNDLED, *DOWNLOADABLE)
+    if arguments.train in names and arguments.new not in names:
+        for_new = for_train | for_new
+        for_train = {}
+
+    train = _read(arguments.train, for_train).data
+    classes = () if train.labels is None else sorted(set(train.labels.tolist()))
+    try:
+        with running("Reading"):
+            new = load_like(train.recipe, arguments.new, classes, **for_new)
+    except DataError as error:
+        if error.option in OWN_FOR_NEW:
+            hint = f"For this file alone, the flag is --new-{error.option}."
+            raise ValueError(f"{error} {hint}") from error
+        raise
+
+    matched = with_named_channels(new, train.channel_names)
+    check_channels(matched, train.series[0].shape[1], train.channel_names)  # before the long work
+    return train, new
+
+
+def _read(source: str, options: dict[str, Any]) -> Loaded:
+    with running("Reading"):
+        loaded = read(source, **options)
+    for doubt in loaded.doubts:
+        warnings.warn(str(doubt), stacklevel=1)
+    return loaded

@@ -1,0 +1,63 @@
+"""Facts about a set: its sizes, its series' names, its copies and its fingerprint."""
+
+import hashlib
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from gak.datasets.dataset import Dataset
+
+_MOST_NAMES_SHOWN = 12
+
+
+def describe(data: "Dataset") -> dict[str, str]:
+    """A set's sizes, in words."""
+    count = len(data.series)
+    shortest = min(map(len, data.series))
+    longest = max(map(len, data.series))
+    channels = f"{data.series[0].shape[1]}"
+    if data.channel_names and len(data.channel_names) <= _MOST_NAMES_SHOWN:
+        channels += f" ({', '.join(data.channel_names)})"
+    facts = {
+        "series": f"{count}",
+        "length": f"{shortest}" if shortest == longest else f"{shortest} to {longest}",
+        "channels": channels,
+        "classes": "none" if data.labels is None else f"{len(set(data.labels))}",
+        "split": f"{data.n_train} train, {count - data.n_train} test" if data.n_train else "none",
+    }
+    if data.targets is not None:
+        facts["targets"] = f"{data.targets.min():.4g} to {data.targets.max():.4g}"
+    if data.groups is not None:
+        facts["groups"] = f"{len(set(data.groups))}"
+    return facts
+
+
+def series_names(data: "Dataset") -> np.ndarray:
+    """Each series goes by its id in the file, or else by its position from 0."""
+    return np.arange(len(data.series)) if data.ids is None else data.ids
+
+
+def originals(series: list[np.ndarray]) -> np.ndarray:
+    """For each series, the position of the first that equals it exactly."""
+    first: dict[bytes, int] = {}
+    digests = (hashlib.sha256((x + 0.0).tobytes()).digest() for x in series)  # −0 + 0 is 0
+    return np.array([first.setdefault(each, position) for position, each in enumerate(digests)])
+
+
+def duplicate_count(data: "Dataset") -> int:
+    """How many series repeat an earlier one exactly."""
+    return len(data.series) - len(np.unique(originals(data.series)))
+
+
+def digest(data: "Dataset") -> str:
+    """A fingerprint of the values and of all that is known of them."""
+    known = (
+        [x.shape for x in data.series],
+        {field: values.tolist() for field, values in data.entries().items()},
+        (data.name, data.n_train, data.channel_names, data.reading, data.preparation),
+    )
+    fingerprint = hashlib.sha256(repr(known).encode())
+    for x in data.series:
+        fingerprint.update(x.tobytes())
+    return fingerprint.hexdigest()

@@ -1,0 +1,87 @@
+"""All that lies between a file and the series that a kernel sees."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from gak.datasets.errors import DataError
+from gak.datasets.reading import Reading
+from gak.datasets.windows import Windows
+from gak.step import STEPS, Step
+
+Steps = tuple[Step, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Recipe:
+    """How a set's file was read, if it had one, and each step after that. It prints as code."""
+
+    reading: Reading | None = None
+    steps: Steps = ()
+
+    def __repr__(self) -> str:
+        start = "data"
+        if self.reading is not None:
+            options = [f"{name}={value!r}" for name, value in self.reading.options]
+            start = f"gak.load({', '.join(['source', *options])})"
+        return ".".join([start, *(step.as_code() for step in self.steps)])
+
+    @property
+    def windows(self) -> Windows | None:
+        """The step that cuts the recordings, if there is one."""
+        return next((step for step in self.steps if isinstance(step, Windows)), None)
+
+    @property
+    def on_recordings(self) -> Steps:
+        """The steps before the recordings are cut. Without windows, there are none."""
+        return self.steps[: self.steps.index(self.windows)] if self.windows else ()
+
+    @property
+    def on_windows(self) -> Steps:
+        """The steps after the recordings are cut. Without windows, these are all steps."""
+        return self.steps[len(self.on_recordings) + 1 :] if self.windows else self.steps
+
+    def to_json(self) -> str:
+        reading = None if self.reading is None else asdict(self.reading)
+        steps = [[type(step).__name__, vars(step)] for step in self.steps]
+        return json.dumps({"reading": reading, "steps": steps})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Recipe":
+        stored = json.loads(text)
+        reading = None if stored["reading"] is None else Reading(**_frozen(stored["reading"]))
+        return cls(reading, tuple(step_named(name, fields) for name, fields in stored["steps"]))
+
+
+def step_named(name: str, fields: dict[str, Any]) -> Step:
+    if name not in STEPS:
+        raise DataError(
+            f"Its recipe has the step {name!r}, which this version of GAK Lab lacks. "
+            "Upgrade to open it."
+        )
+    return STEPS[name](**_frozen(fields))
+
+
+def _frozen(value: Any) -> Any:
+    """With tuples for JSON's lists."""
+    if isinstance(value, dict):
+        return {name: _frozen(each) for name, each in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+class PreparedSeries(list[np.ndarray]):
+    """A set's `series` after some steps, which a model must not take again.
+
+    scikit-learn's tools, such as `score`, are given this list and not the set.
+    """
+
+    def __init__(self, series: Iterable[np.ndarray], steps: Steps = ()) -> None:
+        super().__init__(series)
+        self.steps = steps
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return PreparedSeries(found, self.steps) if isinstance(index, slice) else found

@@ -1,0 +1,111 @@
+"""A set as the bytes of an .npz or a .csv file. docs/data.md describes both."""
+
+import io
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from gak.channels import numbered_channels
+from gak.datasets import limits
+from gak.datasets.errors import DataError
+from gak.datasets.recipe import Recipe
+from gak.datasets.writing import csv_bytes
+
+if TYPE_CHECKING:
+    from gak.datasets.dataset import Dataset
+
+# The arrays that each version of the .npz format added.
+NPZ_VERSIONS = {
+    1: {"format_version", "values", "lengths", "labels", "ids", "name", "n_train"},
+    2: {"targets", "groups", "channel_names"},
+    3: {"recipe", "recordings", "starts"},
+}
+MODEL_KEY = "gak_model"  # the array that marks an .npz file as a model, and not a set
+
+# The long table's own columns. A file of the user's is unlikely to have these names.
+INDEX_COLUMN = "series_index"
+TARGET_COLUMN = "series_target"
+GROUP_COLUMN = "series_group"
+
+
+def to_bytes(data: "Dataset", suffix: str) -> bytes:
+    """The content of the ".npz" or ".csv" file that `data.save` writes."""
+    _check_lengths(data)
+    if suffix.lower() == ".npz":
+        recipe = None if data.recipe == Recipe() else data.recipe.to_json()
+        known: dict[str, Any] = {
+            **data.entries(),
+            "name": data.name,
+            "n_train": data.n_train,
+            "channel_names": data.channel_names,
+            "recipe": recipe,
+        }
+        return npz_bytes(data.series, **known)
+    if suffix.lower() == ".csv":
+        _check_for_csv(data)
+        return csv_bytes(long_frame(data))
+    raise ValueError(
+        f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}."
+    )
+
+
+def _check_lengths(data: "Dataset") -> None:
+    limit = limits.MAX_LABEL_CHARACTERS
+    for field, values in data.entries().items():
+        if np.char.str_len(values.astype(str)).max() > limit:
+            raise DataError(
+                f"One of the {field} is over {limit} characters long, "
+                "so the file would not open again."
+            )
+
+
+def _check_for_csv(data: "Dataset") -> None:
+    for field in ("labels", "groups", "ids", "channel_names"):
+        values = getattr(data, field)
+        texts = set() if values is None else set(values)
+        has_nul = any("\0" in text for text in texts)
+        has_blank = field in ("labels", "groups") and any(text.isspace() for text in texts)
+        if has_nul or has_blank:
+            raise DataError(
+                f"One of the {field} is blank or holds a NUL, so a .csv would not open again. "
+                "Use .npz."
+            )
+
+
+def npz_bytes(series: list[np.ndarray], *, compress: bool = True, **known: Any) -> bytes:
+    """The ragged layout with the arrays that are not None, in the oldest version that has them."""
+    arrays = {name: value for name, value in known.items() if value is not None}
+    arrays["values"] = np.concatenate(series)
+    arrays["lengths"] = [len(x) for x in series]
+    version = max(number for number, added in NPZ_VERSIONS.items() if added & arrays.keys())
+    buffer = io.BytesIO()
+    save = np.savez_compressed if compress else np.savez
+    save(buffer, format_version=version, **arrays)
+    return buffer.getvalue()
+
+
+def long_frame(data: "Dataset") -> pd.DataFrame:
+    """A row for each point. A channel is headed channel_2:name, so that "time" can name one."""
+    lengths = [len(x) for x in data.series]
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+
+    if data.ids is None:
+        keys = {"id": owners}
+    else:  # ids may repeat, and do not give the order
+        keys = {INDEX_COLUMN: owners, "id": data.ids.astype(object)[owners]}
+    keys["time"] = np.concatenate([np.arange(length) for length in lengths])
+
+    numbered = numbered_channels(data.series[0].shape[1])
+    titles = [
+        number if name == number else f"{number}:{name}"
+        for number, name in zip(numbered, data.channel_names or numbered, strict=True)
+    ]
+    values = pd.DataFrame(np.concatenate(data.series), columns=titles)
+    frame = pd.concat([pd.DataFrame(keys), values], axis=1)
+
+    facts = {"label": data.labels, TARGET_COLUMN: data.targets, GROUP_COLUMN: data.groups}
+    for column, entries in facts.items():
+        if entries is not None:
+            frame[column] = entries.astype(object)[owners]
+    return frame

@@ -1,0 +1,3 @@
+"""From series to rows of kernel values."""
+
+from gak.learn.embedding.embedding import Embedding

@@ -1,0 +1,163 @@
+"""What each view of the automatic learners computes.
+
+X is standardised series of one length, (series, channel, time). The result is
+(series, step, feature). Stored models rely on these values, so a change needs a new name.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+_TAPS = 9  # the points of a pattern
+_SAMPLED_PATCHES = 256
+_TINY = 1e-6  # of a standard deviation. It keeps roots and ratios from magnifying rounding.
+
+
+def _edges(length: int, parts: int) -> np.ndarray:
+    return np.linspace(0, length, min(parts, length) + 1).round().astype(int)
+
+
+def _averaged(X: np.ndarray, parts: int) -> np.ndarray:
+    edges = _edges(X.shape[-1], parts)
+    return np.add.reduceat(X, edges[:-1], axis=-1) / np.diff(edges)
+
+
+def _shifted(X: np.ndarray, lag: int) -> np.ndarray:
+    return X[..., np.clip(np.arange(X.shape[-1]) + lag, 0, X.shape[-1] - 1)]
+
+
+def _smoothed(X: np.ndarray, width: int) -> np.ndarray:
+    return uniform_filter1d(X, width, mode="nearest")
+
+
+def _zooms(most: float) -> list[int]:
+    """1, 2, 4, … up to `most`."""
+    return [2**power for power in range(max(1, int(most).bit_length()))]
+
+
+def _by_step(features: np.ndarray) -> np.ndarray:
+    """From (series, …, step)."""
+    return features.reshape(len(features), -1, features.shape[-1]).transpose(0, 2, 1)
+
+
+def values(X: np.ndarray) -> np.ndarray:
+    return _by_step(_averaged(X, 48))
+
+
+def shapes(X: np.ndarray) -> np.ndarray:
+    """At each of 32 steps, a quarter of the series as 8 means, less their own mean."""
+    length = X.shape[-1]
+    width = min(length, max(8, round(length / 4)))
+    starts = np.linspace(0, length - width, min(32, length - width + 1)).round().astype(int)
+    edges = _edges(width, 8)
+    sums = np.pad(X.cumsum(axis=-1), [(0, 0), (0, 0), (1, 0)])
+    patches = np.diff(sums[..., edges[:, None] + starts], axis=2) / np.diff(edges)[:, None]
+    return _by_step(patches - patches.mean(axis=2, keepdims=True))
+
+
+def texture(X: np.ndarray) -> np.ndarray:
+    """At each of 32 steps and each zoom, the roots of the rise, the fall, and either bend."""
+    features = []
+    for zoom in _zooms(X.shape[-1] / 8):
+        smooth = _smoothed(X, zoom)
+        after = _shifted(smooth, zoom)
+        before = _shifted(smooth, -zoom)
+        for change in (after - smooth, after + before - 2 * smooth):
+            features += [
+                _averaged(np.sqrt(np.maximum(side, 0) + _TINY), 32) for side in (change, -change)
+            ]
+    return _by_step(np.stack(features, axis=2))
+
+
+def quantiles(X: np.ndarray) -> np.ndarray:
+    """Of the values, slopes and bends: 33 in the whole, 9 in each quarter, 4 in each sixteenth."""
+    length = X.shape[-1]
+    after = _shifted(X, 1)
+    before = _shifted(X, -1)
+    signals = np.stack([X, _smoothed(after - before, 3), after + before - 2 * X], axis=2)
+    features = []
+    for parts, count in ((1, 33), (4, 9), (16, 4)):
+        for start, stop in pairwise(_edges(length, min(parts, max(1, length // 3)))):
+            ranks = np.linspace(0, stop - start - 1, count).round().astype(int)
+            features.append(np.sort(signals[..., start:stop])[..., ranks])
+    return np.concatenate(features, axis=-1).reshape(len(X), 1, -1)
+
+
+def spectrum(X: np.ndarray) -> np.ndarray:
+    """The root of the amplitude, in up to 128 bands."""
+    amplitudes = np.abs(np.fft.rfft(X, norm="ortho"))
+    return _averaged(np.sqrt(amplitudes + _TINY), 128).reshape(len(X), 1, -1)
+
+
+def _taps(places: np.ndarray, zoom: int, length: int) -> np.ndarray:
+    """The points, `zoom` apart, around each place, as (place, point)."""
+    return (places[:, None] + zoom * (np.arange(_TAPS) - _TAPS // 2)).clip(0, length - 1)
+
+
+def _patches(X: np.ndarray, zoom: int) -> np.ndarray:
+    """Points `zoom` apart, less their mean, as (series, place, channel, point)."""
+    length = X.shape[-1]
+    places = np.arange(0, length, max(1, zoom // 4))
+    patches = X[..., _taps(places, zoom, length)].transpose(0, 2, 1, 3)
+    return patches - patches.mean(axis=-1, keepdims=True)
+
+
+def _responses(patches: np.ndarray, bank: np.ndarray) -> np.ndarray:
+    return patches.reshape(*patches.shape[:-2], -1) @ bank
+
+
+def _random_banks(X: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
+    """Patterns as (zoom, channel and point, pattern). Several channels get twice as many."""
+    _, channels, length = X.shape
+    zooms = _zooms((length - 1) / (_TAPS - 1))
+    return rng.normal(size=(len(zooms), channels * _TAPS, count * min(channels, 2)))
+
+
+def _sampled_patches(X: np.ndarray, zoom: int, rng: np.random.RandomState) -> np.ndarray:
+    taps = _taps(rng.randint(X.shape[-1], size=_SAMPLED_PATCHES), zoom, X.shape[-1])
+    patches = X[rng.randint(len(X), size=(_SAMPLED_PATCHES, 1)), :, taps].transpose(0, 2, 1)
+    return patches - patches.mean(axis=-1, keepdims=True)
+
+
+def draw_patterns(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray, ...]:
+    """Patterns, scaled so that a typical response is 4, and their responses to a random patch."""
+    banks = _random_banks(X, 128, rng)
+    thresholds = []
+    for power, bank in enumerate(banks):
+        patches = _sampled_patches(X, 2**power, rng)
+        bank /= np.abs(_responses(patches, bank)).mean(axis=0) / 4 + _TINY
+        thresholds.append(_responses(patches, bank).diagonal())
+    return banks, np.array(thresholds)
+
+
+def patterns(X: np.ndarray, banks: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+    """The share of the time that each response is above its threshold.
+
+    The edge is soft, so that rounding cannot flip it.
+    """
+    features = []
+    for power, (bank, threshold) in enumerate(zip(banks, thresholds, strict=True)):
+        responses = _responses(_patches(X, 2**power), bank)
+        features.append(responses.clip(threshold - 1, threshold + 1, out=responses).mean(axis=1))
+    return np.concatenate(features, axis=1)[:, None]
+
+
+def draw_matches(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray, ...]:
+    """Patterns, and floors under the patches' deviations, lest faint noise match well."""
+    banks = _random_banks(X, 256, rng)
+    floors = []
+    for power in range(len(banks)):
+        patches = _sampled_patches(_smoothed(X, 2**power), 2**power, rng)
+        floors.append(np.median(patches.std(axis=-1), axis=0) / 4 + _TINY)
+    return banks, np.array(floors)
+
+
+def matches(X: np.ndarray, banks: np.ndarray, floors: np.ndarray) -> np.ndarray:
+    """Each pattern's greatest response to a patch over its own deviation."""
+    features = []
+    for power, (bank, floor) in enumerate(zip(banks, floors, strict=True)):
+        patches = _patches(_smoothed(X, 2**power), 2**power)
+        patches /= np.sqrt(np.square(patches).mean(axis=-1, keepdims=True)) + floor[:, None]
+        features.append(_responses(patches, bank).max(axis=1))
+    return np.concatenate(features, axis=1)[:, None]

@@ -1,0 +1,1 @@
+"""From rows of kernel values to answers. Each head is a frozen value that a function fits."""

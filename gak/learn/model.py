@@ -1,0 +1,103 @@
+"""A model is a recipe, an embedding and a head.
+
+new series ──recipe──▶ prepared series ──embedding──▶ rows of kernel values ──head──▶ answers
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from gak.datasets.recipe import Recipe
+from gak.datasets.repeating import Prepared, repeat
+from gak.learn.embedding import Embedding
+from gak.learn.inputs import as_new_set
+from gak.learn.profile import TrainingProfile, resemblance
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """Turns rows (series, reference) into answers. As it stands, the rows are the answers."""
+
+    def predict(self, rows: np.ndarray) -> np.ndarray:
+        return rows
+
+    def columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """What `label` says of each series, by the column's name."""
+        return {"predicted": self.predict(rows)}
+
+    def resemblance(self, rows: np.ndarray) -> np.ndarray:
+        """How much each series resembles the training set, as (series,)."""
+        return resemblance(rows)
+
+
+AnyHead = TypeVar("AnyHead", bound=Head, covariant=True)
+
+
+class Answers(NamedTuple):
+    """What a model says of new series."""
+
+    chunks: list[Any]  # what the question gave for each chunk of series
+    typicality: np.ndarray  # (series,)
+    notes: np.ndarray  # for each series, "" or what its answer should be read with
+    warning: str  # empty unless the series are unlike the training set
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Generic[AnyHead]):
+    """All that fitting learns. `profile` notices new series that are unlike the training set."""
+
+    recipe: Recipe
+    embedding: Embedding
+    head: AnyHead
+    profile: TrainingProfile
+
+    def prepare(self, X: Any) -> Prepared:
+        """Take those steps of the recipe that X, a Dataset or a list or array, still lacks."""
+        references = self.embedding.references
+        new = as_new_set(X, None if self.recipe.steps else references[0].shape[1])
+        return repeat(self.recipe, new, references, self.embedding.channel_names)
+
+    def answer(self, prepared: Prepared, question: Callable[[np.ndarray], Any]) -> Answers:
+        """Put a question, such as the head's `predict`, to the row of each series."""
+        chunks = []
+        resemblances = []
+        for rows, of_chunk in self.pooled_rows(prepared):
+            chunks.append(question(rows))
+            resemblances.append(of_chunk)
+        pooled = np.concatenate(resemblances)
+        names = self.embedding.channel_names
+        warning = self.profile.warning(prepared.series, prepared.owners, pooled, names)
+        return Answers(chunks, self.profile.typicality(pooled), prepared.notes, warning)
+
+    def pooled_rows(self, prepared: Prepared) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Rows (series, reference) and resemblances (series,), in chunks.
+
+        A recording gets the mean over its windows. That averages their scores, as heads are linear.
+        """
+        chunks = self.embedding.rows(prepared.series)
+        if len(prepared.series) == len(prepared.notes):
+            for rows in chunks:
+                yield rows, self.head.resemblance(rows)
+            return
+        joined = (np.column_stack([rows, self.head.resemblance(rows)]) for rows in chunks)
+        for means in means_by_owner(joined, prepared.owners):
+            yield means[:, :-1], means[:, -1]
+
+
+def means_by_owner(chunks: Iterator[np.ndarray], owners: np.ndarray) -> Iterator[np.ndarray]:
+    """The mean of each owner's rows, in chunks. `owners` rises from 0, and has one for each row."""
+    counts = np.bincount(owners)
+    unfinished: Any = 0.0  # the sum so far, of an owner whose rows go on in the next chunk
+    done = 0
+    for chunk in chunks:
+        present, starts = np.unique(owners[done : done + len(chunk)], return_index=True)
+        done += len(chunk)
+        sums = np.add.reduceat(chunk, starts)
+        sums[0] += unfinished
+        goes_on = done < len(owners) and owners[done] == present[-1]
+        unfinished = sums[-1] if goes_on else 0.0
+        finished = len(present) - int(goes_on)
+        if finished:
+            yield sums[:finished] / counts[present[:finished], None]

@@ -1,0 +1,85 @@
+"""Sentences and tables on a fitted estimator, which the app and the command line share."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import is_classifier, is_clusterer
+from sklearn.metrics import adjusted_rand_score, root_mean_squared_error
+
+from gak.datasets import Dataset, series_names
+from gak.learn.heads.kmeans import WEAK_SILHOUETTE
+
+
+def cluster_table(clusterer: Any, data: Dataset) -> pd.DataFrame:
+    """For the set that a clusterer was fitted to."""
+    return pd.DataFrame(
+        {
+            "series": series_names(data),
+            "cluster": clusterer.labels_,
+            "typicality": clusterer.typicality_,
+        }
+    )
+
+
+def why_so_many(clusterer: Any) -> str:
+    """Why a clusterer chose its number of clusters."""
+    table = clusterer.silhouettes_
+    if table.empty:
+        return "So few series make one cluster."
+    best = table["silhouette"].max()
+    if len(table) == 1:
+        reason = (
+            "The series are too few for more than 2 clusters, "
+            f"which have a mean silhouette of {best:.2f}."
+        )
+    else:
+        reason = (
+            f"Of 2 to {table['n_clusters'].max()} clusters, "
+            f"{clusterer.n_clusters_} have the best mean silhouette, {best:.2f}."
+        )
+    if best < WEAK_SILHOUETTE:
+        return f"{reason} That is hardly more than noise gets, so the set may have no clusters."
+    return reason
+
+
+def verdict(estimator: Any, new: Dataset, predicted: Any) -> str:
+    """How well the predictions match what the file says, if it says anything."""
+    if is_classifier(estimator) or is_clusterer(estimator):
+        if new.labels is None:
+            return ""
+        if is_classifier(estimator):
+            return _accuracy_in_words(new.labels, predicted, estimator.classes_)
+        return f"Adjusted Rand index with the labels: {rand_index(new.labels, predicted):.2f}"
+
+    if new.targets is None:
+        return ""
+    error = root_mean_squared_error(new.targets, predicted)
+    of_guessing = np.sqrt(np.mean(np.square(new.targets - estimator.model_.head.mean)))
+    return (
+        f"RMSE: {error:.4g} on {len(new.targets):,} series. "
+        f"Predicting the training mean gives {of_guessing:.4g}"
+    )
+
+
+def rand_index(labels: np.ndarray, clusters: Any) -> float:
+    # It warns of classes with few series, which do no harm here.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return float(adjusted_rand_score(labels, clusters))
+
+
+def _accuracy_in_words(labels: np.ndarray, predicted: Any, classes: np.ndarray) -> str:
+    """Labels are text, so a class that is spelt in another way can never be predicted."""
+    is_right = np.asarray(predicted, str) == labels
+    accuracy = f"Accuracy: {is_right.mean():.1%} of {len(labels):,} series"
+    unknown = labels[~np.isin(labels, classes.astype(str))]
+    if not len(unknown):
+        return accuracy
+    cause = (
+        f"such as {str(unknown[0])!r}, that the training set lacks "
+        f"(it has {str(classes[0])!r}, for one)"
+    )
+    if len(unknown) == len(labels):
+        return f"No accuracy: all new series have labels, {cause}"
+    return f"{accuracy}. Counted as wrong: {len(unknown):,} with labels, {cause}"
