@@ -29,10 +29,10 @@ ADDRESSES = re.findall(
 PUBLIC = {
     gak: """
         AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC
-        KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate generate heuristic_sigma
-        heuristic_temperature load load_model theory views
+        KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate folds_of generate
+        heuristic_sigma heuristic_temperature load load_model svm_errors theory views
     """,
-    gak.views: "Centred Differences Resampled ZNormalised",
+    gak.views: "Centred Differences Resampled Step ZNormalised",
     gak.theory: """
         alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths
         shift_sweep spectrum

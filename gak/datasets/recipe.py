@@ -59,8 +59,8 @@ class Recipe:
 def step_named(name: str, fields: dict[str, Any]) -> Step:
     if name not in STEPS:
         raise DataError(
-            f"Its recipe has the step {name!r}, which this version of GAK Lab lacks. "
-            "Upgrade to open it."
+            f"Its recipe has the step {name!r}, which is not defined here. "
+            "If it is your own, define its class first. If not, upgrade GAK Lab."
         )
     return STEPS[name](**_frozen(fields))
 
