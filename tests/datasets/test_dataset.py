@@ -16,12 +16,14 @@ from gak.datasets import (
     duplicate_count,
     generate,
     load,
+    read,
     sample_indices,
     write_whole,
 )
+from gak.views import Centred
 from tests.datasets.samples import assert_same, random_set, values_of
 
-# Series, channels, classes, n_train, and the digest of the set as read from its source's text files.
+# Series, channels, classes, n_train, and the digest of the set in its source's text files.
 FACTS = {
     "JapaneseVowels": (640, 12, 9, 270, "b81c7645f67e"),
     "Libras": (360, 2, 15, None, "de20d6912c86"),
@@ -48,10 +50,9 @@ AWKWARD_LABELS = [
 
 
 def source_digest(data):
-    outline = repr(
-        ([x.shape for x in data.series], data.labels.tolist(), data.n_train or 0)
-    ).encode()
-    return hashlib.sha256(outline + b"".join(x.tobytes() for x in data.series)).hexdigest()[:12]
+    outline = [x.shape for x in data.series], data.labels.tolist(), data.n_train or 0
+    values = b"".join(x.tobytes() for x in data.series)
+    return hashlib.sha256(repr(outline).encode() + values).hexdigest()[:12]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
@@ -76,7 +77,9 @@ def test_duplicates_are_counted():
 @pytest.mark.parametrize("seed", range(24))
 def test_saved_sets_open_again(tmp_path, seed, suffix):
     rng = np.random.default_rng(seed)
-    n, channels, longest = rng.choice([1, 2, 15]), rng.choice([1, 2, 12]), rng.choice([1, 2, 9])
+    n = rng.choice([1, 2, 15])
+    channels = rng.choice([1, 2, 12])
+    longest = rng.choice([1, 2, 9])
     series = [
         rng.normal(size=(rng.integers(longest) + 1, channels)) * 10.0 ** rng.integers(-300, 300)
         for _ in range(n)
@@ -99,36 +102,24 @@ def known_of(data):
 @pytest.mark.parametrize("seed", range(60))
 def test_saved_sets_keep_all_that_is_known(tmp_path, seed, suffix):
     rng = np.random.default_rng(seed)
-    n, channels = rng.choice([1, 2, 15]), rng.choice([1, 2, 5])
-    texts = [
-        *AWKWARD_LABELS,
-        "time",
-        "t",
-        "id",
-        "label",
-        "series_group",
-        "channel_2",
-        "channel_1:x",
-        "0",
-        "1 2 3 4 5 6 7",
-    ]
-    texts += ["Größe (m)", "NA", "s10", "s2"]
+    n = rng.choice([1, 2, 15])
+    channels = rng.choice([1, 2, 5])
+    own_names = ["time", "t", "id", "label", "series_group", "channel_2", "channel_1:x"]
+    texts = [*AWKWARD_LABELS, *own_names, "0", "1 2 3 4 5 6 7", "Größe (m)", "NA", "s10", "s2"]
     # Some channels are constant within a series, which in a user's file would look like a label.
     series = [
         rng.normal(size=(rng.integers(1, 4), channels)) * (rng.random(channels) < seed % 2) + k
         for k in range(n)
     ]
     known = {field: rng.choice(texts, n) for field in ("labels", "groups") if rng.random() < 0.6}
-    known |= (
-        {"targets": rng.normal(size=n) * 10.0 ** rng.integers(-20, 20)}
-        if rng.random() < 0.6
-        else {}
-    )
+    if rng.random() < 0.6:
+        known["targets"] = rng.normal(size=n) * 10.0 ** rng.integers(-20, 20)
     data = Dataset(
         series, ids=rng.choice(texts, n), channel_names=rng.choice(texts, channels), **known
     )
     data.save(tmp_path / f"set{suffix}")
-    assert_same(found := load(tmp_path / f"set{suffix}"), data)
+    found = read(tmp_path / f"set{suffix}").data
+    assert_same(found, data)
     assert known_of(found) == known_of(data)
 
 
@@ -141,30 +132,24 @@ def test_a_saved_table_takes_the_options_and_edits_that_any_table_does(tmp_path)
         groups=[1, 1],
         channel_names=["x"],
     )
-    data.save(path := tmp_path / "set.csv")
+    path = tmp_path / "set.csv"
+    data.save(path)
     frame = pd.read_csv(path)
-    assert list(frame) == [
-        "series_index",
-        "id",
-        "time",
-        "channel_1:x",
-        "label",
-        "series_target",
-        "series_group",
-    ]
+    assert ",".join(frame) == "series_index,id,time,channel_1:x,label,series_target,series_group"
     frame[::-1].to_csv(tmp_path / "edited.csv", sep=";", decimal=",", index=False)
     for found in (
         load(tmp_path / "edited.csv"),
         load(frame),
         load(path, layout="long", id="id", label="label"),
     ):
-        assert known_of(found) == known_of(data) and values_of(found) == values_of(data)
+        assert known_of(found) == known_of(data)
+        assert values_of(found) == values_of(data)
     assert load(path, label="series_group").labels.tolist() == ["1", "1"]
     assert known_of(load(path, label=False)) == known_of(data) | {"labels": None}
 
 
 def test_an_npz_has_the_oldest_version_that_holds_it(tmp_path):
-    for known, version in (({}, 1), ({"groups": ["g"]}, 2)):
+    for known, version in (({}, 1), ({"groups": ["g"]}, 2), ({"preparation": [Centred()]}, 3)):
         Dataset([[1]], ["a"], ids=["b"], **known).save(tmp_path / "set.npz")
         assert np.load(tmp_path / "set.npz")["format_version"] == version
 
@@ -182,30 +167,20 @@ def test_an_npz_has_the_oldest_version_that_holds_it(tmp_path):
 )
 def test_every_method_keeps_what_is_known(method, kept):
     every = np.arange(4)
-    found = method(
-        Dataset(
-            [[1, 2], [3], [1, 2], [4]],
-            every,
-            "four",
-            2,
-            every,
-            targets=every,
-            groups=every,
-            channel_names=["x"],
-        )
-    )
+    known = dict.fromkeys(("labels", "ids", "targets", "groups"), every)
+    series = [[1, 2], [3], [1, 2], [4]]
+    found = method(Dataset(series, name="four", n_train=2, channel_names=["x"], **known))
     kept = kept or found.targets.astype(int).tolist()
-    assert found.targets.tolist() == kept and (found.name, found.channel_names) == ("four", ("x",))
-    assert (
-        found.labels.tolist() == found.ids.tolist() == found.groups.tolist() == list(map(str, kept))
-    )
+    assert found.targets.tolist() == kept
+    assert (found.name, found.channel_names) == ("four", ("x",))
+    for texts in (found.labels, found.ids, found.groups):
+        assert texts.tolist() == list(map(str, kept))
 
 
 def test_a_selection_keeps_the_split_only_if_it_still_is_one():
     data = Dataset(np.eye(5), n_train=3)
-    assert [
-        data.select(kept).n_train for kept in ([2, 0, 4], [4, 0], slice(3), slice(1, None))
-    ] == [2, None, None, 2]
+    for kept, n_train in (([2, 0, 4], 2), ([4, 0], None), (slice(3), None), (slice(1, None), 2)):
+        assert data.select(kept).n_train == n_train
 
 
 def test_padding_is_cut_off():
@@ -222,8 +197,8 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     path = tmp_path / "set.csv"
     write_whole(path, b"old")
 
-    def fill_the_disk(draft, content):
-        draft.write_text("half")
+    def fill_the_disk(partial, content):
+        partial.write_text("half")
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
@@ -267,17 +242,15 @@ def test_z_normalise():
 
 
 def test_resample():
-    assert values_of(Dataset([[0, 4], [7], [0, 1, 2, 3, 9]]).resample(3)) == [
-        [0, 2, 4],
-        [7, 7, 7],
-        [0, 2, 9],
-    ]
+    resampled = Dataset([[0, 4], [7], [0, 1, 2, 3, 9]]).resample(3)
+    assert values_of(resampled) == [[0, 2, 4], [7, 7, 7], [0, 2, 9]]
     assert_same(random_set(0, 2, ragged=False).resample(9), random_set(0, 2, ragged=False))
 
 
 def test_sample_keeps_order_classes_and_split():
     data = load("GunPoint")
-    kept, sample = sample_indices(data, 40, 3), data.sample(40, seed=3)
+    kept = sample_indices(data, 40, 3)
+    sample = data.sample(40, seed=3)
     assert kept.tolist() == sorted(set(kept)) != sample_indices(data, 40, 4).tolist()
     assert_same(sample, Dataset([data.series[i] for i in kept], data.labels[kept]))
     assert sample.n_train == np.sum(kept < 50) == 10
