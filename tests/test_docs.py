@@ -34,8 +34,8 @@ PUBLIC = {
     """,
     gak.views: "Centred Differences Resampled Step ZNormalised",
     gak.theory: """
-        alignment counterexample delannoy dominance kernel_pca lemma_1 normalised_delannoy paths
-        shift_sweep spectrum
+        alignment counterexample delannoy dominance dominances kernel_pca lemma_1
+        normalised_delannoy paths shift_sweep spectrum
     """,
 }
 

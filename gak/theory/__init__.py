@@ -2,7 +2,7 @@
 
 from gak.theory.counting import delannoy, lemma_1, normalised_delannoy
 from gak.theory.definiteness import counterexample
-from gak.theory.spectra import dominance, kernel_pca, spectrum
+from gak.theory.spectra import dominance, dominances, kernel_pca, spectrum
 from gak.theory.weights import alignment, paths, shift_sweep
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "counterexample",
     "delannoy",
     "dominance",
+    "dominances",
     "kernel_pca",
     "lemma_1",
     "normalised_delannoy",

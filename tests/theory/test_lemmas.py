@@ -1,6 +1,7 @@
 """The paper's lemmas and counter-examples, spectra, and the regimes that ruin a kernel."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
@@ -106,6 +107,30 @@ def test_spectra():
     assert theory.dominance([[1, 1e-30], [1e-30, 1]]) == 1e-30
     with pytest.raises(ValueError, match="symmetric"):
         theory.spectrum(gram[:5])
+
+
+@pytest.mark.parametrize("count", [5, 41], ids=["side by side", "in turn"])
+def test_dominances_are_the_oracles_in_the_kernels_order(count):
+    X = list(np.random.default_rng(0).normal(size=(count, 4, 2)))
+    kernels = [GA(3), DTW(temperature=9), GA(1, T=2), GA(3)]
+    expected = []
+    for kernel in kernels:
+        logs = oracle.log_gram(kernel, X, X)
+        gram = np.exp(logs - np.add.outer(logs.diagonal(), logs.diagonal()) / 2)
+        expected.append((gram.sum() - count) / count)
+
+    done = []
+    with ThreadPoolExecutor(2) as pool:
+        found = theory.dominances(kernels, X, executor=pool, progress=done.append)
+    np.testing.assert_allclose(found, expected, rtol=1e-9)
+    assert done == sorted(done)
+    assert done[-1] == 1
+
+
+@pytest.mark.parametrize("kernels", [GA(1), ["GA"]], ids=repr)
+def test_dominances_need_a_list_of_kernels(kernels):
+    with pytest.raises(ValueError, match="kernels must be a list"):
+        theory.dominances(kernels, [[1, 2], [2, 1]])
 
 
 @pytest.mark.parametrize(
