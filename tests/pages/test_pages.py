@@ -390,7 +390,9 @@ def test_windows_on_the_data_page(offered):
 def test_new_series_that_are_shorter_than_a_window_are_reported():
     app = visit("Classify", set="cbf", n=6, length=20, window=10, view="new")
     upload_set(app, Dataset([np.arange(25.0) ** 2, np.arange(9.0) ** 2]))
-    assert "shorter than a window: 1 series" in texts(app.warning)
+    notes = app.dataframe[0].value["note"].tolist()
+    assert notes[0] == ""
+    assert notes[1].startswith("Shorter than a window (9 of 10 points)")
 
 
 def test_the_cluster_slider_gives_the_librarys_clusters(offered):
