@@ -35,6 +35,8 @@ from gak.datasets.readers.tables.frame import read_frame
 from gak.datasets.readers.tables.like import reading_of
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading
+from gak.datasets.recipe import Recipe
+from gak.datasets.repeating import cut_to_label
 from gak.datasets.windows import Windows
 
 _READERS = READERS | {".zip": read_zip, ".gz": read_auslan, ".tgz": read_auslan}
@@ -247,9 +249,12 @@ def _finish(
         doubts = [] if is_listed else [*raw.doubts, *find_doubts(data, raw, options)]
         if options.window is not None and not isinstance(options.window, str):
             windows = Windows(options.window, options.step or options.window)
-            loss = windows.loss(data)
-            data = data.apply(windows)
-            doubts += [DataError(loss)] if loss else []
+            if options.is_to_label:
+                data = cut_to_label(Recipe(), data, windows)
+            else:
+                loss = windows.loss(data)
+                data = data.apply(windows)
+                doubts += [DataError(loss)] if loss else []
 
     # Each file of a folder may give the same doubt.
     doubts = list({str(doubt): doubt for doubt in doubts}.values())[:_MAX_DOUBTS]

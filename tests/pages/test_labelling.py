@@ -27,7 +27,7 @@ def csv_of(table):
 def test_the_table_is_the_same_before_and_after_saving(kind, downloads, tmp_path):
     data = gak.load(TRAINING, id="take", label="doing")
     new = NEW.drop(columns="doing")
-    app = visit("Classify", data=data, view="new", model=kind, window=32, znorm=1)
+    app = visit("Classify", data=data, view="new", model=kind, window=32, resample=40)
     upload(app, "new.csv", csv_of(new))
     first = downloads.pop("predictions.csv")()
     saved = downloads["model.npz"]()
