@@ -58,13 +58,13 @@ from gak.ui.calls import cache
 log = open(sys.argv[1], "w", buffering=1)
 get_or_compute = cache.get_or_compute
 
-def noting(key, work, bar):
-    def work_and_note(_):
-        result = work(bar)
+def noting(key, computation):
+    def compute_and_note():
+        result = computation()
         print(hash(key), file=log)
         return result
 
-    return get_or_compute(key, work_and_note, None)
+    return get_or_compute(key, compute_and_note)
 
 cache.get_or_compute = noting
 cli.main(["app", "--port", sys.argv[2]])

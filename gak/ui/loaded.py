@@ -135,41 +135,27 @@ class LoadedSet:
         return self.sample(min(most, affordable))
 
 
-def prepared(data: Call) -> Call:
-    """With each series resampled and normalised as the Data page says."""
-    if state.get("resample"):
-        data = data.resample(state.get("resample"))
-    return data.z_normalise() if state.get("znorm") else data
-
-
 def bundled(name: str) -> LoadedSet:
     return LoadedSet.of(Call(gak.load, name).named("data").cached("Opening the set"))
 
 
-def all_centred(data: gak.Dataset) -> gak.Dataset:
-    view = gak.views.Centred()
-    return replace(data, series=list(map(view, data.series)), preparation=(view,))
+def drawings(which: Drawings) -> Call:
+    """The drawings as a set, which a snippet reads from their saved file.
 
-
-def as_compared(strokes: Call) -> Call:
-    """Without their position and size, unless the Draw page's switch says that those count."""
-    return strokes if state.get("placed") else Call(all_centred, strokes)
-
-
-def drawings(which: Drawings | None = None) -> Call:
-    """These drawings as a set, by default the visitor's. A snippet reads their saved file."""
-    data = (which or session.work().board.drawings).dataset
-    return as_compared(Call(gak.load, FILE_NAME).with_value(data, key=digest(data)))
+    They lose their position and size, unless the Draw page's switch says that those count.
+    """
+    data = Call(gak.load, FILE_NAME).with_value(which.dataset, key=digest(which.dataset))
+    return data if state.get("placed") else data.apply(gak.views.Centred())
 
 
 def source() -> Call:
     """The visitor's set before any preparation."""
     name = state.get("set")
-    upload = session.work().upload
-    if name == state.UPLOAD and upload:
-        return upload
+    work = session.work()
+    if name == state.UPLOAD and work.upload:
+        return work.upload
     if name == state.DRAWINGS:
-        return drawings()
+        return drawings(work.board.drawings)
     if name in SHAPES:
         options = {option: state.get(option) for option in ("n", "length", "noise", "seed")}
         return Call(gak.generate, name, **options)
@@ -178,28 +164,31 @@ def source() -> Call:
     return Call(gak.load, name)
 
 
-def windowed(data: Call) -> Call:
-    window = state.get("window")
-    return data.windows(window, step=state.get("step")) if window else data
-
-
 def numbered(data: gak.Dataset) -> gak.Dataset:
     """Without ids, each series gets its position, which then stays with it."""
     return data if data.ids is not None else replace(data, ids=np.arange(len(data.series)))
 
 
-def _thinned(data: Call) -> Call:
-    """Without its copies, and subsampled, as the Data page says."""
+def _prepared(data: Call) -> Call:
+    """After each step that the Data page sets."""
+    if state.get("window"):
+        data = data.windows(state.get("window"), step=state.get("step"))
     if state.get("distinct") or state.get("keep"):
         data = Call(numbered, data)
     if state.get("distinct"):
         data = data.deduplicate()
-    return data.sample(state.get("keep")) if state.get("keep") else data
+    if state.get("keep"):
+        data = data.sample(state.get("keep"))
+    if state.get("resample"):
+        data = data.resample(state.get("resample"))
+    if state.get("znorm"):
+        data = data.z_normalise()
+    return data
 
 
 def chosen() -> LoadedSet:
     """The visitor's set. The session holds it, so that one too large for the cache is read once."""
-    data = prepared(_thinned(windowed(source())))
+    data = _prepared(source())
     here = session.current()
     with st.empty():
         if here.loaded is None or here.loaded.call.key != data.key:

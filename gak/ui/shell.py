@@ -11,9 +11,12 @@ from typing import Any, Literal, NamedTuple
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from gak.datasets import DataError
 from gak.engine.warm_up import compile_all
+from gak.errors import ParameterError
 from gak.ui import browser, controls, quiz, session, state, visitors
 from gak.ui.calls import Halt
+from gak.ui.faults import Cure
 from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.show import escape_markdown
 
@@ -46,6 +49,10 @@ PAGES = {
     "Compare": Entry(USE, "leaderboard", "Which kernel wins?"),
 }
 
+_CURES_BY_PARAMETER = {
+    "sigma": Cure("Reset σ", state.defaults(["sigma"])),
+    "temperature": Cure("Reset the temperature", state.defaults(["temperature", "t"])),
+}
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
 
 
@@ -219,17 +226,17 @@ def _guarded(draw: Callable[[], None], key: str) -> None:
         pass
     except ValueError as error:
         st.error(escape_markdown(error))
-        label, values = _remedy(error)
-        if state.would_change(values):
-            st.button(label, f"remedy_{key}", on_click=state.change, kwargs=values)
+        cure = _cure(error)
+        if cure and state.would_change(cure.values):
+            st.button(cure.label, f"remedy_{key}", on_click=state.change, kwargs=cure.values)
 
 
-def _remedy(error: ValueError) -> tuple[str, dict[str, Any]]:
-    """A button's label, and the parameters that it sets: only such as can have caused the error."""
-    if getattr(error, "option", None) == "interpolate":
-        return "Fill the gaps", {"interpolate": True}
+def _cure(error: ValueError) -> Cure | None:
+    """One that sets only such parameters as can have caused the error."""
+    if isinstance(error, DataError) and error.option == "interpolate":
+        return Cure("Fill the gaps", {"interpolate": True})
     if session.current().loaded is None:  # the set did not open
-        return "Undo the preparation", state.defaults(state.PREPARATION)
-    if "temperature=" in str(error):
-        return "Reset the temperature", state.defaults(["temperature", "t"])
-    return "Reset σ", state.defaults(["sigma"] if "sigma=" in str(error) else [])
+        return Cure("Undo the preparation", state.defaults(state.PREPARATION))
+    if isinstance(error, ParameterError):
+        return _CURES_BY_PARAMETER.get(error.parameter)
+    return None

@@ -8,12 +8,11 @@ from gak.datasets import read_bytes, to_bytes
 from gak.drawing.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings
 from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
 from gak.drawing.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
-from gak.ui.loaded import all_centred
 from tests import oracle
 from tests.tracks import SHAPES, scribble, track
 
 DRAWINGS = Drawings.generated()
-EXAMPLES = all_centred(DRAWINGS.dataset)
+EXAMPLES = DRAWINGS.dataset.apply(gak.views.Centred())
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import gak
+from gak.context import report
 from gak.ui import visitors
 from gak.ui.calls import cache, jobs, result
 from gak.ui.calls.call import MISSING, Call
@@ -21,9 +22,9 @@ def mean_length(data):
     return np.mean([len(x) for x in data.series])
 
 
-def for_ever(progress):
+def for_ever():
     while True:
-        progress(0.5)
+        report(0.5)
         time.sleep(0.01)
 
 
@@ -63,32 +64,36 @@ def test_the_key_follows_every_argument_and_nothing_else():
 
 
 def test_visitors_who_ask_at_once_share_one_computation():
-    calls, together = [], threading.Barrier(8)
+    computed = []
+    together = threading.Barrier(8)
 
-    def work(progress):
-        calls.append(threading.Event().wait(0.2))
-        return object()
+    def computation():
+        time.sleep(0.2)
+        computed.append(object())
+        return computed[-1]
 
     def visitor(_):
         together.wait()
-        return cache.get_or_compute("shared", work, None)
+        return cache.get_or_compute("shared", computation)
 
-    assert len(set(ThreadPoolExecutor(8).map(visitor, range(8)))) == len(calls) == 1
+    assert list(ThreadPoolExecutor(8).map(visitor, range(8))) == computed * 8
 
 
 def test_cancelled_work_is_left_for_the_next_visitor():
     with pytest.raises(ZeroDivisionError):
-        cache.get_or_compute("failing", lambda _: 1 / 0, None)
-    assert cache.get_or_compute("failing", lambda _: 5, None) == 5
+        cache.get_or_compute("failing", lambda: 1 / 0)
+    assert cache.get_or_compute("failing", lambda: 5) == 5
 
 
 def test_the_least_recently_used_results_go_first_and_one_too_large_is_not_kept():
-    for key, share in ((1, 0.4), (2, 0.4), (1, 0.4), (3, 0.4), (4, 1.1)):
+    def ask(key, share):
         block = np.broadcast_to(np.int8(0), int(share * cache.MAX_BYTES))
-        assert (
-            cache.get_or_compute(key, lambda _, block=block: [block], None)[0].shape == block.shape
-        )
-    assert [cache.peek(key) is not MISSING for key in (1, 2, 3, 4)] == [True, False, True, False]
+        assert cache.get_or_compute(key, lambda: block).shape == block.shape
+
+    for key in (1, 2, 1, 3):
+        ask(key, share=0.4)
+    ask(4, share=1.1)
+    assert [key for key in (1, 2, 3, 4) if cache.peek(key) is not MISSING] == [1, 3]
 
 
 def start(*calls, **options):

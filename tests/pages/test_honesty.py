@@ -11,6 +11,7 @@ import gak
 from gak.datasets import Dataset
 from gak.figures.style import told_apart
 from gak.learn.storage import model_bytes
+from gak.ui.calls import compute
 from tests.pages.driver import EVERY_TAB, press, query_of, run, session_of, texts, upload_set, visit
 
 RNG = np.random.default_rng(0)
@@ -136,6 +137,18 @@ def test_a_remedy_is_offered_only_for_its_cause():
     assert not app.error and set(app.query_params) == {"set", "seed", "sigma"}
     app = visit("Classify", view="result", data=Dataset(np.eye(2), ["a", "b"]), sigma=2, znorm=1)
     assert app.error and len(app.button) == 3  # the presets
+
+
+@pytest.mark.parametrize("in_a_job", [False, True])
+def test_an_error_brings_its_remedy_even_from_a_job(in_a_job, monkeypatch):
+    if in_a_job:
+        monkeypatch.setattr(compute, "MAX_UNASKED_COST", 1)
+    app = visit("Gram spectra", set="PickupGestureWiimoteZ", keep=10, kernel="DTAK", t=1e-9)
+    if in_a_job:
+        press(app, "Start")
+    assert "overflows" in texts(app.error)
+    assert not press(app, "Reset the temperature").error
+    assert "t" not in app.query_params
 
 
 def test_a_lost_uploads_preparation_is_not_applied_to_another_set():

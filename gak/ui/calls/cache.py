@@ -6,7 +6,6 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
-from gak.context import Progress
 from gak.ui.calls.call import MISSING, Computation
 from gak.ui.sizes import size_of
 
@@ -18,10 +17,10 @@ _results: LRUCache[Hashable, Any] = LRUCache(
 _guard = threading.Condition()
 
 
-@cached(_results, key=lambda key, *_: key, lock=_guard, condition=_guard)
-def get_or_compute(key: Hashable, work: Computation, progress: Progress | None) -> Any:
+@cached(_results, key=lambda key, _: key, lock=_guard, condition=_guard)
+def get_or_compute(key: Hashable, computation: Computation) -> Any:
     """A visitor who asks while another is computing the same waits for that result."""
-    return work(progress)
+    return computation()
 
 
 def peek(key: Hashable) -> Any:

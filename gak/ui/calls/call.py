@@ -6,10 +6,8 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from typing import Any, Self
 
-from gak.context import Progress
-
 MISSING: Any = object()
-Computation = Callable[[Progress | None], Any]
+Computation = Callable[[], Any]
 
 
 class Call:
@@ -82,15 +80,8 @@ class Call:
                 return {name: resolved(each) for name, each in part.items()}
             return value_of(part) if isinstance(part, Call) else part
 
-        return partial(_run, *resolved([self.function, self.arguments, self.options]))
-
-
-def _run(
-    function: Any, arguments: tuple[Any, ...], options: dict[str, Any], progress: Progress | None
-) -> Any:
-    if progress and "progress" in inspect.signature(function).parameters:
-        return function(*arguments, **options, progress=progress)
-    return function(*arguments, **options)
+        function, arguments, options = resolved([self.function, self.arguments, self.options])
+        return partial(function, *arguments, **options)
 
 
 def _key(part: Any) -> Hashable:

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
+from gak.context import working
 from gak.ui import session
 from gak.ui.calls import cache
 from gak.ui.calls.call import MISSING, Call
@@ -44,7 +45,7 @@ def _value(slot: Any, call: Call, button: str = "") -> Any:
     if call.shortcut:
         return _value(slot, call.shortcut, button)
     if not call.activity:
-        return call.computation(partial(_value, slot))(None)
+        return call.computation(partial(_value, slot))()
 
     here = session.current()
     here.showing.requested.add(call.key)
@@ -61,7 +62,8 @@ def _value(slot: Any, call: Call, button: str = "") -> Any:
         _start_for_page(slot, call)
         return _from_run(slot, call, button)
     computation = call.computation(partial(_value, slot))
-    return cache.get_or_compute(call.key, computation, progress_in(slot, call.activity))
+    with working(progress=progress_in(slot, call.activity)):
+        return cache.get_or_compute(call.key, computation)
 
 
 def _ask(slot: Any, call: Call, button: str) -> NoReturn:

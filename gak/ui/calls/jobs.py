@@ -19,6 +19,7 @@ from weakref import WeakSet, WeakValueDictionary
 from loky.backend.context import get_context
 
 import gak
+from gak.context import working
 from gak.datasets import DataError
 from gak.errors import ParameterError
 from gak.ui.calls import cache
@@ -165,7 +166,7 @@ class Job:
             self._part_done = content
         elif kind == "result":
             self._part_done = 0.0
-            self.results[key] = cache.get_or_compute(key, lambda _: content, None)
+            self.results[key] = cache.get_or_compute(key, lambda: content)
         else:
             self.error = content
 
@@ -181,7 +182,8 @@ def _compute_all(computations: list[Computation], outbox: Connection) -> None:
     with suppress(BrokenPipeError, KeyboardInterrupt):  # the server has ended
         try:
             for computation in computations:
-                outbox.send(("result", computation(report)))
+                with working(progress=report):
+                    outbox.send(("result", computation()))
         except Exception as error:
             outbox.send(("error", _as_sent(error)))
 

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any
 
 from gak.kernels import Kernel
+from gak.step import Step
 from gak.ui.calls.call import Call
 
 _SHORT_NAMES = {"numpy": "np", "pandas": "pd", "gak": "gak", "gak.theory": "gak.theory"}
@@ -47,6 +48,9 @@ class _Script:
         if isinstance(part, Kernel):
             self._import("gak")
             return f"gak.{part}"
+        if isinstance(part, Step):
+            self._import("gak")
+            return f"gak.views.{part}"
         return self._function(part) if callable(part) else repr(part)
 
     def _variable(self, call: Call) -> str:
