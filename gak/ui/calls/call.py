@@ -26,7 +26,6 @@ class Call:
         self.variable = ""
         self.activity = ""
         self.cost = 0.0
-        self.shortcut: Call | None = None
         self.value = MISSING
 
     def __getattr__(self, name: str) -> "Call":
@@ -53,11 +52,6 @@ class Call:
         """
         self.activity = activity
         self.cost = cost
-        return self
-
-    def computed_by(self, shortcut: "Call") -> Self:
-        """Take the result from a quicker call that is too intricate for a snippet."""
-        self.shortcut = shortcut
         return self
 
     def with_value(self, value: Any, key: Hashable = None) -> Self:

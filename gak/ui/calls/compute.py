@@ -42,8 +42,6 @@ def start(title: str, calls: list[Call], queue: str) -> Run:
 def _value(slot: Any, call: Call, button: str = "") -> Any:
     if call.value is not MISSING:
         return call.value
-    if call.shortcut:
-        return _value(slot, call.shortcut, button)
     if not call.activity:
         return call.computation(partial(_value, slot))()
 
