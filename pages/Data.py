@@ -225,7 +225,7 @@ def first_rows(data: Dataset) -> pd.DataFrame:
     head = data.select(slice(3))
     names = head.channel_names and head.channel_names[:8]
     head = replace(head, series=[x[:3, :8] for x in head.series], channel_names=names)
-    return long_frame(**vars(head)).drop(columns=INDEX_COLUMN, errors="ignore")
+    return long_frame(head).drop(columns=INDEX_COLUMN, errors="ignore")
 
 
 @page.tab("Upload")
