@@ -54,13 +54,9 @@ def _moved(module: str, name: str) -> Any:
 
 def dataset_state(state: State) -> State:
     """A pickled set's fields. Those that were added later have their defaults on the class."""
-    from gak.datasets.recipe import PreparedSeries
-
     state = dict(state)
     if "_channel_names" in state:  # db94766
         state["channel_names"] = state.pop("_channel_names") or None
-    if state.get("preparation"):
-        state["series"] = PreparedSeries(state["series"], state["preparation"])
     return state
 
 

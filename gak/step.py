@@ -1,8 +1,12 @@
 """What a step of a recipe is."""
 
+from collections.abc import Hashable
+from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from gak.series import as_collection
 
 if TYPE_CHECKING:
     from gak.datasets import Dataset
@@ -18,6 +22,9 @@ class Step:
     """
 
     def __init_subclass__(cls) -> None:
+        known = STEPS.get(cls.__name__, cls)
+        if known.__module__.startswith("gak.") and known.__module__ != cls.__module__:
+            raise TypeError(f"GAK Lab has a step called {cls.__name__}. Give yours another name.")
         STEPS[cls.__name__] = cls
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
@@ -26,11 +33,35 @@ class Step:
 
     def changes(self, data: "Dataset") -> dict[str, Any]:
         """The fields of the set that the step changes. Override it to change more than values."""
-        series = [self(x) for x in data.series]
-        keeps_channels = series[0].shape[1:] == data.series[0].shape[1:]
+        # It gets copies, so that it may change what it is given.
+        series = as_collection([self(x.copy()) for x in data.series], f"the result of {self}")
+        keeps_channels = series[0].shape[1] == data.series[0].shape[1]
         return {"series": series, "channel_names": data.channel_names if keeps_channels else None}
+
+    def fields(self) -> dict[str, Any]:
+        """The step's values as files store them."""
+        return {name: _plain(value, f"{self}: {name}") for name, value in vars(self).items()}
 
     def as_code(self) -> str:
         """The method call that takes this step on a set."""
         module = "gak.views." if type(self).__module__ == "gak.views" else ""
         return f"apply({module}{self!r})"
+
+
+def checked_step(step: object) -> Step:
+    if not isinstance(step, Step):
+        raise ValueError(f"A step is a value such as gak.views.Centred(), not {step!r}.")
+    if not (is_dataclass(step) and isinstance(step, Hashable)):
+        raise ValueError(f"Write @dataclass(frozen=True) above the class {type(step).__name__}.")
+    step.fields()  # so that it fails now, and not after training
+    return step
+
+
+def _plain(value: Any, name: str) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, tuple):
+        return tuple(_plain(each, name) for each in value)
+    if value is None or isinstance(value, int | float | str):
+        return value
+    raise ValueError(f"{name} must be a number, a text, None, or a tuple of those.")

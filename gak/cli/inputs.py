@@ -7,8 +7,8 @@ from typing import Any
 
 from gak.cli.running import running
 from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, Loaded, load_like, read
+from gak.datasets.matching import with_channels_of
 from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS
-from gak.datasets.repeating import check_channels, with_named_channels
 
 READING_FLAGS = (*TABLE_OPTIONS, "window", "step", "channels_first", "interpolate", "encoding")
 OWN_FOR_NEW = (*NAMED_ROLES, "skip", "window")  # `classify` has a second flag for each
@@ -57,8 +57,8 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
             raise ValueError(f"{error} {hint}") from error
         raise
 
-    matched = with_named_channels(new, train.channel_names)
-    check_channels(matched, train.series[0].shape[1], train.channel_names)  # before the long work
+    # Refuse other channels before the long work.
+    with_channels_of(new, train.recipe, train.series[0].shape[1], train.channel_names)
     return train, new
 
 

@@ -8,19 +8,20 @@ from typing import Any
 import numpy as np
 
 from gak import migrations
-from gak.channels import names_in_frames
+from gak.channels import names_in_frames, numbered_channels
 from gak.datasets import limits
 from gak.datasets.describing import describe, originals
 from gak.datasets.entries import as_numbers, as_texts, matched_by_id
 from gak.datasets.errors import DataError
+from gak.datasets.history import remember_steps
 from gak.datasets.reading import Reading
-from gak.datasets.recipe import PreparedSeries, Recipe
+from gak.datasets.recipe import Recipe
 from gak.datasets.sampling import sample_indices
 from gak.datasets.saving import to_bytes
 from gak.datasets.windows import Windows
 from gak.datasets.writing import write_whole
 from gak.series import as_collection
-from gak.step import Step
+from gak.step import Step, checked_step
 from gak.views import Resampled, ZNormalised
 
 PER_SERIES = ("labels", "ids", "targets", "groups")  # what any file may say of a series
@@ -37,7 +38,7 @@ class Dataset:
     n_train: how many series, from the first, are the source's training split.
     targets: a number for each series.
     channel_names: a text for each channel. Series that are DataFrames bring their own.
-    reading, preparation: how the file was read, and the steps since. Together they are `recipe`.
+    reading, preparation, raw_channels: the parts of `recipe`.
     recordings, starts: for each window, the id of its recording, and its first point there.
     """
 
@@ -52,15 +53,17 @@ class Dataset:
     channel_names: tuple[str, ...] | None = None
     reading: Reading | None = None
     preparation: tuple[Step, ...] = ()
+    raw_channels: tuple[str, ...] | None = None
     recordings: np.ndarray | None = None
     starts: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         series = as_collection(self.series, "the set")
-        steps = _checked_steps(self.preparation)
+        steps = tuple(map(checked_step, self.preparation))
+        remember_steps(series, steps)
         vars(self).update(
             self._checked_entries(len(series)),
-            series=PreparedSeries(series, steps) if steps else series,
+            series=series,
             preparation=steps,
             channel_names=self._checked_channel_names(series[0].shape[1]),
             n_train=self._checked_split(len(series)),
@@ -94,6 +97,7 @@ class Dataset:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(migrations.dataset_state(state))
+        remember_steps(self.series, self.preparation)
 
     def __repr__(self) -> str:
         facts = "; ".join(f"{fact} {value}" for fact, value in describe(self).items())
@@ -102,7 +106,7 @@ class Dataset:
     @property
     def recipe(self) -> Recipe:
         """How the set was made. A model that is fitted to the set repeats it on new data."""
-        return Recipe(self.reading, self.preparation)
+        return Recipe(self.reading, self.preparation, self.raw_channels)
 
     def entries(self) -> dict[str, np.ndarray]:
         """Those fields with an entry for each series that are known."""
@@ -115,8 +119,12 @@ class Dataset:
 
     def apply(self, step: Step) -> "Dataset":
         """Take a step, such as one of `gak.views`, and add it to the recipe."""
-        preparation = _checked_steps((*self.preparation, step))
-        return replace(self, **step.changes(self), preparation=preparation)
+        changes = checked_step(step).changes(self)
+        before = self.channel_names or numbered_channels(self.series[0].shape[1])
+        names = changes.get("channel_names", self.channel_names)
+        if (names or numbered_channels(changes["series"][0].shape[1])) != before:
+            changes["raw_channels"] = self.raw_channels or before
+        return replace(self, **changes, preparation=(*self.preparation, step))
 
     def z_normalise(self) -> "Dataset":
         """Give each channel of each series mean 0 and variance 1. A constant channel becomes 0."""
@@ -172,10 +180,3 @@ class Dataset:
         entries: dict[str, Any] = {field: values[kept] for field, values in self.entries().items()}
         series = [self.series[at] for at in kept]
         return replace(self, series=series, n_train=n_train if is_still_split else None, **entries)
-
-
-def _checked_steps(steps: Any) -> tuple[Step, ...]:
-    for step in steps:
-        if not isinstance(step, Step):
-            raise ValueError(f"A step is a value such as gak.views.Centred(), not {step!r}.")
-    return tuple(steps)

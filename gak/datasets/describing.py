@@ -55,7 +55,7 @@ def digest(data: "Dataset") -> str:
     known = (
         [x.shape for x in data.series],
         {field: values.tolist() for field, values in data.entries().items()},
-        (data.name, data.n_train, data.channel_names, data.reading, data.preparation),
+        (data.name, data.n_train, data.channel_names, vars(data.recipe)),
     )
     fingerprint = hashlib.sha256(repr(known).encode())
     for x in data.series:

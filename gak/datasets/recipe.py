@@ -1,12 +1,10 @@
 """All that lies between a file and the series that a kernel sees."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
-
+from gak.channels import Names
 from gak.datasets.errors import DataError
 from gak.datasets.reading import Reading
 from gak.datasets.windows import Windows
@@ -17,10 +15,14 @@ Steps = tuple[Step, ...]
 
 @dataclass(frozen=True, repr=False)
 class Recipe:
-    """How a set's file was read, if it had one, and each step after that. It prints as code."""
+    """How a set's file was read, if it had one, and each step after that. It prints as code.
+
+    raw_channels: the channels' names before the steps, if one of those changed the channels.
+    """
 
     reading: Reading | None = None
     steps: Steps = ()
+    raw_channels: Names | None = None
 
     def __repr__(self) -> str:
         start = "data"
@@ -46,21 +48,23 @@ class Recipe:
 
     def to_json(self) -> str:
         reading = None if self.reading is None else asdict(self.reading)
-        steps = [[type(step).__name__, vars(step)] for step in self.steps]
-        return json.dumps({"reading": reading, "steps": steps})
+        steps = [[type(step).__name__, step.fields()] for step in self.steps]
+        return json.dumps({"reading": reading, "steps": steps, "raw_channels": self.raw_channels})
 
     @classmethod
     def from_json(cls, text: str) -> "Recipe":
         stored = json.loads(text)
         reading = None if stored["reading"] is None else Reading(**_frozen(stored["reading"]))
-        return cls(reading, tuple(step_named(name, fields) for name, fields in stored["steps"]))
+        steps = tuple(step_named(name, fields) for name, fields in stored["steps"])
+        return cls(reading, steps, _frozen(stored["raw_channels"]))
 
 
 def step_named(name: str, fields: dict[str, Any]) -> Step:
     if name not in STEPS:
         raise DataError(
             f"Its recipe has the step {name!r}, which is not defined here. "
-            "If it is your own, define its class first. If not, upgrade GAK Lab."
+            "If it is your own, open the file in Python, after defining that class. "
+            "If not, upgrade GAK Lab."
         )
     return STEPS[name](**_frozen(fields))
 
@@ -70,18 +74,3 @@ def _frozen(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _frozen(each) for name, each in value.items()}
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
-
-
-class PreparedSeries(list[np.ndarray]):
-    """A set's `series` after some steps, which a model must not take again.
-
-    scikit-learn's tools, such as `score`, are given this list and not the set.
-    """
-
-    def __init__(self, series: Iterable[np.ndarray], steps: Steps = ()) -> None:
-        super().__init__(series)
-        self.steps = steps
-
-    def __getitem__(self, index: Any) -> Any:
-        found = super().__getitem__(index)
-        return PreparedSeries(found, self.steps) if isinstance(index, slice) else found

@@ -12,7 +12,6 @@ from gak.channels import names_in_frames
 from gak.checks import as_weights
 from gak.datasets import Dataset
 from gak.datasets.entries import as_texts, matched_by_id
-from gak.datasets.recipe import PreparedSeries
 from gak.series import given_collection
 
 _USE_THE_REGRESSOR = (
@@ -25,16 +24,6 @@ def as_dataset(X: Any) -> Dataset:
     if isinstance(X, Dataset):
         return X
     return Dataset(given_collection(X), channel_names=names_in_frames(X))
-
-
-def as_new_set(X: Any, channels: int | None) -> Dataset:
-    """The same for a fitted model. `channels` is how many it expects, if it can say."""
-    if isinstance(X, Dataset):
-        return X
-    names = names_in_frames(X)
-    series = given_collection(X, channels=None if names else channels)
-    steps = X.steps if isinstance(X, PreparedSeries) else ()
-    return Dataset(series, channel_names=names, preparation=steps)
 
 
 def by_id(X: Any, name: str, values: Any) -> Any:

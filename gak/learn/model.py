@@ -5,15 +5,20 @@ new series ──recipe──▶ prepared series ──embedding──▶ rows o
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from gak.datasets.recipe import Recipe
-from gak.datasets.repeating import Prepared, repeat
+from gak.channels import names_in_frames
+from gak.datasets import Dataset
+from gak.datasets.history import steps_of
+from gak.datasets.matching import with_channels_of
+from gak.datasets.recipe import Recipe, Steps
+from gak.datasets.repeating import Prepared, look_like, repeat
 from gak.learn.embedding import Embedding
-from gak.learn.inputs import as_new_set
 from gak.learn.profile import TrainingProfile, resemblance
+from gak.series import given_collection
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +60,36 @@ class Model(Generic[AnyHead]):
 
     def prepare(self, X: Any) -> Prepared:
         """Take those steps of the recipe that X, a Dataset or a list or array, still lacks."""
+        new = X if isinstance(X, Dataset) else self.as_new_set(X)
+        return repeat(self.recipe, self.with_own_channels(new))
+
+    def with_own_channels(self, new: Dataset) -> Dataset:
+        count = self.embedding.references[0].shape[1]
+        return with_channels_of(new, self.recipe, count, self.embedding.channel_names)
+
+    def as_new_set(self, X: Any) -> Dataset:
+        """A list or an array as a set, with the steps that it seems to have been through."""
+        if isinstance(X, str | PathLike):
+            raise ValueError(f"This takes series. For a file, call label({str(X)!r}).")
         references = self.embedding.references
-        new = as_new_set(X, None if self.recipe.steps else references[0].shape[1])
-        return repeat(self.recipe, new, references, self.embedding.channel_names)
+        names = names_in_frames(X)
+        knows_count = not (names or self.recipe.raw_channels)
+        series = given_collection(X, channels=references[0].shape[1] if knows_count else None)
+
+        steps = steps_of(series)
+        if not steps and self.recipe.windows and look_like(series, references):
+            steps = (*self.recipe.on_recordings, *self._steps_of_length())
+        is_changed = bool(steps) and series[0].shape[1] == references[0].shape[1]
+        raw_channels = self.recipe.raw_channels if is_changed else None
+        copies = [x.view() for x in series]  # so that a guess is not remembered of the originals
+        return Dataset(copies, channel_names=names, preparation=steps, raw_channels=raw_channels)
+
+    def _steps_of_length(self) -> Steps:
+        """The cut, and any steps after it that the prepared windows' length gives away."""
+        windows = self.recipe.windows
+        assert windows
+        is_as_cut = len(self.embedding.references[0]) == windows.length
+        return (windows,) if is_as_cut else (windows, *self.recipe.on_windows)
 
     def answer(self, prepared: Prepared, question: Callable[[np.ndarray], Any]) -> Answers:
         """Put a question, such as the head's `predict`, to the row of each series."""

@@ -100,7 +100,7 @@ def _kind_and_content(value: Any) -> tuple[str, Any]:
     if isinstance(value, Recipe):
         return "recipe", value.to_json()
     if isinstance(value, Step):
-        return "step", (type(value).__name__, vars(value))
+        return "step", (type(value).__name__, value.fields())
     raise ValueError(
         f"A model file holds no code, so it cannot hold {getattr(value, '__name__', value)}. "
         "Keep this model with pickle."

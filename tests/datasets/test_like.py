@@ -225,7 +225,7 @@ def test_recordings_come_in_stretches_and_none_is_lost():
     whole = read_rows(without(recording("abc"), "activity"), **like(training))
     assert [len(x) for x in whole.series] == [18]
     assert whole.ids.tolist() == ["new"]
-    labelled = read_rows(recording(["run", "sit", "run"]), **like(training))
+    labelled = read_rows(recording(["run", "sit", "run"]), **like(training), window="runs")
     assert labels_of(labelled) == ["run", "sit", "run"]
     partly = read_bytes("a.csv", text(recording(["run", "", "run"])).encode(), **like(training))
     assert [len(x) for x in partly.series] == [6, 6, 6]

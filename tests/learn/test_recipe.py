@@ -78,7 +78,7 @@ def test_every_estimator_repeats_the_steps_once_before_and_after_saving(estimato
     train = prepared(raw.select(slice(18)))
     new = raw.select(slice(18, None))
     bare = gak.Dataset(list(train.series), train.labels, targets=train.targets)
-    expected = numbers(clone(estimator).fit(bare), list(prepared(new).series))
+    expected = numbers(clone(estimator).fit(bare), np.stack(prepared(new).series))
 
     fitted = clone(estimator).fit(train)
     fitted.save(tmp_path / "model.npz")
@@ -90,7 +90,7 @@ def test_every_estimator_repeats_the_steps_once_before_and_after_saving(estimato
     ):
         assert model.recipe_ == train.recipe
         assert model.get_params() == fitted.get_params()
-        for X in (new, new.series, half_way, prepared(new), prepared(new).series):
+        for X in (new, new.series, half_way, prepared(new), list(prepared(new).series)):
             np.testing.assert_allclose(numbers(model, X), expected, atol=1e-12)
 
 
@@ -113,7 +113,7 @@ def test_a_set_keeps_its_recipe_through_every_method_and_in_its_npz(tmp_path):
     again = gak.load(tmp_path / "part.npz")
     assert again.recipe == data.recipe
     for x, recording, start in zip(again.series, again.recordings, again.starts, strict=True):
-        window = TRAINING.query("take == @recording")[["x", "y"]][start : start + 32]
+        window = TRAINING.query(f"take == {str(recording)!r}")[["x", "y"]][start : start + 32]
         np.testing.assert_allclose(x, (window - window.mean()) / window.std(ddof=0))
 
 
@@ -149,7 +149,7 @@ def test_a_recording_shorter_than_a_window_gets_a_row_that_says_so(windowed):
         assert table["series"].iloc[-1].startswith("brief")
         assert "Shorter than a window (20 of 32 points)" in table["note"].iloc[-1]
         assert not table["note"][:-1].any()
-    with pytest.warns(UserWarning, match="Series 1: Shorter than a window"):
+    with pytest.warns(UserWarning, match="Series 0: Shorter than a window"):
         assert len(windowed.predict(gak.load(new, id="take", label="doing"))) == 2
 
 
@@ -206,7 +206,7 @@ def test_channels_are_matched_by_name_in_frames_and_other_names_are_refused(wind
     np.testing.assert_array_equal(windowed.predict_proba(swapped), expected)
 
     renamed = NEW.rename(columns={"x": "left", "y": "right"})
-    with pytest.raises(ValueError, match="channels left, right, but .* x, y.* by_position"):
+    with pytest.raises(ValueError, match=r"channels left, right, but .* x, y.* by_position"):
         windowed.label(renamed)
     table = windowed.label(renamed, by_position=True)
     np.testing.assert_allclose(table["probability"], expected.max(axis=1))
@@ -243,7 +243,7 @@ def test_the_model_file_lists_every_field():
 
 def test_a_model_with_code_in_it_is_refused_a_file(tmp_path):
     model = gak.KernelSVC(gak.Viewed(gak.GA(1.0), np.abs)).fit(gak.generate("cbf", n=9, length=8))
-    with pytest.raises(ValueError, match="cannot hold absolute. Keep this model with pickle"):
+    with pytest.raises(ValueError, match=r"cannot hold absolute. Keep this model with pickle"):
         model.save(tmp_path / "model.npz")
     assert not list(tmp_path.iterdir())
 
@@ -259,3 +259,68 @@ def test_svm_errors_are_those_of_evaluate_and_keep_groups_whole():
         is_wrong = tested["label"] != tested["predicted"]
         assert error == pytest.approx(is_wrong.groupby(tested["fold"]).mean().mean())
         assert error > 0.2
+
+
+@dataclass(frozen=True)
+class FirstChannel(gak.views.Step):
+    def __call__(self, x):
+        return x[:, :1]
+
+
+def test_channels_are_matched_by_name_before_a_step_that_changes_them(tmp_path):
+    data = gak.load(TRAINING, id="take", label="doing").apply(FirstChannel()).windows(32)
+    gak.AutoClassifier().fit(data).save(tmp_path / "model.npz")
+    model = gak.load_model(tmp_path / "model.npz")
+    pd.testing.assert_frame_equal(model.label(NEW[list(NEW)[::-1]]), model.label(NEW))
+    np.testing.assert_array_equal(model.predict(data.series), data.labels)
+    with pytest.raises(ValueError, match="--by-position"):
+        model.label(NEW.rename(columns={"x": "left"}))
+
+
+def test_a_raw_recording_of_one_windows_length_takes_every_step():
+    data = gak.load(TRAINING, id="take", label="doing")
+    model = gak.AutoClassifier().fit(data.resample(64).windows(32))
+    new = recordings([("a", "run", 32), ("b", "walk", 50)])
+    pd.testing.assert_frame_equal(model.label(new[:32]), model.label(new)[:1])
+
+
+def test_prepared_windows_are_taken_as_they_are_in_any_form():
+    data = gak.load(TRAINING, id="take", label="doing").apply(Doubled()).windows(32).resample(20)
+    model = gak.AutoClassifier().fit(data)
+    expected = model.label(data)["probability"]
+    np.testing.assert_allclose(model.label(data, window=32)["probability"], expected)
+    np.testing.assert_allclose(model.label(np.stack(data.series))["probability"], expected)
+    with pytest.raises(ValueError, match="windows of 32 points already"):
+        model.label(data, window=16)
+
+
+def test_a_recording_whose_label_changes_still_gets_one_answer(windowed):
+    mixed = NEW.assign(doing=NEW["doing"].where(NEW.index != 5, "typo"))
+    with pytest.warns(UserWarning, match="label changes within a recording"):
+        pd.testing.assert_frame_equal(windowed.label(mixed), windowed.label(NEW))
+    assert len(windowed.label(mixed, window="runs")) == 5
+
+
+def test_mistakes_in_a_step_are_named_at_once():
+    class Undecorated(gak.views.Step):
+        pass
+
+    @dataclass(frozen=True)
+    class Scaled(gak.views.Step):
+        factor: float
+
+        def __call__(self, x):
+            x *= self.factor
+            return x
+
+    data = gak.Dataset([[1.0, 2.0]])
+    assert '"factor": 3' in data.apply(Scaled(np.int64(3))).recipe.to_json()
+    assert data.series[0].tolist() == [[1], [2]]
+    with pytest.raises(ValueError, match="@dataclass"):
+        data.apply(Undecorated())
+    with pytest.raises(ValueError, match="factor must be a number"):
+        data.apply(Scaled(np.ones(1)))
+    with pytest.raises(ValueError, match=r"result of .*Scaled.* has an infinity"):
+        data.apply(Scaled(np.inf))
+    with pytest.raises(TypeError, match="another name"):
+        type("Differences", (gak.views.Step,), {})

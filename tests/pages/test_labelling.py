@@ -1,4 +1,4 @@
-"""The app labels a file as the library does, with the model that it trained and with a saved one."""
+"""The app labels a file as the library does, with its own model and with a saved one."""
 
 import io
 

@@ -127,7 +127,9 @@ def _history(arrays: Arrays) -> dict[str, Any]:
     if "recipe" in arrays:
         with damaged("recipe"):
             recipe = Recipe.from_json(arrays["recipe"].item())
-        history |= {"reading": recipe.reading, "preparation": recipe.steps}
+        history["reading"] = recipe.reading
+        history["preparation"] = recipe.steps
+        history["raw_channels"] = recipe.raw_channels
     return history
 
 

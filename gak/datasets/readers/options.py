@@ -83,6 +83,11 @@ class Options:
         return self.window is not None or (self.like is not None and self.like.in_stretches)
 
     @property
+    def labels_whole_recordings(self) -> bool:
+        """Whether a model is to give each recording one answer, even if its label changes."""
+        return self.is_to_label and self.given_or_remembered("window") is None
+
+    @property
     def skips_exactly(self) -> bool:
         """A count says where the table begins. After a list, titles are still looked for."""
         return isinstance(self.skip, int | np.integer)

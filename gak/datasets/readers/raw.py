@@ -83,7 +83,7 @@ class RawSet:
         steps = other.history.get("preparation", ())
         if self.series and steps != self.history.get("preparation", ()):
             raise DataError(f"{file_name} was prepared in another way than the files before it.")
-        self.history = {"preparation": steps}
+        self.history = {"preparation": steps, "raw_channels": other.history.get("raw_channels")}
 
     def select(self, positions: list[int]) -> "RawSet":
         return replace(

@@ -11,7 +11,6 @@ from gak.datasets import Dataset
 from gak.datasets.recipe import Steps
 from gak.learn.estimators.predictor import Predictor
 from gak.learn.explaining import Subject
-from gak.learn.inputs import as_new_set
 from gak.series import as_series
 
 
@@ -48,7 +47,7 @@ class AutoRidge(AutoEstimator):
         model = self._model
         if not isinstance(x, Dataset | pd.DataFrame):
             x = as_series(x, "x")
-        given = x if isinstance(x, Dataset) else as_new_set([x], None)
+        given = x if isinstance(x, Dataset) else model.as_new_set([x])
         if len(given.series) > 1:
             raise ValueError(
                 f"explain takes one series, not {len(given.series)}. "

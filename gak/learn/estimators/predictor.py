@@ -43,11 +43,13 @@ class Predictor(Estimator):
     ) -> pd.DataFrame:
         """The table that `gak predict` writes, with a row for each series in the source's order.
 
-        source: a Dataset, or anything that `gak.load` takes. It is read as the training file was.
+        source: series, or anything that `gak.load` takes, which is read as the training file was.
         options: those of `gak.load`, which win over the recipe's. With `window`, each window gets
             a row. `by_position=True` matches channels by their order, whatever their names.
         """
         model = self._model
+        if isinstance(source, list | np.ndarray):
+            source = model.as_new_set(source)
         with self._working(executor, progress):
             with part(0, 0):
                 new = load_like(model.recipe, source, known_classes(self), **options)

@@ -9,8 +9,8 @@ import streamlit as st
 
 from gak.channels import Names
 from gak.datasets import DataError, Dataset, csv_bytes, describe, read_uploads
+from gak.datasets.matching import with_channels_of
 from gak.datasets.recipe import Recipe
-from gak.datasets.repeating import check_channels, with_named_channels
 from gak.learn.embedding.automatic import fitting_cost
 from gak.learn.estimators.predictor import known_classes
 from gak.learn.remarks import verdict
@@ -91,8 +91,9 @@ def _label_with_saved(saved: Call | None, upload: Call | None) -> None:
     _say_how_it_was_read(upload.value)
     if saved is None:
         show.halt("Upload a model that this page, `gak fit` or `save` wrote.")
-    embedding = saved.value.model_.embedding
-    options = _match_channels(upload.value, embedding.references, embedding.channel_names)
+    model = saved.value.model_
+    count = model.embedding.references[0].shape[1]
+    options = _match_channels(upload.value, model.recipe, count, model.embedding.channel_names)
     _label(saved, upload, options, fitting_cost(upload.value.series))
 
 
@@ -100,7 +101,9 @@ def _train_and_label(learner: models.Learner, train: LoadedSet, upload: Call | N
     if upload is None:
         show.halt(_ASK_FOR_SERIES)
     _say_how_it_was_read(upload.value)
-    options = _match_channels(upload.value, train.data.series, train.data.channel_names)
+    options = _match_channels(
+        upload.value, train.data.recipe, train.channels, train.data.channel_names
+    )
     model = learner.fitted(train)
     fitted = result(model, learner.button)
     share = sum(map(len, upload.value.series)) / train.lengths.sum()
@@ -113,10 +116,12 @@ def _say_how_it_was_read(new: Dataset) -> None:
     st.caption(show.escape_markdown(f"Read as: {'; '.join(facts)}."))
 
 
-def _match_channels(new: Dataset, known: list[np.ndarray], names: Names | None) -> dict[str, Any]:
+def _match_channels(
+    new: Dataset, recipe: Recipe, count: int, names: Names | None
+) -> dict[str, Any]:
     """The options of `label`. Channels with other names wait for the visitor's word."""
     try:
-        check_channels(with_named_channels(new, names), known[0].shape[1], names)
+        with_channels_of(new, recipe, count, names)
     except DataError as error:
         if error.option != "by_position":
             raise
@@ -126,7 +131,7 @@ def _match_channels(new: Dataset, known: list[np.ndarray], names: Names | None) 
         if st.toggle("Match the channels by their order", key=key):
             return {"by_position": True}
         theirs = ", ".join(new.channel_names or ())
-        ours = ", ".join(names or ())
+        ours = ", ".join(recipe.raw_channels or names or ())
         cause = f"The new series have the channels {theirs}, but the training set has {ours}."
         notice.error(show.escape_markdown(cause))
         raise Halt from None

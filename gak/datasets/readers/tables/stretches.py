@@ -31,15 +31,22 @@ def cut_into_series(
     key = next((role for role in ("order", "id") if role in rows), None)
     _check_filled(rows, [role for role in (key, "time") if role in rows], plan)
     names, owners = _recordings(rows, key, keeps_order=options.is_to_label)
+    may_change = options.in_stretches or options.is_to_label
     entries = {
-        role: _on_every_row(rows, role, names, owners, plan, may_change=options.in_stretches)
+        role: _on_every_row(rows, role, names, owners, plan, may_change)
         for role in ENTRY_ROLES
         if role in rows and role != key
     }
     paragraphs = _paragraphs(rows, blanks)
 
     marks = [owners]
-    if options.in_stretches:
+    changing = []
+    if options.labels_whole_recordings:
+        changing = [role for role, texts in entries.items() if _changes_within(texts, owners)]
+        entries = {role: texts for role, texts in entries.items() if role not in changing}
+        if options.in_stretches and key is None:  # nothing else tells the recordings apart
+            marks.append(paragraphs)
+    elif options.in_stretches:
         marks += [*(texts.cat.codes for texts in entries.values()), paragraphs]
     times = row_times(rows, plan.usual_mark)
     order, starts = _in_order(np.column_stack(marks), times)
@@ -56,6 +63,12 @@ def cut_into_series(
     raw = RawSet()
     raw.add_all(series, [f"series {quote(id or '1')}" for id in texts["ids"]], **texts)
 
+    if "label" in changing:
+        cause = (
+            "The label changes within a recording, which gets one answer, so no accuracy is "
+            "given. Each stretch can get an answer of its own."
+        )
+        raw.doubts.append(ask(cause, "window", ["runs"]))
     if options.in_stretches:
         return raw if options.is_to_label else _without_unlabelled(raw)
     if key is None and paragraphs.any():
@@ -65,6 +78,10 @@ def cut_into_series(
         )
         raw.doubts.append(ask(cause, "window", ["runs"]))
     return raw
+
+
+def _changes_within(texts: pd.Series, owners: np.ndarray) -> bool:
+    return bool(texts.groupby(owners).nunique().max() > 1)
 
 
 def _check_filled(rows: pd.DataFrame, roles: list[str | None], plan: Plan) -> None:

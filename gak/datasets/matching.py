@@ -1,0 +1,56 @@
+"""Bring a new set's channels to those of a training set."""
+
+from dataclasses import replace
+
+from gak.channels import Names, numbered_channels, positions_by_name
+from gak.datasets.dataset import Dataset
+from gak.datasets.errors import DataError
+from gak.datasets.recipe import Recipe
+
+
+def with_channels_of(new: Dataset, recipe: Recipe, count: int, names: Names | None) -> Dataset:
+    """The set with a training set's channels in their order, or an error that says why not.
+
+    count, names: of the training set's channels, after its recipe.
+    """
+    if recipe.raw_channels and not new.raw_channels:  # the step that changes them is still to come
+        count = len(recipe.raw_channels)
+        is_named = recipe.raw_channels != numbered_channels(count)
+        names = recipe.raw_channels if is_named else None
+    new = _picked_by_name(new, names)
+
+    found = new.series[0].shape[1]
+    if found != count:
+        lacking = _lacking(names, new.channel_names)
+        raise ValueError(
+            f"The number of channels is {found} in the new series, "
+            f"but {count} in the training set.{lacking}"
+        )
+    if names and new.channel_names and positions_by_name(names, new.channel_names) is None:
+        raise DataError(
+            f"The new series have the channels {', '.join(new.channel_names)}, but the training "
+            f"set has {', '.join(names)}. Give them the same names. To match them by their order, "
+            "give --by-position to a command, by_position=True to label, or plain arrays.",
+            "by_position",
+            [True],
+        )
+    return new
+
+
+def _picked_by_name(new: Dataset, names: Names | None) -> Dataset:
+    """The set with these channels alone and in this order, if it has them all. Else, as it is."""
+    found = new.channel_names or numbered_channels(new.series[0].shape[1])
+    positions = positions_by_name(names or numbered_channels(len(found)), found)
+    if positions is None or positions == list(range(len(found))):
+        return new
+    if new.channel_names is None and len(positions) < len(found):
+        return new  # only names can say which channels to leave out
+    series = [x[:, positions] for x in new.series]
+    return replace(new, series=series, channel_names=tuple(found[at] for at in positions))
+
+
+def _lacking(names: Names | None, found: Names | None) -> str:
+    if not (names and found):
+        return ""
+    lacking = [name for name in names if positions_by_name([name], found) is None]
+    return f" They lack {', '.join(lacking)}." if lacking else ""
