@@ -156,7 +156,7 @@ BAD_FILES = [
     ("a.npy", claiming((10**6, 10**6)), "over the limit"),
     ("a.npz", zip_bytes({"X.npy": claiming((10**4, 10**4))}), "more than the file holds"),
     ("a.npz", npz_bytes(values=[1, 2], lengths=[3]), "add up to 3"),
-    ("a.npz", npz_bytes(values=[1], lengths=[1], format_version=3), "newer version"),
+    ("a.npz", npz_bytes(values=[1], lengths=[1], format_version=4), "newer version"),
     ("a.npz", npz_bytes(a=[[1]], b=[[2]]), "holds the arrays 'a, b'"),
     ("a.npz", npz_bytes(X=[[1]], kinds=[2]), "also holds the array 'kinds'"),
     ("a.npz", npz_bytes(X=[[1]], y=[1, 2]), "labels have shape"),

@@ -227,8 +227,10 @@ def test_recordings_come_in_stretches_and_none_is_lost():
     assert whole.ids.tolist() == ["new"]
     labelled = read_rows(recording(["run", "sit", "run"]), **like(training), window="runs")
     assert labels_of(labelled) == ["run", "sit", "run"]
-    partly = read_bytes("a.csv", text(recording(["run", "", "run"])).encode(), **like(training))
-    assert [len(x) for x in partly.series] == [6, 6, 6]
+    partly = text(recording(["run", "", "run"])).encode()
+    for options, lengths in (({}, [18]), ({"window": "runs"}, [6, 6, 6])):
+        found = read_bytes("a.csv", partly, **like(training), **options)
+        assert [len(x) for x in found.series] == lengths
     assert len(read_rows(recording(["run"] * 3), **like(training), window=3).series) == 6
 
 
