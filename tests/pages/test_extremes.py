@@ -82,12 +82,11 @@ EXCUSES = {
     },
     "constant": dict.fromkeys(("automatic", "why", "views", "new", *CLUSTERING), "all the same"),
     "10,000 points": {
-        "error_map": "three training series",
+        "error_map": "holds only one class",
         "experiment": "Each third",
         "gram": ESTIMATE,
         "shift": ESTIMATE,
     },
-    "95 classes": {"error_map": "three training series"},
 }
 ALWAYS_POSSIBLE = {
     "plane": "needs two channels",
