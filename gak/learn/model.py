@@ -61,25 +61,22 @@ class Model(Generic[AnyHead]):
     def prepare(self, X: Any) -> Prepared:
         """Take those steps of the recipe that X, a Dataset or a list or array, still lacks."""
         new = X if isinstance(X, Dataset) else self.as_new_set(X)
-        return repeat(self.recipe, self.with_own_channels(new))
-
-    def with_own_channels(self, new: Dataset) -> Dataset:
-        count = self.embedding.references[0].shape[1]
-        return with_channels_of(new, self.recipe, count, self.embedding.channel_names)
+        channels = self.embedding.n_channels, self.embedding.channel_names
+        return repeat(self.recipe, with_channels_of(new, self.recipe, *channels))
 
     def as_new_set(self, X: Any) -> Dataset:
         """A list or an array as a set, with the steps that it seems to have been through."""
         if isinstance(X, str | PathLike):
             raise ValueError(f"This takes series. For a file, call label({str(X)!r}).")
-        references = self.embedding.references
+        count = self.embedding.n_channels
         names = names_in_frames(X)
         knows_count = not (names or self.recipe.raw_channels)
-        series = given_collection(X, channels=references[0].shape[1] if knows_count else None)
+        series = given_collection(X, channels=count if knows_count else None)
 
         steps = steps_of(series)
-        if not steps and self.recipe.windows and look_like(series, references):
+        if not steps and self.recipe.windows and look_like(series, self.embedding.references):
             steps = (*self.recipe.on_recordings, *self._steps_of_length())
-        is_changed = bool(steps) and series[0].shape[1] == references[0].shape[1]
+        is_changed = bool(steps) and series[0].shape[1] == count
         raw_channels = self.recipe.raw_channels if is_changed else None
         copies = [x.view() for x in series]  # so that a guess is not remembered of the originals
         return Dataset(copies, channel_names=names, preparation=steps, raw_channels=raw_channels)

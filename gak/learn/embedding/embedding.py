@@ -38,6 +38,10 @@ class Embedding:
         ids = None if data.ids is None else data.ids[positions]
         return cls(kernel, references, positions, ids, data.channel_names)
 
+    @property
+    def n_channels(self) -> int:
+        return self.references[0].shape[1]
+
     @cached_property
     def _batch(self) -> Batch:
         """The references' views, and their own values k(y, y), are worked out once."""

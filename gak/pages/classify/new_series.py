@@ -92,7 +92,7 @@ def _label_with_saved(saved: Call | None, upload: Call | None) -> None:
     if saved is None:
         show.halt("Upload a model that this page, `gak fit` or `save` wrote.")
     model = saved.value.model_
-    count = model.embedding.references[0].shape[1]
+    count = model.embedding.n_channels
     options = _match_channels(upload.value, model.recipe, count, model.embedding.channel_names)
     _label(saved, upload, options, fitting_cost(upload.value.series))
 
