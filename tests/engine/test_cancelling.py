@@ -6,6 +6,7 @@ A failure here shows as a timeout.
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -35,13 +36,33 @@ def test_progress_is_heard_during_one_long_task_and_frees_the_thread(work):
         assert pool.submit(int, "7").result(timeout=60) == 7
 
 
+@contextmanager
+def pressing_ctrl_c():
+    """Again and again, as Python drops an interrupt that meets a finaliser or a C callback."""
+    is_heard = threading.Event()
+
+    def press(thread):
+        pause = 0.5
+        while not is_heard.wait(pause):
+            signal.pthread_kill(thread, signal.SIGINT)
+            pause = 10
+
+    # A shell's background job starts with the signal ignored.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=press, args=[threading.get_ident()]).start()
+    try:
+        yield
+    finally:
+        is_heard.set()
+        signal.signal(signal.SIGINT, earlier)
+
+
 @pytest.mark.parametrize(
     "work", [*WORKS.values(), lambda: gak.theory.alignment(gak.GA(1), *LONG[:2])]
 )
 def test_ctrl_c_ends_the_work_and_its_threads(work):
     before = set(threading.enumerate())
-    threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), pressing_ctrl_c():
         work()
     for thread in set(threading.enumerate()) - before:
         thread.join(60)
