@@ -18,10 +18,6 @@ class AutoEstimator(Predictor):
     """Its kernel is a weighted mean of GA kernels, each on one view of the series."""
 
     @property
-    def support_(self) -> np.ndarray:
-        return self._model.embedding.positions
-
-    @property
     def preparation_(self) -> Steps:
         return self._model.recipe.steps
 

@@ -18,6 +18,10 @@ from gak.learn.model import Answers
 
 
 class Predictor(Estimator):
+    @property
+    def support_(self) -> np.ndarray:
+        return self._model.embedding.positions
+
     def predict(
         self, X: Any, *, executor: Executor | None = None, progress: Progress | None = None
     ) -> np.ndarray:

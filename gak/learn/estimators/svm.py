@@ -20,10 +20,6 @@ class SupportVectorClassifier(Classifier):
     """libsvm on a Gram matrix. It keeps only the series that are support vectors."""
 
     @property
-    def support_(self) -> np.ndarray:
-        return self._model.embedding.positions
-
-    @property
     def support_vectors_(self) -> list[np.ndarray]:
         return self._model.embedding.references
 
