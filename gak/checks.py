@@ -12,6 +12,11 @@ def check_whole(name: str, value: object, least: int) -> None:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
+def check_positive(name: str, value: object) -> None:
+    if not (is_number(value) and 1e-150 < as_float(value) < 1e150):
+        raise ValueError(f"{name} must be a number above 0, not {brief(value)}.")
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 

@@ -36,7 +36,28 @@ class Step:
         # It gets copies, so that it may change what it is given.
         series = as_collection([self(x.copy()) for x in data.series], f"the result of {self}")
         keeps_channels = series[0].shape[1] == data.series[0].shape[1]
-        return {"series": series, "channel_names": data.channel_names if keeps_channels else None}
+        names = data.channel_names if keeps_channels else None
+        return {"series": series, "channel_names": names, **self._points(data, series)}
+
+    def positions(self, before: int, after: int) -> np.ndarray:
+        """Where each of the `after` new points lies among the `before` old ones, for its time."""
+        return np.linspace(0, before - 1, after)
+
+    def _points(self, data: "Dataset", series: list[np.ndarray]) -> dict[str, Any]:
+        """The times and the labels of the new series' points."""
+        lengths = [(len(x), len(y)) for x, y in zip(data.series, series, strict=True)]
+        if not data.points() or all(before == after for before, after in lengths):
+            return {}
+        positions = [self.positions(before, after) for before, after in lengths]
+        points = data.points_at(
+            range(len(series)), [each.round().astype(int) for each in positions]
+        )
+        if data.times is not None:
+            points["times"] = [
+                np.interp(each, np.arange(len(times)), times)
+                for each, times in zip(positions, data.times, strict=True)
+            ]
+        return points
 
     def fields(self) -> dict[str, Any]:
         """The step's values as files store them."""

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gak.checks import check_whole
+from gak.regridding import regridded
 from gak.series import as_series
 from gak.step import Step
 
-__all__ = ["Centred", "Differences", "Resampled", "Step", "ZNormalised"]
+__all__ = ["Averaged", "Centred", "Differences", "Resampled", "Step", "ZNormalised"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Differences(Step):
         x = as_series(x, "The series")
         return np.diff(x, axis=0) if len(x) > 1 else np.zeros_like(x)
 
+    def positions(self, before: int, after: int) -> np.ndarray:
+        return np.arange(before - after, before)
+
 
 @dataclass(frozen=True)
 class Resampled(Step):
@@ -57,6 +61,17 @@ class Resampled(Step):
 
     def as_code(self) -> str:
         return f"resample({self.length})"
+
+
+@dataclass(frozen=True)
+class Averaged(Resampled):
+    """Like `Resampled`, but a longer series is averaged, so that a brief event leaves its mark."""
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        x = as_series(x, "The series")
+        if len(x) <= self.length:
+            return super().__call__(x)
+        return regridded(np.linspace(0, self.length - 1, len(x)), x, self.length)
 
 
 @dataclass(frozen=True)

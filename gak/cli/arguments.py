@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gak.cli import commands, serving
+from gak.datasets.readers.date_order import DATE_ORDERS
 from gak.datasets.readers.options import LAYOUTS, NAMED_ROLES
 from gak.families import PAPER_FAMILIES
 
@@ -103,7 +104,10 @@ def _classify(subparsers: Any) -> None:
     words = "NEW's lines to skip, where they are not TRAIN's"
     add("--new-skip", type=lines, metavar="LINES", help=words)
     words = "answer for each window of NEW, and not for each recording"
-    add("--new-window", type=window, metavar="POINTS", help=words)
+    add("--new-window", type=extent, metavar="LENGTH", help=words)
+    words = "the parts of NEW's file names, where they are not TRAIN's"
+    add("--new-names", metavar="PATTERN", help=words)
+    add("--new-rate", type=float, metavar="HZ", help="NEW's points a second, if they are others")
     _add_by_position(add)
     _add_output(add, "the predictions, as .csv; default: print them")
 
@@ -163,13 +167,17 @@ def _add_reading(add: AddArgument) -> None:
     for flag, purpose in (("--drop", "to leave out"), ("--channels", "to keep as the only values")):
         words = f"columns {purpose}, with commas between them"
         add(flag, action="append", metavar="COLUMNS", help=words)
-    words = "cut recordings into windows; runs takes each stretch whole"
-    add("--window", type=window, metavar="POINTS", help=words)
+    words = "what the parts of a file's name mean, such as '{label}_{group}_*'"
+    add("--names", metavar="PATTERN", help=words)
+    add("--rate", type=float, metavar="HZ", help="points a second, where the file does not say")
+    add("--date-order", choices=DATE_ORDERS, help="for dates such as 01/02/24")
+    words = "cut windows of so many points, or such as 2s or 1d; runs takes each stretch whole"
+    add("--window", type=extent, metavar="LENGTH", help=words)
     words = "from one window's start to the next; default: no overlap"
-    add("--step", type=int, metavar="POINTS", help=words)
+    add("--step", type=extent, metavar="LENGTH", help=words)
     words = "an array is (series, channel, time)"
     add("--channels-first", action=argparse.BooleanOptionalAction, help=words)
-    add("--interpolate", action="store_true", default=None, help="fill gaps linearly")
+    add("--interpolate", action="store_true", default=None, help="fill missing values linearly")
     add("--encoding", help="that of a text file which is not UTF-8")
 
 
@@ -201,8 +209,8 @@ def lines(text: str) -> int | list[int]:
     return int(text) if text.isdigit() else [int(number) for number in text.strip("[],").split(",")]
 
 
-def window(text: str) -> int | str:
-    return text if text == "runs" else int(text)
+def extent(text: str) -> int | str:
+    return int(text) if text.lstrip("-").isdecimal() else text
 
 
 def _output(*suffixes: str) -> Callable[[str], Path]:

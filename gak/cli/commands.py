@@ -174,7 +174,7 @@ def _balanced(model: Any, arguments: argparse.Namespace) -> Any:
 
 
 def _fitted(data: Dataset, source: str, arguments: argparse.Namespace) -> Any:
-    if data.labels is None and data.targets is None:
+    if data.labels is None and data.targets is None and data.point_labels is None:
         raise ValueError(
             f"{source} has no labels to learn from. "
             "Add them, or name their column with --label or --target."

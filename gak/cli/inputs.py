@@ -10,8 +10,23 @@ from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, Loaded, load
 from gak.datasets.matching import with_channels_of
 from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS
 
-READING_FLAGS = (*TABLE_OPTIONS, "window", "step", "channels_first", "interpolate", "encoding")
-OWN_FOR_NEW = (*NAMED_ROLES, "skip", "window")  # `classify` has a second flag for each
+READING_FLAGS = (
+    *TABLE_OPTIONS,
+    "window",
+    "step",
+    "channels_first",
+    "interpolate",
+    "encoding",
+    "names",
+    "rate",
+)
+OWN_FOR_NEW = (
+    *NAMED_ROLES,
+    "skip",
+    "window",
+    "names",
+    "rate",
+)  # `classify` has a second flag for each
 
 
 def given(arguments: argparse.Namespace, flags: Iterable[str], prefix: str = "") -> dict[str, Any]:

@@ -1,9 +1,13 @@
 """Facts about a set: its sizes, its series' names, its copies and its fingerprint."""
 
 import hashlib
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
+
+from gak.datasets.timing.grid import Grid
+from gak.datasets.timing.units import rate_in_words
 
 if TYPE_CHECKING:
     from gak.datasets.dataset import Dataset
@@ -23,14 +27,25 @@ def describe(data: "Dataset") -> dict[str, str]:
         "series": f"{count}",
         "length": f"{shortest}" if shortest == longest else f"{shortest} to {longest}",
         "channels": channels,
-        "classes": "none" if data.labels is None else f"{len(set(data.labels))}",
+        "classes": _classes_in_words(data),
         "split": f"{data.n_train} train, {count - data.n_train} test" if data.n_train else "none",
     }
+    if data.rate and not Grid(data.rate, data.clock).only_counts:
+        facts["rate"] = rate_in_words(data.rate, data.clock)
     if data.targets is not None:
         facts["targets"] = f"{data.targets.min():.4g} to {data.targets.max():.4g}"
     if data.groups is not None:
         facts["groups"] = f"{len(set(data.groups))}"
     return facts
+
+
+def _classes_in_words(data: "Dataset") -> str:
+    if data.labels is not None:
+        return f"{len(set(data.labels))}"
+    if data.point_labels is None:
+        return "none"
+    classes = set(np.concatenate([np.unique(labels) for labels in data.point_labels])) - {""}
+    return f"{len(classes)}, which change within a recording"
 
 
 def series_names(data: "Dataset") -> np.ndarray:
@@ -56,8 +71,9 @@ def digest(data: "Dataset") -> str:
         [x.shape for x in data.series],
         {field: values.tolist() for field, values in data.entries().items()},
         (data.name, data.n_train, data.channel_names, vars(data.recipe)),
+        (data.clock, list(data.points())),
     )
     fingerprint = hashlib.sha256(repr(known).encode())
-    for x in data.series:
-        fingerprint.update(x.tobytes())
+    for array in chain(data.series, *data.points().values()):
+        fingerprint.update(array.tobytes())
     return fingerprint.hexdigest()

@@ -79,7 +79,7 @@ def _check_for_hidden_label(data: Dataset, telling: list[int], plan: Plan) -> No
 
     The `telling` channels are constant within each series, but differ between them.
     """
-    if data.targets is not None or plan.is_saved:
+    if data.targets is not None or data.point_labels is not None or plan.is_saved:
         return
     if data.labels is not None:
         are_no_classes = len(set(data.labels)) in (1, len(data.labels))

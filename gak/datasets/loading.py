@@ -10,6 +10,7 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple
@@ -23,12 +24,19 @@ from gak.datasets.dataset import Dataset
 from gak.datasets.doubts import find_doubts
 from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import DataError, located, under_plan
-from gak.datasets.readers.archives import Member, read_folder, read_members, read_zip
+from gak.datasets.readers.archives import (
+    Member,
+    read_folder,
+    read_members,
+    read_zip,
+    take_entries_of_name,
+)
 from gak.datasets.readers.arrays import read_npz
 from gak.datasets.readers.auslan import read_auslan
 from gak.datasets.readers.cells import is_missing
 from gak.datasets.readers.formats import READERS
 from gak.datasets.readers.options import Column, Columns, Options
+from gak.datasets.readers.rates import check_against_training, seconds_per_unit, with_rate
 from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source, open_source
 from gak.datasets.readers.tables.frame import read_frame
@@ -37,6 +45,7 @@ from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading
 from gak.datasets.recipe import Recipe
 from gak.datasets.repeating import cut_to_label
+from gak.datasets.stretches import split_into_stretches
 from gak.datasets.windows import Windows
 
 _READERS = READERS | {".zip": read_zip, ".gz": read_auslan, ".tgz": read_auslan}
@@ -74,10 +83,13 @@ def load(
     drop: Columns = None,
     channels: Columns = None,
     window: int | str | None = None,
-    step: int | None = None,
+    step: int | str | None = None,
     channels_first: bool | None = None,
     interpolate: bool = False,
     encoding: str | None = None,
+    names: str | None = None,
+    rate: float | None = None,
+    date_order: str | None = None,
     progress: Progress | None = None,
 ) -> Dataset:
     """Load a set by its name, from a file or a folder of recordings, or from a DataFrame.
@@ -91,12 +103,15 @@ def load(
     label, id, time, target, group: a column's name, its position from 0, or False for none.
     skip: a count of leading lines, or a list of line numbers as the messages give them.
     drop, channels: lists of columns to leave out, or to keep as the only values.
-    window: cut each recording into windows of so many points, none of which crosses a change of
-        label or a blank line. "runs" takes each stretch between those whole.
-    step: the points from one window's start to the next. By default they do not overlap.
+    window: cut each recording into windows of so many points, or of a duration such as "2s". None
+        crosses a change of label, a blank line or a long gap. "runs" takes each stretch whole.
+    step: the same from one window's start to the next. By default they do not overlap.
     channels_first: whether an array is (series, channel, time).
-    interpolate: fill gaps linearly rather than refuse them.
+    interpolate: fill missing values linearly, by time, rather than refuse them.
     encoding: that of a text file which is not UTF-8.
+    names: what the parts of a file's name mean, such as "{label}_{group}_*". Also {target}.
+    rate: the points a second, where the file does not say.
+    date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/24.
     progress: a function that is given the fraction done, and cancels by raising.
     """
     loaded = read(
@@ -114,6 +129,9 @@ def load(
         step=step,
         channels_first=channels_first,
         encoding=encoding,
+        names=names,
+        rate=rate,
+        date_order=date_order,
         interpolate=interpolate,
         progress=progress,
     )
@@ -130,6 +148,7 @@ def read(
     with working(progress=progress):
         if isinstance(source, pd.DataFrame):
             with located("DataFrame"):
+                _refuse_names("a DataFrame", options)
                 return _finish(read_frame(source, options), "DataFrame", "DataFrame", options)
         if not isinstance(source, str | os.PathLike):
             kind = type(source).__name__
@@ -172,6 +191,7 @@ def _read_name_or_path(source: str | os.PathLike[str], options: Options) -> Load
 
 def _read_listed(name: str, options: Options) -> RawSet:
     options.allow("a set that is loaded by name")
+    _refuse_names("a set that is loaded by name", options)
     if name in BUNDLED:
         with open_source(DATA / f"{name}.npz", options) as file:
             return read_npz(file)
@@ -180,6 +200,11 @@ def _read_listed(name: str, options: Options) -> RawSet:
         with suppress(DataError), open_source(cache_path(name), options) as file:
             return read_npz(file)
     return download(name)
+
+
+def _refuse_names(kind: str, options: Options) -> None:
+    if options.names:
+        raise DataError(f"The option names does not apply to {kind}.")
 
 
 def _unknown_name(name: str) -> DataError:
@@ -225,7 +250,10 @@ def _read_file(file: Source) -> RawSet:
         raise DataError(f"The file's name must end in one of {', '.join(SUFFIXES)}.")
     if not file.size:
         raise DataError("The file is empty.")
-    return reader(file)
+    raw = reader(file)
+    if reader is not read_zip:
+        take_entries_of_name(raw, PurePath(file.name), file.options)
+    return raw
 
 
 def _set_name(path: PurePath) -> str:
@@ -240,21 +268,22 @@ def _finish(
     _forget_unknown_entries(raw, options)
     if options.is_to_label and plan and plan.layout == "long" and raw.texts["ids"] == [""]:
         raw.texts["ids"] = [name]
-    reading = reading_of(options, plan)
+    unit = seconds_per_unit(raw, options)
+    date_order = next((each.date_order for each in raw.stamps if each and each.date_order), None)
+    reading = replace(reading_of(options, plan), seconds_per_unit=unit, date_order=date_order)
     is_plain = is_listed and reading == Reading()
     interpolate = bool(options.given_or_remembered("interpolate"))
 
     with under_plan(plan):
+        raw.stamps = with_rate(raw, options, unit)
         data = raw.finish(name, interpolate, reading=None if is_plain else reading)
         doubts = [] if is_listed else [*raw.doubts, *find_doubts(data, raw, options)]
-        if options.window is not None and not isinstance(options.window, str):
-            windows = Windows(options.window, options.step or options.window)
-            if options.is_to_label:
-                data = cut_to_label(Recipe(), data, windows)
-            else:
-                loss = windows.loss(data)
-                data = data.apply(windows)
-                doubts += [DataError(loss)] if loss else []
+        check_against_training(data, options)
+        # A model brings its series to its own rate, and a saved set comes back as it was.
+        if not options.is_to_label and "grid" not in raw.history:
+            data = data.evened()
+        data, loss = _cut(data, options)
+        doubts += [DataError(loss)] if loss else []
 
     # Each file of a folder may give the same doubt.
     doubts = list({str(doubt): doubt for doubt in doubts}.values())[:_MAX_DOUBTS]
@@ -262,6 +291,20 @@ def _finish(
         doubt.locate(place)
     report(1.0)
     return Loaded(data, plan, doubts)
+
+
+def _cut(data: Dataset, options: Options) -> tuple[Dataset, str]:
+    """The set as the option `window` has it, and a sentence on any part that is lost."""
+    if options.window is None:
+        return data, ""
+    if options.window == "runs":
+        return split_into_stretches(data), ""
+    if options.is_to_label:
+        recipe = Recipe(grid=options.training_grid)
+        return cut_to_label(recipe, data, options.window, options.step), ""
+    data = data.evened()
+    windows = Windows.of(data, options.window, options.step)
+    return data.apply(windows), windows.loss(data)
 
 
 def _forget_unknown_entries(raw: RawSet, options: Options) -> None:

@@ -10,7 +10,7 @@ from gak.datasets.errors import DataError
 from gak.datasets.loading import read
 from gak.datasets.recipe import Recipe
 from gak.datasets.repeating import cut_to_label
-from gak.datasets.windows import Windows
+from gak.datasets.windows import Extent
 
 
 def load_like(
@@ -19,7 +19,7 @@ def load_like(
     classes: Sequence[str],
     *,
     window: int | str | None = None,
-    step: int | None = None,
+    step: int | str | None = None,
     by_position: bool = False,
     **options: Any,
 ) -> Dataset:
@@ -30,7 +30,7 @@ def load_like(
     window, step: cut the recordings here, so that each window gets an answer of its own.
     by_position: forget the channels' names.
     """
-    windows = _asked_windows(recipe, window, step)
+    length = _asked_length(recipe, window, step)
     if isinstance(source, Dataset):
         if options:
             raise DataError(f"The option {next(iter(options))} applies to a file, not a Dataset.")
@@ -38,19 +38,24 @@ def load_like(
     else:
         if window is not None or step is not None:
             options["window"] = "runs"
-        new, _, doubts = read(source, like=recipe.reading, classes=classes, **options)
+        new, _, doubts = read(source, **options_like(recipe, classes), **options)
         for doubt in doubts:
             warnings.warn(str(doubt), stacklevel=3)
     if by_position:
         new = replace(new, channel_names=None)
-    return new if windows is None else cut_to_label(recipe, new, windows)
+    return new if length is None else cut_to_label(recipe, new, length, step)
 
 
-def _asked_windows(recipe: Recipe, window: Any, step: int | None) -> Windows | None:
+def options_like(recipe: Recipe, classes: Sequence[str]) -> dict[str, Any]:
+    """The options of `read` for a file that a model with this recipe is to label."""
+    return {"like": recipe.reading, "training_grid": recipe.grid, "classes": classes}
+
+
+def _asked_length(recipe: Recipe, window: Extent | None, step: Extent | None) -> Extent | None:
     if window is None and step is not None and recipe.windows:
-        window = recipe.windows.length
+        return recipe.windows.duration or recipe.windows.length
     if window not in (None, "runs"):
-        return Windows(window, window if step is None else step)
+        return window
     if step is not None:
-        raise DataError("The option step needs a window of so many points.")
+        raise DataError("The option step needs a window of so many points, or so long.")
     return None

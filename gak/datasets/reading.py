@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
-OptionValue = str | int | bool | tuple[str | int, ...]
+OptionValue = str | float | bool | tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
 class Reading:
     """How a file was read. Saved sets and models hold these fields, so they are a lasting format.
 
-    options: the options of `load` that were given, as (name, value). A window of so many points
-        and its step are not among them, as they are a step that follows the reading.
+    options: the options of `load` that were given, as (name, value). Windows and their step
+        are not among them, as they are a step that follows the reading.
     in_stretches: whether recordings were cut at each change of label and each blank line, as
         they are for any `window`.
+    seconds_per_unit: what the option `rate` made of times that had no unit.
+    date_order: how dates such as 01/02/2024 were read.
 
     The other fields describe a table. Of several files, they describe the last.
 
@@ -34,6 +36,8 @@ class Reading:
     is_ragged: bool = False
     columns: tuple[tuple[int, str, str], ...] = ()
     skipped: tuple[tuple[int, int, int], ...] = ()
+    seconds_per_unit: float | None = None
+    date_order: str | None = None
 
     def option(self, name: str) -> OptionValue | None:
         """The value that an option was given, or None."""

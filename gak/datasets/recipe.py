@@ -7,6 +7,7 @@ from typing import Any
 from gak.channels import Names
 from gak.datasets.errors import DataError
 from gak.datasets.reading import Reading
+from gak.datasets.timing.grid import Grid
 from gak.datasets.windows import Windows
 from gak.step import STEPS, Step
 
@@ -18,18 +19,27 @@ class Recipe:
     """How a set's file was read, if it had one, and each step after that. It prints as code.
 
     raw_channels: the channels' names before the steps, if one of those changed the channels.
+    grid: the even rate that recordings with times were brought to, before the steps.
     """
 
     reading: Reading | None = None
     steps: Steps = ()
     raw_channels: Names | None = None
+    grid: Grid | None = None
 
     def __repr__(self) -> str:
         start = "data"
         if self.reading is not None:
             options = [f"{name}={value!r}" for name, value in self.reading.options]
             start = f"gak.load({', '.join(['source', *options])})"
+        if self.grid and not self.grid.only_counts:
+            start += f".at_rate({self.grid.rate:.12g})"
         return ".".join([start, *(step.as_code() for step in self.steps)])
+
+    @property
+    def rate(self) -> float | None:
+        """The recordings' points per unit of time, if they had times."""
+        return None if self.grid is None else self.grid.rate
 
     @property
     def windows(self) -> Windows | None:
@@ -47,16 +57,25 @@ class Recipe:
         return self.steps[len(self.on_recordings) + 1 :] if self.windows else self.steps
 
     def to_json(self) -> str:
-        reading = None if self.reading is None else asdict(self.reading)
-        steps = [[type(step).__name__, step.fields()] for step in self.steps]
-        return json.dumps({"reading": reading, "steps": steps, "raw_channels": self.raw_channels})
+        stored = {
+            "reading": self.reading and asdict(self.reading),
+            "grid": self.grid and asdict(self.grid),
+            "steps": [[type(step).__name__, step.fields()] for step in self.steps],
+            "raw_channels": self.raw_channels,
+        }
+        return json.dumps(stored)
 
     @classmethod
     def from_json(cls, text: str) -> "Recipe":
         stored = json.loads(text)
         reading = None if stored["reading"] is None else Reading(**_frozen(stored["reading"]))
         steps = tuple(step_named(name, fields) for name, fields in stored["steps"])
-        return cls(reading, steps, _frozen(stored["raw_channels"]))
+        grid = Grid(**stored["grid"]) if stored.get("grid") else None
+        return cls(reading, steps, _frozen(stored["raw_channels"]), grid)
+
+    def as_fields(self) -> dict[str, Any]:
+        """As a Dataset has them, without the reading."""
+        return {"preparation": self.steps, "raw_channels": self.raw_channels, "grid": self.grid}
 
 
 def step_named(name: str, fields: dict[str, Any]) -> Step:

@@ -7,7 +7,14 @@ import numpy as np
 from gak.datasets.dataset import Dataset
 from gak.datasets.errors import DataError
 from gak.datasets.recipe import Recipe, Steps
-from gak.datasets.windows import Windows
+from gak.datasets.stretches import cut, stretches_of
+from gak.datasets.timing.comparing import check_comparable
+from gak.datasets.timing.grid import Grid
+from gak.datasets.timing.units import NUMBERS, SECONDS
+from gak.datasets.windows import Extent, Windows
+
+_MUCH_SLOWER = 3  # times, at which a recording lacks much of what a model has learnt from
+_NEARLY_WHOLE = 0.95  # of a window, as a day of 23 hours is
 
 
 @dataclass(frozen=True)
@@ -23,35 +30,68 @@ class Prepared:
 def repeat(recipe: Recipe, new: Dataset) -> Prepared:
     """Take those of the recipe's steps that the new set still lacks. No series is lost."""
     positions = np.arange(len(new.series))
-    notes = np.full(len(positions), "", object)
+    notes = np.full(len(positions), _note_on_rate(recipe, new), object)
     spans = np.tile([0.0, 1.0], (len(positions), 1))
+    new = at_rate_of(recipe, new)
     steps = _steps_to_take(recipe, new.recipe)
     if not steps:
         return Prepared(new.series, positions, spans, notes)
 
-    data = Dataset(new.series, channel_names=new.channel_names, recordings=positions)
+    data = Dataset(
+        new.series,
+        channel_names=new.channel_names,
+        recordings=positions,
+        times=new.times,
+        utc_offsets=new.utc_offsets,
+        clock=new.clock,
+        grid=new.grid,
+    )
     for step in steps:
         if isinstance(step, Windows):
-            _note_the_short(data, step, notes)
-            data, spans = _cut(data, spans, step)
+            data, spans = _cut(data, spans, step, notes)
         else:
             data = data.apply(step)
     return Prepared(data.series, np.asarray(data.recordings, int), spans, notes)
 
 
-def cut_to_label(recipe: Recipe, new: Dataset, windows: Windows) -> Dataset:
+def at_rate_of(recipe: Recipe, new: Dataset) -> Dataset:
+    """The set on the recipe's grid. Series without times are taken to be at its rate."""
+    if recipe.grid is None or new.rate is None:
+        return new.evened()
+    is_stretched = new.preparation and not (new.grid and new.grid.fits(new.rate))
+    if is_stretched:  # such as by `resample`, so that its rate has ceased to matter
+        return new
+    check_comparable(Grid(new.rate, new.clock), recipe.grid)
+    grid = replace(recipe.grid, clock=new.clock)
+    return new if new.grid == grid else replace(new, **grid.changes(new))
+
+
+def _note_on_rate(recipe: Recipe, new: Dataset) -> str:
+    own = new.grid or (new.rate and Grid(new.rate, new.clock))
+    if not (recipe.grid and own and own.rate * _MUCH_SLOWER < recipe.grid.rate):
+        return ""
+    return f"Recorded with {own}, and the training set with {recipe.grid}, so it lacks detail."
+
+
+def cut_to_label(recipe: Recipe, new: Dataset, length: Extent, step: Extent | None) -> Dataset:
     """Windows of the user's choice, after the steps that the recipe takes on whole recordings."""
     earlier = new.recipe.windows
-    if earlier and earlier.length == windows.length:
+    if earlier and earlier.is_as_long_as(Windows.of(new, length)):
         return new
     if earlier:
         raise DataError(
-            f"These series are windows of {earlier.length:,} points already. "
+            f"These series are windows of {earlier.in_words} already. "
             "Leave out the option window, or pass the whole recordings."
         )
-    for step in _not_yet_taken(recipe.on_recordings, new.recipe.steps):
-        new = new.apply(step)
-    changes = windows.changes(new, keeps_short=True)
+    if new.times is None and recipe.grid and isinstance(length, str):
+        times = [np.arange(len(x)) / recipe.grid.rate for x in new.series]
+        clock = NUMBERS if recipe.grid.clock == NUMBERS else SECONDS
+        new = replace(new, times=times, clock=clock)
+    new = at_rate_of(recipe, new)
+    for each in _not_yet_taken(recipe.on_recordings, new.recipe.steps):
+        new = new.apply(each)
+    windows = Windows.of(new, length, step)
+    changes = cut(new, windows.cuts(new, keeps_short=True))
     return replace(new, **changes, preparation=(*new.preparation, windows))
 
 
@@ -74,10 +114,10 @@ def _steps_to_take(wanted: Recipe, done: Recipe) -> Steps:
         )
     if is_just_cut:
         return (wanted.windows, *wanted.on_windows)
-    if done.windows.length != wanted.windows.length:
+    if not done.windows.is_as_long_as(wanted.windows):
         raise DataError(
-            f"These are prepared windows of {done.windows.length:,} points, but the model's have "
-            f"{wanted.windows.length:,}. Pass the whole recordings, which the model cuts itself."
+            f"These are prepared windows of {done.windows.in_words}, but the model's have "
+            f"{wanted.windows.in_words}. Pass the whole recordings, which the model cuts itself."
         )
     return _not_yet_taken(wanted.on_windows, done.on_windows)
 
@@ -93,22 +133,28 @@ def _not_yet_taken(wanted: Steps, done: Steps) -> Steps:
     return wanted
 
 
-def _cut(data: Dataset, spans: np.ndarray, windows: Windows) -> tuple[Dataset, np.ndarray]:
-    """The windows of every series, however short, and their spans."""
-    lengths = np.array([len(x) for x in data.series])
-    filled = [windows.filled(x) for x in data.series]
-    owners, starts = windows.places(filled)
-    shares = (starts[:, None] + [0, windows.length - 1]) / (lengths[owners, None] - 1).clip(1)
-    first, last = spans[owners].T
-    cut = replace(data, series=filled, preparation=()).apply(windows)
-    return cut, first[:, None] + shares * (last - first)[:, None]
-
-
-def _note_the_short(data: Dataset, windows: Windows, notes: np.ndarray) -> None:
-    for owner, x in zip(np.asarray(data.recordings, int), data.series, strict=True):
-        if len(x) < windows.length:
+def _cut(
+    data: Dataset, spans: np.ndarray, windows: Windows, notes: np.ndarray
+) -> tuple[Dataset, np.ndarray]:
+    """The windows of every series, however short, and their spans. The short ones get a note."""
+    cuts = windows.cuts(data, keeps_short=True)
+    fields = cut(data, cuts)
+    fitting, _ = windows.places(data, stretches_of(data))
+    for at in np.flatnonzero(~np.isin(cuts.owners, fitting.owners)):
+        x = fields["series"][at]
+        fields["series"][at] = windows.filled(x)
+        fields["times"] = fields["utc_offsets"] = None  # mirrored points have none
+        if len(x) < _NEARLY_WHOLE * windows.length:
             points = f"{len(x):,} of {windows.length:,} points"
-            notes[owner] = f"Shorter than a window ({points}), so the answer is a guess."
+            note = f"Shorter than a window ({points}), so the answer is a guess."
+            notes[int(fields["recordings"][at])] = note
+
+    lengths = np.array([len(x) for x in data.series])
+    ends = np.column_stack([cuts.starts, cuts.starts + [len(x) - 1 for x in fields["series"]]])
+    shares = ends / (lengths[cuts.owners, None] - 1).clip(1)
+    first, last = spans[cuts.owners].T
+    pieces = replace(data, **fields, preparation=(windows,))
+    return pieces, first[:, None] + shares * (last - first)[:, None]
 
 
 def look_like(series: list[np.ndarray], windows: list[np.ndarray]) -> bool:

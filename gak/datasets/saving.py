@@ -1,6 +1,7 @@
 """A set as the bytes of an .npz or a .csv file. docs/data.md describes both."""
 
 import io
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from gak.channels import numbered_channels
 from gak.datasets import limits
 from gak.datasets.errors import DataError
 from gak.datasets.recipe import Recipe
+from gak.datasets.timing.units import DATES
 from gak.datasets.writing import csv_bytes
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 NPZ_VERSIONS = {
     1: {"format_version", "values", "lengths", "labels", "ids", "name", "n_train"},
     2: {"targets", "groups", "channel_names"},
-    3: {"recipe", "recordings", "starts"},
+    3: {"recipe", "recordings", "starts", "times", "clock", "utc_offsets", "point_labels"},
 }
 MODEL_KEY = "gak_model"  # the array that marks an .npz file as a model, and not a set
 
@@ -27,27 +29,47 @@ MODEL_KEY = "gak_model"  # the array that marks an .npz file as a model, and not
 INDEX_COLUMN = "series_index"
 TARGET_COLUMN = "series_target"
 GROUP_COLUMN = "series_group"
+CLOCK_COLUMN = "series_clock"
+RECIPE_COLUMN = "series_recipe"
+SAVED_ROLES = {
+    INDEX_COLUMN: "order",
+    TARGET_COLUMN: "target",
+    GROUP_COLUMN: "group",
+    CLOCK_COLUMN: "clock",
+    RECIPE_COLUMN: "recipe",
+}
 
 
 def to_bytes(data: "Dataset", suffix: str) -> bytes:
     """The content of the ".npz" or ".csv" file that `data.save` writes."""
     _check_lengths(data)
     if suffix.lower() == ".npz":
-        recipe = None if data.recipe == Recipe() else data.recipe.to_json()
+        is_plain = data.recipe == Recipe() and data.times is None
         known: dict[str, Any] = {
             **data.entries(),
             "name": data.name,
             "n_train": data.n_train,
             "channel_names": data.channel_names,
-            "recipe": recipe,
+            "recipe": None if is_plain else data.recipe.to_json(),
+            "clock": data.times and data.clock,
+            **{field: np.concatenate(arrays) for field, arrays in data.points().items()},
         }
         return npz_bytes(data.series, **known)
     if suffix.lower() == ".csv":
         _check_for_csv(data)
-        return csv_bytes(long_frame(data))
+        return csv_bytes(long_frame(data).assign(**_history(data)))
     raise ValueError(
         f"A set is saved as .npz or .csv, not as {suffix or 'a file without a suffix'}."
     )
+
+
+def _history(data: "Dataset") -> dict[str, Any]:
+    """The columns that say what the times are and, on the first row, how the set was made."""
+    columns: dict[str, Any] = {} if data.times is None else {CLOCK_COLUMN: data.clock}
+    if data.times or data.preparation:
+        recipe = replace(data.recipe, reading=None).to_json()
+        columns[RECIPE_COLUMN] = [recipe] + [""] * (sum(map(len, data.series)) - 1)
+    return columns
 
 
 def _check_lengths(data: "Dataset") -> None:
@@ -94,7 +116,7 @@ def long_frame(data: "Dataset") -> pd.DataFrame:
         keys = {"id": owners}
     else:  # ids may repeat, and do not give the order
         keys = {INDEX_COLUMN: owners, "id": data.ids.astype(object)[owners]}
-    keys["time"] = np.concatenate([np.arange(length) for length in lengths])
+    keys["time"] = _time_column(data)
 
     numbered = numbered_channels(data.series[0].shape[1])
     titles = [
@@ -108,4 +130,35 @@ def long_frame(data: "Dataset") -> pd.DataFrame:
     for column, entries in facts.items():
         if entries is not None:
             frame[column] = entries.astype(object)[owners]
+    if data.point_labels is not None:
+        frame["label"] = np.concatenate(data.point_labels).astype(object)
     return frame
+
+
+def _time_column(data: "Dataset") -> np.ndarray:
+    """Dates as texts, other times as they are, and else each point's position."""
+    if data.times is None:
+        return np.concatenate([np.arange(len(x)) for x in data.series])
+    times = np.concatenate(data.times)
+    if data.clock != DATES:
+        are_whole = not (times % 1).any() and np.abs(times).max() < 2**53
+        return times.astype(int) if are_whole else times
+    if data.utc_offsets is None:
+        return _as_dates(times, 0).astype(object)
+    offsets = np.concatenate(data.utc_offsets).astype(int)
+    distinct, codes = np.unique(offsets // 60, return_inverse=True)
+    zones = np.array(
+        [f"{'+-'[each < 0]}{abs(each) // 60:02}:{abs(each) % 60:02}" for each in distinct.tolist()]
+    )
+    return np.char.add(_as_dates(times, offsets // 60 * 60), zones[codes]).astype(object)
+
+
+def _as_dates(times: np.ndarray, offsets: np.ndarray | int) -> np.ndarray:
+    """Such as 2024-01-31T14:05:00.250, with the fewest digits that give the times back."""
+    seconds, fractions = np.divmod(times, 1)
+    for unit, per_second in (("s", 1), ("ms", 10**3), ("us", 10**6), ("ns", 10**9)):
+        ticks = (fractions * per_second).round().astype(int)
+        if np.array_equal(seconds + ticks / per_second, times) or unit == "ns":
+            break
+    local = (seconds.astype(int) + offsets) * per_second + ticks
+    return np.datetime_as_string(local.astype(f"datetime64[{unit}]"))

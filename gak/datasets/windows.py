@@ -7,78 +7,111 @@ import numpy as np
 
 from gak.checks import check_whole
 from gak.datasets import limits
-from gak.datasets.describing import series_names
 from gak.datasets.errors import DataError
+from gak.datasets.stretches import Cuts, cut, stretches_of
+from gak.datasets.timing.calendar import calendar_windows, is_whole_days
+from gak.datasets.timing.units import DATES, NUMBERS, rate_in_words, seconds_in
 from gak.step import Step
 
 if TYPE_CHECKING:
     from gak.datasets.dataset import Dataset
 
+Extent = int | str  # a number of points, or a duration such as "2s"
+
 
 @dataclass(frozen=True)
 class Windows(Step):
-    """Windows of `length` points that start `step` points apart. A shorter rest is left out."""
+    """Windows of `length` points that start `step` points apart. A shorter rest is left out.
+
+    duration, step_duration: what was asked for, where that was no number of points.
+    """
 
     length: int
-    step: int
+    step: float
+    duration: str | None = None
+    step_duration: str | None = None
 
     def __post_init__(self) -> None:
         check_whole("A window's length", self.length, 1)
-        check_whole("step", self.step, 1)
-        vars(self).update(length=int(self.length), step=int(self.step))
+        vars(self).update(length=int(self.length))
+        if self.step_duration is None:
+            check_whole("step", self.step, 1)
+            vars(self).update(step=int(self.step))
+
+    @classmethod
+    def of(cls, data: "Dataset", length: Extent, step: Extent | None = None) -> "Windows":
+        """With any durations in the set's points. By default, the windows do not overlap."""
+        step = length if step is None else step
+        duration = length if isinstance(length, str) else None
+        step_duration = step if isinstance(step, str) else None
+        points = round(_points_in(length, data)) if isinstance(length, str) else length
+        if step_duration and duration and seconds_in(step_duration) == seconds_in(duration):
+            return cls(points, points, duration, duration)
+        apart = _points_in(step, data) if isinstance(step, str) else step
+        return cls(points, apart, duration, step_duration)
 
     def as_code(self) -> str:
-        if self.step == self.length:
-            return f"windows({self.length})"
-        return f"windows({self.length}, step={self.step})"
+        length = self.duration or self.length
+        step = self.step_duration or self.step
+        return f"windows({length!r})" if step == length else f"windows({length!r}, step={step!r})"
 
-    def places(self, series: list[np.ndarray], keeps_short: bool = False) -> tuple[np.ndarray, ...]:
-        """For each window, the position of its series, and its first point there."""
-        last_starts = np.array([len(x) for x in series]) - self.length
+    @property
+    def in_words(self) -> str:
+        return self.duration or f"{self.length:,} points"
+
+    def is_as_long_as(self, other: "Windows") -> bool:
+        if self.duration and other.duration:
+            return seconds_in(self.duration) == seconds_in(other.duration)
+        return self.length == other.length
+
+    def places(self, data: "Dataset", stretches: Cuts) -> tuple[Cuts, np.ndarray]:
+        """The windows that fit in the stretches, and for each the position of its stretch."""
+        if self.duration and is_whole_days(self.duration) and data.times and data.clock == DATES:
+            step = self.step_duration or f"{self.step / (data.rate or 1):f}s"
+            return calendar_windows(data, stretches, self.duration, step)
+        room = stretches.stops - stretches.starts - self.length
+        counts = np.where(room < 0, 0, np.ceil((room + 0.5) / self.step)).astype(int)
+        self._check_size(int(counts.sum()), data)
+        which = np.repeat(np.arange(len(counts)), counts)
+        turns = np.arange(len(which)) - (counts.cumsum() - counts)[which]
+        starts = stretches.starts[which] + np.floor(turns * self.step + 0.5).astype(int)
+        return Cuts(stretches.owners[which], starts, starts + self.length), which
+
+    def cuts(self, data: "Dataset", keeps_short: bool = False) -> Cuts:
+        """With `keeps_short`, a series without room for a window gives the most that it has."""
+        stretches = stretches_of(data)
+        windows, _ = self.places(data, stretches)
+        lengths = stretches.stops - stretches.starts
         if keeps_short:
-            last_starts = last_starts.clip(0)
-        counts = (last_starts // self.step + 1).clip(0)
-        self._check_count(int(counts.sum()), series)
-        owners = np.repeat(np.arange(len(series)), counts)
-        return owners, self.step * np.concatenate([np.arange(count) for count in counts])
-
-    def changes(self, data: "Dataset", keeps_short: bool = False) -> dict[str, Any]:
-        """With `keeps_short`, a series that is shorter than a window counts as one."""
-        owners, starts = self.places(data.series, keeps_short)
-        places = list(zip(owners.tolist(), starts.tolist(), strict=True))
-
-        inherited = {field: values[owners] for field, values in data.entries().items()}
-        names = series_names(data).astype(str)
-        groups = inherited.get("groups", ())
-        if len(set(groups)) < 2:  # of a single group, nothing could be held out
-            groups = _distinct(names)[owners]
-        n_train = int(np.sum(owners < (data.n_train or 0)))
-        return inherited | {
-            "series": [data.series[owner][start : start + self.length] for owner, start in places],
-            "ids": [f"{names[owner]} from {start}" for owner, start in places],
-            "groups": groups,
-            "recordings": inherited.get("recordings", names[owners]),
-            "starts": inherited.get("starts", 0) + starts,
-            "n_train": n_train if 0 < n_train < len(places) else None,
-        }
-
-    def _check_count(self, count: int, series: list[np.ndarray]) -> None:
-        if not count:
-            longest = max(map(len, series))
+            longest_first = np.lexsort((-lengths, stretches.owners))
+            owners, firsts = np.unique(stretches.owners[longest_first], return_index=True)
+            short = stretches.select(longest_first[firsts[~np.isin(owners, windows.owners)]])
+            short = short._replace(stops=np.minimum(short.stops, short.starts + self.length))
+            both = Cuts(*map(np.concatenate, zip(windows, short, strict=True)))
+            return both.select(np.argsort(both.owners, kind="stable"))
+        if not len(windows.owners):
+            size = f"{self.duration} ({self.length:,} points)" if self.duration else self.in_words
             raise DataError(
-                f"No window of {self.length:,} points fits, as the longest stretch has {longest:,}."
+                f"No window of {size} fits, as the longest stretch has {lengths.max(initial=0):,}."
             )
-        limits.check_counts(series=count, values=count * self.length * series[0].shape[1])
+        self._check_size(len(windows.owners), data)
+        return windows
+
+    def changes(self, data: "Dataset") -> dict[str, Any]:
+        return cut(data, self.cuts(data))
+
+    def _check_size(self, count: int, data: "Dataset") -> None:
+        limits.check_counts(series=count, values=count * self.length * data.series[0].shape[1])
 
     def loss(self, data: "Dataset") -> str:
-        """A sentence on the series that are too short for a window, if any are."""
-        lost = sum(len(x) < self.length for x in data.series)
+        """A sentence on the stretches that are too short for a window, if any are."""
+        stretches = stretches_of(data)
+        _, which = self.places(data, stretches)
+        count = len(stretches.owners)
+        lost = count - len(np.unique(which))
         if not lost:
             return ""
-        return (
-            f"{lost:,} of the {len(data.series):,} stretches are shorter than a window, "
-            "and were left out."
-        )
+        return f"{lost:,} of the {count:,} stretches are shorter than a window, and were left out."
 
     def filled(self, x: np.ndarray) -> np.ndarray:
         """A series (length, channels) that is too short for a window, mirrored until it fills one.
@@ -89,8 +122,17 @@ class Windows(Step):
         return np.pad(x, [(0, missing), (0, 0)], mode="symmetric") if missing > 0 else x
 
 
-def _distinct(names: np.ndarray) -> np.ndarray:
-    """The names if they tell the series apart, and else the series' positions."""
-    if all(names) and len(set(names)) == len(names):
-        return names
-    return np.arange(len(names)).astype(str)
+def _points_in(duration: str, data: "Dataset") -> float:
+    seconds = seconds_in(duration)
+    if data.rate is None or data.clock == NUMBERS:
+        lack = "The set has no times" if data.rate is None else "The set's times have no unit"
+        raise DataError(
+            f"{lack}, so {duration} cannot be measured. Load it with the option rate, "
+            "which gives the points a second, or give a number of points.",
+            "rate",
+        )
+    points = round(seconds * data.rate, 6)
+    if points < 0.9:
+        rate = rate_in_words(data.rate, data.clock)
+        raise DataError(f"{duration} is less than one step, as the set has {rate}.")
+    return max(points, 1)

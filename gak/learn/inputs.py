@@ -10,8 +10,9 @@ from sklearn.utils.validation import column_or_1d
 
 from gak.channels import names_in_frames
 from gak.checks import as_weights
-from gak.datasets import Dataset
+from gak.datasets import DataError, Dataset
 from gak.datasets.entries import as_texts, matched_by_id
+from gak.datasets.timing.units import NUMBERS
 from gak.series import given_collection
 
 _USE_THE_REGRESSOR = (
@@ -22,7 +23,7 @@ _USE_THE_REGRESSOR = (
 def as_dataset(X: Any) -> Dataset:
     """X is a Dataset, a list of series, or an array (series, length[, channels])."""
     if isinstance(X, Dataset):
-        return X
+        return X.evened()
     return Dataset(given_collection(X), channel_names=names_in_frames(X))
 
 
@@ -33,6 +34,8 @@ def by_id(X: Any, name: str, values: Any) -> Any:
 
 def checked_labels(data: Dataset, y: Any = None) -> np.ndarray:
     """The classes (series,) that `y` gives, or else the set."""
+    if y is None:
+        check_is_cut(data)
     if y is None and data.labels is None and data.targets is not None:
         raise ValueError(f"The set has numeric targets, and no classes. {_USE_THE_REGRESSOR}")
     labels = _one_for_each(data, data.labels if y is None else y, "label")
@@ -45,6 +48,17 @@ def checked_labels(data: Dataset, y: Any = None) -> np.ndarray:
     if len(np.unique(labels)) < 2:
         raise ValueError("The training series are all of one class. Add series of a second class.")
     return labels
+
+
+def check_is_cut(data: Dataset) -> None:
+    """A classifier learns one label for each series."""
+    if data.labels is None and data.point_labels is not None:
+        example = 50 if data.times is None or data.clock == NUMBERS else "2s"
+        raise DataError(
+            "The labels change within a recording, and a classifier needs one for each series. "
+            f"Cut the recordings into windows: data.windows({example!r}), or the option window, "
+            f"as in --window {example}. With window='runs', each label's stretch stays whole."
+        )
 
 
 def checked_targets(data: Dataset, y: Any = None) -> np.ndarray:

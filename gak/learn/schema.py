@@ -36,7 +36,7 @@ FIELDS: dict[type, tuple[str, ...]] = {
     Sum: ("kernels", "weights"),
     Viewed: ("kernel", "view"),
     FittedView: ("name", "standardiser", "drawn", "median", "spread", "axes"),
-    Standardiser: ("length", "mean", "deviation", "axes"),
+    Standardiser: ("length", "mean", "deviation", "axes", "averages"),
     Head: (),
     ClassHead: ("regression", "classes", "slope", "offsets", "codes"),
     NumberHead: ("regression", "mean", "unit", "targets"),

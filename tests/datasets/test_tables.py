@@ -245,7 +245,8 @@ def test_a_label_that_is_turned_off_is_not_a_channel():
     ("table", "message"),
     [
         ("id,time,x|a,1,5|a,1.0,6", "Series 'a' has two rows for the time"),
-        ("id,time,x,label|a,1,5,p|a,2,6,q", "two labels: 'p' and, in line 3, 'q'"),
+        ("id,time,x,label|a,1,5,p|a,NaN,6,p", "no time in line 3"),
+        ("id,time,x|a,1,5|a,inf,6", "A time is infinite"),
         ("id,time,x|a,1,5|,2,6", "no id in line 3"),
         ("id,time,x|a,01/02/2024,5|a,02/01/2024,6", "day or the month first"),
         ("id,time,x|a,13/02/2024,5|a,02/13/2024,6", "No one order of day and month"),

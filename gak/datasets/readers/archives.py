@@ -5,13 +5,14 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from gak.context import part
 from gak.datasets import limits
 from gak.datasets.errors import DataError, damaged, located, under_plan
-from gak.datasets.readers.cells import natural_order
+from gak.datasets.readers.cells import as_number, natural_order
+from gak.datasets.readers.file_names import entries_in
 from gak.datasets.readers.formats import READERS
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.raw import RawSet, folded
@@ -80,7 +81,7 @@ def read_members(members: list[Member], options: Options) -> RawSet:
     if not filled:
         raise DataError(f"There is no data file in it. Their names end in {', '.join(READERS)}.")
     whole_set = _train_and_test(filled) or _only_file(filled)
-    if whole_set:
+    if whole_set and not options.names:
         return _read_whole_set(whole_set, options)
     return _read_recordings(_without_settings(members), options)
 
@@ -126,6 +127,7 @@ def _read_whole_set(members: list[Member], options: Options) -> RawSet:
     for member in _in_turn_by_size(members):
         with located(member.path.name):
             raw = _read_member(member, options, is_one_of_many=False)
+            take_entries_of_name(raw, member.path, options)
         joined.n_train = len(joined.series) or raw.n_train
         with under_plan(raw.plan):
             joined.extend(raw, member.path.name)
@@ -146,6 +148,7 @@ def _read_recordings(members: list[Member], options: Options) -> RawSet:
         with located(name):
             raw = _read_member(member, options, is_one_of_many=True)
             _check_channels(raw, joined)
+            take_entries_of_name(raw, member.path, options)
         group = name if options.in_stretches else ""
         _fill_entries(raw, facts.id, member.label or facts.label, group)
         if facts.is_test and not joined.n_train:
@@ -204,6 +207,27 @@ def _check_channels(raw: RawSet, earlier: RawSet) -> None:
         )
 
 
+def take_entries_of_name(raw: RawSet, path: PurePath, options: Options) -> None:
+    """Give a file's series what the option `names` finds in its name, whatever its columns say."""
+    pattern = options.given_or_remembered("names")
+    entries = pattern and entries_in(path, pattern)
+    if options.names and not entries:
+        raise DataError(
+            f"Its name does not fit names={pattern!r}. Rename the file, or change the pattern."
+        )
+    if not entries:
+        return
+    is_unknown = entries.get("label") not in (options.classes or ())
+    if options.names is None and is_unknown:  # a new file may be called anything, such as new_1
+        entries.pop("label", None)
+    if options.names is None and as_number(entries.get("target", "")) is None:
+        entries.pop("target", None)
+    for role, text in entries.items():
+        raw.texts[f"{role}s"] = [text] * len(raw.series)
+    if "label" in entries:
+        raw.point_labels = [None] * len(raw.series)
+
+
 def _fill_entries(raw: RawSet, id: str, label: str, group: str) -> None:
     """Name a file's series by its id, and give them the label and group if they have none."""
     texts = raw.texts
@@ -211,5 +235,6 @@ def _fill_entries(raw: RawSet, id: str, label: str, group: str) -> None:
         texts["ids"] = [f"{id} {own or at}" for at, own in enumerate(texts["ids"])]
     else:
         texts["ids"] = [id] * len(raw.series)
-    texts["labels"] = [own or label for own in texts["labels"]]
+    if all(each is None for each in raw.point_labels):
+        texts["labels"] = [own or label for own in texts["labels"]]
     texts["groups"] = [own or group for own in texts["groups"]]

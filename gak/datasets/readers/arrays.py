@@ -2,7 +2,7 @@
 
 import math
 import zipfile
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -12,12 +12,15 @@ from numpy.lib import format as npy
 from gak.datasets import limits
 from gak.datasets.dataset import PER_SERIES, PER_WINDOW
 from gak.datasets.errors import DataError, ask, damaged, located, quote
+from gak.datasets.points import PER_POINT, checked_points
 from gak.datasets.readers.cells import cell_text
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
+from gak.datasets.readers.stamps import Stamps
 from gak.datasets.recipe import Recipe
 from gak.datasets.saving import MODEL_KEY, NPZ_VERSIONS
+from gak.datasets.timing.units import SECONDS
 
 Arrays = dict[str, np.ndarray]
 
@@ -76,7 +79,7 @@ def _read_arrays(
     for key in sorted(wanted & members.keys()):  # the values last, as others may break a limit
         member = members[key]
         is_end_to_end = key == "values" and "lengths" in members
-        of_series = key != "channel_names" and not is_end_to_end
+        of_series = key not in ("channel_names", *PER_POINT) and not is_end_to_end
         with located(member.filename), archive.open(member) as stream:
             arrays[key] = read_array(stream, member.file_size, of_series)
     return arrays
@@ -117,9 +120,27 @@ def _raw_set(arrays: Arrays, options: Options) -> RawSet:
     raw = RawSet(name=name, n_train=_whole_number(arrays, "n_train"), is_saved=is_saved)
     if "channel_names" in arrays and series:
         raw.channel_names = tuple(_texts(arrays, "channel_names", series[0].shape[1], "channels"))
-    raw.add_all(series, [f"series {at}" for at in range(len(series))], **texts)
+    places = [f"series {at}" for at in range(len(series))]
+    raw.add_all(series, places, *_stamps_and_labels(arrays, series), **texts)
     raw.history = _history(arrays)
     return raw
+
+
+def _stamps_and_labels(
+    arrays: Arrays, series: list[np.ndarray]
+) -> tuple[list[Stamps] | None, list[np.ndarray] | None]:
+    """What the ragged layout says of each point, end to end as the values are."""
+    ends = np.cumsum([len(x) for x in series])[:-1]
+    points = {
+        key: checked_points(key, np.split(np.atleast_1d(arrays[key]), ends), series)
+        for key in PER_POINT
+        if key in arrays
+    }
+    if "times" not in points:
+        return None, points.get("point_labels")
+    clock = str(arrays.get("clock", SECONDS))
+    offsets: Any = points.get("utc_offsets") or repeat(None)
+    return list(map(Stamps, points["times"], repeat(clock), offsets)), points.get("point_labels")
 
 
 def _history(arrays: Arrays) -> dict[str, Any]:
@@ -127,9 +148,7 @@ def _history(arrays: Arrays) -> dict[str, Any]:
     if "recipe" in arrays:
         with damaged("recipe"):
             recipe = Recipe.from_json(arrays["recipe"].item())
-        history["reading"] = recipe.reading
-        history["preparation"] = recipe.steps
-        history["raw_channels"] = recipe.raw_channels
+        history |= {"reading": recipe.reading, **recipe.as_fields()}
     return history
 
 

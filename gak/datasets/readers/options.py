@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gak.checks import check_whole
+from gak.checks import check_positive, check_whole
 from gak.datasets.errors import DataError, ask
+from gak.datasets.readers.date_order import DATE_ORDERS
+from gak.datasets.readers.file_names import check_pattern
 from gak.datasets.reading import OptionValue, Reading
+from gak.datasets.timing.grid import Grid
+from gak.datasets.timing.units import parse_duration
 
 # A name, a position, False for "there is none", or None for "find it".
 Column = str | int | bool | None
@@ -20,16 +24,17 @@ LAYOUTS = (
     *(shape + first for shape in SHAPES_OF_TABLE for first in ("-header", "-no-header")),
 )
 NAMED_ROLES = ("label", "id", "time", "target", "group")  # each is an option that names one column
-TABLE_OPTIONS = ("layout", *NAMED_ROLES, "skip", "drop", "channels")
+TABLE_OPTIONS = ("layout", *NAMED_ROLES, "skip", "drop", "channels", "date_order")
 _FORMAT_OPTIONS = (*TABLE_OPTIONS, "channels_first", "encoding")  # only some formats take these
 
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `load`, and two more for a file that a model is to label.
+    """The options of `load`, and three more for a file that a model is to label.
 
     classes: those that the model knows. If this is not None, the file is to be labelled.
     like: how the model's training file was read. It applies where it fits, and yields to the rest.
+    training_grid: the rate of the model's training set.
     """
 
     layout: str | None = None
@@ -42,12 +47,16 @@ class Options:
     drop: Columns = None
     channels: Columns = None
     window: int | str | None = None
-    step: int | None = None
+    step: int | str | None = None
     channels_first: bool | None = None
     interpolate: bool | None = None
     encoding: str | None = None
+    names: str | None = None
+    rate: float | None = None
+    date_order: str | None = None
     classes: Sequence[str] | None = None
     like: Reading | None = None
+    training_grid: Grid | None = None
 
     def __post_init__(self) -> None:
         if self.layout is not None and self.layout not in LAYOUTS:
@@ -55,11 +64,17 @@ class Options:
         for number in as_list(self.skip):
             check_whole("skip, or each line number in it,", number, 0)
         if self.window not in (None, "runs"):
-            check_whole('window, unless it is "runs",', self.window, 1)
+            _check_extent('window, unless it is "runs" or a duration,', self.window)
         if self.step is not None:
-            check_whole("step", self.step, 1)
+            _check_extent("step, unless it is a duration,", self.step)
             if self.window in (None, "runs"):
-                raise DataError("The option step needs a window of so many points.")
+                raise DataError("The option step needs a window of so many points, or so long.")
+        if self.names is not None:
+            check_pattern(self.names)
+        if self.rate is not None:
+            check_positive("rate", self.rate)
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise ask(f"There is no date order {self.date_order!r}.", "date_order", DATE_ORDERS)
 
     @property
     def shape(self) -> str | None:
@@ -101,7 +116,7 @@ class Options:
 
     def given(self) -> tuple[tuple[str, OptionValue], ...]:
         """The options as a `Reading` keeps them."""
-        values = {name: getattr(self, name) for name in _FORMAT_OPTIONS}
+        values = {name: getattr(self, name) for name in (*_FORMAT_OPTIONS, "names", "rate")}
         if self.window == "runs":
             values["window"] = "runs"
         if self.interpolate:
@@ -113,6 +128,13 @@ class Options:
         for name in _FORMAT_OPTIONS:
             if name not in allowed and getattr(self, name) is not None:
                 raise DataError(f"The option {name} does not apply to {kind}.")
+
+
+def _check_extent(name: str, extent: object) -> None:
+    if isinstance(extent, str):
+        parse_duration(extent)
+    else:
+        check_whole(name, extent, 1)
 
 
 def as_list(values: object) -> list:
@@ -127,7 +149,7 @@ def _plain(value: object) -> Any:
     """The value in Python's own types, with a tuple for a list."""
     if isinstance(value, np.generic):
         value = value.item()
-    if isinstance(value, str | int):
+    if isinstance(value, str | int | float):
         return value
     if isinstance(value, Iterable):
         return tuple(_plain(each) for each in value)

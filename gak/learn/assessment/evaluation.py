@@ -25,7 +25,7 @@ from gak.learn.estimators.base import Estimator
 from gak.learn.estimators.predictor import Predictor
 from gak.learn.folds import Folds, grouped_folds, inseparable, stratified_folds
 from gak.learn.heads.search import cross_validate
-from gak.learn.inputs import checked_labels, checked_targets
+from gak.learn.inputs import check_is_cut, checked_labels, checked_targets
 
 FOLDS = 5
 _ENTRIES_IN_CHUNK = 2**22
@@ -113,6 +113,7 @@ def folds_of(
             raise ValueError("A training part holds fewer than two series. Add series.")
         return parts
 
+    check_is_cut(data)
     if data.labels is None and data.targets is None:
         raise ValueError("The set has no labels to test against. Add them, or name their column.")
     labels = checked_labels(data)

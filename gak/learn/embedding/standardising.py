@@ -7,7 +7,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from gak.datasets import DataError
 from gak.heuristics import median_length
-from gak.views import Resampled
+from gak.views import Averaged, Resampled
 
 MAX_LENGTH = 8192
 MAX_CHANNELS = 32
@@ -31,6 +31,7 @@ class Standardiser:
     mean: np.ndarray
     deviation: np.ndarray  # infinite for a constant channel, which has no unit to measure by
     axes: np.ndarray | None = None  # (channel, axis), where the channels are too many
+    averages: bool = False  # whether longer series are filtered. Some stored models' are not.
 
     def __post_init__(self) -> None:
         if self.length > MAX_LENGTH:  # only a file can ask for that, and memory would run out
@@ -44,7 +45,8 @@ class Standardiser:
         mean = points[0] + reach * shares.mean(axis=0)
         deviation = np.where(reach > 0, reach * shares.std(axis=0), np.inf)
         axes = principal_axes((points - mean) / deviation, MAX_CHANNELS, rng)
-        return cls(min(int(median_length(series)), MAX_LENGTH), mean, deviation, axes)
+        length = min(int(median_length(series)), MAX_LENGTH)
+        return cls(length, mean, deviation, axes, averages=True)
 
     def __call__(self, series: list[np.ndarray]) -> np.ndarray:
         """From a list of (length, channels) to one array (series, channel, time)."""
@@ -54,7 +56,7 @@ class Standardiser:
                 f"The series have {channels} channels, "
                 f"but this view was fitted on {len(self.mean)}."
             )
-        resampled = Resampled(self.length)
+        resampled = Averaged(self.length) if self.averages else Resampled(self.length)
         X = np.stack([x if len(x) == self.length else resampled(x) for x in series])
         with np.errstate(over="ignore"):
             X = ((X - self.mean) / self.deviation).clip(-1e9, 1e9)

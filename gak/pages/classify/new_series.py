@@ -9,6 +9,7 @@ import streamlit as st
 
 from gak.channels import Names
 from gak.datasets import DataError, Dataset, csv_bytes, describe, read_uploads
+from gak.datasets.loading_like import options_like
 from gak.datasets.matching import with_channels_of
 from gak.datasets.recipe import Recipe
 from gak.learn.embedding.automatic import fitting_cost
@@ -75,8 +76,8 @@ def _reader(loaded: LoadedSet, saved: Call | None) -> Reader:
         recipe = loaded.data.recipe
         labels = loaded.data.labels
         classes = () if labels is None else tuple(np.unique(labels).tolist())
-    read = partial(read_uploads, like=recipe.reading, classes=classes)
-    return Reader(read, key=(recipe.reading, classes))
+    options = options_like(recipe, classes)
+    return Reader(partial(read_uploads, **options), key=tuple(options.values()))
 
 
 def _learner(kind: str, train: LoadedSet, numeric: bool) -> models.Learner:
@@ -173,7 +174,7 @@ def _show_table(table: pd.DataFrame, new: Dataset) -> None:
 def _say_what_was_repeated(recipe: Recipe) -> None:
     if recipe.windows:
         st.caption(
-            f"Each recording was cut into windows of {recipe.windows.length:,} points, "
+            f"Each recording was cut into windows of {recipe.windows.in_words}, "
             "as the training set was. Its answer pools them."
         )
     if recipe.on_recordings or recipe.on_windows:

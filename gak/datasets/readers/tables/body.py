@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
+from pandas.api.types import infer_dtype, union_categoricals
 
 from gak.channels import numbered_channels
 from gak.datasets import limits
@@ -21,7 +21,7 @@ from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.readers.tables.stretches import ENTRY_ROLES, cut_into_series
 from gak.datasets.writing import unguard
 
-Cells: TypeAlias = pd.Categorical | np.ndarray  # of one column
+Cells: TypeAlias = pd.Categorical | pd.Series  # of one column
 
 _WHOLE_AS_FLOAT = re.compile(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+")
 
@@ -109,14 +109,16 @@ def _describe_rows(block: pd.DataFrame, roles: np.ndarray, plan: Plan) -> dict[s
             described[role] = _times(block.iloc[:, at], plan)
         elif role not in ("channel", "left out"):
             described[role] = _texts(block.iloc[:, at], role, plan)
-    return described | {"line": block.index.to_numpy()}
+    return described | {"line": pd.Series(block.index)}
 
 
 def _times(column: pd.Series, plan: Plan) -> Cells:
-    """Times that have a type become numbers, and any others texts."""
+    """Times that have a type keep it, and any others become texts."""
+    if column.dtype == object and infer_dtype(column) == "timedelta":
+        column = pd.to_timedelta(column)
     if column.dtype.kind not in "iufmM" or "date" in plan.roles or column.hasnans:
         return _texts(column, "time", plan)
-    return column.astype("int64").to_numpy() if column.dtype.kind in "mM" else column.to_numpy()
+    return column.reset_index(drop=True)
 
 
 def _texts(column: pd.Series, role: str, plan: Plan) -> pd.Categorical:
@@ -156,7 +158,7 @@ def _without_zero_fraction(label: str) -> str:
 def _joined(parts: list[Cells]) -> Cells:
     if isinstance(parts[0], pd.Categorical):
         return union_categoricals(parts)
-    return np.concatenate(parts)
+    return pd.concat(parts, ignore_index=True)
 
 
 def _by_row(plan: Plan, values: list[np.ndarray], rows: pd.DataFrame) -> RawSet:
@@ -184,8 +186,9 @@ def _by_column(long: RawSet, plan: Plan) -> RawSet:
     names = _channel_names(plan) or ("",) * long.series[0].shape[1]
     raw = RawSet(doubts=long.doubts)
     for channel, name in enumerate(names):
-        for x in long.series:
-            raw.add(x[:, [channel]], f"series {quote(name) if name else channel}", ids=name)
+        series = [x[:, [channel]] for x in long.series]
+        places = [f"series {quote(name) if name else channel}"] * len(series)
+        raw.add_all(series, places, long.stamps, ids=[name] * len(series))
     return raw
 
 

@@ -28,7 +28,7 @@ class Plan:
     layout: "wide", "long" or "columns".
     header: the columns' names, if they have any.
     roles: each column's role. Beside ROLES, there are "date", which joins a clock time, and
-        "order", which is the series' position in a saved set.
+        those that only a saved set has, such as "order".
     skipped: the numbers of the lines that are neither the header nor the body.
     label_ends_row: whether rows of unequal length end in the label, which then has no one column.
     usual_mark: the decimal mark that goes with the format.

@@ -5,14 +5,19 @@ from collections.abc import Iterator
 
 from gak.datasets.errors import DataError
 from gak.datasets.readers.cells import are_text, are_whole
-from gak.datasets.readers.names import ALL_NAMES, ALSO_MEASUREMENTS, INDEX_NAMES, NAMES
+from gak.datasets.readers.names import (
+    ALL_NAMES,
+    ALSO_MEASUREMENTS,
+    INDEX_NAMES,
+    NAMES,
+    is_time_with_unit,
+)
 from gak.datasets.readers.options import NAMED_ROLES, Column, Options, as_list
+from gak.datasets.readers.stamps import recurs
 from gak.datasets.readers.tables.plan import UNDECIDED, Plan
-from gak.datasets.readers.times import recurs
-from gak.datasets.saving import GROUP_COLUMN, INDEX_COLUMN, TARGET_COLUMN
+from gak.datasets.saving import SAVED_ROLES
 
 SAMPLED_ROWS = 200  # that show whether a column is text
-_SAVED_ROLES = {INDEX_COLUMN: "order", TARGET_COLUMN: "target", GROUP_COLUMN: "group"}
 _DRESSED_NUMBER = re.compile(r"\W*+\d[\d.,'\s]*+\D{0,4}")  # such as $12, (3.4) or 1,200.5
 
 
@@ -63,6 +68,10 @@ def from_names(plan: Plan, options: Options) -> Plan:
         if getattr(options, role) is None:
             plan = plan.with_role(role, plan.named(NAMES[role]))
 
+    if options.time is None and not plan.having("time") and plan.header:
+        with_unit = [each for each in plan.undecided() if is_time_with_unit(plan.header[each])]
+        plan = plan.with_role("time", with_unit)
+
     # aeon's and sktime's index. These words are common, so they count only where they are needed.
     if options.time is None and not plan.having("time"):
         plan = plan.with_role("time", plan.named({"timepoint", "timepoints"}))
@@ -73,7 +82,7 @@ def from_names(plan: Plan, options: Options) -> Plan:
 
 
 def _from_saved_names(plan: Plan, options: Options) -> Plan:
-    for name, role in _SAVED_ROLES.items():
+    for name, role in SAVED_ROLES.items():
         if name not in plan.header:
             continue
         column = plan.header.index(name)
@@ -82,7 +91,7 @@ def _from_saved_names(plan: Plan, options: Options) -> Plan:
         if role == "order":
             is_wanted = options.id in (None, "id")
         else:
-            is_wanted = getattr(options, role) is None
+            is_wanted = getattr(options, role, None) is None
         plan = plan.with_role(role if is_wanted else "left out", [column])
     return plan
 

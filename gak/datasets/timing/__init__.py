@@ -1,0 +1,1 @@
+"""Time in a set: its units, the spacing of points, long gaps, and the even grid."""
