@@ -132,7 +132,7 @@ def matches(loaded: LoadedSet) -> None:
             pair_controls(loaded)
         path = pair.alignment().path
         with picture:
-            figure = figures.matched_points(*pair.series, result(path))
+            figure = figures.matched_points(*pair.curves, result(path))
             show.picture(figure, "matches", "x above y, matched points joined")
         with side:
             pairs.show_similarity(pair)

@@ -21,6 +21,7 @@ from gak.datasets import (
     to_bytes,
 )
 from gak.datasets.saving import INDEX_COLUMN, long_frame
+from gak.datasets.windows import Extent, Windows, has_seconds
 from gak.figures import sets as figures
 from gak.formulas import tex
 from gak.ui import controls, session, shell, show, state, tables
@@ -71,7 +72,8 @@ def draw(loaded: LoadedSet, channel: int | None) -> None:
     """Draw a channel of some of the series or, with None, the first two against each other."""
     sample = loaded.sample(MAX_DRAWN)
     labels = sample.data.labels
-    figure = figures.series_by_class(sample.data.series, labels, channel, loaded.channel_names)
+    curves = sample.curves(range(sample.count))
+    figure = figures.series_by_class(curves, labels, channel, loaded.channel_names)
     show.picture(figure, "series", "The series, with a panel for each class")
     show.sample_label(sample, loaded)
     if labels is not None and len(set(labels)) > figures.MAX_PANELS:
@@ -116,22 +118,37 @@ def prepare(loaded: LoadedSet) -> None:
 
 
 def window_controls() -> None:
+    uncut = copy(source()).cached("Opening the set")
+
+    def cut(window: Extent | None, step: Extent | None) -> None:
+        if window:
+            data = result(uncut).evened()
+            Windows.of(data, window, step).cuts(data)  # refuses what cannot be cut
+        state.change(window=window, step=step)
+
+    window = state.get("window")
     explained = (
-        "Cuts each series into pieces. Those of one series form a group, and are tested together."
+        "Cuts each series into pieces of so many points or, if the set has times, of a duration "
+        "such as 2s or 1d. Those of one series form a group, and are tested together."
     )
     left, right = st.columns(2, wrap=False)
     with left:
-        window = controls.number(
-            "window", "Windows of", value=None, placeholder="points", help=explained
+        hint = "points, or 2s" if has_seconds(result(uncut)) else "points"
+        changed = partial(cut, step=state.get("step"))
+        controls.extent("window", "Windows of", changed, placeholder=hint, help=explained)
+    if window:
+        with right:
+            controls.extent("step", "A step apart", partial(cut, window), placeholder=str(window))
+    show.refusal("extent")
+    if window:
+        st.caption(
+            result(Call(loss_in_cutting, uncut, window, state.get("step")).cached("Cutting"))
         )
-    if not window:
-        return
-    with right:
-        controls.number("step", "A step apart", value=None, placeholder=str(window))
-    uncut = result(copy(source()).cached("Opening the set"))
-    short = sum(len(x) < window for x in uncut.series)
-    if short:
-        st.caption(f"Left out, as they are shorter than a window: {short:,} series.")
+
+
+def loss_in_cutting(data: Dataset, window: Extent, step: Extent | None) -> str:
+    data = data.evened()
+    return Windows.of(data, window, step).loss(data)
 
 
 def heuristic(loaded: LoadedSet) -> None:
@@ -224,7 +241,9 @@ def formats(expanded: bool) -> None:
 def first_rows(data: Dataset) -> pd.DataFrame:
     head = data.select(slice(3))
     names = head.channel_names and head.channel_names[:8]
-    head = replace(head, series=[x[:3, :8] for x in head.series], channel_names=names)
+    count = len(head.series)
+    points = head.points_at(range(count), [slice(3)] * count)
+    head = replace(head, series=[x[:3, :8] for x in head.series], channel_names=names, **points)
     return long_frame(head).drop(columns=INDEX_COLUMN, errors="ignore")
 
 

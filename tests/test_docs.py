@@ -32,7 +32,7 @@ PUBLIC = {
         KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate folds_of generate
         heuristic_sigma heuristic_temperature load load_model svm_errors theory views
     """,
-    gak.views: "Centred Differences Resampled Step ZNormalised",
+    gak.views: "Averaged Centred Differences Resampled Step ZNormalised",
     gak.theory: """
         alignment counterexample delannoy dominance dominances kernel_pca lemma_1
         normalised_delannoy paths shift_sweep spectrum

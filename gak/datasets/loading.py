@@ -26,9 +26,11 @@ from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import DataError, located, under_plan
 from gak.datasets.readers.archives import (
     Member,
+    members_of_zip,
     read_folder,
     read_members,
     read_zip,
+    recordings_among,
     take_entries_of_name,
 )
 from gak.datasets.readers.arrays import read_npz
@@ -170,6 +172,18 @@ def read_uploads(
         return _finish(raw, UPLOADS_NAME, UPLOADS_NAME, options)
 
 
+def recordings_in(files: Sequence[Upload]) -> list[PurePosixPath]:
+    """The paths of the uploads, or of the files in a lone .zip, if each is a recording."""
+    try:
+        if len(files) == 1 and files[0].name.lower().endswith(".zip"):
+            members = members_of_zip(io.BytesIO(files[0].content))
+        else:
+            members = _as_members(files)
+    except DataError:  # reading will say why
+        return []
+    return [member.path for member in recordings_among(members)]
+
+
 def read_bytes(file_name: str, content: bytes, **given: Any) -> Dataset:
     """The set in one upload, without its plan and its doubts."""
     return read_uploads([Upload(file_name, content)], **given).data
@@ -238,9 +252,8 @@ def _as_members(files: Sequence[Upload]) -> list[Member]:
             raise DataError(f"{name} holds a whole set. Upload it on its own.")
         stem = path.stem.lower()
         counts[stem] += 1
-        if counts[stem] > 1:  # files from two folders may have one name
-            path = path.with_stem(f"{path.stem} ({counts[stem]})")
-        members.append(Member(path, len(content), partial(io.BytesIO, content), label))
+        mark = f" ({counts[stem]})" if counts[stem] > 1 else ""  # two folders may share a name
+        members.append(Member(path, len(content), partial(io.BytesIO, content), label, mark))
     return members
 
 

@@ -116,7 +116,7 @@ def long_frame(data: "Dataset") -> pd.DataFrame:
         keys = {"id": owners}
     else:  # ids may repeat, and do not give the order
         keys = {INDEX_COLUMN: owners, "id": data.ids.astype(object)[owners]}
-    keys["time"] = _time_column(data)
+    keys["time"] = time_column(data)
 
     numbered = numbered_channels(data.series[0].shape[1])
     titles = [
@@ -135,7 +135,7 @@ def long_frame(data: "Dataset") -> pd.DataFrame:
     return frame
 
 
-def _time_column(data: "Dataset") -> np.ndarray:
+def time_column(data: "Dataset") -> np.ndarray:
     """Dates as texts, other times as they are, and else each point's position."""
     if data.times is None:
         return np.concatenate([np.arange(len(x)) for x in data.series])

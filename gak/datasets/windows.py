@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 Extent = int | str  # a number of points, or a duration such as "2s"
 
 
+def read_extent(text: str) -> Extent | None:
+    """What was typed for a window or a step, or None for nothing."""
+    text = text.strip()
+    if text.isdecimal() and 0 < float(text) < 1e12:
+        return int(text)
+    if text:
+        seconds_in(text)  # refuses anything else
+    return text or None
+
+
 @dataclass(frozen=True)
 class Windows(Step):
     """Windows of `length` points that start `step` points apart. A shorter rest is left out.
@@ -122,9 +132,14 @@ class Windows(Step):
         return np.pad(x, [(0, missing), (0, 0)], mode="symmetric") if missing > 0 else x
 
 
+def has_seconds(data: "Dataset") -> bool:
+    """Whether durations can be measured in the set."""
+    return data.rate is not None and data.clock != NUMBERS
+
+
 def _points_in(duration: str, data: "Dataset") -> float:
     seconds = seconds_in(duration)
-    if data.rate is None or data.clock == NUMBERS:
+    if data.rate is None or not has_seconds(data):
         lack = "The set has no times" if data.rate is None else "The set's times have no unit"
         raise DataError(
             f"{lack}, so {duration} cannot be measured. Load it with the option rate, "

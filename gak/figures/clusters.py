@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gak.figures.curves import Curve, as_average_of, overlaid
 from gak.figures.style import (
     ALERT,
     GREY,
@@ -18,13 +19,12 @@ from gak.figures.style import (
     dots,
     figure,
     line,
-    overlaid,
     short,
     symbol_of,
 )
 
 
-def _lines(series: list[np.ndarray], channel: int, shade: str, name: str, **look: Any) -> Trace:
+def _lines(series: list[Curve], channel: int, shade: str, name: str, **look: Any) -> Trace:
     across, up = overlaid(series, channel)
     mode = "markers" if max(map(len, series)) == 1 else "lines"
     return line(across, up, shade, name, mode=mode, hoverinfo="skip", **look)
@@ -69,36 +69,35 @@ def cluster_map(
 
 
 def among(
-    series: list[np.ndarray],
+    series: list[Curve],
     name: str,
-    others: list[np.ndarray],
+    others: list[Curve],
     others_name: str,
     channel: int,
     title: str,
     height: int = 380,
 ) -> Figure:
-    """Some series, over others that are drawn faintly.
-
-    series, others: each of shape (length, channels).
-    """
+    """Some series, over others that are drawn faintly."""
     traces = []
     if others:
         traces.append(_lines(others, channel, GREY, others_name, width=1, opacity=0.6))
     width = 2.5 if len(series) == 1 else 1.5
     traces.append(_lines(series, channel, ALERT, short(name, 30), width=width))
-    return figure(traces, height, xaxis=axis("point"), yaxis=axis(short(title)))
+    return figure(traces, height, xaxis=series[0].axis.layout, yaxis=axis(short(title)))
 
 
 def averages(
-    series: list[np.ndarray], mean: np.ndarray, barycentre: np.ndarray, channel: int, title: str
+    series: list[Curve], mean: np.ndarray, barycentre: np.ndarray, channel: int, title: str
 ) -> Figure:
-    """Some series under two averages of them. All are of shape (length, channels)."""
+    """Some series under two averages of them, which are of shape (length, channels)."""
     traces = [
         _lines(series, channel, GREY, "the series", width=1, opacity=0.4),
-        _lines([mean], channel, Y_COLOUR, "pointwise mean", width=3.5),
-        _lines([barycentre], channel, X_COLOUR, "GA's barycentre", width=3.5),
+        _lines([as_average_of(series, mean)], channel, Y_COLOUR, "pointwise mean", width=3.5),
+        _lines(
+            [as_average_of(series, barycentre)], channel, X_COLOUR, "GA's barycentre", width=3.5
+        ),
     ]
-    return figure(traces, xaxis=axis("point"), yaxis=axis(short(title)))
+    return figure(traces, xaxis=series[0].axis.layout, yaxis=axis(short(title)))
 
 
 def silhouettes(table: pd.DataFrame, shown: int) -> Figure:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gak.figures.curves import Curve, overlaid
 from gak.figures.style import (
     GREY,
     X_COLOUR,
@@ -28,19 +29,20 @@ _MAX_LINES = 6
 _MAX_STEMS = 400
 
 
-def coloured_by_evidence(
-    values: np.ndarray, evidence: np.ndarray, channel: str, unit: str
-) -> Figure:
-    """One channel of a series, as coloured dots so close that they make a line.
+def coloured_by_evidence(series: Curve, evidence: np.ndarray, channel: str, unit: str) -> Figure:
+    """A series of one channel, as coloured dots so close that they make a line.
 
-    values, evidence: (length,).
+    evidence: (length,).
     """
-    points = np.arange(1, len(values) + 1)
-    across = np.linspace(1, len(values), _DOTS)
-    up = np.interp(across, points, values)
+    points = np.arange(len(series))
+    dotted = np.linspace(0, len(series) - 1, _DOTS)
+    is_in_gap = np.isin(np.ceil(dotted), np.asarray(series.gaps)) & (dotted % 1 > 0)
+    dotted = dotted[~is_in_gap]
+    across = series.axis.drawn(np.interp(dotted, points, series.across))
+    up = np.interp(dotted, points, series.values[:, 0])
     strongest = np.abs(evidence).max() or 1
     marker = {
-        "color": np.interp(across, points, evidence),
+        "color": np.interp(dotted, points, evidence),
         "size": 6,
         "colorscale": _FOR_AND_AGAINST,
         "cmin": -strongest,
@@ -49,10 +51,10 @@ def coloured_by_evidence(
     }
     hover = "%{marker.color:.2g}<extra></extra>"
     traces = [
-        line(across, up, GREY, width=1, hoverinfo="skip"),
+        line(*overlaid([series], 0), GREY, width=1, hoverinfo="skip"),
         line(across, up, GREY, mode="markers", marker=marker, hovertemplate=hover),
     ]
-    return figure(traces, 330, xaxis=axis("point"), yaxis=axis(short(channel)))
+    return figure(traces, 330, xaxis=series.axis.layout, yaxis=axis(short(channel)))
 
 
 def bars(

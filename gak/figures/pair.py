@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gak.figures.curves import Curve, overlaid
 from gak.figures.style import (
     ALERT,
     GREY,
@@ -98,32 +99,30 @@ def alignment_matrix(x: np.ndarray, y: np.ndarray, found: Alignment, matrix: str
 
 
 def matched_points(
-    x: np.ndarray,
-    y: np.ndarray,
+    x: Curve,
+    y: Curve,
     path: np.ndarray,
     names: tuple[str, str] = ("x", "y"),
     shades: tuple[str, str] = (X_COLOUR, Y_COLOUR),
 ) -> Figure:
     """The first channel of x above that of y, with the pairs of points on a path joined.
 
-    x, y: (length, channels).
     path: (steps, 2), positions in x and in y.
     """
-    top = x[:, 0] - x[:, 0].min()
-    bottom = y[:, 0] - y[:, 0].max()
+    top = x.values[:, 0] - x.values[:, 0].min()
+    bottom = y.values[:, 0] - y.values[:, 0].max()
     gap = 0.3 * (max(np.ptp(top), np.ptp(bottom)) or 1)
     top = top + gap
 
     links = path[:: len(path) // _MAX_LINKS + 1]
     heights = joined((top[i], bottom[j]) for i, j in links)
-    traces = [line(joined(links + 1), heights, GREY, "matched points", width=0.7, hoverinfo="skip")]
-    for values, shade, name in zip((top, bottom), shades, names, strict=True):
-        drawn = thinned(len(values))
-        traces.append(
-            line(drawn + 1, values[drawn], shade, name, mode=_mode(values), hoverinfo="skip")
-        )
+    across = x.axis.drawn(joined((x.across[i], y.across[j]) for i, j in links))
+    traces = [line(across, heights, GREY, "matched points", width=0.7, hoverinfo="skip")]
+    for curve, values, shade, name in zip((x, y), (top, bottom), shades, names, strict=True):
+        lifted = overlaid([curve.with_values(values[:, None])], 0)
+        traces.append(line(*lifted, shade, name, mode=_mode(values), hoverinfo="skip"))
     up = axis("value (one is lifted above the other)", showticklabels=False, showgrid=False)
-    return figure(traces, xaxis=axis("point"), yaxis=up)
+    return figure(traces, xaxis=x.axis.layout, yaxis=up)
 
 
 def _arrow_into(i: int, j: int, right: int, up: int) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gak.figures.curves import Curve, as_average_of, overlaid
 from gak.figures.style import (
     ALERT,
     GREY,
@@ -20,9 +21,9 @@ from gak.figures.style import (
     dots,
     figure,
     heat,
+    joined,
     line,
     margins,
-    overlaid,
     panel_suffix,
     short,
     square,
@@ -52,7 +53,7 @@ def classes_of(labels: np.ndarray | None, count: int) -> dict[str, np.ndarray]:
 
 
 def series_by_class(
-    series: list[np.ndarray],
+    series: list[Curve],
     labels: np.ndarray | None,
     channel: int | None,
     channel_names: list[str],
@@ -121,32 +122,31 @@ class _PanelGrid:
 
 
 def _panel_traces(
-    series: list[np.ndarray], average: np.ndarray | None, channel: int | None, shade: str
+    series: list[Curve], average: np.ndarray | None, channel: int | None, shade: str
 ) -> list[Trace]:
     if channel is None:
-        _, across = overlaid(series, 0)
-        _, up = overlaid(series, 1)
+        paths = [curve.values[thinned(len(curve))] for curve in series]
+        across = joined(path[:, 0] for path in paths)
+        up = joined(path[:, 1] for path in paths)
     else:
         across, up = overlaid(series, channel)
     mode = "markers" if min(map(len, series)) == 1 else "lines"
-    if average is None:
+    if average is None or channel is None:
         return [line(across, up, shade, width=1, opacity=0.75, mode=mode)]
-    drawn = thinned(len(average))
     return [
         line(across, up, shade, width=1, opacity=0.3, mode=mode),
-        line(drawn + 1, average[drawn, channel], shade, width=3.5, mode=mode),
+        line(*overlaid([as_average_of(series, average)], channel), shade, width=3.5, mode=mode),
     ]
 
 
 def panels(
-    groups: dict[str, list[np.ndarray]],
+    groups: dict[str, list[Curve]],
     channel: int | None,
     channel_names: list[str],
     averages: Sequence[np.ndarray] = (),
 ) -> Figure:
     """A panel for each group of series, on common scales.
 
-    groups: by name, series of shape (length, channels).
     channel: the one to draw. With None, the first two are drawn as a path in the plane.
     averages: if given, a series for each group, which is drawn over it.
     """
@@ -156,7 +156,7 @@ def panels(
     if channel is None:
         x_title, y_title = channel_names[:2]
     else:
-        x_title = "point"
+        x_title = next(iter(groups.values()))[0].axis.title
         y_title = channel_names[channel]
 
     traces: list[Trace] = []
@@ -165,7 +165,7 @@ def panels(
         average = averages[k] if averages else None
         on_panel = {"xaxis": f"x{panel_suffix(k)}", "yaxis": f"y{panel_suffix(k)}"}
         traces += [trace | on_panel for trace in _panel_traces(series, average, channel, colour(k))]
-        layout |= grid.axes(k, short(x_title, 16), short(y_title, 16))
+        layout |= grid.axes(k, short(x_title, 20), short(y_title, 16))
 
     names = class_names(groups, two_lines=grid.is_narrow)
     headings = [grid.heading(k, name) for k, name in enumerate(names)]
@@ -323,11 +323,10 @@ def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
 
 
 def among_classes(
-    series: np.ndarray, name: str, examples: dict[str, list[np.ndarray]], channel: int, title: str
+    series: Curve, name: str, examples: dict[str, list[Curve]], channel: int, title: str
 ) -> Figure:
     """A mistaken series, over examples of two classes.
 
-    series: (length, channels).
     examples: by label, series of its own class, and then of the class that it was taken for.
     """
     roles = "its class", "taken for"
@@ -336,7 +335,6 @@ def among_classes(
     for k, group in enumerate(examples.values()):
         across, up = overlaid(group, channel)
         traces.append(line(across, up, colour(k), f"{roles[k]}: {labels[k]}", width=1, opacity=0.6))
-    drawn = thinned(len(series))
     mode = "lines" if len(series) > 1 else "markers"
-    traces.append(line(drawn + 1, series[drawn, channel], ALERT, short(name), width=3, mode=mode))
-    return figure(traces, xaxis=axis("point"), yaxis=axis(short(title)))
+    traces.append(line(*overlaid([series], channel), ALERT, short(name), width=3, mode=mode))
+    return figure(traces, xaxis=series.axis.layout, yaxis=axis(short(title)))

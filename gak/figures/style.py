@@ -2,7 +2,7 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,7 +28,7 @@ MAGNITUDE = [
 ]
 NUMBERED = [(0, "#e3effa"), (1, "#469ceb")]  # light enough for black numbers
 
-_MAX_POINTS = 2000
+MAX_DRAWN_POINTS = 2000
 
 
 def escape_html(label: object) -> str:
@@ -100,22 +100,12 @@ def symbol_of(index: int) -> str:
 
 def thinned(length: int) -> np.ndarray:
     """The positions of the points to draw: all, or more than a screen can tell apart."""
-    return np.linspace(0, length - 1, min(length, _MAX_POINTS)).round().astype(np.int32)
+    return np.linspace(0, length - 1, min(length, MAX_DRAWN_POINTS)).round().astype(np.int32)
 
 
 def joined(pieces: Any) -> np.ndarray:
     """Many lines as one, with gaps between them. One trace draws far faster than many."""
     return np.concatenate([np.append(piece, np.nan) for piece in pieces] or [np.empty(0)])
-
-
-def overlaid(series: Sequence[np.ndarray], channel: int) -> tuple[np.ndarray, np.ndarray]:
-    """The x and y of one line that draws a channel of each series, against points counted from 1.
-
-    series: each of shape (length, channels).
-    """
-    across = joined(thinned(len(x)) + 1 for x in series)
-    up = joined(x[thinned(len(x)), channel] for x in series)
-    return across, up
 
 
 def line(

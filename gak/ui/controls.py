@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from gak.datasets import SHAPES
+from gak.datasets.windows import Extent, read_extent
 from gak.families import FAMILIES, Family
 from gak.formulas import rounded
 from gak.ui import session, show, state
@@ -58,6 +59,17 @@ def number(
 ) -> Any:
     """A number within the parameter's own bounds."""
     return bound(widget, name, label, *state.PARAMETERS[name].bounds, **options)
+
+
+def extent(name: str, label: str, change: Callable[[Extent | None], None], **options: Any) -> None:
+    """A box for a number of points or a duration. What `change` refuses goes to "extent"."""
+    key = f"{name}_widget"
+
+    def changed() -> None:
+        change(read_extent(st.session_state[key]))
+
+    st.session_state[key] = str(state.get(name) or "")
+    st.text_input(label, key=key, on_change=show.attempt, args=("extent", changed), **options)
 
 
 def up_to(name: str, label: str, most: int, **options: Any) -> int:

@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 
 from gak.context import Progress
 from gak.datasets import DataError, Loaded, Plan, Upload, digest, load, read_uploads
-from gak.datasets.loading import UPLOADS_NAME
+from gak.datasets.loading import UPLOADS_NAME, recordings_in
+from gak.datasets.readers.file_names import entries_in
+from gak.datasets.readers.name_parts import NameParts, Roles
+from gak.datasets.readers.names import NAMES
 from gak.ui.calls import Call
 
 Changes = dict[str, Any]  # options of `load`, where None takes one away
@@ -46,18 +49,58 @@ class UploadedFiles:
     plan: Plan | None = None
     doubts: list[DataError] = field(default_factory=list)
     reader_key: Hashable = None
+    parts: NameParts | None = None  # of the recordings' names, if they are built alike
+    roles: Roles = ()
+    are_roles_guessed: bool = True
     # These two number the widgets, as a new key is the way to reset one.
     drops: int = 0
     revision: int = 0
 
-    def take(self, uploads: list[Upload], keeps_earlier: bool) -> None:
+    def take(self, uploads: list[Upload], keeps_earlier: bool, reads_names: bool) -> None:
         if keeps_earlier:
             self.uploads = self.uploads + uploads
         else:
             self.uploads = uploads
             self.corrections = {}
+            self.are_roles_guessed = True
+        if reads_names:
+            self._read_names()
         self.drops += 1
         self._outdate()
+
+    def _read_names(self) -> None:
+        recordings = recordings_in(self.uploads)
+        self.parts = NameParts.of([path.stem for path in recordings])
+        if self.parts is None:
+            self.roles = ()
+            self.uploads = [
+                file._replace(label=file.label or label_in(file.name)) for file in self.uploads
+            ]
+        elif self.are_roles_guessed or len(self.roles) != len(self.parts.columns):
+            lie_in_folders = len({path.parent for path in recordings}) > 1
+            self.roles = self.parts.guess(has_labels=lie_in_folders)
+            self.are_roles_guessed = True
+
+    def give_role(self, part: int, role: str | None) -> None:
+        self.roles = (*self.roles[:part], role, *self.roles[part + 1 :])
+        self.are_roles_guessed = False
+        self._outdate()
+
+    @property
+    def options(self) -> Changes:
+        """Those of `load`."""
+        pattern = self.parts and self.parts.pattern(self.roles)
+        return self.corrections | ({"names": pattern} if pattern else {})
+
+    def labels(self) -> list[str]:
+        """Each upload's label, from its name or as it was typed."""
+        if "label" not in self.roles:
+            return [file.label for file in self.uploads]
+        pattern = self.options["names"]
+        return [
+            (entries_in(PurePath(file.name), pattern) or {}).get("label", "")
+            for file in self.uploads
+        ]
 
     def correct(self, changes: Changes) -> None:
         merged = self.corrections | changes
@@ -66,10 +109,14 @@ class UploadedFiles:
 
     def relabel(self, labels: dict[int, str]) -> None:
         """Give these labels to the files at their positions."""
-        self.uploads = [
-            file._replace(label=labels.get(at, file.label)) for at, file in enumerate(self.uploads)
-        ]
+        merged = dict(enumerate(self.labels())) | labels
+        self.uploads = [file._replace(label=merged[at]) for at, file in enumerate(self.uploads)]
+        self._drop_role_of_label()
+        self.are_roles_guessed = False
         self._outdate()
+
+    def _drop_role_of_label(self) -> None:
+        self.roles = tuple(None if role == "label" else role for role in self.roles)
 
     def _outdate(self) -> None:
         self.outcome = None
@@ -82,14 +129,25 @@ class UploadedFiles:
         if self.outcome is None:
             self.outcome = self._outcome(reader, progress)
             self.reader_key = reader.key
+        if self.are_roles_guessed and "label" in self.roles and self._has_column_of_labels():
+            self._drop_role_of_label()
+            self.outcome = self._outcome(reader, progress)
         return self.outcome
+
+    def _has_column_of_labels(self) -> bool:
+        """A column that is called so, or was chosen, says more than a guess from the names."""
+        columns = self.plan.having("label") if self.plan else []
+        if not (self.plan and columns):
+            return False
+        is_named = bool(self.plan.header) and self.plan.names[columns[0]] in NAMES["label"]
+        return is_named or "label" in self.corrections
 
     def _outcome(self, reader: Reader, progress: Progress) -> Call | DataError:
         try:
-            loaded = reader.read(self.uploads, progress=progress, **self.corrections)
+            loaded = reader.read(self.uploads, progress=progress, **self.options)
         except DataError as error:
             self.plan = error.plan
             return DataError(str(error), error.option, error.choices)  # without its frames
         data, self.plan, self.doubts = loaded
         name = self.uploads[0].name if len(self.uploads) == 1 else UPLOADS_NAME
-        return Call(load, name, **self.corrections).with_value(data, key=digest(data))
+        return Call(load, name, **self.options).with_value(data, key=digest(data))

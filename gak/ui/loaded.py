@@ -1,6 +1,7 @@
 """The chosen set and kernel: from the state to data, and to the calls that pages make on it."""
 
 import math
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from gak.drawing.board import FILE_NAME
 from gak.drawing.drawings import Drawings
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
+from gak.figures.curves import Curve, TimeAxis
 from gak.heuristics import Scales
 from gak.kernels import AlignmentKernel
 from gak.ui import session, state
@@ -58,6 +60,14 @@ class LoadedSet:
     @cached_property
     def lengths(self) -> np.ndarray:
         return lengths_of(self.data.series)
+
+    @cached_property
+    def time_axis(self) -> TimeAxis:
+        return TimeAxis.of(self.data)
+
+    def curves(self, positions: Iterable[int]) -> list[Curve]:
+        """The series at these positions, as figures take them."""
+        return [self.time_axis.curve(self.data, at) for at in positions]
 
     @property
     def count(self) -> int:

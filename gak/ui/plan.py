@@ -1,7 +1,7 @@
 """A table's plan as controls. A change becomes options of `load`, so a snippet can repeat it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,15 +11,16 @@ import streamlit as st
 from gak.datasets.readers.names import ALL_NAMES
 from gak.datasets.readers.options import NAMED_ROLES, as_list
 from gak.datasets.readers.tables.plan import ROLES, Plan, as_ranges
+from gak.datasets.windows import read_extent
 from gak.ui.files import Changes
-from gak.ui.show import escape_markdown
+from gak.ui.show import attempt, escape_markdown, refusal
 
 LAYOUT_WORDS = {
     "wide": "A row is a series",
     "long": "A row is a time point",
     "columns": "A column is a series",
 }
-_WINDOW_BY_CUT = {"No": None, "At each new label or blank line": "runs", "Into windows": 50}
+_WINDOW_BY_CUT = {"No": None, "At each new label or gap": "runs", "Into windows": 50}
 _MAX_COLUMNS = 12
 _SHOWN_ROWS = 4
 
@@ -41,6 +42,7 @@ class PlanControls:
         self._columns()
         with st.container(horizontal=True):
             self._windows()
+        refusal(self.key)
 
     def _wired(self, name: str, changes_for: Callable[[Any], Changes]) -> dict[str, Any]:
         """The arguments by which a widget makes the changes for its new value."""
@@ -87,8 +89,7 @@ class PlanControls:
         other = f"{self.key}_other"
         with st.container(horizontal=True, gap="xsmall"):
             for column in _shown_columns(self.plan, st.session_state.get(other)):
-                with st.container(width=112, height=172, border=False, gap="xxsmall"):
-                    self._column(column)
+                self._column(column)
         if count > _MAX_COLUMNS:
             st.number_input(
                 f"Show another of the {count:,} columns",
@@ -105,31 +106,46 @@ class PlanControls:
         role = plan.roles[column]
         roles = [*ROLES, role] if role and role not in ROLES else list(ROLES)
         name = plan.header[column] if plan.header else ""
-        st.selectbox(
-            _clipped(name or f"Column {column + 1}"),
+        role_column(
+            name or f"Column {column + 1}",
+            plan.cells(column, _SHOWN_ROWS),
             roles,
-            index=roles.index(role) if role else None,
-            placeholder="?",
+            role,
             **self._wired(f"role_{column}", partial(with_role, plan, self.options, column)),
         )
-        st.caption("  \n".join(_clipped(cell) or "·" for cell in plan.cells(column, _SHOWN_ROWS)))
 
     def _windows(self) -> None:
         window = self.options.get("window")
+        has_length = window not in (None, "runs")
         st.selectbox(
             "Cut long recordings",
             list(_WINDOW_BY_CUT),
-            index=2 if isinstance(window, int) else 1 if window else 0,
+            index=2 if has_length else 1 if window else 0,
             width=260,
             **self._wired("cut", lambda cut: {"window": _WINDOW_BY_CUT[cut], "step": None}),
         )
-        if isinstance(window, int):
-            self._points("window", "Points in one", window)
-            self._points("step", "Step", self.options.get("step", window))
+        if has_length:
+            self._extent("window", "Points, or such as 2s", window)
+            self._extent("step", "Step", self.options.get("step", window))
 
-    def _points(self, option: str, label: str, value: int) -> None:
-        wiring = self._wired(option, lambda points: {option: points})
-        st.number_input(label, min_value=1, max_value=10**9, value=value, width=110, **wiring)
+    def _extent(self, option: str, label: str, value: object) -> None:
+        key = f"{self.key}_{option}"
+
+        def changed() -> None:
+            self.change({option: read_extent(st.session_state[key])})
+
+        wiring: dict[str, Any] = {"on_change": attempt, "args": (self.key, changed)}
+        st.text_input(label, str(value), key=key, width=140, **wiring)
+
+
+def role_column(
+    title: str, cells: Iterable[str], roles: list[str], role: str, **wiring: Any
+) -> None:
+    """A box for a column's role, above some of its cells."""
+    with st.container(width=112, height=172, border=False, gap="xxsmall"):
+        index = roles.index(role) if role else None
+        st.selectbox(_clipped(title), roles, index=index, placeholder="?", **wiring)
+        st.caption("  \n".join(_clipped(cell) or "·" for cell in cells))
 
 
 def _clipped(text: str) -> str:

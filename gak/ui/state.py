@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from gak.datasets import BUNDLED, DOWNLOADABLE, SHAPES, downloaded
+from gak.datasets.windows import read_extent
 from gak.families import FAMILIES
 from gak.ui import session
 
@@ -40,6 +41,11 @@ def _number(kind: type, default: Any, low: float, high: float) -> Parameter:
 def _choice(*choices: str) -> Parameter:
     """One of these. The first is the default."""
     return _checked(choices[0], str, lambda value: value in choices, *choices)
+
+
+def _extent(least: int) -> Parameter:
+    """A number of points, or a duration."""
+    return _checked(None, read_extent, lambda value: not isinstance(value, int) or value >= least)
 
 
 def _flag(text: str) -> bool:
@@ -76,8 +82,8 @@ OF_THE_SET = {
     "noise": _number(float, 0.1, 0.0, 2.0),
     "seed": _number(int, 0, 0, 10**6),
     "interpolate": _FLAG,
-    "window": _number(int, None, 2, 10**6),
-    "step": _number(int, None, 1, 10**6),
+    "window": _extent(2),
+    "step": _extent(1),
     "distinct": _FLAG,
     "keep": _number(int, None, 2, 200_000),
     "resample": _number(int, None, 1, 2000),

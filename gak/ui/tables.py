@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gak.datasets.saving import time_column
 from gak.ui.loaded import LoadedSet
 
 Side = tuple[str, Iterable[Any]]  # what changes along a side of a matrix, and its values
@@ -42,6 +43,8 @@ def points(sample: LoadedSet, channels: list[int], values: np.ndarray) -> pd.Dat
     """These channels of a sample's series, which lie end to end in `values`, (point, channel)."""
     owners = _listed(sample, np.repeat(np.arange(sample.count), sample.lengths))
     owners["point"] = np.concatenate([np.arange(1, length + 1) for length in sample.lengths])
+    if sample.time_axis.unit:
+        owners["time"] = time_column(sample.data)
     cells = pd.DataFrame(values, columns=[sample.channel_names[at] for at in channels])
     return pd.concat([owners, cells], axis=1)
 

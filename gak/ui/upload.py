@@ -3,18 +3,21 @@
 from pathlib import PurePath
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gak.datasets import SUFFIXES, DataError, Upload
+from gak.datasets.timing.units import SECONDS, rate_in_words
+from gak.datasets.windows import has_seconds
 from gak.ui import session
 from gak.ui.calls import Call, progress_in
-from gak.ui.files import PLAIN_READER, Reader, UploadedFiles, label_in
+from gak.ui.files import PLAIN_READER, Reader, UploadedFiles
+from gak.ui.names import label_editor, name_controls
 from gak.ui.plan import LAYOUT_WORDS, PlanControls
 from gak.ui.show import escape_markdown
 
 _MAX_CHOICES = 12  # any other column can be given its role in the plan
+_DATE_WORDS = {"dmy": "The day is first", "mdy": "The month is first", "ymd": "The year is first"}
 _HEADER_WORDS = {"": "", "header": ", below a header", "no-header": ", with no header"}
 
 
@@ -43,7 +46,7 @@ def uploader(
     if not files.uploads:
         return None
     if labels_by_name and len(files.uploads) > 1:
-        _label_editor(files, f"{key}_{files.revision}_labels")
+        label_editor(files, f"{key}_{files.revision}_labels")
     else:
         _names(files.uploads)
     st.toggle("Add the next files to these", key=adding)
@@ -57,6 +60,7 @@ def uploader(
             else:
                 for number, doubt in enumerate(files.doubts):
                     _question(files, doubt, st.warning, f"{key}_answer_{number}")
+        name_controls(files, f"{key}_{files.revision}")
         _corrections(files, f"{key}_{files.revision}")
     return outcome if isinstance(outcome, Call) else None
 
@@ -68,34 +72,15 @@ def _take(files: UploadedFiles, widget: str, adding: str, labels_by_name: bool) 
     manager: Any = context.uploaded_file_mgr  # its protocol does not list remove_file
     uploads = []
     for file in st.session_state[widget]:
-        label = label_in(file.name) if labels_by_name else ""
-        uploads.append(Upload(file.name, file.getvalue(), label))
+        uploads.append(Upload(file.name, file.getvalue()))
         manager.remove_file(context.session_id, file.file_id)
-    files.take(uploads, keeps_earlier=st.session_state.get(adding, False))
+    keeps_earlier = st.session_state.get(adding, False)
+    files.take(uploads, keeps_earlier, reads_names=labels_by_name)
 
 
 def _names(uploads: list[Upload]) -> None:
     others = f" and {len(uploads) - 1:,} more" if len(uploads) > 1 else ""
     st.caption(escape_markdown(uploads[0].name + others))
-
-
-def _label_editor(files: UploadedFiles, key: str) -> None:
-    def edited() -> None:
-        rows = st.session_state[key]["edited_rows"]
-        files.relabel({int(row): (cells["label"] or "").strip() for row, cells in rows.items()})
-
-    st.caption(
-        "Each file is a recording. Its label comes from its name, and you can change or clear it."
-    )
-    table = pd.DataFrame([{"file": file.name, "label": file.label} for file in files.uploads])
-    st.data_editor(
-        table,
-        height=250 if len(table) > 6 else "content",
-        hide_index=True,
-        disabled=["file"],
-        key=key,
-        on_change=edited,
-    )
 
 
 def _question(files: UploadedFiles, question: DataError, alert: Any, key: str) -> None:
@@ -127,6 +112,10 @@ def _answer_words(option: str, choice: Any) -> str:
             return choice
         case "interpolate":
             return "Fill the gaps"
+        case "date_order":
+            return _DATE_WORDS[choice]
+        case "rate":
+            return f"It too has {rate_in_words(choice, SECONDS)}"
         case "window":
             return "Take each stretch as a series"
     if choice is False:
@@ -155,6 +144,7 @@ def _corrections(files: UploadedFiles, key: str) -> None:
             on_change=files.correct,
             args=({"channels_first": None if is_first else True},),
         )
+    _rate(files, f"{key}_rate")
     if files.corrections:
         st.button(
             "Undo my corrections",
@@ -163,3 +153,21 @@ def _corrections(files: UploadedFiles, key: str) -> None:
             args=(dict.fromkeys(files.corrections),),
             type="tertiary",
         )
+
+
+def _rate(files: UploadedFiles, key: str) -> None:
+    """Offered where the file does not give it."""
+    outcome = files.outcome
+    if isinstance(outcome, Call) and has_seconds(outcome.value) and "rate" not in files.corrections:
+        return
+    st.number_input(
+        "Rate, in points a second",
+        min_value=1e-9,
+        value=float(files.corrections["rate"]) if "rate" in files.corrections else None,
+        format="%g",
+        placeholder="if you know it",
+        help="With it, windows can be durations, and a model can take recordings at other rates.",
+        width=200,
+        key=key,
+        on_change=lambda: files.correct({"rate": st.session_state[key]}),
+    )

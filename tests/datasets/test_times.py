@@ -277,7 +277,7 @@ def test_a_long_gap_stays_open():
 def test_recordings_at_several_rates_come_to_one():
     parts = [
         pd.DataFrame({"id": id, "time (s)": np.arange(2 * rate) / rate}).assign(
-            x=lambda f: f.index / rate
+            x=np.arange(2 * rate) / rate
         )
         for id, rate in enumerate([50, 50, 50, 100, 25])
     ]

@@ -11,11 +11,13 @@ import pytest
 import gak
 from gak import theory
 from gak.figures import lemmas, pair, results, sets
+from gak.figures.curves import Curve
 from gak.formulas import from_log, rounded
 from gak.theory.definiteness import compositions
 
 X = np.array([[1.0], [2], [3], [2]])
 Y = np.array([[1.0], [3], [3], [1], [0]])
+CURVES = [Curve.by_point(X), Curve.by_point(Y)]
 
 
 def checked(figure):
@@ -51,7 +53,7 @@ def test_a_reduced_matrix_still_spans_the_series():
 
 def test_matched_points_join_the_cells_of_the_path():
     path = theory.alignment(gak.GA(1), X, Y).path
-    links, top, bottom = checked(pair.matched_points(X, Y, path)).data
+    links, top, bottom = checked(pair.matched_points(*CURVES, path)).data
     # Each link is two ends and a gap.
     points = links.x.reshape(-1, 3)[:, :2]
     heights = links.y.reshape(-1, 3)[:, :2]
@@ -120,10 +122,10 @@ def test_labels_are_not_read_as_html():
     labels = np.array(["<b>a</b>", "b"])
     summary = pd.DataFrame({"set": labels, "kernel": "GA", "error %": 1.0, "± SD": np.nan, "T": 1})
     for figure in (
-        sets.series_by_class([X, Y], labels, 0, list(labels)),
+        sets.series_by_class(CURVES, labels, 0, list(labels)),
         sets.gram_by_class(np.eye(2), labels)[0],
         sets.principal_plane(np.eye(2), labels),
-        sets.among_classes(X, labels[0], {labels[0]: [Y], "b": [Y]}, 0, labels[0]),
+        sets.among_classes(CURVES[0], labels[0], {labels[0]: CURVES, "b": CURVES}, 0, labels[0]),
         results.confusion(pd.DataFrame(np.eye(2, dtype=int), labels, labels)),
         results.errors_by_kernel(summary),
         results.against_band(summary, "error %", "error"),

@@ -365,7 +365,7 @@ def test_the_plans_controls_cut_a_recording_into_windows():
     app = upload(visit("Data", view="upload"), "long.csv", f"time,x\n{rows}".encode())
     next(box for box in app.selectbox if box.label.startswith("Cut")).set_value("Into windows")
     assert [len(x) for x in uploaded(run(app)).series] == [50, 50]
-    next(field for field in app.number_input if field.label == "Step").set_value(25)
+    next(field for field in app.text_input if field.label == "Step").set_value("25")
     assert [len(x) for x in uploaded(run(app)).series] == [50, 50, 50]
 
 

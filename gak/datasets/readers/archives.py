@@ -32,6 +32,7 @@ class Member(NamedTuple):
     size: int
     open: Callable[[], IO[Any]]
     label: str = ""
+    mark: str = ""  # tells files of one name apart
 
     @property
     def suffix(self) -> str:
@@ -47,13 +48,16 @@ class PathFacts(NamedTuple):
 
 
 def read_zip(source: Source) -> RawSet:
+    return read_members(members_of_zip(source.stream), source.options)
+
+
+def members_of_zip(stream: IO[bytes]) -> list[Member]:
     with damaged(".zip file"):
-        archive = zipfile.ZipFile(source.stream)
-    members = [
+        archive = zipfile.ZipFile(stream)
+    return [
         Member(_path_in_zip(each), each.file_size, partial(archive.open, each))
         for each in archive.infolist()
     ]
-    return read_members(members, source.options)
 
 
 def _path_in_zip(member: zipfile.ZipInfo) -> PurePosixPath:
@@ -84,6 +88,13 @@ def read_members(members: list[Member], options: Options) -> RawSet:
     if whole_set and not options.names:
         return _read_whole_set(whole_set, options)
     return _read_recordings(_without_settings(members), options)
+
+
+def recordings_among(members: list[Member]) -> list[Member]:
+    """The files that `read_members` would take for a recording each."""
+    members = _data_files(members)
+    is_whole_set = not members or _train_and_test(members) or _only_file(members)
+    return [] if is_whole_set else _without_settings(members)
 
 
 def _data_files(members: list[Member]) -> list[Member]:
@@ -117,7 +128,7 @@ def _named_for(split: str, suffix: str, members: list[Member]) -> list[Member]:
 
 def _only_file(members: list[Member]) -> list[Member]:
     """The best format, if the files differ only in their suffixes, or else nothing."""
-    if len({str(member.path.with_suffix("")).lower() for member in members}) > 1:
+    if len({str(each.path.with_suffix("")).lower() + each.mark for each in members}) > 1:
         return []
     return [min(members, key=lambda member: list(READERS).index(member.suffix))]
 
@@ -143,14 +154,14 @@ def _read_recordings(members: list[Member], options: Options) -> RawSet:
 
     joined = RawSet()
     for member in _in_turn_by_size(sorted(members, key=order)):
-        name = str(member.path)
+        name = f"{member.path}{member.mark}"
         facts = facts_of[member.path]
         with located(name):
             raw = _read_member(member, options, is_one_of_many=True)
             _check_channels(raw, joined)
             take_entries_of_name(raw, member.path, options)
         group = name if options.in_stretches else ""
-        _fill_entries(raw, facts.id, member.label or facts.label, group)
+        _fill_entries(raw, facts.id + member.mark, member.label or facts.label, group)
         if facts.is_test and not joined.n_train:
             joined.n_train = len(joined.series) or raw.n_train
         with under_plan(raw.plan):

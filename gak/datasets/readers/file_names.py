@@ -8,6 +8,7 @@ from gak.datasets.errors import DataError
 
 NAME_ROLES = ("label", "group", "target")
 _TOKEN = re.compile(r"(\{[^{}]*\}|\*|#)")
+_LETTER_MEETS_DIGIT = r"(?:(?<=\D)(?=\d)|(?<=\d)(?=\D)|$)"
 _WILDCARDS = {"*": "[^/]*?", "#": r"\d+"}
 
 
@@ -40,7 +41,10 @@ def _compiled(pattern: str) -> tuple[re.Pattern[str], list[str]]:
     """Each role and each * takes as little as it can, so "{group}_*" ends at the first _."""
     expression = ""
     roles = []
-    for token in _TOKEN.split(pattern):
+    tokens = _TOKEN.split(pattern)
+    for at, token in enumerate(tokens):
+        if not token and 0 < at < len(tokens) - 1:  # two parts meet, as in walk01
+            expression += _LETTER_MEETS_DIGIT
         if _TOKEN.fullmatch(token) and token not in _WILDCARDS:
             roles.append(token[1:-1].strip().lower())
             expression += "([^/]+?)"

@@ -12,6 +12,7 @@ import gak
 from gak.drawing.pictures import pad_line
 from gak.drawing.strokes import curve_of
 from gak.figures import pair as figures
+from gak.figures.curves import Curve
 from gak.figures.style import X_COLOUR, Y_COLOUR
 from gak.formulas import from_log
 from gak.heuristics import Scales
@@ -31,7 +32,7 @@ _FIELDS = {"weights": "weights", "local": "log_local", "cumulative": "log_cumula
 class Pair:
     """The series x and y, with the kernel that compares them."""
 
-    series: tuple[np.ndarray, np.ndarray]  # (n, channels) and (m, channels)
+    curves: tuple[Curve, Curve]
     calls: tuple[Call, Call]  # those that make x and y
     kernel: gak.GA  # at the sliders
     heuristic_sigma: float
@@ -39,9 +40,15 @@ class Pair:
     @classmethod
     def of(cls, loaded: LoadedSet, i: int, j: int) -> "Pair":
         """The set's series at the positions i and j."""
-        series = loaded.data.series[i], loaded.data.series[j]
+        x, y = loaded.curves([i, j])
         calls = loaded.call.series[i].named("x"), loaded.call.series[j].named("y")
-        return cls(series, calls, loaded.at_sliders(), loaded.scales.sigma)
+        return cls((x, y), calls, loaded.at_sliders(), loaded.scales.sigma)
+
+    @property
+    def series(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of shapes (n, channels) and (m, channels)."""
+        x, y = self.curves
+        return x.values, y.values
 
     @property
     def lengths(self) -> tuple[int, int]:

@@ -60,11 +60,14 @@ def mistakes(loaded: LoadedSet) -> None:
     with picture:
         mistake = wrong.iloc[row]
         train = trial.train(int(mistake["fold"])).data
+        axis = trial.whole.time_axis
         examples = {
-            label: [train.series[at] for at in np.flatnonzero(train.labels == label)[:_EXAMPLES]]
+            label: [
+                axis.curve(train, at) for at in np.flatnonzero(train.labels == label)[:_EXAMPLES]
+            ]
             for label in (mistake["label"], mistake["predicted"])
         }
-        series = trial.whole.data.series[mistake.name]
+        series = axis.curve(trial.whole.data, mistake.name)
         title = loaded.channel_names[channel]
         figure = sets.among_classes(series, f"series {names[row]}", examples, channel, title)
         show.picture(figure, "mistake", "A mistaken series over both classes")

@@ -9,13 +9,14 @@ import streamlit as st
 
 import gak
 from gak.figures import inspection, pair
+from gak.figures.curves import Curve
 from gak.figures.style import GREY, PALETTE, X_COLOUR, Y_COLOUR, class_words, short
 from gak.learn.explaining import Explanation
 from gak.pages.classify.models import Trial, automatic, is_numeric
 from gak.ui import controls, show, tables
 from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
-from gak.views import Resampled
+from gak.views import Averaged
 
 _MAX_BARS = 6
 _MAX_MATCHED_POINTS = 400
@@ -66,7 +67,7 @@ def _evidence_for_class(
         f"ahead of :orange[**{_words(found.rival)}**]. "
         "Blue stretches speak for the answer, and orange ones for its rival."
     )
-    x = loaded.data.series[at][:, channel]
+    x = _one_channel(loaded, at, channel)
     name = loaded.channel_names[channel]
     figure = inspection.coloured_by_evidence(x, found.evidence, name, "log odds")
     show.picture(figure, "evidence", _EVIDENCE_FIGURE)
@@ -95,7 +96,7 @@ def _why_this_number(loaded: LoadedSet) -> None:
             "and :orange[**orange**] ones lower it."
         )
         channel = int(np.abs(found.channels).argmax())
-        x = loaded.data.series[at][:, channel]
+        x = _one_channel(loaded, at, channel)
         name = loaded.channel_names[channel]
         figure = inspection.coloured_by_evidence(x, found.evidence, name, "the target's unit")
         show.picture(figure, "evidence", _EVIDENCE_FIGURE)
@@ -157,10 +158,11 @@ def _channels_and_voters(trial: Trial, fold: int, found: Any, truth: dict[str, n
 
 
 def _matches(loaded: LoadedSet, at: int, example: int, channel: int, colour: str) -> None:
-    both = [loaded.data.series[each][:, [channel]] for each in (at, example)]
+    both = [_one_channel(loaded, each, channel) for each in (at, example)]
     shrink = min(1, _MAX_MATCHED_POINTS / max(map(len, both)))
-    x, y = (Resampled(max(1, round(shrink * len(each))))(each) for each in both)
-    path = gak.theory.alignment(gak.GA(gak.heuristic_sigma([x, y])), x, y).path
+    x, y = (_shrunk(each, shrink) for each in both)
+    sigma = gak.heuristic_sigma([x.values, y.values])
+    path = gak.theory.alignment(gak.GA(sigma), x.values, y.values).path
     names = f"this, {short(loaded.names[at], 12)}", f"example, {short(loaded.names[example], 12)}"
     figure = pair.matched_points(x, y, path, names, (PALETTE[2], colour))
     figure.layout.height = 320
@@ -168,6 +170,16 @@ def _matches(loaded: LoadedSet, at: int, example: int, channel: int, colour: str
     show.picture(figure, f"matches_{colour[1:]}", description)
     if shrink < 1:
         st.caption(f"Both are drawn with {shrink:.0%} of their points.")
+
+
+def _one_channel(loaded: LoadedSet, at: int, channel: int) -> Curve:
+    (curve,) = loaded.curves([at])
+    return curve.with_values(curve.values[:, [channel]])
+
+
+def _shrunk(curve: Curve, share: float) -> Curve:
+    length = max(1, round(share * len(curve)))
+    return curve.with_values(Averaged(length)(curve.values))
 
 
 def _words(label: str) -> str:

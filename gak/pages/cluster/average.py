@@ -35,7 +35,9 @@ def average(loaded: LoadedSet) -> None:
         call = Call(gak.barycentre, group.series, gak.GA(sigma)).cached("Averaging", cost)
         centre = result(call)
         mean = np.mean([gak.views.Resampled(len(centre))(x) for x in series], axis=0)
-        figure = figures.averages(series, mean, centre, channel, loaded.channel_names[channel])
+        averaged = result(group)
+        curves = [loaded.time_axis.curve(averaged, at) for at in range(len(series))]
+        figure = figures.averages(curves, mean, centre, channel, loaded.channel_names[channel])
         show.picture(figure, "average", "The series, their pointwise mean and their barycentre")
         if len(set(map(len, series))) > 1:
             notes.append("For the mean, they were brought to one length.")

@@ -62,7 +62,7 @@ def _pick_and_draw(loaded: LoadedSet, clusters: np.ndarray) -> int:
     )
     channel = controls.pick_channel(loaded)
     fellows = some_of(loaded, np.setdiff1d(np.flatnonzero(clusters == clusters[at]), at))
-    chosen = [loaded.data.series[at]]
+    chosen = loaded.curves([at])
     title = loaded.channel_names[channel]
     name = f"series {names[at]}"
     figure = figures.among(chosen, name, fellows, "its cluster", channel, title, 240)

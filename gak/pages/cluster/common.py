@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 import gak
+from gak.figures.curves import Curve
 from gak.learn.embedding.automatic import fitting_cost
 from gak.learn.heads.kmeans import MAX_CHOSEN
 from gak.learn.remarks import cluster_table
@@ -56,7 +57,7 @@ def show_rows(name: str, table: pd.DataFrame) -> None:
     show.table(name, table, column_config=dict.fromkeys(table.select_dtypes(float), three_places))
 
 
-def some_of(loaded: LoadedSet, positions: np.ndarray) -> list[np.ndarray]:
+def some_of(loaded: LoadedSet, positions: np.ndarray) -> list[Curve]:
     """Up to DRAWN of these series, evenly spread."""
     stride = max(1, math.ceil(len(positions) / DRAWN))
-    return [loaded.data.series[at] for at in positions[::stride]]
+    return loaded.curves(positions[::stride])

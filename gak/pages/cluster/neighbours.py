@@ -59,7 +59,7 @@ def similar(loaded: LoadedSet) -> None:
         show_rows("similar", table.assign(distance=apart.value).iloc[nearest])
         channel = controls.pick_channel(loaded)
     with picture:
-        chosen = [loaded.data.series[at]]
+        chosen = loaded.curves([at])
         others = some_of(loaded, nearest)
         name = f"series {loaded.names[at]}"
         title = loaded.channel_names[channel]

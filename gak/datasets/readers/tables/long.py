@@ -1,5 +1,7 @@
 """The rules for a table with a time point to a row: the layouts "long" and "columns"."""
 
+from itertools import groupby
+
 from gak.datasets.errors import DataError
 from gak.datasets.readers.cells import as_number, counts_rows
 from gak.datasets.readers.names import ALSO_MEASUREMENTS, INDEX_NAMES
@@ -15,7 +17,7 @@ def check_keys(plan: Plan, options: Options, is_recording: bool) -> None:
             "to a table with a series to a column.",
             plan=plan,
         )
-    if is_recording:
+    if is_recording or _is_one_recording(plan):
         return
     if plan.layout == "long" and options.id is None and not plan.having("id"):
         raise _question_of_id(plan, options)
@@ -24,6 +26,14 @@ def check_keys(plan: Plan, options: Options, is_recording: bool) -> None:
             "No column is named time. Say which orders the points, or that the rows are in order."
         )
         raise plan.ask(cause, "time", [*plan.keys(_values(plan)), False])
+
+
+def _is_one_recording(plan: Plan) -> bool:
+    """Whether labelled rows follow one clock, and no column stays put as an id would."""
+    times = plan.having("time")
+    if not (times and plan.having("label")) or plan.repeats(times[0]):
+        return False
+    return all(2 * len(list(groupby(plan.cells(each)))) > len(plan.head) for each in _values(plan))
 
 
 def _question_of_id(plan: Plan, options: Options) -> DataError:
