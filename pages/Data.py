@@ -72,6 +72,8 @@ def draw(loaded: LoadedSet, channel: int | None) -> None:
     """Draw a channel of some of the series or, with None, the first two against each other."""
     sample = loaded.sample(MAX_DRAWN)
     labels = sample.data.labels
+    if sample.data.point_labels is not None:
+        labels = np.full(sample.count, "all classes, uncut")
     curves = sample.curves(range(sample.count))
     figure = figures.series_by_class(curves, labels, channel, loaded.channel_names)
     show.picture(figure, "series", "The series, with a panel for each class")
@@ -141,9 +143,9 @@ def window_controls() -> None:
             controls.extent("step", "A step apart", partial(cut, window), placeholder=str(window))
     show.refusal("extent")
     if window:
-        st.caption(
-            result(Call(loss_in_cutting, uncut, window, state.get("step")).cached("Cutting"))
-        )
+        loss = result(Call(loss_in_cutting, uncut, window, state.get("step")).cached("Cutting"))
+        if loss:
+            st.caption(loss)
 
 
 def loss_in_cutting(data: Dataset, window: Extent, step: Extent | None) -> str:
@@ -272,7 +274,8 @@ def upload(loaded: LoadedSet) -> None:
         else:
             st.info(f"Your earlier upload, {name}, is still the set.")
         facts(loaded)
-        st.dataframe(first_rows(loaded.data), hide_index=True, height=215)
+        rows = first_rows(loaded.data)
+        st.dataframe(rows, hide_index=True, height=215 if len(rows) > 5 else "content")
         st.caption("The first three points of the first three series, in at most eight channels.")
         draw(loaded, 0)
 

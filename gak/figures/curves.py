@@ -12,7 +12,8 @@ from gak.datasets.timing.spacing import long_gaps, usual_spacing
 from gak.datasets.timing.units import DATES, DAY, HOUR, NUMBERS
 from gak.figures.style import MAX_DRAWN_POINTS, axis, joined
 
-_UNITS = {"days": DAY, "hours": HOUR, "minutes": 60, "seconds": 1, "ms": 1e-3}
+# Each unit, and the seconds that a series must last to be drawn in it.
+_UNITS = (("days", DAY, 2 * DAY), ("h", HOUR, 2 * HOUR), ("min", 60, 120), ("s", 1, 0.5))
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,12 @@ class TimeAxis:
             return cls()
         is_shared = len({times[0] for times in data.times}) == 1
         if data.clock == NUMBERS:
-            return cls("time" if is_shared else "time from the start", 1, is_shared)
+            return cls("time" if is_shared else "time passed", 1, is_shared)
         if data.clock == DATES and is_shared:
             return cls("date", 1, is_shared, shows_dates=True)
         longest = max(times[-1] - times[0] for times in data.times)
-        name = next((name for name, unit in _UNITS.items() if longest > 2 * unit), "ms")
-        name = "seconds" if name == "ms" and longest > 0.5 else name
-        return cls(f"time, in {name}", _UNITS[name])
+        fitting = (cls(f"time ({name})", unit) for name, unit, least in _UNITS if longest > least)
+        return next(fitting, cls("time (ms)", 1e-3))
 
     def curve(self, data: Dataset, at: int) -> "Curve":
         """The set's series at this position."""

@@ -142,7 +142,7 @@ def role_column(
     title: str, cells: Iterable[str], roles: list[str], role: str, **wiring: Any
 ) -> None:
     """A box for a column's role, above some of its cells."""
-    with st.container(width=112, height=172, border=False, gap="xxsmall"):
+    with st.container(width=112, gap="xxsmall"):
         index = roles.index(role) if role else None
         st.selectbox(_clipped(title), roles, index=index, placeholder="?", **wiring)
         st.caption("  \n".join(_clipped(cell) or "·" for cell in cells))

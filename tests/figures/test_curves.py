@@ -18,9 +18,9 @@ def drawn(times, clock):
     [
         ([[0, 1, 2]], "numbers", "point", [1, 2, 3]),
         ([[400, 402, 404]], "numbers", "time", [400, 402, 404]),
-        ([[7, 9, 11], [1, 3, 5]], "seconds", "time, in seconds", [0, 2, 4, 0, 2, 4]),
-        ([[0, 7200, 14400], [9, 7209]], "dates", "time, in hours", [0, 2, 4, 0, 2]),
-        ([[0, 0.01, 0.02]], "seconds", "time, in ms", [0, 10, 20]),
+        ([[7, 9, 11], [1, 3, 5]], "seconds", "time (s)", [0, 2, 4, 0, 2, 4]),
+        ([[0, 7200, 14400], [9, 7209]], "dates", "time (h)", [0, 2, 4, 0, 2]),
+        ([[0, 0.01, 0.02]], "seconds", "time (ms)", [0, 10, 20]),
     ],
 )
 def test_the_axis_suits_the_times(times, clock, title, across):

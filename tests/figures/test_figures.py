@@ -60,7 +60,7 @@ def test_matched_points_join_the_cells_of_the_path():
     np.testing.assert_array_equal(points, path + 1)
     np.testing.assert_array_equal(heights[:, 0], top.y[path[:, 0]])
     np.testing.assert_array_equal(heights[:, 1], bottom.y[path[:, 1]])
-    assert top.y.min() > bottom.y.max()
+    assert np.nanmin(top.y) > np.nanmax(bottom.y)
 
 
 @pytest.mark.parametrize(("i", "j", "arrows"), [(1, 1, 0), (1, 3, 1), (3, 3, 3)])

@@ -59,7 +59,7 @@ def x_titles(app):
 )
 def test_series_are_drawn_against_their_times(page, view):
     titles = x_titles(visit(page, data=timed_set(), view=view))
-    assert "time, in seconds" in titles
+    assert "time (s)" in titles
     assert "point" not in titles
 
 
@@ -113,7 +113,7 @@ def test_a_rate_lets_the_plan_cut_by_duration(offered, tmp_path, monkeypatch):
 
 
 def test_the_order_of_a_date_is_asked_with_buttons():
-    content = b"date,x\n01/02/2024,1\n03/05/2024,4\n04/11/2024,2\n08/12/2024,3\n"
+    content = b"id,date,x\na,01/02/2024,1\na,03/05/2024,4\na,04/11/2024,2\na,08/12/2024,3\n"
     app = press(upload(visit("Data", view="upload"), "few.csv", content), "The month is first")
     assert uploaded(app).times[0][0] == pd.Timestamp("2024-01-02").timestamp()
 
