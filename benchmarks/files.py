@@ -87,7 +87,7 @@ def frames() -> None:
     block = np.random.default_rng(0).random((10_000, 100, 1))
     labels = (np.arange(len(block)) % 7).astype(str)
     wide = pd.DataFrame(block[:, :, 0]).add_prefix("t").assign(label=labels)
-    for name, frame in (("wide", wide), ("long", long_frame(list(block), labels=labels))):
+    for name, frame in (("wide", wide), ("long", long_frame(Dataset(block, labels)))):
         ours, theirs = (timed(work)[0] for work in (partial(load, frame), frame.to_numpy))
         print(f"{name} DataFrame {ours:6.2f} s, {ours / theirs:.1f} times its to_numpy", flush=True)
 
