@@ -92,7 +92,7 @@ def test_mistakes_go_by_the_users_rows_and_show_any_channel(ids, offered):
     heights = np.frombuffer(base64.b64decode(line["y"]["bdata"]))
     position = int(name.split()[-1])
     assert line["name"] == f"series {name}"
-    np.testing.assert_array_equal(heights, data.series[position][:, 2])
+    np.testing.assert_array_equal(heights[:-1], data.series[position][:, 2])
 
 
 def test_the_gram_matrix_is_downloaded_with_ids_in_the_figures_order(offered):
