@@ -109,7 +109,7 @@ def prepare(loaded: LoadedSet) -> None:
         controls.number("resample", "Resample to", value=None, placeholder="points")
     with right:
         controls.number("keep", "Subsample to", value=None, placeholder="series")
-    window_controls()
+    window_controls(loaded)
 
     with st.container(horizontal=True, gap="xsmall"):
         show.download("Save as NPZ", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
@@ -119,7 +119,7 @@ def prepare(loaded: LoadedSet) -> None:
     warn_of_faults(loaded, gak.GA(1))
 
 
-def window_controls() -> None:
+def window_controls(loaded: LoadedSet) -> None:
     uncut = copy(source()).cached("Opening the set")
 
     def cut(window: Extent | None, step: Extent | None) -> None:
@@ -135,7 +135,7 @@ def window_controls() -> None:
     )
     left, right = st.columns(2, wrap=False)
     with left:
-        hint = "points, or 2s" if has_seconds(result(uncut)) else "points"
+        hint = "points, or 2s" if has_seconds(loaded.data) else "points"
         changed = partial(cut, step=state.get("step"))
         controls.extent("window", "Windows of", changed, placeholder=hint, help=explained)
     if window:

@@ -20,13 +20,8 @@ READING_FLAGS = (
     "names",
     "rate",
 )
-OWN_FOR_NEW = (
-    *NAMED_ROLES,
-    "skip",
-    "window",
-    "names",
-    "rate",
-)  # `classify` has a second flag for each
+# `classify` has a second flag for each of these.
+OWN_FOR_NEW = (*NAMED_ROLES, "skip", "window", "names", "rate")
 
 
 def given(arguments: argparse.Namespace, flags: Iterable[str], prefix: str = "") -> dict[str, Any]:

@@ -165,7 +165,7 @@ def panels(
         average = averages[k] if averages else None
         on_panel = {"xaxis": f"x{panel_suffix(k)}", "yaxis": f"y{panel_suffix(k)}"}
         traces += [trace | on_panel for trace in _panel_traces(series, average, channel, colour(k))]
-        layout |= grid.axes(k, short(x_title, 20), short(y_title, 16))
+        layout |= grid.axes(k, short(x_title, 16), short(y_title, 16))
 
     names = class_names(groups, two_lines=grid.is_narrow)
     headings = [grid.heading(k, name) for k, name in enumerate(names)]

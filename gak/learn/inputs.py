@@ -12,7 +12,7 @@ from gak.channels import names_in_frames
 from gak.checks import as_weights
 from gak.datasets import DataError, Dataset
 from gak.datasets.entries import as_texts, matched_by_id
-from gak.datasets.timing.units import NUMBERS
+from gak.datasets.windows import has_seconds
 from gak.series import given_collection
 
 _USE_THE_REGRESSOR = (
@@ -53,7 +53,7 @@ def checked_labels(data: Dataset, y: Any = None) -> np.ndarray:
 def check_is_cut(data: Dataset) -> None:
     """A classifier learns one label for each series."""
     if data.labels is None and data.point_labels is not None:
-        example = 50 if data.times is None or data.clock == NUMBERS else "2s"
+        example = "2s" if has_seconds(data) else 50
         raise DataError(
             "The labels change within a recording, and a classifier needs one for each series. "
             f"Cut the recordings into windows: data.windows({example!r}), or the option window, "

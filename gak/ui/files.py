@@ -143,11 +143,12 @@ class UploadedFiles:
         return is_named or "label" in self.corrections
 
     def _outcome(self, reader: Reader, progress: Progress) -> Call | DataError:
+        options = self.options
         try:
-            loaded = reader.read(self.uploads, progress=progress, **self.options)
+            loaded = reader.read(self.uploads, progress=progress, **options)
         except DataError as error:
             self.plan = error.plan
             return DataError(str(error), error.option, error.choices)  # without its frames
         data, self.plan, self.doubts = loaded
         name = self.uploads[0].name if len(self.uploads) == 1 else UPLOADS_NAME
-        return Call(load, name, **self.options).with_value(data, key=digest(data))
+        return Call(load, name, **options).with_value(data, key=digest(data))

@@ -93,14 +93,14 @@ def _aligned(rows: list[list[str]]) -> list[list[str]]:
     room = min(map(len, rows)) - 1
     tail = _count_numbered([row[::-1] for row in rows], room)
     head = _count_numbered(rows, room - tail)
-    return (
-        [
-            [*row[:head], "".join(row[head : len(row) - tail]), *row[len(row) - tail :]]
-            for row in rows
-        ]
-        if head or tail
-        else rows
-    )
+    if not (head or tail):
+        return rows
+
+    def with_middle_joined(row: list[str]) -> list[str]:
+        end = len(row) - tail
+        return [*row[:head], "".join(row[head:end]), *row[end:]]
+
+    return list(map(with_middle_joined, rows))
 
 
 def _count_numbered(rows: list[list[str]], most: int) -> int:

@@ -21,7 +21,8 @@ def average(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         group, notes = _pick_group(loaded)
-        series = result(group).series
+        averaged = result(group)
+        series = averaged.series
         sigma = _pick_sigma(averaging_sigma(series))
         channel = controls.pick_channel(loaded)
         st.markdown(
@@ -35,7 +36,6 @@ def average(loaded: LoadedSet) -> None:
         call = Call(gak.barycentre, group.series, gak.GA(sigma)).cached("Averaging", cost)
         centre = result(call)
         mean = np.mean([gak.views.Resampled(len(centre))(x) for x in series], axis=0)
-        averaged = result(group)
         curves = [loaded.time_axis.curve(averaged, at) for at in range(len(series))]
         figure = figures.averages(curves, mean, centre, channel, loaded.channel_names[channel])
         show.picture(figure, "average", "The series, their pointwise mean and their barycentre")
