@@ -6,6 +6,20 @@ from typing import Any
 import numpy as np
 
 _NOT_A_TIME_STEP = re.compile(r"(.*[_ ])?id|time(.?stamp)?|date|label|class")
+_LEAST_LENGTH = 10
+
+
+def with_time_first(X: Any, channels: int | None) -> Any:
+    """aeon's series of one channel, (series, 1, length), are plainly no series of one point."""
+    if channels not in (None, 1):
+        return X
+    least = 2 if channels else _LEAST_LENGTH
+    if isinstance(X, np.ndarray) and X.ndim == 3 and X.shape[1] == 1 and X.shape[2] >= least:
+        return X.transpose(0, 2, 1)
+    are_rows = isinstance(X, list) and all(getattr(x, "shape", ())[:-1] == (1,) for x in X)
+    if are_rows and len({x.shape for x in X}) > 1:  # those could be read in no other way
+        return [x.T for x in X]
+    return X
 
 
 def doubt_of_orientation(X: Any, name: str, channels: int | None) -> str:
@@ -51,7 +65,7 @@ def _has_channels_first(rows: int, columns: int, channels: int | None) -> bool:
     """Whether a series of this shape is likely (channels, length)."""
     if rows == channels != columns:
         return True
-    return rows <= 32 and columns >= max(10, 2 * rows)
+    return rows <= 32 and columns >= max(_LEAST_LENGTH, 2 * rows)
 
 
 def _runs_downwards(X: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gak.channels import Names, names_in_frames, positions_by_name
-from gak.orientation import doubt_of_orientation
+from gak.orientation import doubt_of_orientation, with_time_first
 
 _MANY = 1000  # series
 _SHORT = 2000  # values
@@ -119,11 +119,17 @@ def _are_ready(X: list[Any], channels: int | None) -> bool:
     return all(np.isfinite(chunk).all() for chunk in chunks)
 
 
-def given_collection(X: Any, name: str = "X", *, channels: int | None = None) -> list[np.ndarray]:
+def given_collection(
+    X: Any, name: str = "X", *, channels: int | None = None, follows_sklearn: bool = False
+) -> list[np.ndarray]:
     """`as_collection` of a user's argument.
 
-    If the argument was likely meant otherwise, a warning or the error names the cure.
+    If the argument was likely meant otherwise, the error names the cure.
+
+    follows_sklearn: whether a plain array (series, length) must be taken as it is, as an
+        estimator's must. A doubt about one is then a warning.
     """
+    X = with_time_first(X, channels)
     try:
         collection = as_collection(X, name, channels=channels)
     except ValueError as error:
@@ -137,7 +143,13 @@ def given_collection(X: Any, name: str = "X", *, channels: int | None = None) ->
     if has_the_form_of_a_set or is_settled_by_channels:
         return collection
     doubt = doubt_of_orientation(X, name, channels)
-    if doubt:
-        reading = f"{len(collection):,} series of shape {collection[0].shape}"
+    if not doubt:
+        return collection
+    reading = f"{len(collection):,} series of shape {collection[0].shape}"
+    if follows_sklearn and isinstance(X, np.ndarray) and X.ndim == 2:
         warnings.warn(f"{name} was read as {reading}. {doubt}", stacklevel=4)
-    return collection
+        return collection
+    as_it_is = (
+        f"np.asarray({name}).tolist()" if isinstance(X, list) else f"list(np.asarray({name}))"
+    )
+    raise ValueError(f"{name} would be {reading}. {doubt} If it is meant so, pass {as_it_is}.")

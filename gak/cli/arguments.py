@@ -108,6 +108,7 @@ def _classify(subparsers: Any) -> None:
     words = "the parts of NEW's file names, where they are not TRAIN's"
     add("--new-names", metavar="PATTERN", help=words)
     add("--new-rate", type=float, metavar="HZ", help="NEW's points a second, if they are others")
+    add("--new-sheet", metavar="SHEET", help="NEW's sheet, where it is not TRAIN's")
     _add_by_position(add)
     _add_output(add, "the predictions, as .csv; default: print them")
 
@@ -161,6 +162,7 @@ def _add_reading(add: AddArgument) -> None:
     add("--layout", choices=LAYOUTS, metavar="LAYOUT", help=words)
     for role in NAMED_ROLES:
         words = f"the {role} column: a name, a position from 0, or false"
+        words += "; or several, with commas between them" if role == "id" else ""
         add(f"--{role}", type=_column, metavar="COLUMN", help=words)
     words = "a count of leading lines, or line numbers such as [2] or 2,5"
     add("--skip", type=lines, metavar="LINES", help=words)
@@ -178,6 +180,7 @@ def _add_reading(add: AddArgument) -> None:
     words = "an array is (series, channel, time)"
     add("--channels-first", action=argparse.BooleanOptionalAction, help=words)
     add("--interpolate", action="store_true", default=None, help="fill missing values linearly")
+    add("--sheet", help="a workbook's sheet: its title, or its position from 0")
     add("--encoding", help="that of a text file which is not UTF-8")
 
 
@@ -206,7 +209,8 @@ def _column(text: str) -> str | bool:
 
 
 def lines(text: str) -> int | list[int]:
-    return int(text) if text.isdigit() else [int(number) for number in text.strip("[],").split(",")]
+    numbers = filter(str.strip, text.strip("[]").split(","))
+    return int(text) if text.isdigit() else list(map(int, numbers))
 
 
 def extent(text: str) -> int | str:

@@ -33,6 +33,8 @@ def info(arguments: argparse.Namespace) -> None:
         raise
     _print_facts(data)
     _print_plan(plan)
+    if data.notes:
+        print("notes:", *data.notes, sep="\n  ")
 
 
 def _print_plan(plan: Plan | None) -> None:

@@ -1,6 +1,7 @@
 """From a command's arguments to its sets."""
 
 import argparse
+import sys
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -17,11 +18,12 @@ READING_FLAGS = (
     "channels_first",
     "interpolate",
     "encoding",
+    "sheet",
     "names",
     "rate",
 )
 # `classify` has a second flag for each of these.
-OWN_FOR_NEW = (*NAMED_ROLES, "skip", "window", "names", "rate")
+OWN_FOR_NEW = (*NAMED_ROLES, "skip", "window", "names", "rate", "sheet")
 
 
 def given(arguments: argparse.Namespace, flags: Iterable[str], prefix: str = "") -> dict[str, Any]:
@@ -35,7 +37,7 @@ def read_data(arguments: argparse.Namespace) -> Loaded:
 
 
 def load_data(arguments: argparse.Namespace) -> Dataset:
-    return read_data(arguments).data
+    return _noted(arguments.data, read_data(arguments).data)
 
 
 def load_new(arguments: argparse.Namespace, model: Any) -> Dataset:
@@ -44,7 +46,8 @@ def load_new(arguments: argparse.Namespace, model: Any) -> Dataset:
 
     options = given(arguments, (*READING_FLAGS, "by_position"))
     with running("Reading"):
-        return load_like(model.recipe_, arguments.new, known_classes(model), **options)
+        new = load_like(model.recipe_, arguments.new, known_classes(model), **options)
+    return _noted(arguments.new, new)
 
 
 def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]:
@@ -56,7 +59,7 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
         for_new = for_train | for_new
         for_train = {}
 
-    train = _read(arguments.train, for_train).data
+    train = _noted(arguments.train, _read(arguments.train, for_train).data)
     classes = () if train.labels is None else sorted(set(train.labels.tolist()))
     try:
         with running("Reading"):
@@ -69,7 +72,7 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
 
     # Refuse other channels before the long work.
     with_channels_of(new, train.recipe, train.series[0].shape[1], train.channel_names)
-    return train, new
+    return train, _noted(arguments.new, new)
 
 
 def _read(source: str, options: dict[str, Any]) -> Loaded:
@@ -78,3 +81,10 @@ def _read(source: str, options: dict[str, Any]) -> Loaded:
     for doubt in loaded.doubts:
         warnings.warn(str(doubt), stacklevel=1)
     return loaded
+
+
+def _noted(source: str, data: Dataset) -> Dataset:
+    """Say what was left out, beside the command's output."""
+    for note in data.notes:
+        print(f"gak: {source}: {note}", file=sys.stderr)
+    return data

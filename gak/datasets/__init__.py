@@ -6,7 +6,8 @@ from gak.datasets.describing import describe, digest, duplicate_count, originals
 from gak.datasets.download import downloaded, is_downloaded
 from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
-from gak.datasets.loading import SUFFIXES, Loaded, Upload, load, read, read_bytes, read_uploads
+from gak.datasets.finishing import Loaded
+from gak.datasets.loading import SUFFIXES, Upload, load, read, read_bytes, read_uploads
 from gak.datasets.loading_like import load_like
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading

@@ -27,7 +27,7 @@ from gak.datasets.timing.spacing import has_rate, usual_rate
 from gak.datasets.timing.units import CLOCKS, SECONDS
 from gak.datasets.windows import Extent, Windows
 from gak.datasets.writing import write_whole
-from gak.series import as_collection
+from gak.series import as_collection, given_collection
 from gak.step import Step, checked_step
 from gak.views import Averaged, Resampled, ZNormalised
 
@@ -75,7 +75,10 @@ class Dataset:
     grid: Grid | None = None
 
     def __post_init__(self) -> None:
-        series = as_collection(self.series, "the set")
+        is_block = getattr(self.series, "ndim", None) == 3  # which may have its channels first
+        series = (
+            given_collection(self.series) if is_block else as_collection(self.series, "the set")
+        )
         steps = tuple(map(checked_step, self.preparation))
         remember_steps(series, steps)
         vars(self).update(
@@ -127,12 +130,17 @@ class Dataset:
 
     def __repr__(self) -> str:
         facts = "; ".join(f"{fact} {value}" for fact, value in describe(self).items())
-        return f"<Dataset {self.name!r}: {facts}>"
+        return "\n".join([f"<Dataset {self.name!r}: {facts}>", *self.notes])
 
     @property
     def recipe(self) -> Recipe:
         """How the set was made. A model that is fitted to the set repeats it on new data."""
         return Recipe(self.reading, self.preparation, self.raw_channels, self.grid)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """A sentence on each thing that reading left out, or read otherwise than it was written."""
+        return self.reading.notes if self.reading else ()
 
     @cached_property
     def rate(self) -> float | None:

@@ -70,7 +70,7 @@ def _download_splits(name: str, folder: Path) -> RawSet:
         with part(0.7, 1), located(file_name), open_source(path, Options()) as source:
             split = read_ts(source)
         raw.n_train = len(raw.series) or None
-        raw.extend(split, file_name)
+        raw.extend(split.within(file_name), file_name)
     return raw
 
 

@@ -2,35 +2,52 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from gak.datasets.readers.tables.plan import Plan
+
+OWN_FORMAT = (
+    "For such data, build a gak.Dataset in a few lines of your own: "
+    "see “Other formats” in the manual, docs/data.md."
+)
+
+
+class Answer(NamedTuple):
+    """A value for one of the options of `load`."""
+
+    option: str
+    value: Any
 
 
 class DataError(ValueError):
     """Data that cannot be read as it stands. A doubt is one that is returned, and not raised.
 
-    option, choices: the remedy, if there is one. It is to set the option to one of the choices.
+    answers: each would settle it, and the likeliest is first. `ask` ends the message with them.
     plan: how the table was read, or as much of that as was known.
     """
 
     def __init__(
-        self,
-        message: str,
-        option: str | None = None,
-        choices: Iterable[object] = (),
-        plan: "Plan | None" = None,
+        self, message: str, answers: Iterable[Answer] = (), plan: "Plan | None" = None
     ) -> None:
         super().__init__(message)
-        self.option = option
-        self.choices = list(choices)
+        self.answers = list(answers)
         self.plan = plan
 
     @property
+    def option(self) -> str | None:
+        """That of the likeliest answer."""
+        return self.answers[0].option if self.answers else None
+
+    @property
+    def choices(self) -> list[Any]:
+        """The values that the answers give that option."""
+        return [value for option, value in self.answers if option == self.option]
+
+    @property
     def cause(self) -> str:
-        """The message without its sentence on the remedy."""
-        return str(self).removesuffix(_remedy(self.option, self.choices))
+        """The message without its sentence on the answers."""
+        return str(self).removesuffix(_in_words(self.answers))
 
     def locate(self, place: str) -> None:
         """Put a file's name or a line's number before the message."""
@@ -41,15 +58,25 @@ def ask(
     cause: str, option: str, choices: Iterable[object], plan: "Plan | None" = None
 ) -> DataError:
     """An error whose message ends with the option that settles it."""
-    choices = list(choices)
-    return DataError(cause + _remedy(option, choices), option, choices, plan)
+    return question(cause, setting(option, choices), plan)
 
 
-def _remedy(option: str | None, choices: list[object]) -> str:
-    words = [repr(choice) for choice in choices]
-    if len(words) > 7:
-        words = [*words[:5], "…", words[-1]]
-    return f" Set the option {option} to {' or '.join(words)}."
+def question(cause: str, answers: Iterable[Answer], plan: "Plan | None" = None) -> DataError:
+    """The same for answers that may set different options."""
+    answers = list(answers)
+    return DataError(cause + _in_words(answers), answers, plan)
+
+
+def setting(option: str, values: Iterable[object]) -> list[Answer]:
+    return [Answer(option, value) for value in values]
+
+
+def _in_words(answers: list[Answer]) -> str:
+    values: dict[str, list[str]] = {}
+    for option, value in answers:
+        values.setdefault(option, []).append(repr(value))
+    parts = [f"{option} to {' or '.join(words)}" for option, words in values.items()]
+    return f" Set the option {', or '.join(parts)}." if parts else ""
 
 
 def quote(text: str) -> str:
@@ -58,12 +85,13 @@ def quote(text: str) -> str:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put a file's name or a line's number before any DataError raised inside."""
+def located(place: str | None) -> Iterator[None]:
+    """Put a file's name or a line's number, if any, before a DataError that is raised inside."""
     try:
         yield
     except DataError as error:
-        error.locate(place)
+        if place:
+            error.locate(place)
         raise
 
 

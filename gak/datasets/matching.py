@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gak.channels import Names, numbered_channels, positions_by_name
 from gak.datasets.dataset import Dataset
-from gak.datasets.errors import DataError
+from gak.datasets.errors import Answer, DataError
 from gak.datasets.recipe import Recipe
 
 
@@ -31,8 +31,7 @@ def with_channels_of(new: Dataset, recipe: Recipe, count: int, names: Names | No
             f"The new series have the channels {', '.join(new.channel_names)}, but the training "
             f"set has {', '.join(names)}. Give them the same names. To match them by their order, "
             "give --by-position to a command, by_position=True to label, or plain arrays.",
-            "by_position",
-            [True],
+            [Answer("by_position", True)],
         )
     return new
 

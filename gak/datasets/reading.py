@@ -1,6 +1,6 @@
 """How a file was read, so that another file can be read in the same way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 OptionValue = str | float | bool | tuple[str | int, ...]
 
@@ -15,6 +15,8 @@ class Reading:
         they are for any `window`.
     seconds_per_unit: what the option `rate` made of times that had no unit.
     date_order: how dates such as 01/02/2024 were read.
+    sensors: those that were joined by time.
+    notes: a sentence on each thing that was left out, or read otherwise than it was written.
 
     The other fields describe a table. Of several files, they describe the last.
 
@@ -24,6 +26,7 @@ class Reading:
     is_ragged: whether the rows differed in length.
     columns: (position, name, role) of each column that held no values, and of the first few that
         did. With the option `channels`, it has all of those, and none that was left out.
+    label_parts_ids: whether one id with two labels was two series.
     skipped: (line number, number of cells, checksum) of the first lines that `skip` took out.
     """
 
@@ -38,6 +41,9 @@ class Reading:
     skipped: tuple[tuple[int, int, int], ...] = ()
     seconds_per_unit: float | None = None
     date_order: str | None = None
+    label_parts_ids: bool = False
+    sensors: tuple[str, ...] = ()
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     def option(self, name: str) -> OptionValue | None:
         """The value that an option was given, or None."""

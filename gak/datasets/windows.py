@@ -143,8 +143,7 @@ def _points_in(duration: str, data: "Dataset") -> float:
         lack = "The set has no times" if data.rate is None else "The set's times have no unit"
         raise DataError(
             f"{lack}, so {duration} cannot be measured. Load it with the option rate, "
-            "which gives the points a second, or give a number of points.",
-            "rate",
+            "which gives the points a second, or give a number of points."
         )
     points = round(seconds * data.rate, 6)
     if points < 0.9:

@@ -24,7 +24,7 @@ def as_dataset(X: Any) -> Dataset:
     """X is a Dataset, a list of series, or an array (series, length[, channels])."""
     if isinstance(X, Dataset):
         return X.evened()
-    return Dataset(given_collection(X), channel_names=names_in_frames(X))
+    return Dataset(given_collection(X, follows_sklearn=True), channel_names=names_in_frames(X))
 
 
 def by_id(X: Any, name: str, values: Any) -> Any:

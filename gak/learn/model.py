@@ -71,7 +71,7 @@ class Model(Generic[AnyHead]):
         count = self.embedding.n_channels
         names = names_in_frames(X)
         knows_count = not (names or self.recipe.raw_channels)
-        series = given_collection(X, channels=count if knows_count else None)
+        series = given_collection(X, channels=count if knows_count else None, follows_sklearn=True)
 
         steps = steps_of(series)
         if not steps and self.recipe.windows and look_like(series, self.embedding.references):

@@ -10,8 +10,9 @@ from gak.context import Progress
 from gak.datasets import DataError, Loaded, Plan, Upload, digest, load, read_uploads
 from gak.datasets.loading import UPLOADS_NAME, recordings_in
 from gak.datasets.readers.file_names import entries_in
+from gak.datasets.readers.formats import without_gz
 from gak.datasets.readers.name_parts import NameParts, Roles
-from gak.datasets.readers.names import NAMES
+from gak.datasets.readers.names import MOTION_SENSOR, NAMES
 from gak.ui.calls import Call
 
 Changes = dict[str, Any]  # options of `load`, where None takes one away
@@ -33,7 +34,8 @@ PLAIN_READER = Reader(read_uploads, key=read_uploads)
 
 def label_in(file_name: str) -> str:
     """walk for walk_03.csv. The archives' names for a split are no labels."""
-    return re.sub(r"(?i)[\W\d_]+$|^(.*[_-])?(train|test)$", "", PurePath(file_name).stem)
+    stem = MOTION_SENSOR.sub("", PurePath(without_gz(file_name)).stem)
+    return re.sub(r"(?i)[\W\d_]+$|^(.*[_-])?(train|test)$", "", stem)
 
 
 @dataclass
@@ -49,6 +51,7 @@ class UploadedFiles:
     plan: Plan | None = None
     doubts: list[DataError] = field(default_factory=list)
     reader_key: Hashable = None
+    has_recordings: bool = False  # a file for each, and not for each sensor or split
     parts: NameParts | None = None  # of the recordings' names, if they are built alike
     roles: Roles = ()
     are_roles_guessed: bool = True
@@ -70,8 +73,12 @@ class UploadedFiles:
 
     def _read_names(self) -> None:
         recordings = recordings_in(self.uploads)
+        self.has_recordings = bool(recordings)
         self.parts = NameParts.of([path.stem for path in recordings])
-        if self.parts is None:
+        if not recordings:
+            self.roles = ()
+            self.uploads = [file._replace(label="") for file in self.uploads]
+        elif self.parts is None:
             self.roles = ()
             self.uploads = [
                 file._replace(label=file.label or label_in(file.name)) for file in self.uploads
@@ -84,13 +91,13 @@ class UploadedFiles:
     def give_role(self, part: int, role: str | None) -> None:
         self.roles = (*self.roles[:part], role, *self.roles[part + 1 :])
         self.are_roles_guessed = False
-        self._outdate()
+        self.correct({"names": None})
 
     @property
     def options(self) -> Changes:
         """Those of `load`."""
         pattern = self.parts and self.parts.pattern(self.roles)
-        return self.corrections | ({"names": pattern} if pattern else {})
+        return ({"names": pattern} if pattern else {}) | self.corrections
 
     def labels(self) -> list[str]:
         """Each upload's label, from its name or as it was typed."""
@@ -136,11 +143,9 @@ class UploadedFiles:
 
     def _has_column_of_labels(self) -> bool:
         """A column that is called so, or was chosen, says more than a guess from the names."""
-        columns = self.plan.having("label") if self.plan else []
-        if not (self.plan and columns):
+        if self.plan is None or self.corrections.get("label") is False:
             return False
-        is_named = bool(self.plan.header) and self.plan.names[columns[0]] in NAMES["label"]
-        return is_named or "label" in self.corrections
+        return "label" in self.corrections or not NAMES["label"].isdisjoint(self.plan.names)
 
     def _outcome(self, reader: Reader, progress: Progress) -> Call | DataError:
         options = self.options
@@ -148,7 +153,7 @@ class UploadedFiles:
             loaded = reader.read(self.uploads, progress=progress, **options)
         except DataError as error:
             self.plan = error.plan
-            return DataError(str(error), error.option, error.choices)  # without its frames
+            return DataError(str(error), error.answers)  # without its frames
         data, self.plan, self.doubts = loaded
         name = self.uploads[0].name if len(self.uploads) == 1 else UPLOADS_NAME
         return Call(load, name, **options).with_value(data, key=digest(data))

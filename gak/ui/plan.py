@@ -189,6 +189,10 @@ def with_role(plan: Plan, options: Changes, column: int, role: str) -> Changes:
         changes[old_role] = False
     if role in NAMED_ROLES:
         changes[role] = plan.keys([column])[0]
+    if "id" in (role, old_role):  # several columns may make the id
+        others = [each for each in plan.having("id") if each != column]
+        ids = plan.keys(sorted(others + [column] * (role == "id")))
+        changes["id"] = ids if len(ids) > 1 else next(iter(ids), False)
 
     # The guess would not make such a column a channel, so the channels must be listed.
     is_passed_over = (

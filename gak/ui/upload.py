@@ -6,19 +6,15 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gak.datasets import SUFFIXES, DataError, Upload
-from gak.datasets.timing.units import SECONDS, rate_in_words
+from gak.datasets import SUFFIXES, DataError, Dataset, Upload
 from gak.datasets.windows import has_seconds
 from gak.ui import session
+from gak.ui.answers import answer_words
 from gak.ui.calls import Call, progress_in
 from gak.ui.files import PLAIN_READER, Reader, UploadedFiles
 from gak.ui.names import label_editor, name_controls
-from gak.ui.plan import LAYOUT_WORDS, PlanControls
+from gak.ui.plan import PlanControls
 from gak.ui.show import escape_markdown
-
-_MAX_CHOICES = 12  # any other column can be given its role in the plan
-_DATE_WORDS = {"dmy": "The day is first", "mdy": "The month is first", "ymd": "The year is first"}
-_HEADER_WORDS = {"": "", "header": ", below a header", "no-header": ", with no header"}
 
 
 def uploader(
@@ -45,7 +41,7 @@ def uploader(
     )
     if not files.uploads:
         return None
-    if labels_by_name and len(files.uploads) > 1:
+    if files.has_recordings and len(files.uploads) > 1:
         label_editor(files, f"{key}_{files.revision}_labels")
     else:
         _names(files.uploads)
@@ -60,6 +56,7 @@ def uploader(
             else:
                 for number, doubt in enumerate(files.doubts):
                     _question(files, doubt, st.warning, f"{key}_answer_{number}")
+                _notes(outcome.value)
         name_controls(files, f"{key}_{files.revision}")
         _corrections(files, f"{key}_{files.revision}")
     return outcome if isinstance(outcome, Call) else None
@@ -84,49 +81,22 @@ def _names(uploads: list[Upload]) -> None:
 
 
 def _question(files: UploadedFiles, question: DataError, alert: Any, key: str) -> None:
-    """An error or a doubt, with a button for each value of the option that would settle it."""
-    choices = question.choices
+    """An error or a doubt, with a button for each answer. The likeliest stands out."""
     alert(escape_markdown(question.cause))  # the buttons say the rest
-    if len(choices) > _MAX_CHOICES:
-        choices = [*choices[: _MAX_CHOICES - 1], choices[-1]]
-    option = str(question.option)
     with st.container(horizontal=True, gap="xsmall"):
-        for at, choice in enumerate(choices):
-            words = escape_markdown(_answer_words(option, choice))
-            st.button(words, f"{key}_{at}", on_click=files.correct, args=({option: choice},))
+        for at, answer in enumerate(question.answers):
+            st.button(
+                escape_markdown(answer_words(answer, question.plan)),
+                f"{key}_{at}",
+                on_click=files.correct,
+                args=({answer.option: answer.value},),
+                type="secondary" if at else "primary",
+            )
 
 
-def _answer_words(option: str, choice: Any) -> str:
-    match option:
-        case "layout":
-            layout, _, header = choice.partition("-")
-            return LAYOUT_WORDS[layout] + _HEADER_WORDS[header]
-        case "skip":
-            return "Skip it" if len(choice) == 1 else "Skip such rows"
-        case "drop":
-            columns = ", ".join(map(_column_words, choice[:5]))
-            return f"Leave out {columns}…" if len(choice) > 5 else f"Leave out {columns}"
-        case "channels_first":
-            return "Channels come first" if choice else "Time comes first"
-        case "encoding":
-            return choice
-        case "interpolate":
-            return "Fill the gaps"
-        case "date_order":
-            return _DATE_WORDS[choice]
-        case "rate":
-            return f"It too has {rate_in_words(choice, SECONDS)}"
-        case "window":
-            return "Take each stretch as a series"
-    if choice is False:
-        return f"There is no {option}"
-    return f"The {option} is {_column_words(choice)}"
-
-
-def _column_words(column: str | int) -> str:
-    if isinstance(column, str):
-        return column
-    return "the last column" if column == -1 else f"column {column + 1}"
+def _notes(data: Dataset) -> None:
+    if data.notes:
+        st.caption("  \n".join(map(escape_markdown, data.notes)))
 
 
 def _corrections(files: UploadedFiles, key: str) -> None:

@@ -53,7 +53,7 @@ def test_names_give_labels_groups_and_targets(folder, zipped):
 
 def test_a_name_that_does_not_fit_is_named(folder):
     shutil.copy(folder / "watch" / "sit_s1_2.csv", folder / "watch" / "extra.csv")
-    with pytest.raises(DataError, match=r"extra\.csv: Its name does not fit"):
+    with pytest.raises(DataError, match=r"extra\.csv does not fit"):
         gak.load(folder, names="{label}_{group}_*")
 
 

@@ -168,7 +168,8 @@ BAD_FILES = [
     ("a.zip", zip_bytes({"a_TRAIN.ts": "1,2", "a_TEST.ts": "3,x"}), "a_TEST.ts: 'x' in line 1"),
     ("a.zip", "<html>", "not a readable .zip"),
     ("a.xlsx", "a,b", "not a readable Excel"),
-    ("a.mat", "1", "must end in one of"),
+    ("a.mat", "1", "not a readable .mat"),
+    ("a.json", "1", "must end in one of .* see “Other formats”"),
 ]
 
 

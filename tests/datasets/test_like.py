@@ -253,10 +253,11 @@ def test_channels_first_and_interpolate_are_remembered():
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_the_encoding_is_remembered_but_utf8_is_recognised(encoding):
-    content = text([["Größe", *row] for row in FRACTIONS])
+    labels = ["Größe", "Maß"] * 4
+    content = text([[label, *row] for label, row in zip(labels, FRACTIONS, strict=True)])
     training = read_bytes("a.csv", content.encode(encoding), encoding=encoding)
     for new in (content.encode(encoding), content.encode()):
-        assert labels_of(read_bytes("b.csv", new, **like(training))) == ["Größe"] * 8
+        assert labels_of(read_bytes("b.csv", new, **like(training))) == labels
 
 
 def test_an_arff_file_with_or_without_its_target():

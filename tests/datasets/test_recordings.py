@@ -69,71 +69,86 @@ NAMES = ("who", list("abcdefgh"))
 KINDS = ("label", list("pq" * 4))
 
 
-@pytest.mark.parametrize(
-    ("table", "option", "answer"),
-    [
-        (
-            wide(KINDS, ("north", np.arange(8) + 40.5), ("east", np.arange(8) / 3)),
-            "drop",
-            ["north", "east"],
-        ),
-        (wide(NAMES, ("kind", [1, 2] * 4)), "label", "kind"),
-        (long(unit=lambda at: "g", activity=lambda at: at // 20), "label", "activity"),
-        (long(name=lambda at: f"n{at // 10}", kind=lambda at: at // 20), "label", "kind"),
-        ([["id", "frame", "T", "P"], *LONG], "time", "frame"),
-        ([["date", "x", "y", "ticker"], *([*row[1:], row[0]] for row in LONG)], "id", "ticker"),
-        (
-            [["date", *"abcdefgh"], *([t, *row] for t, row in enumerate(VALUES.T))],
-            "layout",
-            "columns",
-        ),
-        ([*wide(KINDS), ["p"]], "skip", [10]),
-    ],
-)
-def test_a_question_offers_the_right_answer(table, option, answer):
-    with pytest.raises(DataError) as raised:
-        read(table)
-    assert raised.value.option == option
-    assert answer in raised.value.choices
-    assert str(raised.value).startswith(f"{raised.value.cause} Set the option {option} to ")
-    assert raised.value.plan.header == tuple(table[0])
-    assert holds_the_values(read(table, **{option: answer}).data)
+TENS = [[*row, 900 + at if at else "t10"] for at, row in enumerate(wide(KINDS))]
+TICKERS = [["date", "x", "y", "ticker"], *([*row[1:], row[0]] for row in LONG)]
+METERS = [["date", *"abcdefgh"], *([t, *row] for t, row in enumerate(VALUES.T))]
+PLACES = wide(KINDS, ("north", np.arange(8) + 40.5), ("east", np.arange(8) / 3))
 
 
 @pytest.mark.parametrize(
-    ("table", "words", "option", "answer"),
+    ("table", "words", "answers"),
     [
+        (PLACES, "unlike the time steps", {"drop": ["north", "east"]}),
+        (wide(NAMES, ("kind", [1, 2] * 4)), "a class of its own", {"id": "who", "label": "kind"}),
+        (long(kind=lambda at: at // 20), "stays the same", {"label": "kind"}),
         (
-            long(label=lambda at: "pq"[at // 20], subject=lambda at: at // 10),
-            "never changes",
-            "group",
-            "subject",
+            long(label=lambda at: "pq"[at // 20], site=lambda at: at // 10),
+            "same",
+            {"group": "site"},
         ),
-        (long(gain=lambda at: 2), "never changes", "drop", ["gain"]),
-        (long(sample=lambda at: at), "equal steps", "drop", ["sample"]),
-        (wide(NAMES), "a class for every series", "id", "who"),
-        (wide(("label", np.arange(8) / 7)), "a class for every series", "target", "label"),
-        (wide(("unit", ["mV"] * 8)), "one class", "label", False),
-        ([*wide(KINDS), ["p", *range(500, 510)]], "values of line 10", "skip", [10]),
-        (
-            [[*row, 900 + at if at else "t10"] for at, row in enumerate(wide(KINDS))],
-            "another scale",
-            "drop",
-            ["t10"],
-        ),
+        (long(age=lambda at: at // 10 + 0.5), "stays the same", {"target": "age"}),
+        (TICKERS, "the same times more than once", {"id": "ticker"}),
+        (wide(("label", np.arange(8) / 7)), "8 different numbers", {"target": "label"}),
+        (wide(("target", [72, 59, 27, 61, 33, 48, 59, 20])), "7 different", {"target": "target"}),
+        ([*wide(KINDS), ["p"]], "no values in line 10", {"skip": [10]}),
+        ([*wide(KINDS), ["p", *range(500, 510)]], "values of line 10", {"skip": [10]}),
+        ([*wide(KINDS), ["Mean", *VALUES.mean(axis=0)]], "named 'Mean'", {"skip": [10]}),
+        ([*wide(KINDS), ["?", *VALUES[0]]], "Is that unknown", {"skip": [10]}),
+        (TENS, "another scale", {"drop": ["t10"]}),
     ],
 )
-def test_a_doubt_is_said_and_its_answer_settles_it(table, words, option, answer, tmp_path):
-    (doubt,) = read(table).doubts
-    assert words in doubt.cause
-    assert doubt.option == option
-    assert answer in doubt.choices
-    settled = read(table, **{option: answer})
+def test_the_first_answer_of_each_question_is_the_right_one(table, words, answers):
+    options = {}
+    for option, answer in answers.items():
+        with pytest.raises(DataError, match=None if options else words) as raised:
+            read(table, **options)
+        assert raised.value.answers[0] == (option, answer)
+        assert str(raised.value).startswith(f"{raised.value.cause} Set the option {option} to ")
+        assert raised.value.plan.header == tuple(table[0])
+        for other in raised.value.answers:
+            assert is_settled_by(table, options | dict([other]))
+        options[option] = answer
+    settled = read(table, **options)
     assert holds_the_values(settled.data)
     assert not settled.doubts
-    (tmp_path / "file.csv").write_text(text(table))
-    with pytest.warns(UserWarning, match=words):
-        load(tmp_path / "file.csv")
+
+
+def is_settled_by(table, options, n_questions=3):
+    try:
+        return bool(read(table, **options))
+    except DataError as error:
+        following = error.answers if n_questions else []
+        return any(
+            is_settled_by(table, options | dict([each]), n_questions - 1) for each in following
+        )
+
+
+def test_columns_beside_a_clock_may_be_series():
+    with pytest.raises(DataError) as raised:
+        read(METERS)
+    assert raised.value.choices == ["long", "columns"]
+    assert holds_the_values(read(METERS, layout="columns").data)
+
+
+@pytest.mark.parametrize(
+    ("table", "note"),
+    [
+        (long(unit=lambda at: "g", activity=lambda at: at // 20), "'unit': the same text"),
+        (long(sample=lambda at: at), "'sample': a clock or a counter"),
+        (long(height=lambda at: "NaN"), "'height': empty"),
+        ([["id", "frame", "T", "P"], *LONG], None),
+        (wide(("unit", ["mV"] * 8)), "'unit': the same text"),
+        ([*wide(KINDS), ["Total", *VALUES.sum(axis=0)]], "line 10: totals"),
+        ([*long(), ["TOTAL", "", 1, 2]], "line 42: totals"),
+        ([[*row, 9 if at else "Total"] for at, row in enumerate(wide(KINDS))], "'Total': totals"),
+    ],
+)
+def test_what_is_plain_is_read_and_noted(table, note):
+    data, _, doubts = read(table)
+    assert holds_the_values(data)
+    assert not doubts
+    assert [note in each for each in data.notes] == ([True] if note else [])
+    assert all(each in repr(data) for each in data.notes)
 
 
 def test_channels_of_unlike_scales_are_named():
@@ -340,9 +355,11 @@ def test_series_shorter_than_a_window_are_reported():
 
 def test_blank_lines_part_recordings():
     content = "x\n1\n5\n2\n\n4\n3\n9\n"
-    options = {"layout": "long", "id": False, "time": False}
-    assert read(content, **options).doubts[0].choices == ["runs"]
-    assert values_of(read(content, **options, window="runs").data) == [[1, 5, 2], [4, 3, 9]]
+    with pytest.raises(DataError, match="Blank lines") as raised:
+        read(content, layout="long")
+    assert raised.value.answers == [("window", "runs"), ("id", False)]
+    assert values_of(read(content, layout="long", window="runs").data) == [[1, 5, 2], [4, 3, 9]]
+    assert values_of(read(content, layout="long", id=False).data) == [[1, 5, 2, 4, 3, 9]]
 
 
 def test_an_array_over_the_limit_is_never_allocated():

@@ -114,7 +114,7 @@ def test_workbooks():
     dated = long_rows(data, lambda t: datetime.datetime(2024, 1, 1 + t))
     for rows in (wide_rows(data), dated):
         assert_same(read_bytes("a.XLSX", xlsx_bytes([["Notes"]], [["A title"], [], *rows])), data)
-    with pytest.raises(DataError, match="one sheet"):
+    with pytest.raises(DataError, match="Several sheets"):
         read_bytes("a.xlsx", xlsx_bytes(dated, dated))
 
 
@@ -186,7 +186,7 @@ def test_the_examples_hold_one_set():
             [[0.5, 0.2], [0.3]],
             ["7", "8"],
         ),
-        ("patient,t1,t2,label|17,.5,.2,a", "id", "patient", [[0.5, 0.2]], ["a"]),
+        ("tag,t1,t2,label|17,.5,.2,a", "id", "tag", [[0.5, 0.2]], ["a"]),
         (
             "1,5,2,7,a|2,4,8,3,b|3,9,1,6,a",
             "id",
@@ -194,9 +194,8 @@ def test_the_examples_hold_one_set():
             [[5, 2, 7], [4, 8, 3], [9, 1, 6]],
             ["a", "b", "a"],
         ),
-        ("patient,time,x|7,2,.5|7,1,.2", "id", "patient", [[0.2, 0.5]], None),
-        ("time,x|2,.5|1,.2", "id", False, [[0.2, 0.5]], None),
-        ("id,step,time,x|a,1,2,.5|a,2,1,.2", "time", "step", [[0.5, 0.2]], None),
+        ("tag,time,x|7,2,.5|7,1,.2|8,1,.3|8,2,.4", "id", "tag", [[0.2, 0.5], [0.3, 0.4]], None),
+        ("time,a,b|2,.5,.1|1,.2,.3", "layout", "columns", [[0.2, 0.5], [0.3, 0.1]], None),
         ("kind,0,1,2|a,.5,.2,.9", "layout", "wide-header", [[0.5, 0.2, 0.9]], ["a"]),
         (
             "b,0,1,2|a,.5,.2,.9",
@@ -206,21 +205,20 @@ def test_the_examples_hold_one_set():
             ["b", "a"],
         ),
         ("kind,0,5,60|a,1,2,7", "layout", "wide-header", [[1, 2, 7]], ["a"]),
-        ("101,a,5,2,7|205,a,4,8,3", "id", 0, [[5, 2, 7], [4, 8, 3]], ["a", "a"]),
+        ("101,a,5,2,7|205,b,4,8,3", "id", 0, [[5, 2, 7], [4, 8, 3]], ["a", "b"]),
         ("id,time,target|a,1,.5", "label", False, [[0.5]], None),
         ("mon,tue,wed|.5,.2,.9", "layout", "wide", [[0.5, 0.2, 0.9]], None),
         ("x1,y1,x2,y2|.5,.2,.9,.1", "layout", "wide", [[0.5, 0.2, 0.9, 0.1]], None),
         ("t1,t10,t2|.5,.2,.9", "layout", "wide-header", [[0.5, 0.2, 0.9]], None),
-        (".5|.2|.9", "layout", "wide", [[0.5], [0.2], [0.9]], None),
+        (".5|.2|.9", "layout", "long", [[0.5, 0.2, 0.9]], None),
         ("t1,t2,t3,t4,t5|,1,NA,3,", "interpolate", True, [[1, 1, 2, 3]], None),
     ],
 )
 def test_a_doubt_is_a_question_whose_answer_settles_it(table, option, choice, values, labels):
     content = table.replace("|", "\n")
-    with pytest.raises(DataError, match=rf"^file\.csv: .*option {option}") as raised:
+    with pytest.raises(DataError, match=rf"^file\.csv: .*Set the option.* {option} to") as raised:
         read(content)
-    assert raised.value.option == option
-    assert repr(choice) in map(repr, raised.value.choices)
+    assert repr((option, choice)) in [repr(tuple(answer)) for answer in raised.value.answers]
     data = read(content, **{option: choice})
     assert values_of(data) == values
     assert labels_of(data) == labels
@@ -244,7 +242,7 @@ def test_a_label_that_is_turned_off_is_not_a_channel():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("id,time,x|a,1,5|a,1.0,6", "Series 'a' has two rows for the time"),
+        ("id,time,x|a,1,5|a,1.0,6", "two rows for the time '1' in series 'a'"),
         ("id,time,x,label|a,1,5,p|a,NaN,6,p", "no time in line 3"),
         ("id,time,x|a,1,5|a,inf,6", "A time is infinite"),
         ("id,time,x|a,1,5|,2,6", "no id in line 3"),
@@ -257,7 +255,7 @@ def test_a_label_that_is_turned_off_is_not_a_channel():
         ("a,.5,.1,.3|b,.2,1_0,.7|a,.5,.3,.9", "'1_0' in line 2"),
         ("a,.5,.1,.3|,.2,.1,.7", "no label for line 2"),
         ("a,.5,.1,.3|b,.2,inf,.7", "infinite value in line 2"),
-        ('a,.5,.1,.3|"b,.2,.1,.7', "Line 2 .* quotes"),
+        ('a,.5,.1,.3|"b,.2,.1,.7', "line 2 .* quotes"),
         ("a;1,5;1.200;3|b;2;5;1", "has a comma, but '1.200' in line 1 a point"),
         ("a;987;1.200;3|b;2;5;1", "decimal or separate thousands"),
         ("a\t987\t1,200\t3|b\t2\t5\t1", "decimal or separate thousands"),

@@ -162,11 +162,9 @@ def test_a_classifier_says_how_to_cut_such_a_set(changing, learn):
         learn(gak.load(changing))
 
 
-def test_a_clock_that_restarts_with_each_label_is_offered_runs():
+def test_a_clock_that_restarts_with_each_label_gives_a_series_for_each():
     frame = frame_at(np.r_[0:10, 0:10], label=["sit"] * 10 + ["walk"] * 10)
-    with pytest.raises(DataError, match="seems to be several") as caught:
-        gak.load(frame)
-    assert gak.load(frame, **{caught.value.option: caught.value.choices[0]}).labels.tolist() == [
-        "sit",
-        "walk",
-    ]
+    for window in (None, "runs"):
+        data = gak.load(frame, window=window)
+        assert data.labels.tolist() == ["sit", "walk"]
+        assert list(map(len, data.series)) == [10, 10]

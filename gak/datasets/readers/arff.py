@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from gak.datasets.errors import DataError, ask, located
+from gak.datasets.errors import Answer, DataError, ask, located, question
 from gak.datasets.readers.cells import Numbers
 from gak.datasets.readers.names import NAMES, bare_name, stem_of
 from gak.datasets.readers.options import Column, Options
@@ -113,7 +113,7 @@ def _has_label(attributes: list[Attribute], role: str, option: Column) -> bool:
     if bare_name(name) in NAMES["label"] or attributes[0].kind == "relational":
         return True
     cause = f"The last attribute, {name!r}, could be a label or a value, or else the target."
-    raise ask(cause, "label", [name, False])
+    raise question(cause, [Answer("label", name), Answer("label", False), Answer("target", name)])
 
 
 def _check_kinds(values: list[Attribute]) -> None:

@@ -29,7 +29,7 @@ _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
 
 def read_npy(source: Source) -> RawSet:
     values = read_array(source.stream, source.size, of_series=True)
-    return _raw_set({"values": values}, source.options)
+    return raw_set({"values": values}, source.options)
 
 
 def read_npz(source: Source) -> RawSet:
@@ -48,7 +48,7 @@ def read_npz(source: Source) -> RawSet:
         raise DataError(
             f"It also holds the array {quote(unknown[0])}. Name it y or labels, or leave it out."
         )
-    return _raw_set(arrays, source.options)
+    return raw_set(arrays, source.options)
 
 
 def _members_by_key(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -61,15 +61,20 @@ def _members_by_key(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
         raise DataError(
             "This is a fitted model, not a set of series. Open it where a model is asked for."
         )
-    if len(members) == 1:
-        return {"values": members[0]}
+    return dict(zip(keys_of(names), members, strict=True))
+
+
+def keys_of(names: list[str]) -> list[str]:
+    """The same for the names alone."""
+    if len(names) == 1:
+        return ["values"]
     keys = [_SYNONYMS.get(name.lower(), name.lower()) for name in names]
     if "values" not in keys or len(set(keys)) < len(keys):
         raise DataError(
             f"It holds the arrays {quote(', '.join(names))}. "
             "Name the series X or values, and the labels y or labels."
         )
-    return dict(zip(keys, members, strict=True))
+    return keys
 
 
 def _read_arrays(
@@ -107,7 +112,7 @@ def read_array(stream: IO[bytes], size: int, of_series: bool = False) -> np.ndar
         return npy.read_array(stream, allow_pickle=False)
 
 
-def _raw_set(arrays: Arrays, options: Options) -> RawSet:
+def raw_set(arrays: Arrays, options: Options) -> RawSet:
     values = arrays["values"]
     if values.dtype.kind not in "biuf":
         raise DataError(f"The values must be real numbers, not {values.dtype}.")
@@ -191,6 +196,8 @@ def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:
     options.allow("an array", "channels_first")
     channels_first = options.given_or_remembered("channels_first")
     _, length, channels = values.shape
+    if channels_first is None and length == 1:
+        channels_first = True  # a series of one point is none
     if channels_first is None and channels > length:
         cause = f"The shape {values.shape} gives {channels} channels of length {length}."
         raise ask(f"{cause} Do channels come first?", "channels_first", [True, False])

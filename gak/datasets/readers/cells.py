@@ -122,13 +122,13 @@ class Numbers:
         self.examples: dict[str, str] = {}  # for each mark, the first number that has it, and where
         self.is_decimal = False  # whether some mark can only be a decimal one
 
-    def of_frame(self, frame: pd.DataFrame, unit: str) -> np.ndarray:
-        """Floats in the shape of a frame, whose index counts lines or rows as `unit` says."""
+    def of_frame(self, frame: pd.DataFrame, place_of_row: Callable[[int], str]) -> np.ndarray:
+        """Floats in the shape of a frame, whose index holds its rows' numbers."""
         if all(dtype.kind in "iuf" for dtype in set(frame.dtypes)):
             return frame.to_numpy(float, na_value=np.nan, copy=True)
 
         def place(at: int) -> str:
-            return f"{unit} {frame.index[at // frame.shape[1]]}"
+            return place_of_row(frame.index[at // frame.shape[1]])
 
         cells = as_cells(frame).ravel()
         texts = np.where(cells == "", "nan", cells).tolist()

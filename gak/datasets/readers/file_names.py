@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from gak.datasets.errors import DataError
 
-NAME_ROLES = ("label", "group", "target")
+NAME_ROLES = ("label", "group", "target", "sensor")
 _TOKEN = re.compile(r"(\{[^{}]*\}|\*|#)")
 _LETTER_MEETS_DIGIT = r"(?:(?<=\D)(?=\d)|(?<=\d)(?=\D)|$)"
 _WILDCARDS = {"*": "[^/]*?", "#": r"\d+"}
@@ -54,7 +54,7 @@ def _compiled(pattern: str) -> tuple[re.Pattern[str], list[str]]:
     if unknown or not roles:
         fault = f"has the unknown part {{{unknown[0]}}}" if unknown else "names no part"
         raise DataError(
-            f"names={pattern!r} {fault}. The parts are {{label}}, {{group}} and {{target}}, "
-            "with * for any text and # for a number."
+            f"names={pattern!r} {fault}. The parts are {{label}}, {{group}}, {{target}} and "
+            "{sensor}, with * for any text and # for a number."
         )
     return re.compile(expression, re.IGNORECASE), roles

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from gak.datasets.readers.file_names import entries_in
+from gak.datasets.readers.names import MOTION_SENSOR, SUBJECT_WORDS
 
 _SEPARATOR = re.compile(r"([\W_]+)")
 _WORD_AND_NUMBER = re.compile(r"(\D*)(\d+)")
-_SUBJECT = r"s|p|u|sub|subj|subject|user|participant|patient|person"
 _CLASS = r"class|label|gesture|activity"
 _NO_CLASS = re.compile(
     r"(?i)train|test|(|t|r|take|trial|rep|run|rec|recording|session|sample|file|day|part)\d+"
@@ -41,7 +41,7 @@ class NameParts:
     def guess(self, *, has_labels: bool = False) -> Roles:
         """A part such as s01 is the group, and the first that is no counter is the label."""
         varying = [at for at, column in enumerate(self.columns) if len(set(column)) > 1]
-        groups = [at for at in varying if self._is_numbered(at, _SUBJECT)]
+        groups = [at for at in varying if self._is_numbered(at, SUBJECT_WORDS)]
         labels = [at for at in varying if at not in groups and self._may_be_classes(at)]
         roles = dict.fromkeys(groups[:1], "group")
         if labels and not has_labels:
@@ -76,7 +76,8 @@ class NameParts:
         column = self.columns[at]
         are_ids = len(set(column)) == len(column) and any(re.search(r"\d", each) for each in column)
         are_counters = all(map(_NO_CLASS.fullmatch, column))
-        return self._is_numbered(at, _CLASS) or not (are_ids or are_counters)
+        are_sensors = all(map(MOTION_SENSOR.fullmatch, column))
+        return self._is_numbered(at, _CLASS) or not (are_ids or are_counters or are_sensors)
 
 
 def _tokens(stem: str) -> list[str]:

@@ -4,6 +4,13 @@ import re
 
 from gak.datasets.timing.units import UNITS
 
+
+def _numbered(words: str) -> set[str]:
+    """Each word, alone and as in `subject_id`."""
+    endings = ("", "id", "no", "nr", "num", "number", "name", "code")
+    return {word + ending for word in words.split() for ending in endings}
+
+
 NAMES = {
     "label": {"label", "labels", "class", "classlabel", "classval", "target", "category"},
     "id": {
@@ -18,13 +25,35 @@ NAMES = {
         "instanceid",
     },
     "time": {"time", "t", "timestamp", "timestep", "timepoint", "step", "date", "datetime", "ds"},
+    "group": _numbered("subject subj participant patient user person volunteer"),
 }
 ALL_NAMES: set[str] = set().union(*NAMES.values())
-ALSO_MEASUREMENTS = {"t", "ds", "step", "target"}  # names from above that a channel may have too
+ALSO_MEASUREMENTS = {"t", "ds", "step", "target", "user"}  # a channel may have these names too
 INDEX_NAMES = {"", "index", "unnamed0", "rownames"}  # the row numbers that pandas and R write
+
+# These words are common, so they count only where the column's cells agree.
+TAKE_NAMES = _numbered("trial recording take session rep repetition") | {"instances", "case"}
+CLASS_NAMES = _numbered("activity gesture exercise action condition diagnosis species")
+SENSOR_NAMES = _numbered("sensor channel signal variable parameter metric quantity axis dim")
+SENSOR_NAMES |= {"kind", "sensortype", "dimension", "measure", "measurement", "feature"}
+REMARK_NAMES = {"quality", "flag", "flags", "unit", "units"}
+REMARK_NAMES |= {"note", "notes", "remark", "remarks", "comment", "comments"}
+CHANNEL_STEM = re.compile(r"(ch|chan|channel|sensor|electrode|lead|axis|e[cem]g)#")
+TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?")
 
 STEP_NUMBER = re.compile(r"-?\d[\d.,]*")
 SAVED_CHANNEL = re.compile(r"^(channel_\d+):(.*)", re.DOTALL)  # with its name, as `save` heads it
+_TIME_WORD = re.compile(r"(?i)time|stamp|epoch|elapsed|clock|second|millis|micros|nanos|tick|^ts$")
+SUBJECT_WORDS = "s|p|u|sub|subj|subject|user|participant|patient|person|volunteer"
+SUBJECT = re.compile(rf"(?i)({SUBJECT_WORDS})[ _-]?\d+")
+TAKE = re.compile(r"(?i)(take|trial|rep|rec|recording|session)[ _-]?\d+|\d{4}-\d\d-\d\d.*")
+MOTION_SENSOR = re.compile(
+    r"(?i)[^\W_]*(accelerometer|acceleration|gyroscope|magnetometer)[^\W_]*"
+    r"|(?<![^\W_])(acc|accel|gyr|gyro|mag|gravity)(?![^\W_])"
+)
+_OTHER_SENSOR = re.compile(
+    r"(?i)e[cemo]g|eda|gsr|bvp|ppg|hr|heart.?rate|temp|gps|location|barometer|orientation"
+)
 _SPACING_OR_UNIT = re.compile(r"[\s_:#]|(?<=.)[(\[][^()\[\]]*[)\]]$")
 
 
@@ -43,6 +72,34 @@ def is_time_with_unit(name: str) -> bool:
     """As `time_ms` and `Time/s` are."""
     stem = "".join(_words(name)[:-1])
     return unit_in(name) is not None and stem in NAMES["time"] - {"step", "ds"}
+
+
+def speaks_of_time(name: str) -> bool:
+    """As `seconds_elapsed`, `millis` and `epoch (ms)` do. So may a duration that is measured."""
+    return unit_in(name) is not None or bool(_TIME_WORD.search(name))
+
+
+def is_sensor(name: str) -> bool:
+    """As `Accelerometer`, `wrist_gyro` and `ECG` are."""
+    return bool(MOTION_SENSOR.search(name) or _OTHER_SENSOR.fullmatch(name))
+
+
+def has_other_unit(name: str) -> bool:
+    """As `Energy (kWh)` has."""
+    return bool(re.search(r"[(\[].+[)\]]$", name)) and not speaks_of_time(name)
+
+
+def are_axes(names: list[str]) -> bool:
+    """Whether some of the names differ only in x, y or z, as those of one sensor's channels do."""
+    rests = [
+        {word[:at] + word[at + 1 :] for word in map(bare_name, names) for at in _places(axis, word)}
+        for axis in "xy"
+    ]
+    return bool(rests[0] & rests[1])
+
+
+def _places(letter: str, word: str) -> list[int]:
+    return [at for at in (0, len(word) - 1) if word and word[at] == letter]
 
 
 def _words(name: str) -> list[str]:

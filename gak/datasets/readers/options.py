@@ -23,26 +23,29 @@ LAYOUTS = (
     *SHAPES_OF_TABLE,
     *(shape + first for shape in SHAPES_OF_TABLE for first in ("-header", "-no-header")),
 )
-NAMED_ROLES = ("label", "id", "time", "target", "group")  # each is an option that names one column
+NAMED_ROLES = ("label", "id", "time", "target", "group", "sensor")  # each is an option too
 TABLE_OPTIONS = ("layout", *NAMED_ROLES, "skip", "drop", "channels", "date_order")
-_FORMAT_OPTIONS = (*TABLE_OPTIONS, "channels_first", "encoding")  # only some formats take these
+# Only some formats take these.
+_FORMAT_OPTIONS = (*TABLE_OPTIONS, "channels_first", "encoding", "sheet")
 
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `load`, and three more for a file that a model is to label.
+    """The options of `load`, and what else a reader may be told.
 
     classes: those that the model knows. If this is not None, the file is to be labelled.
     like: how the model's training file was read. It applies where it fits, and yields to the rest.
     training_grid: the rate of the model's training set.
+    is_trial: whether the head of the source is enough, as an answer is only being tried.
     """
 
     layout: str | None = None
     label: Column = None
-    id: Column = None
+    id: Column | Columns = None
     time: Column = None
     target: Column = None
     group: Column = None
+    sensor: Column = None
     skip: int | Sequence[int] | None = None
     drop: Columns = None
     channels: Columns = None
@@ -51,12 +54,14 @@ class Options:
     channels_first: bool | None = None
     interpolate: bool | None = None
     encoding: str | None = None
+    sheet: str | int | None = None
     names: str | None = None
     rate: float | None = None
     date_order: str | None = None
     classes: Sequence[str] | None = None
     like: Reading | None = None
     training_grid: Grid | None = None
+    is_trial: bool = False
 
     def __post_init__(self) -> None:
         if self.layout is not None and self.layout not in LAYOUTS:

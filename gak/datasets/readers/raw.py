@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gak.channels import positions_by_name
 from gak.datasets import limits
 from gak.datasets.dataset import PER_SERIES, Dataset
 from gak.datasets.errors import DataError, ask
@@ -26,11 +27,12 @@ class RawSet:
     places: how a message names each series.
     texts: each series' entry in the labels, ids, targets and groups, or "" where it has none.
     stamps, point_labels: each series' times and its points' labels, or None where it has none.
-    lines: each series' line, in a wide table.
+    files: each series' file, as its position among several.
     is_saved: whether `save` wrote the file, so that its texts mean what they say.
     history: those fields of a saved set that say how it was made, such as its `preparation`.
     plan: how the table was read. Of several tables, it is that of the last.
-    doubts: what looked wrong while the file was read.
+    doubts: what looked wrong while the file was read, but changes no result.
+    sensors, notes: as a `Reading` has them.
     """
 
     series: list[np.ndarray] = field(default_factory=list)
@@ -38,7 +40,7 @@ class RawSet:
     texts: dict[str, list[str]] = field(default_factory=lambda: {key: [] for key in PER_SERIES})
     stamps: list[Stamps | None] = field(default_factory=list)
     point_labels: list[np.ndarray | None] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
+    files: list[int] = field(default_factory=list)
     channel_names: tuple[str, ...] = ()
     name: str | None = None
     n_train: int | None = None
@@ -47,6 +49,8 @@ class RawSet:
     n_values: int = 0
     plan: Plan | None = None
     doubts: list[DataError] = field(default_factory=list)
+    sensors: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
 
     def add(self, series: np.ndarray, place: str, **texts: str) -> None:
         """Add a series of shape (length, channels), with its entry in any of the texts."""
@@ -78,23 +82,33 @@ class RawSet:
         for key, known in self.texts.items():
             known += texts.get(key) or [""] * len(series)
 
+    def within(self, file_name: str) -> "RawSet":
+        """The same, with the file's name in each series' place."""
+        return replace(self, places=[f"{place} of {file_name}" for place in self.places])
+
     def extend(self, other: "RawSet", file_name: str) -> None:
-        """Add the series of another file. Channels that have the same names are matched by them."""
+        """Add the series of another file. Channels that have names are matched by them."""
         if not other.series:
             raise DataError(f"There are no series in {file_name}.")
         series = other.series
-        ours = folded(self.channel_names)
-        theirs = folded(other.channel_names)
-        if ours != theirs and sorted(set(ours)) == sorted(theirs):
-            order = [theirs.index(name) for name in ours]
-            series = [x[:, order] for x in series]
+        if self.channel_names and other.channel_names:
+            order = positions_by_name(self.channel_names, other.channel_names)
+            if order is None or len(order) < len(other.channel_names):
+                raise DataError(
+                    f"{file_name} has the channels {', '.join(other.channel_names)}, "
+                    f"but earlier files have {', '.join(self.channel_names)}. "
+                    "Give them the same names, or take the file out."
+                )
+            series = series if order == sorted(order) else [x[:, order] for x in series]
         self.channel_names = self.channel_names or other.channel_names
         self.is_saved = other.is_saved
         self._take_history(other, file_name)
         self.plan = other.plan or self.plan
         self.doubts += other.doubts
-        places = [f"{place} of {file_name}" for place in other.places]
-        self.add_all(series, places, other.stamps, other.point_labels, **other.texts)
+        self.notes += other.notes
+        self.files += other.files
+        self.sensors = other.sensors
+        self.add_all(series, other.places, other.stamps, other.point_labels, **other.texts)
 
     def _take_history(self, other: "RawSet", file_name: str) -> None:
         """Saved sets make one set only if they went through the same steps."""
@@ -109,6 +123,7 @@ class RawSet:
             self,
             series=[self.series[at] for at in positions],
             places=[self.places[at] for at in positions],
+            files=[self.files[at] for at in positions] if self.files else [],
             stamps=[self.stamps[at] for at in positions],
             point_labels=[self.point_labels[at] for at in positions],
             texts={key: [entries[at] for at in positions] for key, entries in self.texts.items()},
@@ -190,10 +205,6 @@ class RawSet:
         if "targets" in known:
             known["targets"] = _as_targets(known["targets"], self.places)
         return known
-
-
-def folded(names: Sequence[str]) -> list[str]:
-    return [name.casefold() for name in names]
 
 
 def stack_channels(channels: list[np.ndarray], place: str) -> np.ndarray:

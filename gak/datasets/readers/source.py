@@ -21,13 +21,12 @@ _BLOCK_CHARACTERS = 2**20
 
 @dataclass(frozen=True)
 class Source:
-    """A file of `size` bytes. It `is_one_of_many` in a folder with a file for each recording."""
+    """A file of `size` bytes."""
 
     name: str
     stream: IO[bytes]
     size: int
     options: Options
-    is_one_of_many: bool = False
 
     @cached_property
     def encoding(self) -> str:

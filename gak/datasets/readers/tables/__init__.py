@@ -1,5 +1,7 @@
-"""Tables are read one way: `sniff` makes a `Plan` from the first rows, and `read_body` obeys it.
+"""Tables are read one way, in four steps, which `reader` takes in turn.
 
-`text`, `workbook` and `frame` each give the rows of one format as a `Table`. All else is the same
-for every format.
+`sniff` plans from the options, the names and the first rows. `body` reads all rows. `settle` gives
+the other columns their roles by what they hold. `series` makes series of the rows.
+
+`text`, `workbook` and `frame` each give the rows of one format as a `Table`.
 """

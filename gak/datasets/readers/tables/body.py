@@ -1,54 +1,145 @@
-"""Carries out a plan: from a table's body to series."""
+"""A table's whole body: its numbers, and the cells of the columns that describe them."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import TypeAlias
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, union_categoricals
 
-from gak.channels import numbered_channels
 from gak.datasets import limits
-from gak.datasets.errors import DataError, ask, quote, under_plan
-from gak.datasets.readers.cells import Numbers, as_cells, cell_text
-from gak.datasets.readers.names import SAVED_CHANNEL
-from gak.datasets.readers.options import Options
-from gak.datasets.readers.raw import RawSet
-from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.stretches import ENTRY_ROLES, cut_into_series
-from gak.datasets.writing import unguard
+from gak.datasets.errors import DataError
+from gak.datasets.readers.cells import Numbers, are_text, as_cells, cell_text, is_missing
+from gak.datasets.readers.tables.plan import LINES_A_FILE, UNDECIDED, Plan
 
-Cells: TypeAlias = pd.Categorical | pd.Series  # of one column
-
-_WHOLE_AS_FLOAT = re.compile(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+")
+ENTRY_ROLES = ("label", "id", "target", "group")  # a series has one entry in each
+_SAMPLED_CELLS = 400
 
 
-def read_body(plan: Plan, blocks: Iterable[pd.DataFrame], options: Options) -> RawSet:
-    """The series of a table's body, whose `blocks` are indexed by the numbers of their lines."""
-    with under_plan(plan):
-        values, rows, blanks = _read_blocks(plan, blocks)
-        if plan.layout == "wide":
-            raw = _by_row(plan, values, rows)
-        else:
-            raw = cut_into_series(np.concatenate(values), rows, blanks, plan, options)
-            raw = _with_channel_names(raw, plan) if plan.layout == "long" else _by_column(raw, plan)
-    return replace(raw, plan=plan)
+@dataclass(frozen=True)
+class Body:
+    """The rows that are not blank.
 
-
-def _read_blocks(
-    plan: Plan, blocks: Iterable[pd.DataFrame]
-) -> tuple[list[np.ndarray], pd.DataFrame, list[int]]:
-    """Part the body into values and what describes them, checking the limits on the way.
-
-    Returns each block's values, of shape (rows, channel columns); a DataFrame with each row's line
-    and a column for each other role; and the numbers of the blank lines.
+    blocks: the numbers, as arrays of shape (rows, columns). Only wide tables have several.
+    texts: by its position, each other column that is not left out. Times may keep their type.
+    lines: each row's number, of shape (rows,). blanks: the numbers of the blank rows.
+    plan: the one that it was read by.
     """
-    numbers = Numbers(plan.usual_mark)
+
+    blocks: list[np.ndarray]
+    texts: dict[int, pd.Series]
+    lines: np.ndarray
+    blanks: list[int]
+    plan: Plan
+    converter: Numbers
+    _numbers: dict[int, np.ndarray] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def files(self) -> np.ndarray:
+        """Each row's file, as its position in the plan's files."""
+        return self.lines // LINES_A_FILE
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {column: at for at, column in enumerate(self.plan.numeric())}
+
+    def numbers(self, column: int) -> np.ndarray:
+        """A column of a table that is not wide, or one of the texts, as floats of shape (rows,)."""
+        if column not in self.texts:
+            return self.blocks[0][:, self._places[column]]
+        if self.texts[column].dtype.kind in "iuf":
+            return self.texts[column].to_numpy(float)
+        if column not in self._numbers:
+            cells = self.cells(column)
+            codes = cells.cat.codes.to_numpy()
+
+            def place(code: int) -> str:
+                return self.plan.place(self.lines[np.argmax(codes == code)])
+
+            self._numbers[column] = self.converter.convert(list(cells.cat.categories), place)[codes]
+            self.converter.check_marks()
+        return self._numbers[column]
+
+    def values(self, columns: list[int]) -> np.ndarray:
+        """Several such columns, of shape (rows, columns)."""
+        if columns == self.plan.numeric():
+            return self.blocks[0]
+        return np.column_stack([self.numbers(column) for column in columns])
+
+    def cells(self, column: int) -> pd.Series:
+        """One of the texts, as a categorical of str even if it has another type."""
+        cells = self.texts[column]
+        return cells if cells.dtype == "category" else _as_texts(cells)
+
+    def codes(self, column: int) -> np.ndarray:
+        """A number from 0 for each row, which is the same for equal cells."""
+        cells = self.texts[column] if column in self.texts else self.numbers(column)
+        return pd.factorize(cells, use_na_sentinel=False)[0]
+
+    def sample(self, column: int) -> list[str]:
+        """Some cells that are not missing, from all over one of the texts."""
+        cells = self.texts[column]
+        if cells.dtype == "category":
+            cells = cells[~cells.isin(list(filter(is_missing, cells.cat.categories)))]
+        return list(map(cell_text, cells.iloc[:: len(cells) // _SAMPLED_CELLS + 1].tolist()))
+
+    def has_words(self, column: int) -> bool:
+        return column in self.texts and are_text(self.sample(column))
+
+    def key_columns(self, plan: Plan) -> list[int]:
+        """Those that tell a file's recordings apart. A group may stand on one row of each alone."""
+        groups = [each for each in plan.having("group") if not (self.cells(each) == "").any()]
+        labels = plan.having("label") if plan.label_parts_ids else []
+        return plan.having("order") or groups + labels + plan.having("id")
+
+    def recordings(self, plan: Plan) -> np.ndarray:
+        """A number from 0 for each row, which is the same for the rows of one recording."""
+        if plan.layout == "wide":
+            return np.arange(len(self))
+        return combined(self.files, *map(self.codes, self.key_columns(plan)))
+
+    def only(self, is_kept: np.ndarray) -> "Body":
+        """The body with the rows that a mask of shape (rows,) picks."""
+        masks = np.split(is_kept, np.cumsum([len(block) for block in self.blocks])[:-1])
+        return replace(
+            self,
+            blocks=[block[mask] for block, mask in zip(self.blocks, masks, strict=True)],
+            texts={column: _picked(cells, is_kept) for column, cells in self.texts.items()},
+            lines=self.lines[is_kept],
+        )
+
+
+def combined(first: np.ndarray, *others: np.ndarray) -> np.ndarray:
+    """One code for each combination of codes. They count up in the order of first appearance."""
+    codes = pd.factorize(first)[0]
+    for other in others:
+        codes = pd.factorize(codes * (other.max() + 1) + other)[0]
+    return codes
+
+
+def count_distinct(codes: np.ndarray) -> int:
+    return int(codes.max()) + 1
+
+
+def count_runs(codes: np.ndarray) -> int:
+    return int(np.sum(codes[1:] != codes[:-1])) + 1
+
+
+def _picked(cells: pd.Series, is_kept: np.ndarray) -> pd.Series:
+    cells = cells[is_kept].reset_index(drop=True)
+    return cells.cat.remove_unused_categories() if cells.dtype == "category" else cells
+
+
+def read_body(plan: Plan, blocks: Iterable[pd.DataFrame]) -> Body:
+    """Read `blocks` that are indexed by their rows' numbers, and check the limits on the way."""
+    converter = Numbers(plan.usual_mark)
     values: list[np.ndarray] = []
-    described: list[dict[str, Cells]] = []
+    described: list[dict[int, pd.Series]] = []
+    lines: list[np.ndarray] = []
     blanks: list[int] = []
     ids: set[str] = set()
     for block in blocks:
@@ -58,17 +149,24 @@ def _read_blocks(
             continue
         if blank:
             block = block.drop(blank)
-        roles = _roles_in(block, plan)
-        values.append(numbers.of_frame(block.iloc[:, roles == "channel"], plan.unit))
-        described.append(_describe_rows(block, roles, plan))
+        numeric, texts = _parted(block, plan)
+        values.append(converter.of_frame(block.iloc[:, numeric], plan.place))
+        described.append({each: _described(block.iloc[:, at], each, plan) for each, at in texts})
+        lines.append(block.index.to_numpy())
 
-        if "id" in described[-1]:
-            ids.update(pd.Categorical(described[-1]["id"]).categories.tolist())
+        for column in plan.having("id")[:1]:
+            ids.update(described[-1][column].cat.categories.tolist())
         n_series = sum(map(len, values)) if plan.layout == "wide" else len(ids)
         limits.check_counts(series=n_series, values=sum(each.size for each in values))
-    numbers.check_marks()
-    rows = {role: _joined([each[role] for each in described]) for role in described[0]}
-    return values, pd.DataFrame(rows), blanks
+    converter.check_marks()
+    return Body(
+        values if plan.layout == "wide" else [np.concatenate(values)],
+        {column: _joined([each[column] for each in described]) for column in described[0]},
+        np.concatenate(lines),
+        blanks,
+        plan,
+        converter,
+    )
 
 
 def _blank_lines(block: pd.DataFrame) -> list[int]:
@@ -77,16 +175,24 @@ def _blank_lines(block: pd.DataFrame) -> list[int]:
     return suspects.index[(as_cells(suspects) == "").all(axis=1)].tolist()
 
 
-def _roles_in(block: pd.DataFrame, plan: Plan) -> np.ndarray:
-    """The role of each column. Only wide rows without a header may be longer than the plan's."""
+def _parted(block: pd.DataFrame, plan: Plan) -> tuple[list[int], list[tuple[int, int]]]:
+    """Where the block has the numeric columns, and each other column with where it has that.
+
+    Only wide rows without a header may be longer than the plan's.
+    """
     width = block.shape[1]
+    last = len(plan.roles) - 1
+    numeric = plan.numeric()
+    others = sorted(set(range(last + 1)) - set(numeric) - set(plan.having("left out")))
+    places = {column: column for column in others}
     if plan.label_ends_row:
-        return np.array([*(plan.roles[:-1] + ("channel",) * width)[: width - 1], "label"])
-    if plan.layout == "wide" and not plan.header and plan.roles[-1] == "channel":
-        return np.array((plan.roles + ("channel",) * width)[:width])
-    if width > len(plan.roles):
+        places[last] = width - 1
+        numeric = [column for column in [*numeric, *range(last, width)] if column < width - 1]
+    elif plan.layout == "wide" and not plan.header and last in numeric:
+        numeric += range(last + 1, width)
+    elif width > last + 1:
         _check_no_more_cells(block, plan)
-    return np.array((plan.roles + ("left out",) * width)[:width])
+    return [column for column in numeric if column < width], list(places.items())
 
 
 def _check_no_more_cells(block: pd.DataFrame, plan: Plan) -> None:
@@ -96,103 +202,43 @@ def _check_no_more_cells(block: pd.DataFrame, plan: Plan) -> None:
         row = is_filled.any(axis=1).argmax()
         n_cells = n_columns + np.flatnonzero(is_filled[row])[-1] + 1
         raise DataError(
-            f"There are {n_cells} cells in {plan.unit} {block.index[row]}, "
+            f"There are {n_cells} cells in {plan.place(block.index[row])}, "
             f"but the table has {n_columns} columns."
         )
 
 
-def _describe_rows(block: pd.DataFrame, roles: np.ndarray, plan: Plan) -> dict[str, Cells]:
-    """The cells of each column that describes the rows, by its role, and each row's line."""
-    described = {}
-    for at, role in enumerate(roles.tolist()):
-        if role == "time":
-            described[role] = _times(block.iloc[:, at], plan)
-        elif role not in ("channel", "left out"):
-            described[role] = _texts(block.iloc[:, at], role, plan)
-    return described | {"line": pd.Series(block.index)}
-
-
-def _times(column: pd.Series, plan: Plan) -> Cells:
-    """Times that have a type keep it, and any others become texts."""
-    if column.dtype == object and infer_dtype(column) == "timedelta":
-        column = pd.to_timedelta(column)
-    if column.dtype.kind not in "iufmM" or "date" in plan.roles or column.hasnans:
-        return _texts(column, "time", plan)
-    return column.reset_index(drop=True)
-
-
-def _texts(column: pd.Series, role: str, plan: Plan) -> pd.Categorical:
-    """A column's cells as texts. Each distinct cell is worked out once."""
-    cells = as_cells(column) if column.dtype == object else column
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    texts = [cell_text(cell).strip() for cell in distinct.tolist()]
+def _described(cells: pd.Series, column: int, plan: Plan) -> pd.Series:
+    """What may be times keep their type, if they have one. All else becomes text."""
+    role = plan.roles[column]
+    if cells.dtype == object and infer_dtype(cells) == "timedelta":
+        cells = pd.to_timedelta(cells)
+    if role in ("time", UNDECIDED) and cells.dtype.kind in "iufmM" and not cells.hasnans:
+        return cells.reset_index(drop=True)
+    texts = _as_texts(cells)
     if role in ENTRY_ROLES:
-        texts = _as_entries(texts, role, plan)
-        longest = max(texts, key=len)
+        longest = max(texts.cat.categories, key=len)
         limit = limits.MAX_LABEL_CHARACTERS
-        if len(longest) > limit:
-            line = column.index[np.argmax(codes == texts.index(longest))]
-            raise DataError(f"The {role} of {plan.unit} {line} is over {limit} characters long.")
-    merged, categories = pd.factorize(np.array(texts, object))
-    return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object))
-
-
-def _as_entries(texts: list[str], role: str, plan: Plan) -> list[str]:
-    """Labels, ids, targets or groups, each in one spelling."""
-    is_wide = plan.layout == "wide"
-    if not (role == "id" and is_wide):
-        texts = list(map(unguard, texts))
-    if role in ("label", "group"):
-        texts = [unicodedata.normalize("NFC", text) for text in texts]
-    if role == "label" and is_wide and not plan.header:
-        texts = list(map(_without_zero_fraction, texts))
+        if len(longest.removeprefix("'")) > limit:
+            place = plan.place(cells.index[np.argmax(texts == longest)])
+            raise DataError(f"The {role} of {place} is over {limit} characters long.")
     return texts
 
 
-def _without_zero_fraction(label: str) -> str:
-    """The UCR archive writes the class 1 as 1.0000000e+00."""
-    is_whole = _WHOLE_AS_FLOAT.fullmatch(label) and float(label).is_integer()
-    return str(int(float(label))) if is_whole else label
+def _as_texts(column: pd.Series) -> pd.Series:
+    """Each distinct cell is worked out once."""
+    cells = as_cells(column) if column.dtype == object else column
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    return categorical([cell_text(cell).strip() for cell in distinct.tolist()], codes)
 
 
-def _joined(parts: list[Cells]) -> Cells:
-    if isinstance(parts[0], pd.Categorical):
-        return union_categoricals(parts)
-    return pd.concat(parts, ignore_index=True)
+def categorical(texts: list[str], codes: np.ndarray) -> pd.Series:
+    """The text that each code picks. The texts may repeat."""
+    merged, categories = pd.factorize(np.array(texts, object))
+    return pd.Series(pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object)))
 
 
-def _by_row(plan: Plan, values: list[np.ndarray], rows: pd.DataFrame) -> RawSet:
-    """A series for each row of a wide table, from blocks of shape (rows, length)."""
-    is_empty = np.concatenate([np.isnan(block).all(axis=1) for block in values])
-    if is_empty.any():
-        empty = rows["line"][is_empty].tolist()
-        cause = f"There are no values in {plan.unit} {empty[0]}."
-        raise ask(cause, "skip", [[*plan.skipped, *empty]])
-    series = [x for block in values for x in np.ascontiguousarray(block)[:, :, None]]
-    entries = {f"{role}s": rows[role].tolist() for role in ENTRY_ROLES if role in rows}
-    raw = RawSet(lines=rows["line"].tolist())
-    raw.add_all(series, [f"{plan.unit} {line}" for line in raw.lines], **entries)
-    return raw
-
-
-def _with_channel_names(raw: RawSet, plan: Plan) -> RawSet:
-    names = _channel_names(plan)
-    are_numbers = names == numbered_channels(len(names))
-    return replace(raw, channel_names=() if are_numbers else names, is_saved=plan.is_saved)
-
-
-def _by_column(long: RawSet, plan: Plan) -> RawSet:
-    """A table with a series to a column is a long one whose channels are taken apart."""
-    names = _channel_names(plan) or ("",) * long.series[0].shape[1]
-    raw = RawSet(doubts=long.doubts)
-    for channel, name in enumerate(names):
-        series = [x[:, [channel]] for x in long.series]
-        places = [f"series {quote(name) if name else channel}"] * len(series)
-        raw.add_all(series, places, long.stamps, ids=[name] * len(series))
-    return raw
-
-
-def _channel_names(plan: Plan) -> tuple[str, ...]:
-    if not plan.header:
-        return ()
-    return tuple(SAVED_CHANNEL.sub(r"\2", plan.header[at]) for at in plan.having("channel"))
+def _joined(parts: list[pd.Series]) -> pd.Series:
+    if len({str(part.dtype) for part in parts}) == 1 and parts[0].dtype != "category":
+        return pd.concat(parts, ignore_index=True)
+    texts = [part if part.dtype == "category" else _as_texts(part) for part in parts]
+    return pd.Series(union_categoricals(texts))

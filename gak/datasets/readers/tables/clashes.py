@@ -5,6 +5,7 @@ import numpy as np
 from gak.datasets.timing.spacing import at_change_of_clocks, usual_spacing
 
 _MANY_IN_A_ROW = 20
+_LEAST_RUN = 4  # rows
 _TURNS_PER_RUN = 4  # A late packet makes three, and shuffled rows fewer.
 
 
@@ -48,6 +49,19 @@ def _first_of_many_turns(times: np.ndarray, rows: np.ndarray) -> int | None:
     runs[as_filed] = np.r_[0, goes_back.cumsum()]
     turns = np.flatnonzero(np.diff(runs))
     return int(turns[0]) if len(turns) > _TURNS_PER_RUN * max(1, runs.max()) else None
+
+
+def restarts(times: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """For each row, how often its recording's clock has gone back to its start so far."""
+    order = np.argsort(owners, kind="stable")
+    times = times[order]
+    firsts = np.searchsorted(owners[order], owners[order])
+    falls = np.r_[False, np.diff(times) < 0] & (np.arange(len(times)) > firsts)
+    if falls.mean() > 1 / _LEAST_RUN:  # the rows are shuffled, or run backwards
+        return np.zeros(len(times), int)
+    has_come = np.roll(times, 1) - times[firsts]
+    is_at_start = np.abs(times - times[firsts]) <= has_come / _MANY_IN_A_ROW
+    return np.cumsum(falls & is_at_start)[np.argsort(order)]
 
 
 def wraps_around(order: np.ndarray, starts: np.ndarray) -> bool:

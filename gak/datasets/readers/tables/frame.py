@@ -12,31 +12,33 @@ from gak.datasets import limits
 from gak.datasets.errors import DataError, damaged
 from gak.datasets.readers.cells import Row, cell_text
 from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS, Options
-from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
+from gak.datasets.readers.tables.nested import nested_columns, unnested
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.sniff import read_table
 from gak.datasets.readers.tables.table import BLOCK_CELLS, Skip, Table
 
 _ROWS_AT_A_TIME = 1000
 
 
-def read_parquet(source: Source) -> RawSet:
+def open_parquet(source: Source) -> Table:
+    return open_frame(parquet_frame(source), source.options)
+
+
+def parquet_frame(source: Source) -> pd.DataFrame:
     from pyarrow import parquet
 
     with damaged("Parquet file"):
         about = parquet.read_metadata(source.stream)
-        limits.check_counts(values=about.num_rows * about.num_columns)
-        unpacked = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
+        groups = [about.row_group(at) for at in range(about.num_row_groups)]
+        chunks = [group.column(at) for group in groups for at in range(about.num_columns)]
+        limits.check_counts(values=sum(chunk.num_values for chunk in chunks))
+        unpacked = sum(group.total_byte_size for group in groups)
         limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the file")
-        if any(about.schema.column(at).max_repetition_level for at in range(about.num_columns)):
-            raise DataError("A column holds lists. Give each point a row, as pandas' explode does.")
         # As a dictionary, a text that repeats is held only once.
-        frame = pd.read_parquet(source.stream, read_dictionary=about.schema.names)
-    return read_frame(frame, source.options, source.is_one_of_many)
+        return pd.read_parquet(source.stream, read_dictionary=about.schema.names)
 
 
-def read_frame(frame: pd.DataFrame, options: Options, is_one_of_many: bool = False) -> RawSet:
+def open_frame(frame: pd.DataFrame, options: Options) -> Table:
     options.allow("a DataFrame or a Parquet file", *TABLE_OPTIONS)
     if options.has_header is False:
         raise DataError(
@@ -44,12 +46,23 @@ def read_frame(frame: pd.DataFrame, options: Options, is_one_of_many: bool = Fal
             "its columns are its header."
         )
     limits.check_counts(values=frame.size)
-    frame = _with_index_as_columns(frame)
+    frame = _with_plain_types(_with_index_as_columns(frame))
+    nested = nested_columns(frame)
+    table = FrameTable(unnested(frame, nested) if nested else frame)
+    table.keeps_order = bool(nested)
+    return table
+
+
+def with_names_of(frame: pd.DataFrame, options: Options) -> Options:
+    """As in pandas, 0 means the column named 0 where there is one."""
+
+    def by_name(key: Any) -> Any:
+        if isinstance(key, list):
+            return list(map(by_name, key))
+        return str(key) if type(key) is int and key in frame else key
+
     picking = (*NAMED_ROLES, "drop", "channels")
-    options = replace(
-        options, **{name: _by_name(getattr(options, name), frame) for name in picking}
-    )
-    return read_table(FrameTable(frame), options, "", is_one_of_many)
+    return replace(options, **{name: by_name(getattr(options, name)) for name in picking})
 
 
 class FrameTable(Table):
@@ -90,15 +103,22 @@ def _as_rows(frame: pd.DataFrame) -> list[Row]:
 
 def _with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     """An index counts as a column if it has a name of its own, or holds times."""
-    if isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex) and frame.index.name is None:
+    is_times = frame.index.dtype.kind in "mM" or isinstance(frame.index, pd.PeriodIndex)
+    if is_times and frame.index.name is None:
         frame = frame.rename_axis("time")
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         return frame.reset_index(allow_duplicates=True)
     return frame
 
 
-def _by_name(key: Any, frame: pd.DataFrame) -> Any:
-    """As in pandas, 0 means the column named 0 where there is one."""
-    if isinstance(key, list):
-        return [_by_name(each, frame) for each in key]
-    return str(key) if type(key) is int and key in frame else key
+def _with_plain_types(frame: pd.DataFrame) -> pd.DataFrame:
+    """Arrow's types become those of NumPy and pandas."""
+    typed = [at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, pd.ArrowDtype)]
+    if not typed:
+        return frame
+    import pyarrow
+
+    frame = frame.copy(deep=False)
+    for at in typed:
+        frame.isetitem(at, pyarrow.array(frame.iloc[:, at]).to_pandas().array)
+    return frame

@@ -41,6 +41,7 @@ def reading_of(options: Options, plan: Plan | None) -> Reading:
         is_ragged=plan.is_ragged,
         columns=tuple((column, header[column], plan.roles[column]) for column in sorted(kept)),
         skipped=plan.marks,
+        label_parts_ids=plan.label_parts_ids,
     )
 
 
@@ -61,6 +62,7 @@ def follow_training(plan: Plan, options: Options, like: Reading) -> tuple[Plan, 
 
     plan, settled = _give_roles(plan, options, roles, is_sibling)
     if is_sibling:
+        plan = replace(plan, label_parts_ids=plan.label_parts_ids or like.label_parts_ids)
         plan, absent = _settle_the_rest(plan, options, like, roles)
         settled |= absent
         settled["layout"] = f"{like.layout}-{'header' if plan.header else 'no-header'}"
@@ -83,7 +85,8 @@ def _give_roles(
             continue
         if role in NAMED_ROLES and getattr(options, role) is None:
             plan = plan.with_role(role, [column])
-            settled[role] = plan.keys([column])[0]
+            keys = plan.keys(plan.having(role))
+            settled[role] = keys if len(keys) > 1 else keys[0]
         elif role in NAMED_ROLES:  # the caller names another column, or none
             if plan.header:
                 left_out.append(column)
@@ -123,6 +126,8 @@ def _settle_the_rest(
     if is_complete and values and options.channels is None and not plan.is_saved:
         plan = plan.with_role("channel", values)
         settled["channels"] = ()  # there are no others
+    elif like.layout == "long" and options.channels is None:
+        plan = plan.with_role("channel", [each for each in values if roles.get(each) == "channel"])
     return plan, settled
 
 

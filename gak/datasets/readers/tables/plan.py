@@ -6,13 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gak.datasets.errors import DataError, ask, quote
-from gak.datasets.readers.cells import Row
-from gak.datasets.readers.names import SAVED_CHANNEL, bare_name, stem_of
-from gak.datasets.readers.options import Column
+import numpy as np
 
-ROLES = ("channel", "label", "target", "id", "time", "group", "left out")
+from gak.datasets.errors import Answer, DataError, ask, question, quote
+from gak.datasets.readers.cells import Row, as_number
+from gak.datasets.readers.names import CHANNEL_STEM, SAVED_CHANNEL, bare_name, stem_of
+from gak.datasets.readers.options import Column, Options, as_list
+
+ROLES = ("channel", "label", "target", "id", "time", "group", "sensor", "left out")
 UNDECIDED = ""
+LINES_A_FILE = 10**10  # the rows of a stack of files are numbered on from a multiple of this
 _MAX_TITLES = 12
 
 
@@ -31,12 +34,17 @@ class Plan:
         those that only a saved set has, such as "order".
     skipped: the numbers of the lines that are neither the header nor the body.
     label_ends_row: whether rows of unequal length end in the label, which then has no one column.
+    label_parts_ids: whether one id with two labels is two series.
+    keeps_order: whether a long table's series stay in its order, and are not sorted by id.
     usual_mark: the decimal mark that goes with the format.
     unit, first: whether messages count lines or rows, and from which number.
 
     head: the first rows of the body.
     names, stems: the header's names as `bare_name` and `stem_of` give them.
     marks: what a `Reading` keeps of the lines that the option `skip` took out.
+    as_text: the undecided columns whose cells are kept as they are, and not made numbers.
+    files: the names of the files, where several make the table.
+    notes: a sentence on each thing that a rule left out.
     """
 
     layout: str = UNDECIDED
@@ -44,6 +52,8 @@ class Plan:
     roles: tuple[str, ...] = ()
     skipped: tuple[int, ...] = ()
     label_ends_row: bool = False
+    label_parts_ids: bool = False
+    keeps_order: bool = False
     usual_mark: str = "."
     unit: str = "line"
     first: int = 1
@@ -52,6 +62,9 @@ class Plan:
     names: tuple[str, ...] = _evidence()
     stems: tuple[str, ...] = _evidence()
     marks: tuple[tuple[int, int, int], ...] = _evidence()
+    as_text: tuple[int, ...] = _evidence()
+    files: tuple[str, ...] = _evidence()
+    notes: tuple[str, ...] = _evidence()
 
     # Plans that follow from this one
 
@@ -72,13 +85,23 @@ class Plan:
         """The plan in which the columns have the role. Most roles are for only one column."""
         if not columns:
             return self
-        if len(columns) > 1 and role not in ("channel", "left out", UNDECIDED):
+        if len(columns) > 1 and role not in ("channel", "id", "left out", UNDECIDED):
             cause = f"The {role} could be {self.title(columns[0])} or {self.title(columns[1])}."
-            raise self.ask(cause, role, self.keys(columns))
+            raise self.ask(cause, role, [*self.keys(columns), False])
         roles = list(self.roles)
         for column in columns:
             roles[column] = role
         return replace(self, roles=tuple(roles))
+
+    def leaving_out(self, columns: Sequence[int], reason: str) -> "Plan":
+        """The plan without these columns, and with a note that gives the reason."""
+        if not columns:
+            return self
+        note = f"Left out {self.titles(columns)}: {reason}."
+        return self.with_role("left out", columns).noting(note)
+
+    def noting(self, note: str) -> "Plan":
+        return replace(self, notes=(*self.notes, note))
 
     # Its columns
 
@@ -87,6 +110,19 @@ class Plan:
 
     def undecided(self) -> list[int]:
         return self.having(UNDECIDED)
+
+    def numeric(self) -> list[int]:
+        """The columns whose cells become numbers as they are read."""
+        as_text = set(self.as_text)
+        return [column for column in self.having("channel", UNDECIDED) if column not in as_text]
+
+    def written(self, column: int) -> str:
+        """A column's name, or "" in a table without a header."""
+        return self.header[column] if self.header else ""
+
+    def name(self, column: int) -> str:
+        """The same as `bare_name` gives it."""
+        return self.names[column] if self.header else ""
 
     def named(self, names: set[str]) -> list[int]:
         """The undecided columns that have one of these bare names."""
@@ -99,7 +135,8 @@ class Plan:
         if not values:
             return ""
         stem, count = Counter(self.stems[column] for column in values).most_common(1)[0]
-        return stem if "#" in stem and count > len(values) / 2 else ""
+        is_of_steps = "#" in stem and not CHANNEL_STEM.fullmatch(stem)
+        return stem if is_of_steps and count > len(values) / 2 else ""
 
     def find(self, key: Column) -> list[int]:
         """The columns that an option's value picks: by name, or else by position."""
@@ -120,7 +157,7 @@ class Plan:
         counts = Counter(self.header)
 
         def key(column: int) -> Column:
-            name = self.header[column] if self.header else ""
+            name = self.written(column)
             if name and counts[name] == 1:
                 return name
             return -1 if self.label_ends_row and column == len(self.roles) - 1 else column
@@ -130,7 +167,7 @@ class Plan:
     @property
     def is_saved(self) -> bool:
         """Whether `Dataset.save` wrote the table."""
-        return "channel#" in self.stems
+        return ",id,time,channel#," in f",{','.join(self.stems)},"
 
     # Its first rows
 
@@ -146,13 +183,17 @@ class Plan:
             rows = tuple(row.padded(len(self.roles), ends_in_label=True) for row in rows)
         return [row.cell(column) for row in rows]
 
+    def numbers(self, column: int) -> np.ndarray:
+        """The same as floats, with NaN for any other cell."""
+        return np.array([as_number(cell) for cell in self.cells(column)], float)
+
     def row_ends(self) -> list[str]:
         return [row.cell(-1) for row in self.head]
 
     def ids(self) -> list[str]:
-        """Each row's id, which is "" in a table that has none."""
-        columns = self.having("id")
-        return self.cells(columns[0]) if columns else [""] * len(self.head)
+        """Each row's id with its group, which is "" in a table that has neither."""
+        columns = [self.cells(column) for column in self.having("id", "group")]
+        return list(map("\t".join, zip(*columns, strict=True))) or [""] * len(self.head)
 
     def repeats(self, column: int) -> bool:
         """Whether some cell comes twice in the column."""
@@ -162,8 +203,28 @@ class Plan:
 
     def title(self, column: int) -> str:
         """How a message names a column."""
-        name = self.header[column] if self.header else ""
+        name = self.written(column)
         return f"column {quote(name) if name else column + 1}"
+
+    def titles(self, columns: Sequence[int]) -> str:
+        titles = [self.title(column).removeprefix("column ") for column in columns]
+        return f"{'columns' if len(titles) > 1 else 'column'} {_listed(titles)}"
+
+    def place(self, number: int) -> str:
+        """How a message names a row."""
+        file, line = divmod(int(number), LINES_A_FILE)
+        return f"{self.unit} {line}" + (f" of {self.files[file]}" if self.files else "")
+
+    def question(self, cause: str, answers: Iterable[Answer]) -> DataError:
+        return question(cause, answers, self)
+
+    def answers(self, column: int, *roles: str) -> list[Answer]:
+        """Those that give a column each of these roles."""
+        return [Answer(role, self.keys([column])[0]) for role in roles]
+
+    def answer_to_drop(self, columns: Sequence[int], options: Options) -> Answer:
+        dropped = [key for key in as_list(options.drop) if key is not False]
+        return Answer("drop", dropped + self.keys(columns))
 
     def ask(self, cause: str, option: str, choices: Iterable[object]) -> DataError:
         """A question about this plan, which one of the choices for the option answers."""
@@ -177,12 +238,15 @@ class Plan:
             "layout": f"{self.layout or 'undecided'}, {header}",
         }
         for role in dict.fromkeys(self.roles):
-            titles = [self.title(column).removeprefix("column ") for column in self.having(role)]
-            noun = "columns" if len(titles) > 1 else "column"
-            if len(titles) > _MAX_TITLES:
-                titles = [*titles[:2], "…", f"{titles[-1]} ({len(titles):,} in all)"]
-            facts[f"{role or 'undecided'} {noun}"] = ", ".join(titles)
+            noun, titles = self.titles(self.having(role)).split(" ", 1)
+            facts[f"{role or 'undecided'} {noun}"] = titles
         return facts
+
+
+def _listed(titles: list[str]) -> str:
+    if len(titles) > _MAX_TITLES:
+        titles = [*titles[:2], "…", f"{titles[-1]} ({len(titles):,} in all)"]
+    return ", ".join(titles)
 
 
 def as_ranges(numbers: Iterable[int]) -> str:

@@ -1,4 +1,4 @@
-"""Makes a table's plan: from the options, then the names, then the cells. In doubt, it asks.
+"""Makes a table's first plan, from the options, the names and the first rows.
 
 Each rule takes a plan and returns one that has decided more. A rule that cannot decide raises a
 question, which carries the plan so far.
@@ -8,33 +8,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from gak.context import part
 from gak.datasets.errors import DataError
+from gak.datasets.readers.cells import are_text, is_missing
+from gak.datasets.readers.names import ALSO_MEASUREMENTS, CLASS_NAMES, NAMES
 from gak.datasets.readers.options import Options
-from gak.datasets.readers.raw import RawSet
-from gak.datasets.readers.tables import long, roles, wide
-from gak.datasets.readers.tables.body import read_body
+from gak.datasets.readers.tables import roles, wide
+from gak.datasets.readers.tables.clocks import may_be_clock
 from gak.datasets.readers.tables.header import find_header
 from gak.datasets.readers.tables.layout import guess_layout
 from gak.datasets.readers.tables.like import follow_training
 from gak.datasets.readers.tables.plan import Plan
+from gak.datasets.readers.tables.roles import SAMPLED_ROWS
 from gak.datasets.readers.tables.skips import marks_of_skipped, with_remembered_skips
 from gak.datasets.readers.tables.table import Skip, Table
 
 
-def read_table(
-    table: Table, options: Options, file_name: str, is_one_of_many: bool = False
-) -> RawSet:
-    """Make the table's plan, and carry it out."""
-    with part(0, 0):
-        plan = sniff(table, options, file_name, is_one_of_many or options.in_stretches)
-    return read_body(plan, table.blocks(plan), options)
+def sniff(table: Table, options: Options, is_recording: bool) -> tuple[Plan, Options]:
+    """The plan with the layout and the named roles, and the options with what is remembered.
 
-
-def sniff(table: Table, options: Options, file_name: str, is_recording: bool) -> Plan:
-    """The plan for a table, from its first rows.
-
-    A table that `is_recording` likely has a time point to a row, and needs no id and no time.
+    A table that `is_recording` likely has a time point to a row.
     """
     options = with_remembered_skips(table, options)
     plan = _find_body(table, options, is_recording)
@@ -42,25 +34,19 @@ def sniff(table: Table, options: Options, file_name: str, is_recording: bool) ->
         plan = roles.from_options(plan, options)
         plan, options = follow_training(plan, options, options.like)
 
-    plan = wide.find_label_at_row_ends(plan, options, file_name)
+    plan = wide.find_label_at_row_ends(plan, options, table.name)
     plan = roles.from_options(plan, options)
     plan = roles.from_names(plan, options)
 
     plan = replace(plan, layout=options.shape or guess_layout(plan, options, is_recording))
     if plan.layout == "wide":
         plan = wide.without_time(plan, options)
-    else:
-        long.check_keys(plan, options, is_recording)
-        plan = long.without_row_numbers(plan, options)
-        long.check_time(plan, options)
-
+        plan = wide.find_label_of_ucr(plan, options, table.name)
+    if plan.layout == "columns" and plan.having("label", "id", "target", "group", "sensor"):
+        cause = "A label, id, target, group or sensor does not apply with a series to a column."
+        raise DataError(cause, plan=plan)
     plan = roles.leave_out_by_name(plan)
-    plan = roles.from_texts(plan, options, table.numeric)
-    if plan.layout == "wide" and options.channels is None and plan.undecided():
-        plan = wide.find_numeric_label(plan, options, file_name)
-        wide.check_steps(plan, options)
-    plan = roles.rest_as_channels(plan, options)
-    return roles.tell_target_from_label(plan, options)
+    return _with_texts(plan, options, table.numeric), options
 
 
 def _find_body(table: Table, options: Options, is_recording: bool) -> Plan:
@@ -68,6 +54,7 @@ def _find_body(table: Table, options: Options, is_recording: bool) -> Plan:
     skip = Skip.given(options, table.first)
     plan = Plan(
         usual_mark=table.usual_mark,
+        keeps_order=table.keeps_order,
         unit=table.unit,
         first=table.first,
         head=tuple(table.head(skip)),
@@ -82,3 +69,26 @@ def _find_body(table: Table, options: Options, is_recording: bool) -> Plan:
     if not plan.head:
         raise DataError("There are no rows of numbers.", plan=plan)
     return plan
+
+
+def _with_texts(plan: Plan, options: Options, numeric: frozenset[int]) -> Plan:
+    """Mark the undecided columns that may be no values. The `numeric` ones hold no words."""
+    may_describe = set(wide.apart_from_steps(plan) if plan.layout == "wide" else plan.undecided())
+    telling_names = CLASS_NAMES | (NAMES["time"] - ALSO_MEASUREMENTS)
+    ids = np.unique(plan.ids(), return_inverse=True)[1]
+
+    def may_be_no_values(column: int) -> bool:
+        if column not in numeric and are_text(plan.cells(column, SAMPLED_ROWS)):
+            return True
+        if column not in may_describe:
+            return False
+        if plan.name(column) in telling_names or all(map(is_missing, plan.cells(column))):
+            return True
+        return plan.layout != "wide" and may_be_clock(
+            plan.numbers(column), ids, plan.written(column)
+        )
+
+    plan = replace(plan, as_text=tuple(filter(may_be_no_values, plan.undecided())))
+    if options.channels is None:
+        return plan
+    return plan.with_role("left out", sorted(set(plan.undecided()) - set(plan.as_text)))

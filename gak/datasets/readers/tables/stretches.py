@@ -4,27 +4,37 @@ A recording is the rows of one id. It becomes one series, or else one for each s
 between two changes of label or blank lines. A whole recording may have a label for each point.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gak.datasets.errors import DataError, ask, damaged, quote
-from gak.datasets.readers.cells import is_missing, natural_order
-from gak.datasets.readers.names import unit_in
+from gak.datasets.errors import Answer, DataError, ask, damaged, question, quote
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.raw import RawSet
-from gak.datasets.readers.stamps import Hints, Stamps, read_stamps, recurs
-from gak.datasets.readers.tables.clashes import first_clash, wraps_around
+from gak.datasets.readers.stamps import Stamps, recurs
+from gak.datasets.readers.tables.body import ENTRY_ROLES
+from gak.datasets.readers.tables.clashes import first_clash, restarts, wraps_around
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.recipe import Recipe
-from gak.datasets.timing.units import DATES, NUMBERS, SECONDS
 
-ENTRY_ROLES = ("label", "id", "target", "group")  # a series has one entry in each
+
+class Recordings(NamedTuple):
+    """Each one's name and file, and the position among them of each row's, of shape (rows,)."""
+
+    names: list[str]
+    files: list[int]
+    owners: np.ndarray
 
 
 def cut_into_series(
-    points: np.ndarray, rows: pd.DataFrame, blanks: list[int], plan: Plan, options: Options
+    points: np.ndarray,
+    rows: pd.DataFrame,
+    stamps: Stamps | None,
+    recordings: Recordings,
+    blanks: list[int],
+    plan: Plan,
+    options: Options,
 ) -> RawSet:
     """Sort the points into series.
 
@@ -32,49 +42,53 @@ def cut_into_series(
     rows: each point's line, and a column for each role that describes it.
     blanks: the numbers of the blank lines.
     """
-    key = next((role for role in ("order", "id") if role in rows), None)
-    _check_filled(rows, key, plan)
-    names, owners = _recordings(rows, key, keeps_order=options.is_to_label)
+    names, files, owners = recordings
     is_cut = options.in_stretches and not options.labels_whole_recordings
     labels_points = not is_cut and "label" in rows and _has_several(rows["label"], owners)
     may_change = options.in_stretches or options.is_to_label
+    has_own_ids = bool(plan.having("order"))
     entries = {
-        role: _on_every_row(rows, role, names, owners, plan, may_change)
+        role: _on_every_row(rows, role, recordings, plan, may_change)
         for role in ENTRY_ROLES
-        if role in rows and role != key and not (role == "label" and labels_points)
+        if role in rows and (role != "id" or has_own_ids)
+        if not (role == "label" and labels_points)
     }
     paragraphs = _paragraphs(rows, blanks)
+    is_parted = "id" not in rows and _changes_within(pd.Series(paragraphs), owners)
+    times = rows["line"].to_numpy() if stamps is None else stamps.times
 
     marks = [owners]
     if is_cut:
         marks += [*(texts.cat.codes for texts in entries.values()), paragraphs]
+        marks.append(restarts(times, owners))
     elif options.is_to_label:
         entries = {
             role: each for role, each in entries.items() if not _changes_within(each, owners)
         }
-        if options.in_stretches and key is None:  # nothing else tells the recordings apart
-            marks.append(paragraphs)
-    stamps = _stamps(rows, owners, plan, options)
-    times = rows["line"].to_numpy() if stamps is None else stamps.times
+        if options.in_stretches and "id" not in rows:  # nothing else tells the recordings apart
+            marks += [paragraphs, restarts(times, owners)]
+    elif is_parted and stamps is None and options.id is None:
+        cause = "Blank lines part the rows. Is each part a series, or are all one (no id)?"
+        raise question(cause, [Answer("window", "runs"), Answer("id", False)])
+
     order, starts = _in_order(np.column_stack(marks), times)
     firsts = order[starts]
-    recordings = [names[at] for at in owners[firsts]]
     members = np.split(order, starts[1:])  # each series' rows
+    texts = {f"{role}s": each.iloc[firsts].tolist() for role, each in entries.items()}
+    texts.setdefault("ids", [names[at] for at in owners[firsts]])
+    if len(starts) > len(names):
+        texts = _as_runs(texts, owners[firsts])
+    raw = RawSet(history=_saved_history(rows), files=[files[at] for at in owners[firsts]])
+    places = [_place(*each, plan) for each in zip(texts["ids"], raw.files, strict=True)]
+
     if stamps and "clock" not in rows:
-        may_restart = labels_points or (not is_cut and bool(paragraphs.any()))
-        _check_for_clashes(points, rows, stamps, recordings, members, may_restart)
+        _check_for_clashes(points, rows, stamps, places, members, is_cut)
         _check_for_midnight(rows, order, starts)
         if plan.is_saved and all((times[each] == np.arange(len(each))).all() for each in members):
             stamps = None  # a set without times is saved with its points' positions
-
-    texts = {f"{role}s": each.iloc[firsts].tolist() for role, each in entries.items()}
-    texts.setdefault("ids", recordings)
-    if len(starts) > len(names):
-        texts = _as_runs(texts, owners[firsts])
-    raw = RawSet(history=_saved_history(rows))
     raw.add_all(
         [points[each] for each in members],
-        [f"series {quote(id or '1')}" for id in texts["ids"]],
+        places,
         stamps and [stamps.at(each) for each in members],
         [*np.split(_as_array(rows["label"])[order], starts[1:])] if labels_points else None,
         **texts,
@@ -86,15 +100,14 @@ def cut_into_series(
             "given. Each stretch can get an answer of its own."
         )
         raw.doubts.append(ask(cause, "window", ["runs"]))
-    if options.in_stretches:
-        return raw if options.is_to_label else _without_unlabelled(raw)
-    if key is None and paragraphs.any():
-        cause = (
-            f"Blank lines part the rows into {paragraphs[-1] + 1} stretches, "
-            "but they were read as one series."
-        )
-        raw.doubts.append(ask(cause, "window", ["runs"]))
-    return raw
+    return _without_unlabelled(raw) if options.in_stretches and not options.is_to_label else raw
+
+
+def _place(id: str, file: int, plan: Plan) -> str:
+    """How a message names a series."""
+    if not plan.files:
+        return f"series {quote(id or '1')}"
+    return f"series {quote(id)} of {plan.files[file]}" if id else plan.files[file]
 
 
 def _changes_within(texts: pd.Series, owners: np.ndarray) -> bool:
@@ -111,34 +124,6 @@ def _as_array(texts: pd.Series) -> np.ndarray:
     return np.asarray(texts.cat.categories, str)[texts.cat.codes]
 
 
-def _check_filled(rows: pd.DataFrame, key: str | None, plan: Plan) -> None:
-    blanks = {key: [""]} if key else {}
-    if "time" in rows and rows["time"].dtype == "category":
-        blanks["time"] = list(filter(is_missing, rows["time"].cat.categories))
-    for role, texts in blanks.items():
-        is_blank = rows[role].isin(texts)
-        if is_blank.any():
-            line = rows["line"][is_blank.argmax()]
-            raise DataError(f"There is no {role} in {plan.unit} {line}.")
-
-
-def _stamps(rows: pd.DataFrame, owners: np.ndarray, plan: Plan, options: Options) -> Stamps | None:
-    """The rows' times, if the table has any."""
-    if "time" not in rows:
-        return None
-    column = rows["time"]
-    if "date" in rows:
-        dates = rows["date"].astype(str).str.removesuffix(" 00:00:00")  # as a workbook has them
-        column = dates + " " + column.astype(str)
-    unit = unit_in(plan.header[plan.having("time")[0]]) if plan.header else None
-    if "clock" in rows:
-        unit = {SECONDS: 1, NUMBERS: 0, DATES: None}.get(rows["clock"][0])
-    usual_order = options.like.date_order if options.like else None
-    hints = Hints(plan.usual_mark, unit, options.date_order, usual_order)
-    stamps = read_stamps(column, owners, hints)
-    return stamps._replace(clock=SECONDS) if unit and "clock" in rows else stamps
-
-
 def _saved_history(rows: pd.DataFrame) -> dict[str, Any]:
     """How a saved set was made. Its recipe is on one of its rows."""
     texts = [text for text in rows["recipe"].cat.categories if text] if "recipe" in rows else []
@@ -148,27 +133,11 @@ def _saved_history(rows: pd.DataFrame) -> dict[str, Any]:
         return Recipe.from_json(texts[0]).as_fields()
 
 
-def _recordings(
-    rows: pd.DataFrame, key: str | None, keeps_order: bool
-) -> tuple[list[str], np.ndarray]:
-    """The recordings' names, and the position among them of each row's, of shape (rows,)."""
-    if key is None:
-        return [""], np.zeros(len(rows), int)
-    names = list(rows[key].cat.categories)
-    if not keeps_order:
-        names.sort(key=natural_order)
-    return names, rows[key].cat.reorder_categories(names).cat.codes.to_numpy(int)
-
-
 def _on_every_row(
-    rows: pd.DataFrame,
-    role: str,
-    names: list[str],
-    owners: np.ndarray,
-    plan: Plan,
-    may_change: bool,
+    rows: pd.DataFrame, role: str, recordings: Recordings, plan: Plan, may_change: bool
 ) -> pd.Series:
     """A role's text for every row. The file may give a recording's on one row, or on all."""
+    names, _, owners = recordings
     texts = rows[role]
     given = np.flatnonzero(texts != "")
     if may_change and len(given) > len(set(owners[given])):
@@ -186,7 +155,7 @@ def _on_every_row(
         cause = (
             f"Series {quote(names[owners[row]] or '1')} has two {role}s: "
             f"{quote(texts[telling_row[owners[row]]])} and, "
-            f"in {plan.unit} {rows['line'][row]}, {quote(texts[row])}. "
+            f"in {plan.place(rows['line'][row])}, {quote(texts[row])}. "
             "A recording can be cut where that changes, or into windows."
         )
         raise ask(cause, "window", ["runs"])
@@ -223,23 +192,29 @@ def _check_for_clashes(
     points: np.ndarray,
     rows: pd.DataFrame,
     stamps: Stamps,
-    ids: list[str],
+    places: list[str],
     members: list[np.ndarray],
-    may_restart: bool,
+    is_cut: bool,
 ) -> None:
-    """With `may_restart`, the clock may start again at each new label or blank line."""
-    for id, own in zip(ids, members, strict=True):
+    for place, own in zip(places, members, strict=True):
         at = first_clash(stamps.times[own], own, points[own], stamps.clock)
         if at is None:
             continue
         stamp = quote(str(rows["time"][own[at]]))
         is_repeat = stamps.times[own[at]] == stamps.times[own[at + 1]]
-        fault = f"has two rows for the time {stamp}" if is_repeat else f"passes {stamp} twice"
-        cause = f"Series {quote(id or '1')} {fault}, and seems to be several."
-        if may_restart:
-            raise ask(f"{cause} Each stretch can be a series.", "window", ["runs"])
-        cure = "Give each channel a column, name the id, or keep the rows' order."
-        raise ask(f"{cause} {cure}", "time", [False])
+        fault = f"two rows for the time {stamp}" if is_repeat else f"the time {stamp} twice"
+        cause = f"There {'are' if is_repeat else 'is'} {fault} in {place}"
+        steps = np.diff(stamps.times[np.sort(own)])
+        if (steps >= 0).all() or (steps <= 0).all():
+            cause += (
+                ". If it seems to be several series or sensors, add a column that says which. "
+                "If the clock is only too coarse, keep the rows' order."
+            )
+            raise ask(cause, "time", [False])
+        cause += ", so it seems to be several series. Give them an id"
+        if is_cut:
+            raise DataError(f"{cause}.")
+        raise ask(f"{cause}, or take each stretch as one.", "window", ["runs"])
 
 
 def _check_for_midnight(rows: pd.DataFrame, order: np.ndarray, starts: np.ndarray) -> None:

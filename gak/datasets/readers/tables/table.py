@@ -1,7 +1,7 @@
 """What the formats of a table have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from gak.datasets.readers.cells import Row
 from gak.datasets.readers.options import Options, as_list
-from gak.datasets.readers.tables.plan import Plan
+from gak.datasets.readers.tables.plan import LINES_A_FILE, Plan
 
 BLOCK_CELLS = 100_000
 _LEAST_HEAD_ROWS = 20
@@ -47,12 +47,16 @@ class Skip:
 class Table(ABC):
     """The rows of a file or a DataFrame, before anything is known of what they mean."""
 
+    name = ""  # of its file
     unit = "row"  # what messages count
     first = 1  # the number of the first row
     usual_mark = "."  # the decimal mark that goes with the format
     header: tuple[str, ...] | None = None  # where the format keeps it apart from the rows
     height = 0  # the number of rows, where the format states it
     numeric: frozenset[int] = frozenset()  # the columns that are known to hold no text
+    dialect: Hashable = None  # what files must share to be read as one
+    keeps_order = False  # whether its series stay in its order, whatever their ids
+    notes: Sequence[str] = ()  # on what of the file is no part of the table
 
     @abstractmethod
     def rows(self, skip: Skip) -> Iterator[Row]:
@@ -65,6 +69,14 @@ class Table(ABC):
     @abstractmethod
     def blocks(self, plan: Plan) -> Iterator[pd.DataFrame]:
         """The whole body, in DataFrames that are indexed by the rows' numbers."""
+
+    def blocks_of(
+        self, tables: Iterable[tuple[int, "Table"]], plan: Plan
+    ) -> Iterator[pd.DataFrame]:
+        """The same for a stack of tables like this one, each of which has a position."""
+        for position, table in tables:
+            for block in table.blocks(plan):
+                yield block.set_axis(block.index + position * LINES_A_FILE)
 
     def head(self, skip: Skip) -> Iterator[Row]:
         """The first rows that are not blank: up to 2,000, and fewer if they are wide."""
@@ -97,8 +109,7 @@ def _least_width(plan: Plan) -> int:
     """The rows of a wide table need only pass the columns that describe them."""
     if plan.layout != "wide":
         return len(plan.roles)
-    roles = plan.roles[:-1] if plan.label_ends_row else plan.roles
-    describing = [column for column, role in enumerate(roles) if role != "channel"]
+    describing = set(range(len(plan.roles) - plan.label_ends_row)) - set(plan.numeric())
     return max(describing, default=-1) + 2
 
 

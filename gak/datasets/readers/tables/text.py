@@ -11,15 +11,14 @@ import numpy as np
 import pandas as pd
 
 from gak.context import part
-from gak.datasets.errors import DataError
+from gak.datasets.errors import DataError, located
 from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.cells import Row, as_number
 from gak.datasets.readers.options import TABLE_OPTIONS
 from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
-from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.sniff import read_table
-from gak.datasets.readers.tables.table import Skip, Table, padded_blocks
+from gak.datasets.readers.tables.plan import LINES_A_FILE, Plan
+from gak.datasets.readers.tables.table import BLOCK_CELLS, Skip, Table, padded_blocks
 from gak.datasets.readers.ts import read_ts
 
 _TAGS = ("@problemname", "@relation", "@data", "@timestamps", "@classlabel")
@@ -32,16 +31,20 @@ _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
 _EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
-def read_text(source: Source) -> RawSet:
-    """Read a table, or a .ts or ARFF file that has the suffix of one."""
+def open_text(source: Source) -> Table | None:
+    """None for a .ts or ARFF file that has the suffix of a table."""
     sample = _first_lines(source)
     opening = next((line for line in sample if line and line[0] not in "#%"), "")
     if opening.lower().startswith(_TAGS):
-        is_arff = "@relation" in " ".join(sample).lower()
-        return read_arff(source) if is_arff else read_ts(source)
+        return None
     source.options.allow("a table", *TABLE_OPTIONS, "encoding")
-    table = TextTable(source, sample)
-    return read_table(table, source.options, source.name, source.is_one_of_many)
+    return TextTable(source, sample)
+
+
+def read_tagged(source: Source) -> RawSet:
+    """Read such a file."""
+    is_arff = "@relation" in " ".join(_first_lines(source)).lower()
+    return read_arff(source) if is_arff else read_ts(source)
 
 
 class TextTable(Table):
@@ -51,14 +54,16 @@ class TextTable(Table):
 
     def __init__(self, source: Source, sample: list[str]) -> None:
         self.source = source
+        self.name = source.name
         is_saved = bool(sample) and ",time,channel_1" in sample[0]
         self.separator = "," if is_saved else _guess_separator(sample)
         self.usual_mark = "," if self.separator == ";" else "."
         self.ending = "" if is_saved else _guess_ending(sample, self.separator)
+        self.dialect = (self.separator, self.ending)
 
     def rows(self, skip: Skip) -> Iterator[Row]:
         for numbers, lines in self._lines(skip):
-            yield from self._split(numbers, lines, strict=False)
+            yield from self._split(numbers, lines, None)
 
     def rows_at(self, numbers: Sequence[int]) -> list[Row]:
         wanted = set(numbers)
@@ -69,13 +74,35 @@ class TextTable(Table):
         for numbers, lines in self._lines(Skip.planned(plan)):
             yield from self._parse(numbers, lines, plan)
 
+    def blocks_of(self, tables: Iterable[tuple[int, Table]], plan: Plan) -> Iterator[pd.DataFrame]:
+        """Small files are parsed together, as each call of pandas has its price."""
+        skip = Skip.planned(plan)
+        numbers: list[np.ndarray] = []
+        lines: list[str] = []
+        for position, table in tables:
+            assert isinstance(table, TextTable)
+            with located(plan.files[position]):
+                for own_numbers, own_lines in table._lines(skip):
+                    numbers.append(own_numbers + position * LINES_A_FILE)
+                    lines += own_lines
+                    if lines and not lines[-1].endswith(("\n", "\r")):
+                        lines[-1] += "\n"
+                    if len(lines) * len(plan.roles) > BLOCK_CELLS:
+                        yield from self._parse(np.concatenate(numbers), lines, plan)
+                        numbers, lines = [], []
+        if lines:
+            yield from self._parse(np.concatenate(numbers), lines, plan)
+
     def _lines(self, skip: Skip) -> Iterator[tuple[np.ndarray, list[str]]]:
         for numbers, lines in _numbered_blocks(self.source, skip):
             if self.ending:
                 lines = [line.lstrip(" \t").rstrip(self.ending) + "\n" for line in lines]
             yield numbers, lines
 
-    def _split(self, numbers: np.ndarray, lines: list[str], strict: bool) -> Iterator[Row]:
+    def _split(self, numbers: np.ndarray, lines: list[str], plan: Plan | None) -> Iterator[Row]:
+        """Without a plan the lines may be titles, whose quotes need not be closed."""
+        strict = plan is not None
+        place = (plan or Plan()).place
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
         at = 0
         try:
@@ -83,9 +110,8 @@ class TextTable(Table):
                 yield Row(int(numbers[at]), cells)
                 at = reader.line_num
         except csv.Error as error:
-            raise DataError(
-                f"Line {numbers[at]} cannot be split into cells ({error}). Check its quotes."
-            ) from None
+            cause = f"The cells of {place(numbers[at])} cannot be split ({error})."
+            raise DataError(f"{cause} Check its quotes.") from None
 
     def _split_roughly(self, line: str) -> list[str]:
         """Split at every separator, as a title's quotes need not be closed."""
@@ -100,11 +126,11 @@ class TextTable(Table):
                 frame = self._parse_rectangle(lines, plan)
                 if frame.shape == (len(lines), width):
                     return [frame.set_axis(numbers)]
-        return padded_blocks(self._split(numbers, lines, strict=True), plan)
+        return padded_blocks(self._split(numbers, lines, plan), plan)
 
     def _parse_rectangle(self, lines: list[str], plan: Plan) -> pd.DataFrame:
         # Beside decimal commas a point may separate thousands, so those cells stay text.
-        numeric = plan.having("channel") if plan.usual_mark == "." else []
+        numeric = plan.numeric() if plan.usual_mark == "." else []
         texts = set(range(len(plan.roles))) - set(numeric)
         return pd.read_csv(
             io.StringIO("".join(lines), newline=""),
@@ -152,8 +178,18 @@ def _guess_separator(sample: list[str]) -> str:
 
     def count_numbers(separator: str) -> int:
         rows = (next(csv.reader([line[:2000]], delimiter=separator)) for line in sample)
-        return sum(as_number(cell) is not None for cells in rows for cell in cells)
+        cells = list(chain.from_iterable(rows))
+        texts = [cell for cell in cells if as_number(cell) is None]
+        # Spaces also part a date such as Nov 14 2023, and then leave other separators unused.
+        unsplit = [text for text in texts if separator == " " and re.search(r"[,;|]\W?\d", text)]
+        return len(cells) - len(texts) - 3 * len(unsplit)
 
+    text = "".join(sample)
+    present = [separator for separator in _SEPARATORS if separator in text]
+    if len(present) == 1 and present[0] in "\t;|":
+        return present[0]
+    if present == [","] and all(line.count(",") > 1 for line in sample):
+        return ","
     return max(_SEPARATORS, key=count_numbers)
 
 

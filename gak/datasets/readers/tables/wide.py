@@ -3,15 +3,19 @@
 import re
 from dataclasses import replace
 
-from gak.datasets.errors import DataError
+from gak.datasets.errors import Answer, DataError
 from gak.datasets.readers.cells import are_text, are_whole, as_number, counts_rows, has_fractions
 from gak.datasets.readers.names import STEP_NUMBER
-from gak.datasets.readers.options import SHAPES_OF_TABLE, Options, as_list
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.tables.body import Body, count_distinct
+from gak.datasets.readers.tables.layout import likeliest_layouts
 from gak.datasets.readers.tables.plan import UNDECIDED, Plan
+from gak.datasets.readers.tables.times import holds_dates
 
 # The UCR archive's files have no header, and the label first.
 _UCR_FILE = re.compile(r"(?i)_(train|test)\.(tsv|txt)$")
 _UCR_SUFFIX = re.compile(r"(?i)\.(tsv|txt)$")
+_FEW_CLASSES = 20
 
 
 def find_label_at_row_ends(plan: Plan, options: Options, file_name: str) -> Plan:
@@ -32,38 +36,73 @@ def without_time(plan: Plan, options: Options) -> Plan:
     """No column holds the time. One with such a name may be a time step, as in t, t+1, t+2."""
     if options.time is not None and options.time is not False:
         raise DataError("The option time does not apply to a wide table.", plan=plan)
-    return plan.with_role(UNDECIDED, plan.having("time", "date"))
+    return plan.with_role(UNDECIDED, plan.having("time"))
 
 
-def find_numeric_label(plan: Plan, options: Options, file_name: str) -> Plan:
-    """Where no column is text or is named as the label, one of numbers may be it."""
-    undecided = plan.undecided()
-    if len(undecided) == 1 or plan.having("label", "target") or options.label is not None:
+def find_label_of_ucr(plan: Plan, options: Options, file_name: str) -> Plan:
+    is_open = options.label is None and options.channels is None and not plan.header
+    if not is_open or plan.having("label", "target") or 0 not in plan.undecided()[:-1]:
         return plan
-    if not plan.header and undecided[0] == 0 and _is_ucr_file(plan, file_name):
-        return plan.with_role("label", [0])
+    if not are_whole(plan.cells(0)) or are_text(plan.row_ends()):
+        return plan
+    is_like_one = _UCR_SUFFIX.search(file_name) and plan.repeats(0) and _stands_out(plan, 0)
+    return plan.with_role("label", [0]) if _UCR_FILE.search(file_name) or is_like_one else plan
 
-    edges = [undecided[0], undecided[-1]]
+
+def apart_from_steps(plan: Plan) -> list[int]:
+    """The undecided columns that may be no time steps, by their names or else by their places."""
+    undecided = plan.undecided()
+    if plan.header:
+        return _oddly_named(plan) if plan.step_stem() else undecided
+    last = [column for column in undecided[-1:] if are_text(plan.cells(column))]
+    return undecided[:2] + last
+
+
+def without_dates(plan: Plan, body: Body, options: Options) -> Plan:
+    """A date is no label and no step, but it may name each row."""
+    dates = [each for each in plan.undecided() if each in body.texts and holds_dates(body, each)]
+    names = [each for each in dates if count_distinct(body.codes(each)) == len(body)]
+    if options.id is None and not plan.having("id"):
+        plan = plan.with_role("id", names[:1])
+    return plan.leaving_out([column for column in dates if not plan.roles[column]], "dates")
+
+
+def check_values(plan: Plan, options: Options, has_label: bool) -> None:
+    """Ask about columns of numbers that may be no time steps."""
+    if options.channels is not None or not plan.undecided():
+        return
+    if not (has_label or plan.having("label", "target")) and options.label is None:
+        _check_for_numeric_label(plan, options)
+    _check_steps(plan, options)
+
+
+def _check_for_numeric_label(plan: Plan, options: Options) -> None:
+    undecided = plan.undecided()
+    edges = [undecided[0], undecided[-1]] if len(undecided) > 1 else []
     if plan.header:
         edges = [column for column in edges if _stands_out(plan, column)]
     else:  # nothing else marks a label, so any whole numbers may be one
         edges = [column for column in edges if are_whole(plan.cells(column))]
     suspects = list(dict.fromkeys(_oddly_named(plan) + edges))
     if suspects:
-        cause = (
-            f"It is unclear whether {plan.title(suspects[0])} holds labels, "
-            "targets (option target) or values."
-        )
-        raise plan.ask(cause, "label", [*plan.keys(suspects), False])
-    return plan
+        suspects.sort(key=lambda column: len(set(plan.cells(column))))
+        cause = f"It is unclear whether {plan.title(suspects[0])} holds labels, targets or values."
+        answers = [each for column in suspects[:3] for each in _answers(plan, options, column)]
+        raise plan.question(cause, [*answers, Answer("label", False)])
 
 
-def _is_ucr_file(plan: Plan, file_name: str) -> bool:
-    if not are_whole(plan.cells(0)):
-        return False
-    if _UCR_FILE.search(file_name):
-        return True
-    return bool(_UCR_SUFFIX.search(file_name)) and plan.repeats(0) and _stands_out(plan, 0)
+def _answers(plan: Plan, options: Options, column: int) -> list[Answer]:
+    """The open roles that fit a column of numbers, with the likeliest first."""
+    cells = plan.cells(column)
+    if not are_whole(cells):
+        roles = ["target"]
+    elif len(set(cells)) <= max(3, len(cells) / 2):
+        roles = ["label", "target"] if plan.repeats(column) else ["label", "id", "target"]
+    else:
+        roles = ["target"] if plan.repeats(column) else ["id", "target"]
+        roles += ["label"] if len(set(cells)) <= _FEW_CLASSES else []
+    is_open = [role for role in roles if getattr(options, role) is None and not plan.having(role)]
+    return plan.answers(column, *is_open)
 
 
 def _oddly_named(plan: Plan) -> list[int]:
@@ -82,7 +121,7 @@ def _stands_out(plan: Plan, column: int) -> bool:
     return has_fractions(middle) or len(set(middle)) > 4 * len(set(cells))
 
 
-def check_steps(plan: Plan, options: Options) -> None:
+def _check_steps(plan: Plan, options: Options) -> None:
     """Ask about time steps that are unlike the rest, too few to be meant, or out of order."""
     odd = _odd_columns(plan)
     if odd and options.id is not False:
@@ -92,7 +131,7 @@ def check_steps(plan: Plan, options: Options) -> None:
     least = 3 if plan.having("label", "target") else 8
     if options.layout is None and length < min(least, len(plan.head)):
         cause = f"Each row would be a series of length {length} (wide). Or is it one time point?"
-        raise plan.ask(cause, "layout", SHAPES_OF_TABLE)
+        raise plan.ask(cause, "layout", likeliest_layouts(plan))
 
     are_numbered = plan.header and plan.step_stem().count("#") == 1
     if are_numbered and not options.has_header and not _are_in_order(plan):
@@ -117,17 +156,25 @@ def _odd_columns(plan: Plan) -> list[int]:
 
 
 def _question_of_odd(plan: Plan, options: Options, odd: list[int]) -> DataError:
-    cause = f"The {plan.title(odd[0])} is unlike the time steps."
-    mostly_repeats = len(set(plan.cells(odd[0]))) < len(plan.head) / 2
+    column = odd[0]
+    cause = f"The {plan.title(column)} is unlike the time steps."
+    mostly_repeats = len(set(plan.cells(column))) < len(plan.head) / 2
     if mostly_repeats and not plan.header and options.layout is None:
         question = "Is a row a series (wide), or a time point (long)?"
-        return plan.ask(f"{cause} {question}", "layout", SHAPES_OF_TABLE)
-    labels = plan.having("label")
-    if options.label is None and plan.repeats(odd[0]) and not any(map(plan.repeats, labels)):
-        return plan.ask(f"{cause} Is it the label?", "label", [*plan.keys(odd + labels), False])
-    if len(odd) > 1 or plan.having("id"):
-        return plan.ask(cause, "drop", [as_list(options.drop) + plan.keys(odd)])
-    return plan.ask(f"{cause} To leave it out, name it as the id.", "id", [*plan.keys(odd), False])
+        return plan.ask(f"{cause} {question}", "layout", likeliest_layouts(plan))
+
+    roles = ["target"]
+    if not plan.repeats(column):
+        roles.insert(0, "id")
+    elif are_whole(plan.cells(column)):
+        is_label_likelier = options.label is None and not any(
+            map(plan.repeats, plan.having("label"))
+        )
+        roles = ["label", "group", "target"] if is_label_likelier else ["group", "target"]
+    roles = [role for role in roles if role == "label" or not plan.having(role)]
+    answers = plan.answers(column, *roles)
+    answers.insert(len(answers) if len(odd) == 1 else 0, plan.answer_to_drop(odd, options))
+    return plan.question(f"{cause} What is it?", [*answers, Answer("id", False)])
 
 
 def _are_in_order(plan: Plan) -> bool:

@@ -1,5 +1,6 @@
 """Tables in Excel workbooks."""
 
+import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -9,30 +10,58 @@ import pandas as pd
 
 from gak.context import report
 from gak.datasets import limits
-from gak.datasets.errors import DataError, damaged
+from gak.datasets.errors import DataError, ask, damaged, quote
 from gak.datasets.readers.cells import Row, cell_text
 from gak.datasets.readers.options import TABLE_OPTIONS
-from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.sniff import read_table
 from gak.datasets.readers.tables.table import Skip, Table, padded_blocks
 
 _KIND = "Excel workbook"
+_LEAST_ROWS = 4  # of a table, beside which a sheet with one row of numbers is only notes
+# Strict Open XML is the same format under other names, which openpyxl does not know.
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_USUAL = b"http://schemas.openxmlformats.org/"
+_USUAL_NAMES = {
+    b"spreadsheetml/main": b"spreadsheetml/2006/main",
+    b"drawingml/main": b"drawingml/2006/main",
+    b"officeDocument/relationships": b"officeDocument/2006/relationships",
+}
 
 
-def read_xlsx(source: Source) -> RawSet:
-    """Read the one sheet that holds numbers."""
-    source.options.allow("a workbook", *TABLE_OPTIONS)
-    skip = Skip.given(source.options)
+def open_sheet(source: Source) -> Table:
+    """The sheet that the options name, or else the one that holds a table."""
+    options = source.options
+    options.allow("a workbook", *TABLE_OPTIONS, "sheet")
     sheets = _open_sheets(source.stream)
-    filled = [sheet for sheet in sheets if any(map(Row.has_number, sheet.head(skip)))]
-    if len(filled) != 1:
-        found = ", ".join(repr(sheet.title) for sheet in filled) or "none"
-        raise DataError(
-            f"Exactly one sheet must hold numbers (found: {found}). Save the table on its own."
-        )
-    return read_table(filled[0], source.options, source.name, source.is_one_of_many)
+    for sheet in sheets:
+        sheet.name = source.name
+    named = _named(sheets, options.given_or_remembered("sheet"))
+    if named:
+        return named[0]
+
+    skip = Skip.given(options)
+    sizes = {sheet: sum(map(Row.has_number, sheet.head(skip))) for sheet in sheets}
+    filled = sorted(
+        (sheet for sheet in sheets if sizes[sheet]), key=sizes.__getitem__, reverse=True
+    )
+    titles = [sheet.title for sheet in filled]
+    if options.sheet is not None:
+        raise ask(f"There is no sheet {options.sheet!r}.", "sheet", titles)
+    if not filled:
+        raise DataError("No sheet holds numbers.")
+    if len(filled) > 1 and (sizes[filled[1]] > 1 or sizes[filled[0]] < _LEAST_ROWS):
+        raise ask("Several sheets hold numbers. Which is the table?", "sheet", titles)
+    others = [sheet for sheet in sheets if sheet is not filled[0] and any(sheet.head(Skip()))]
+    filled[0].notes = [f"Left out the sheet {quote(each.title)}: no table." for each in others]
+    return filled[0]
+
+
+def _named(sheets: list["Sheet"], key: str | int | None) -> list["Sheet"]:
+    """By its title, or else by its position from 0."""
+    by_title = [sheet for sheet in sheets if sheet.title.casefold() == str(key).casefold()]
+    by_position = [sheet for at, sheet in enumerate(sheets) if str(at) == str(key)]
+    return [] if key is None else by_title or by_position
 
 
 class Sheet(Table):
@@ -80,10 +109,23 @@ def _open_sheets(stream: IO[bytes]) -> list[Sheet]:
     with damaged(_KIND):
         with zipfile.ZipFile(stream) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+            limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+            if _STRICT in archive.read("_rels/.rels"):
+                stream = _with_usual_names(archive)
         formulas = openpyxl.load_workbook(stream, read_only=True)
         results = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         return list(map(Sheet, formulas.worksheets, results.worksheets))
+
+
+def _with_usual_names(strict: zipfile.ZipFile) -> IO[bytes]:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name in strict.namelist():
+            content = strict.read(name)
+            for old, new in _USUAL_NAMES.items():
+                content = content.replace(_STRICT + old, _USUAL + new)
+            archive.writestr(name, content)
+    return stream
 
 
 def _check_size(n_rows: int, n_cells: int) -> None:

@@ -1,0 +1,200 @@
+"""Which column is the time. Any other clock or counter is left out."""
+
+import numpy as np
+
+from gak.datasets.errors import Answer, DataError
+from gak.datasets.readers.cells import is_missing
+from gak.datasets.readers.names import ALSO_MEASUREMENTS, speaks_of_time, unit_in
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.stamps import Hints, Stamps, read_stamps, recurs
+from gak.datasets.readers.tables import clocks
+from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs
+from gak.datasets.readers.tables.clocks import CLOCK, COUNTER, MEASUREMENT, UNSURE
+from gak.datasets.readers.tables.plan import UNDECIDED, Plan
+from gak.datasets.timing.units import DATES, NUMBERS, SECONDS
+
+
+def find_time(plan: Plan, body: Body, options: Options) -> Plan:
+    """The plan with the best clock as the time, unless an option or a name has given one."""
+    owners = body.recordings(plan)
+    if options.time is None:
+        plan = _without_false_time(plan, body, owners)
+    dates = [column for column in _open(plan, body) if holds_dates(body, column)]
+    if dates and options.time is not False:
+        plan = _with_dates(plan, body, options, dates, owners)
+    others = [column for column in dates if not plan.roles[column]]
+    plan = plan.leaving_out(others, "dates that are not the time")
+
+    rises = _rises(plan, body, owners)
+    if options.time is None and _lacks_time(plan, body, owners):
+        plan = _with_best_clock(plan, body, options, rises, owners)
+    if plan.having("time") and _rises(plan, body, owners):
+        rises = _rises(plan, body, owners, stamps_of(body, plan, options).times)
+    others = [each for each, rise in rises.items() if rise in (CLOCK, COUNTER)]
+    others = [each for each in others if not plan.roles[each]]
+    if _leaves_values(plan, body, others):
+        plan = plan.leaving_out(others, "a clock or a counter")
+    if options.time is None and not plan.having("time"):
+        _check_for_order(plan, body, options, owners)
+    return plan
+
+
+def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
+    """The rows' times, in a table that has them."""
+    (time,) = plan.having("time")
+    column = body.texts[time]
+    if column.dtype == "category":
+        is_blank = column.isin(list(filter(is_missing, column.cat.categories)))
+        if is_blank.any():
+            raise DataError(f"There is no time in {plan.place(body.lines[is_blank.argmax()])}.")
+    for date in plan.having("date"):
+        days = body.cells(date).astype(str).str.removesuffix(" 00:00:00")  # as a workbook has them
+        column = days + " " + body.cells(time).astype(str)
+    unit = unit_in(plan.written(time))
+    for clock in plan.having("clock"):
+        unit = {SECONDS: 1, NUMBERS: 0, DATES: None}.get(body.texts[clock][0])
+    usual_order = options.like.date_order if options.like else None
+    hints = Hints(plan.usual_mark, unit, options.date_order, usual_order)
+    stamps = read_stamps(column, body.recordings(plan), hints)
+    return stamps._replace(clock=SECONDS) if unit and plan.having("clock") else stamps
+
+
+def holds_dates(body: Body, column: int) -> bool:
+    return body.texts[column].dtype.kind in "mM" or clocks.are_dates(body.sample(column))
+
+
+def _open(plan: Plan, body: Body) -> list[int]:
+    return [column for column in plan.undecided() if column in body.texts]
+
+
+def _rises(
+    plan: Plan, body: Body, owners: np.ndarray, times: np.ndarray | None = None
+) -> dict[int, str]:
+    """What each of the undecided columns is that may be a clock or a counter."""
+
+    def rise(column: int) -> str:
+        name = plan.written(column)
+        alone = clocks.rise_of(body.numbers(column), owners, name)
+        if times is None or alone == COUNTER:
+            return alone
+        return clocks.rise_of(body.numbers(column), owners, name, times)
+
+    rises = {column: rise(column) for column in _open(plan, body) if not body.has_words(column)}
+    return {column: each for column, each in rises.items() if each != MEASUREMENT or times is None}
+
+
+def _leaves_values(plan: Plan, body: Body, columns: list[int]) -> bool:
+    """Whether some values remain without the columns. If none do, straight lines are the data."""
+    others = set(plan.having("channel", UNDECIDED)) - set(columns)
+    return not all(map(body.has_words, others))
+
+
+def _lacks_time(plan: Plan, body: Body, owners: np.ndarray) -> bool:
+    """Whether there is no time, or only one that stands still from most rows to the next."""
+    times = plan.having("date", "time")
+    return not times or count_runs(combined(owners, *map(body.codes, times))) < len(body) / 2
+
+
+def _without_false_time(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
+    """A column T that goes up and down may be a temperature."""
+    times = [column for column in plan.having("time") if plan.name(column) in ALSO_MEASUREMENTS]
+    if not times or body.has_words(times[0]) or body.texts[times[0]].dtype.kind in "mM":
+        return plan
+    values = body.numbers(times[0])
+    order = np.argsort(owners, kind="stable")
+    steps = np.diff(values[order])[np.diff(owners[order]) == 0]
+    turns = min(np.sum(steps < 0), np.sum(steps > 0))
+    is_shared = count_distinct(body.codes(times[0])) <= len(body) / 2
+    is_once_each = count_distinct(combined(owners, body.codes(times[0]))) == len(body)
+    is_shuffled = (is_shared and is_once_each) or clocks.is_even_once_sorted(values, owners)
+    if turns <= max(1, len(steps) / 5) or is_shuffled:
+        return plan
+    return plan.with_role(UNDECIDED, times)
+
+
+def _with_dates(
+    plan: Plan, body: Body, options: Options, dates: list[int], owners: np.ndarray
+) -> Plan:
+    """The finest dates are the time. A column of days is joined to one of a clock's times."""
+    named = plan.having("time")
+    stamps = named + dates
+    hours = [each for each in stamps if all(":" in c and recurs(c) for c in body.sample(each))]
+    days = [each for each in stamps if each not in hours and _has_only_days(body, each)]
+    if options.time is not None:
+        hours = [column for column in hours if column in named]
+    if hours and days and set(named) <= {hours[0], days[0]}:
+        return plan.with_role("date", days[:1]).with_role("time", hours[:1])
+
+    counts = {each: count_distinct(combined(owners, body.codes(each))) for each in stamps}
+    finest = max(counts, key=counts.__getitem__, default=None)
+    is_open = options.time is None and _lacks_time(plan, body, owners)
+    if is_open and finest in dates and counts[finest] > count_distinct(owners):
+        return _replacing_time(plan, finest)
+    return plan
+
+
+def _has_only_days(body: Body, column: int) -> bool:
+    cells = [cell.removesuffix(" 00:00:00") for cell in body.sample(column)]
+    return holds_dates(body, column) and not any(":" in cell for cell in cells)
+
+
+def _replacing_time(plan: Plan, column: int) -> Plan:
+    return plan.leaving_out(plan.having("date", "time"), "a coarser clock").with_role(
+        "time", [column]
+    )
+
+
+def _with_best_clock(
+    plan: Plan, body: Body, options: Options, rises: dict[int, str], owners: np.ndarray
+) -> Plan:
+    """One that has a unit is best, and a mere counter is the last resort."""
+
+    def is_named(column: int) -> bool:
+        return speaks_of_time(plan.written(column))
+
+    def rank(column: int) -> tuple[bool, ...]:
+        is_fine = count_runs(combined(owners, body.codes(column))) >= len(body) / 2
+        has_unit = unit_in(plan.written(column)) is not None
+        return is_fine, rises[column] == CLOCK, has_unit, is_named(column)
+
+    found = [column for column, rise in rises.items() if rise == CLOCK]
+    if not plan.having("time"):
+        counters = [column for column, rise in rises.items() if rise == COUNTER]
+        found += [column for column in counters if _counts_points(body, column, owners)]
+    best = max(found, key=rank, default=None)
+    if best is not None and _leaves_values(plan, body, [best] if is_named(best) else found):
+        return _replacing_time(plan, best) if rank(best)[0] or not plan.having("time") else plan
+
+    unsure = [column for column, rise in rises.items() if rise == UNSURE]
+    if unsure and not plan.having("time") and _leaves_values(plan, body, unsure):
+        cause = f"The {plan.title(unsure[0])} only rises. Is it the time, or a measurement?"
+        raise plan.ask(cause, "time", [*plan.keys(unsure), False])
+    return plan
+
+
+def _counts_points(body: Body, column: int, owners: np.ndarray) -> bool:
+    """Whether a counter can be the time, unlike one that wraps around or numbers the rows."""
+    values = body.numbers(column)
+    numbers_rows = (np.diff(values)[np.diff(body.files) == 0] == 1).all()
+    has_several = count_distinct(owners) > len(set(body.files))
+    wraps = any(clocks.wraps_around(values[owners == owner]) for owner in set(owners[[0, -1]]))
+    return not wraps and not (numbers_rows and has_several)
+
+
+def _check_for_order(plan: Plan, body: Body, options: Options, owners: np.ndarray) -> None:
+    """Without a time the rows are taken to be in order, unless something speaks against it."""
+    values = [column for column in plan.undecided() if not body.has_words(column)]
+    if len(values) < 2 or plan.files or options.in_stretches or options.like:
+        return
+    named = [
+        column
+        for column in values
+        if plan.name(column) in ALSO_MEASUREMENTS or speaks_of_time(plan.written(column))
+    ]
+    if named:
+        cause = f"The {plan.title(named[0])} goes up and down. Is it a measurement, or the time?"
+        raise plan.ask(cause, "time", [False, *plan.keys(named)])
+    is_mixed = count_runs(owners) > 2 * count_distinct(owners)
+    if is_mixed and (np.diff(owners) % count_distinct(owners) != 1).mean() > 0.5:
+        cause = "The series' rows are mixed, and no column is a clock. Are they in order?"
+        raise plan.question(cause, [Answer("time", key) for key in [False, *plan.keys(values)]])
