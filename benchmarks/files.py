@@ -92,6 +92,22 @@ def frames() -> None:
         print(f"{name} DataFrame {ours:6.2f} s, {ours / theirs:.1f} times its to_numpy", flush=True)
 
 
+def tiny_files(count: int = 3000) -> None:
+    rng = np.random.default_rng(0)
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"c{i % 5}", f"take{i}.csv") for i in range(count)]
+        for path in paths:
+            path.parent.mkdir(exist_ok=True)
+            take = pd.DataFrame(rng.normal(size=(30, 3)).round(3), columns=list("xyz"))
+            take.assign(time=np.arange(30) / 50).to_csv(path, index=False)
+        ours = timed(partial(load, Path(folder)))[0]
+        theirs = timed(lambda: [pd.read_csv(path) for path in paths])[0]
+    print(
+        f"{count:,} tiny files {ours:6.2f} s, {ours / theirs:.1f} times read_csv of each",
+        flush=True,
+    )
+
+
 def main() -> None:
     print("1,000 and 10,000 series of 100 points")
     for name in WRITERS:
@@ -103,6 +119,7 @@ def main() -> None:
             flush=True,
         )
     frames()
+    tiny_files()
     print(f"Random values in the shape of PEMS, {PEMS_SHAPE}")
     for name in ("set.ts", "set.npz"):
         size, seconds, peak = measure(name, PEMS_SHAPE, repeats=1)

@@ -27,15 +27,20 @@ def doubt_of_orientation(X: Any, name: str, channels: int | None) -> str:
     return _doubt_of_frame(X, name) or _doubt_of_shape(X, name, channels)
 
 
+def has_other_columns(X: Any) -> bool:
+    """Whether it is a DataFrame whose names or index show that a row is no series."""
+    return bool(_doubt_of_frame(X, "X"))
+
+
 def _doubt_of_frame(X: Any, name: str) -> str:
     if not hasattr(X, "columns") or not hasattr(X, "index"):
         return ""
+    cure = f"pass gak.load({name}), or to a kernel gak.load({name}).series."
+    if X.size and X.dtypes.eq(object).any() and any(map(np.ndim, X.iloc[0])):
+        return f"Its cells hold whole series, as sktime's do, so {cure}"
     *titles, index_title = [str(title).lower() for title in (*X.columns, *X.index.names)]
     if X.index.nlevels > 1 or any(map(_NOT_A_TIME_STEP.fullmatch, titles)):
-        return (
-            "If it is a long table, or has ids, times or labels among its columns, "
-            f"pass gak.load({name})."
-        )
+        return f"If it is a long table, or has ids, times or labels among its columns, {cure}"
     if X.index.dtype.kind in "mM" or index_title in ("time", "date", "timestamp"):
         return (
             f"Its rows are times. If each column is a series, pass {name}.T; "

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gak.channels import Names, names_in_frames, positions_by_name
-from gak.orientation import doubt_of_orientation, with_time_first
+from gak.orientation import doubt_of_orientation, has_other_columns, with_time_first
 
 _MANY = 1000  # series
 _SHORT = 2000  # values
@@ -138,7 +138,7 @@ def given_collection(
             raise ValueError(f"{error} {doubt}") from None
         raise
 
-    has_the_form_of_a_set = isinstance(X, list) and len(collection[0]) > 1
+    has_the_form_of_a_set = isinstance(X, list) and any(len(x) > 1 for x in collection)
     is_settled_by_channels = channels is not None and channels > 1
     if has_the_form_of_a_set or is_settled_by_channels:
         return collection
@@ -146,7 +146,7 @@ def given_collection(
     if not doubt:
         return collection
     reading = f"{len(collection):,} series of shape {collection[0].shape}"
-    if follows_sklearn and isinstance(X, np.ndarray) and X.ndim == 2:
+    if follows_sklearn and getattr(X, "ndim", 0) == 2 and not has_other_columns(X):
         warnings.warn(f"{name} was read as {reading}. {doubt}", stacklevel=4)
         return collection
     as_it_is = (

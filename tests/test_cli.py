@@ -357,7 +357,7 @@ def test_new_series_need_not_have_the_label_column_and_their_subject_is_no_label
     table[:25].drop(columns="act").to_csv("new.csv", index=False)
 
     assert main(["info", "new.csv"]) == 1
-    assert "id to 'rec' or" in capsys.readouterr().err
+    assert "id to 'rec'" in capsys.readouterr().err
 
     assert main(["classify", "train.csv", "new.csv", "--id", "rec", "--label", "act"]) == 0
     printed = capsys.readouterr()

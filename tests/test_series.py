@@ -22,7 +22,7 @@ MODEL = gak.KernelSVC().fit(X, ["a", "b"] * 6)
 @pytest.mark.parametrize(
     ("given", "cure"),
     [
-        (X[:, None, :], "transpose"),
+        (np.stack([X, X], axis=1), "transpose"),
         (list(X[:, None, :]), r"x\.T for x"),
         (X[0], "in a list"),
         (X[0][:, None], "in a list"),
@@ -31,7 +31,7 @@ MODEL = gak.KernelSVC().fit(X, ["a", "b"] * 6)
     ],
 )
 def test_a_likely_slip_names_its_cure(use, given, cure):
-    """The cure may come in an error or in a warning."""
+    """The cure comes in an error, or in a warning where scikit-learn demands a result."""
     messages = []
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
@@ -45,8 +45,25 @@ def test_a_likely_slip_names_its_cure(use, given, cure):
 def test_two_series_for_two_lists():
     with pytest.raises(ValueError, match="in a list"):
         gak.GA(1)(X[0], X[1])
-    with pytest.warns(UserWarning, match="in a list"):
+    with pytest.raises(ValueError, match="in a list"):
         gak.GA(1)(X[:2].T, X[2:4].T)
+
+
+def test_aeons_axis_order_is_taken_where_it_is_plain():
+    ragged = [x[: 30 + at] for at, x in enumerate(X)]
+    assert np.array_equal(gak.GA(1)(X[:, None, :]), gak.GA(1)(X))
+    assert np.array_equal(gak.GA(1)([x[None, :] for x in ragged]), gak.GA(1)(ragged))
+    assert np.array_equal(MODEL.predict(X[:, None, :]), MODEL.predict(X))
+    assert np.array_equal(gak.Dataset(X[:, None, :]).series, X[:, :, None])
+
+
+@pytest.mark.parametrize("use", [gak.GA(1), gak.Dataset, gak.KernelTransformer().fit])
+def test_where_it_is_not_plain_both_ways_on_work(use):
+    block = np.stack([X, -X], axis=1)
+    with pytest.raises(ValueError, match=r"X\.transpose\(0, 2, 1\).*list\(np\.asarray\(X\)\)"):
+        use(block)
+    assert use(block.transpose(0, 2, 1)) is not None
+    assert use(list(np.asarray(block))) is not None
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

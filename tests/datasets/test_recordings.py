@@ -87,7 +87,7 @@ PLACES = wide(KINDS, ("north", np.arange(8) + 40.5), ("east", np.arange(8) / 3))
             {"group": "site"},
         ),
         (long(age=lambda at: at // 10 + 0.5), "stays the same", {"target": "age"}),
-        (TICKERS, "the same times more than once", {"id": "ticker"}),
+        (TICKERS, "same times come more than once", {"id": "ticker"}),
         (wide(("label", np.arange(8) / 7)), "8 different numbers", {"target": "label"}),
         (wide(("target", [72, 59, 27, 61, 33, 48, 59, 20])), "7 different", {"target": "target"}),
         ([*wide(KINDS), ["p"]], "no values in line 10", {"skip": [10]}),

@@ -210,7 +210,6 @@ def test_the_examples_hold_one_set():
         ("mon,tue,wed|.5,.2,.9", "layout", "wide", [[0.5, 0.2, 0.9]], None),
         ("x1,y1,x2,y2|.5,.2,.9,.1", "layout", "wide", [[0.5, 0.2, 0.9, 0.1]], None),
         ("t1,t10,t2|.5,.2,.9", "layout", "wide-header", [[0.5, 0.2, 0.9]], None),
-        (".5|.2|.9", "layout", "long", [[0.5, 0.2, 0.9]], None),
         ("t1,t2,t3,t4,t5|,1,NA,3,", "interpolate", True, [[1, 1, 2, 3]], None),
     ],
 )

@@ -25,7 +25,7 @@ AWKWARD = {
     "two series": Dataset([[1, 2, 3], [2, 1]], ["a", "b"]),
     "one point": Dataset(RNG.normal(size=(12, 1)), ["a", "b"] * 6),
     "constant": Dataset(np.ones((12, 5)), ["a", "b"] * 6),
-    "1,000 channels": Dataset(RNG.normal(size=(12, 5, 1000)), ["a", "b"] * 6),
+    "1,000 channels": Dataset(list(RNG.normal(size=(12, 5, 1000))), ["a", "b"] * 6),
     "10,000 points": Dataset(RNG.normal(size=(4, 10_000)), ["a", "b"] * 2),
     "95 classes": Dataset(RNG.normal(size=(190, 5)), [f"sign {k // 2}" for k in range(190)]),
     "one class": Dataset(RNG.normal(size=(6, 5)), ["a"] * 6),

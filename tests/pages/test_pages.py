@@ -336,14 +336,14 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
         for i in range(4)
         for t in range(6)
     )
-    content = f"My study\nid,time,subject,x,y,label\n{rows}".encode()
+    content = f"My study\nid,time,site,x,y,label\n{rows}".encode()
     app = upload(visit("Data", view="upload"), "study.csv", content)
     roles = [box.value for box in role_boxes(app).values()]
-    assert roles == ["id", "time", "channel", "channel", "channel", "label"]
+    assert roles == ["id", "time", None, None, None, "label"]
     assert app.text_input[0].value == "1"
-    assert "subject" in texts(app.warning) and not app.success
+    assert "site" in texts(app.error) and not app.success
 
-    press(app, "The group is subject")
+    press(app, "The group is site")
     for column, role, channels in (
         ("y", "left out", ("x",)),
         ("y", "channel", ("x", "y")),
@@ -357,7 +357,8 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     (tmp_path / "study.csv").write_bytes(content)
     assert_code_reproduces(app, offered)
-    assert uploaded(press(app, "Undo")).channel_names == ("subject", "x", "y")
+    press(app, "Undo")
+    assert uploaded(press(app, "It is a channel")).channel_names == ("site", "x", "y")
 
 
 def test_the_plans_controls_cut_a_recording_into_windows():

@@ -47,12 +47,6 @@ class _File(NamedTuple):
     def name(self) -> str:
         return self.member.name + self.member.mark
 
-    @property
-    def take(self) -> tuple:
-        """What the files of one recording share. They are sorted by it."""
-        facts = self.facts
-        return facts.is_test, facts.label, natural_order(facts.id)
-
 
 def read_zip(source: Source) -> RawSet:
     return read_members(members_of_zip(source.stream), source.options)
@@ -89,7 +83,7 @@ def take_entries_of_name(raw: RawSet, path: PurePosixPath, options: Options) -> 
     """Give a lone file's series what the option `names` finds in its name."""
     entries = entries_of_name(path, options)
     for at in range(len(raw.series)):
-        _take_entries(raw, at, PathFacts("", **entries), options)  # type: ignore[arg-type]
+        _take_entries(raw, at, PathFacts(**entries), options)  # type: ignore[arg-type]
 
 
 def _read_whole_set(members: list[Member], options: Options) -> RawSet:
@@ -114,15 +108,16 @@ def _read_recordings(members: list[Member], options: Options) -> RawSet:
         options = replace(options, drop=others or None)
     if options.sensor is False:
         options = replace(options, sensor=None)  # it has spoken of the files, of any format
+    takes = {take: at for at, take in enumerate(dict.fromkeys(file.facts.take for file in files))}
     if options.is_trial:
-        takes = list({repr(file.take): None for file in files})
-        few = set(takes[:: len(takes) // _TAKES_IN_TRIAL + 1])
-        files = [file for file in files if repr(file.take) in few]
+        stride = len(takes) // _TAKES_IN_TRIAL + 1
+        files = [file for file in files if takes[file.facts.take] % stride == 0]
 
     parts = {}
     for sensor in in_turn([sensor for sensor in sensors if sensor not in dropped]):
         own = [file for file in files if file.facts.sensor == sensor]
-        parts[sensor] = _read_files(own, options)
+        raw = _read_files(own, options)
+        parts[sensor] = replace(raw, files=[takes[own[at].facts.take] for at in raw.files])
     if len(parts) < 2:
         return next(iter(parts.values()), RawSet())
     with under_plan(parts[sensor].plan):
@@ -135,12 +130,19 @@ def _described(members: list[Member], options: Options) -> list[_File]:
         members, facts_of([each.path for each in members], options), strict=True
     ):
         label = facts.label or member.label
-        files.append(_File(member, replace(facts, label=label, id=facts.id + member.mark)))
-    return sorted(files, key=lambda file: file.take)
+        marked = replace(
+            facts, label=label, id=facts.id + member.mark, take=facts.take + member.mark
+        )
+        files.append(_File(member, marked))
+
+    def order(file: _File) -> tuple:
+        return file.facts.is_test, list(map(natural_order, file.facts.take.split("/")))
+
+    return sorted(files, key=order)
 
 
 def _read_files(files: list[_File], options: Options) -> RawSet:
-    """The series of the files, in order. Its `files` tell their takes apart, as sensors need."""
+    """The series of the files, in order."""
 
     @contextmanager
     def open_table_at(position: int) -> Iterator[Table | None]:
@@ -164,7 +166,6 @@ def _read_files(files: list[_File], options: Options) -> RawSet:
 
     n_train = sum(not files[at].facts.is_test for at in joined.files)
     joined.n_train = n_train if 0 < n_train < len(joined.series) else None
-    joined.files = [hash(repr(files[at].take)) for at in joined.files]
     return joined
 
 
@@ -200,7 +201,7 @@ def _describe_series(raw: RawSet, files: list[_File], options: Options) -> None:
         seen[position] += 1
         _take_entries(raw, at, facts, options)
         if options.in_stretches and not raw.texts["groups"][at]:
-            raw.texts["groups"][at] = f"{facts.label}/{facts.id}".strip("/")
+            raw.texts["groups"][at] = facts.take
 
 
 def _take_entries(raw: RawSet, at: int, facts: PathFacts, options: Options) -> None:

@@ -20,9 +20,11 @@ class PathFacts:
     """As in test/s01/walk/take1/gyro.csv. What a path does not say is "".
 
     id: the rest of the path, without the sensor.
+    take: what the files of one recording share, and by which recordings are sorted.
     """
 
-    id: str
+    id: str = ""
+    take: str = ""
     is_test: bool = False
     label: str = ""
     group: str = ""
@@ -35,7 +37,8 @@ def facts_of(paths: Sequence[PurePosixPath], options: Options) -> list[PathFacts
     named = [entries_of_name(path, options) for path in paths]
     stems = without_shared_folders(paths)
     takes, sensors = _takes_and_sensors(stems, named, options)
-    facts = _of_folders(takes, has_files=not any(sensors))
+    claimed = {entries.get(role) for entries in named for role in ("group", "target")}
+    facts = _of_folders(takes, not any(sensors), claimed)
     return [
         replace(each, **entries | {"sensor": sensor})  # type: ignore[arg-type]
         for each, entries, sensor in zip(facts, named, sensors, strict=True)
@@ -66,8 +69,11 @@ def without_shared_folders(paths: Sequence[PurePosixPath]) -> list[str]:
     return ["/".join([*path.parts[n_shared:-1], path.stem]) for path in paths]
 
 
-def _of_folders(takes: list[str], has_files: bool) -> list[PathFacts]:
-    """Folders may name the split, subjects or takes. The first of any others is the label."""
+def _of_folders(takes: list[str], has_files: bool, claimed: set[str | None]) -> list[PathFacts]:
+    """Folders may name the split, subjects or takes. The first of any others is the label.
+
+    claimed: the names that the option `names` has given another role.
+    """
     parts = [take.split("/") for take in takes]
     depth = max(map(len, parts)) - 1
     levels = [{each[at] for each in parts if at < len(each) - 1} for at in range(depth)]
@@ -81,7 +87,7 @@ def _of_folders(takes: list[str], has_files: bool) -> list[PathFacts]:
             roles.setdefault("split", at)
         elif all(map(SUBJECT.fullmatch, names)):
             roles.setdefault("group", at)
-        elif not all(map(TAKE.fullmatch, names)):
+        elif not all(map(TAKE.fullmatch, names)) and not names <= claimed:
             roles.setdefault("label", at)
 
     def facts(own: list[str]) -> PathFacts:
@@ -89,7 +95,7 @@ def _of_folders(takes: list[str], has_files: bool) -> list[PathFacts]:
         hidden = [roles[role] for role in found if role != "group"]
         id = "/".join(dict.fromkeys(name for at, name in enumerate(own) if at not in hidden))
         is_test = _SPLITS.get(found.pop("split", "").lower(), False)
-        return PathFacts(id, is_test, **found)
+        return PathFacts(id, "/".join(own), is_test, **found)
 
     return list(map(facts, parts))
 
@@ -135,6 +141,14 @@ def _check_for_shared_names(stems: list[str]) -> None:
         cause = "The folders are named like sensors. Are their files to be joined by time?"
         raise question(cause, [Answer("names", "{sensor}/*"), Answer("sensor", False)])
 
+    words = {match[0].lower() if match else "" for match in map(MOTION_SENSOR.search, names)}
+    if len(words) > 1 and all(words):
+        cause = (
+            f"The files are named for the sensors {', '.join(sorted(words))}, but not for takes "
+            "that they share. Put each take's files in a folder, or read them apart."
+        )
+        raise question(cause, [Answer("sensor", False)])
+
     owners = [folder.rpartition("/")[2] for folder in folders]
     are_subjects = all(map(SUBJECT.fullmatch, owners))
     are_takes = all(map(TAKE.fullmatch, owners)) or all("/" in folder for folder in folders)
@@ -167,4 +181,5 @@ def _by_take(stems: list[str], sensors: list[str]) -> dict[str, list[str]]:
 def _without(stem: str, sensor: str) -> str:
     """walk/take1 for walk/take1_gyro and for walk/take1/gyro."""
     before, found, after = stem.rpartition(sensor)
+    after = re.sub(r"(?i)[_ -]?[\d.]+ ?hz", "", after)  # each sensor may have its own rate
     return (before.rstrip("/_-. ") + after).strip("/_-. ") if found else stem

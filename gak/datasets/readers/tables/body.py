@@ -125,6 +125,11 @@ def count_distinct(codes: np.ndarray) -> int:
     return int(codes.max()) + 1
 
 
+def is_within(finer: np.ndarray, coarser: np.ndarray) -> bool:
+    """Whether all rows that share one of the finer codes also share a coarser one."""
+    return count_distinct(combined(finer, coarser)) == count_distinct(finer)
+
+
 def count_runs(codes: np.ndarray) -> int:
     return int(np.sum(codes[1:] != codes[:-1])) + 1
 

@@ -36,7 +36,7 @@ def may_be_clock(values: np.ndarray, owners: np.ndarray, name: str) -> bool:
     """A generous test of a column's first rows, which `rise_of` must then confirm on all."""
     steps = _steps(values, owners)["value"].to_numpy()
     n_rises = np.sum(steps > 0)
-    mostly_rises = n_rises > max(3 * np.sum(steps < 0), len(steps) / 4)
+    mostly_rises = n_rises > max(3 * np.sum(steps < 0), len(steps) / 30)
     return bool(mostly_rises or speaks_of_time(name) or is_even_once_sorted(values, owners))
 
 

@@ -10,7 +10,7 @@ from gak.datasets.readers.cells import Row, as_number, is_word
 from gak.datasets.readers.names import ALL_NAMES, bare_name
 from gak.datasets.readers.options import NAMED_ROLES, SHAPES_OF_TABLE, Options
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.skips import is_known_header
+from gak.datasets.readers.tables.skips import are_units, is_known_header
 from gak.datasets.reading import Reading
 
 _MAX_TITLES = 30
@@ -43,7 +43,11 @@ def find_header(plan: Plan, options: Options, shape: str | None) -> Plan:
         layouts = [each + ending for each in shapes for ending in ("-header", "-no-header")]
         cause = f"The first row ({plan.unit} {first.number}) could be a header or a series."
         raise plan.ask(cause, "layout", layouts)
-    return plan.with_header(first.texts(), below) if has_header else plan
+    if not has_header:
+        return plan
+    if below and are_units(below[0], below[1:]):
+        plan = replace(plan, skipped=tuple(sorted({*plan.skipped, below.pop(0).number})))
+    return plan.with_header(first.texts(), below)
 
 
 def _is_header_as_before(row: Row, like: Reading) -> bool | None:
@@ -71,6 +75,8 @@ def _count_titles(head: Sequence[Row], names: set[str]) -> tuple[int, bool]:
         is_named = any(bare_name(word) in names for word in words)
         is_short = widths[at] < max(widths[at + 1], np.median(widths)) - 1 and not is_named
         is_title = words and not n_numbers and (len(words) == 1 or is_short)
+        if n_titles == at and is_title and max(widths[at:]) == 1 and head[at + 1].has_number():
+            return at, False  # the name of a lone column
         if n_titles == at and (is_title or row.cell(0) == "#"):
             n_titles += 1
             continue

@@ -4,27 +4,77 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from gak.datasets.errors import Answer
-from gak.datasets.readers.names import NAMES, SENSOR_NAMES, is_sensor
+from gak.datasets.readers.names import SENSOR_NAMES, is_sensor
 from gak.datasets.readers.options import Options
-from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs
+from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs, is_within
 from gak.datasets.readers.tables.plan import Plan
+from gak.datasets.readers.tables.times import stamps_of
+from gak.datasets.timing.spacing import long_gaps, usual_spacing
 
 _MOST_KEYS = 6  # columns that are tried
-_FIRST_ROWS = 1000  # in which most channels show that they vary
-_LEAST_RUN = 4  # rows
+_FIRST_ROWS = 1000  # that show whether numbers are whole
 
 
 def find_keys(plan: Plan, body: Body, options: Options) -> Plan:
-    """Where a recording has its times more than once, find the column that says why."""
-    candidates = _discrete_columns(plan, body)
-    if not plan.having("time") or not (candidates or plan.having("label")):
-        return plan
+    """The plan with the sensor and the id, where the cells show one that no name has given."""
+    candidates = discrete_columns(plan, body)
     if options.sensor is None:
         plan = _with_named_sensor(plan, body, candidates)
     candidates = [column for column in candidates if not plan.roles[column]]
+    if plan.having("time") and (candidates or plan.having("label")):
+        plan = _explain_repeats(plan, body, options, candidates)
+    lacks_id = options.id is None and not plan.having("id", "order") and not plan.files
+    return _with_id(plan, body, options, candidates) if lacks_id and candidates else plan
+
+
+def _with_id(plan: Plan, body: Body, options: Options, candidates: list[int]) -> Plan:
+    """A column that parts a recording more finely than its labels may name series within it.
+
+    It does if the clock jumps wherever that column changes.
+    """
+    recordings = body.recordings(plan)
+    labels = plan.having("label") or list(filter(body.has_words, candidates))
+
+    def n_parts(*columns: int) -> int:
+        return count_distinct(combined(recordings, *map(body.codes, columns)))
+
+    def is_finer(column: int) -> bool:
+        if not body.has_words(column) and count_runs(body.codes(column)) > len(body) / 4:
+            return False  # it is measured
+        others = [each for each in labels if each != column and n_parts(each) > n_parts()]
+        return any(n_parts(column, each) == n_parts(column) > n_parts(each) for each in others)
+
+    finer = sorted(filter(is_finer, candidates), key=n_parts, reverse=True)
+    if not finer:
+        return plan
+    spans = time_spans(plan, body, options)
+    parts = combined(recordings, body.codes(finer[0]))
+    has_own_spans = spans is not None and is_within(spans, parts)
+    if has_own_spans and body.has_words(finer[0]):
+        return plan.with_role("id", finer[:1])
+    if options.in_stretches:
+        return plan
+    cause = f"The {plan.title(finer[0])} parts the rows more finely than the labels. Is it the id?"
+    raise plan.ask(cause, "id", [*plan.keys(finer), False])
+
+
+def time_spans(plan: Plan, body: Body, options: Options) -> np.ndarray | None:
+    """One code for the rows of a recording between two long gaps, if there is a time."""
+    if not plan.having("time"):
+        return None
+    stamps = stamps_of(body, plan, options)
+    recordings = body.recordings(plan)
+    order = np.lexsort((stamps.times, recordings))
+    times = stamps.times[order]
+    spacing = usual_spacing([times], stamps.clock) or 1
+    begins = long_gaps(times, spacing, stamps.clock) | (np.diff(recordings[order]) != 0)
+    return np.r_[0, np.cumsum(begins)][np.argsort(order)]
+
+
+def _explain_repeats(plan: Plan, body: Body, options: Options, candidates: list[int]) -> Plan:
+    """Where a recording has its times more than once, find the column that says why."""
     moments = _moments(plan, body)
     if count_distinct(moments) > 0.8 * len(body):
         return plan
@@ -42,15 +92,15 @@ def find_keys(plan: Plan, body: Body, options: Options) -> Plan:
         return plan  # `stretches` has the last word
 
     cause = (
-        f"A series has the same times more than once, for each entry of {plan.titles(keys[0])}. "
-        "Does that tell series apart (id), or the channels of one (sensor)?"
+        f"The same times come more than once, and {plan.titles(keys[0])} may say why. "
+        "What does it tell apart?"
     )
     stands_still = count_runs(moments) < 0.8 * len(body)
     coarse = [Answer("time", False)] if stands_still and not body.has_words(keys[0][0]) else []
     raise plan.question(cause, _answers_for(plan, body, keys) + coarse)
 
 
-def _discrete_columns(plan: Plan, body: Body) -> list[int]:
+def discrete_columns(plan: Plan, body: Body) -> list[int]:
     """The undecided ones that hold words or whole numbers, and repeat them. The fewest first."""
 
     def is_discrete(column: int) -> bool:
@@ -78,9 +128,12 @@ def _with_named_sensor(plan: Plan, body: Body, candidates: list[int]) -> Plan:
             continue
         recordings = body.recordings(plan)
         both = combined(recordings, body.codes(column))
-        is_within = count_distinct(both) > count_distinct(recordings)
+        changes = count_distinct(both) > count_distinct(recordings)
         alternates = count_runs(both) > max(len(body) / 20, 2 * count_distinct(both))
-        if is_within and (alternates or count_distinct(_moments(plan, body)) < 0.8 * len(body)):
+        shares_times = plan.having("time") and count_distinct(_moments(plan, body)) < 0.8 * len(
+            body
+        )
+        if changes and (alternates or shares_times):
             return plan.with_role("sensor", [column])
     return plan
 
@@ -99,79 +152,3 @@ def _answers_for(plan: Plan, body: Body, keys: list[list[int]]) -> list[Answer]:
     if plan.having("id") and has_one_value and is_few:
         return as_sensors + as_ids
     return as_ids + as_sensors
-
-
-def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bool) -> None:
-    """Ask about numbers that describe series, as they would give the classes away as a channel."""
-    if options.channels is not None or options.like:
-        return
-    undecided = plan.undecided()
-    steady = _steady(body, undecided, _stretches(plan, body))
-    has_key = bool(plan.having("id", "order") or plan.files)
-    if not steady and not has_key and not (plan.having("time") and plan.header):
-        steady = [each for each in _discrete_columns(plan, body) if _is_in_runs(body.codes(each))]
-    if not steady or len(steady) == len(undecided) + len(plan.having("channel")):
-        return
-
-    column = steady[0]
-    has_label = has_label or bool(plan.having("label", "target"))
-    if np.nansum(body.numbers(column) % 1):
-        roles = ["target", "group"]
-    else:
-        roles = ["group", "label", "target"] if has_label else ["label", "target", "group"]
-    if not has_key:
-        roles.insert(1, "id")
-    is_label_guessed = options.label is None and not plan.files
-    is_label_open = not has_label or (is_label_guessed and _is_unnamed(plan, "label"))
-    roles = [
-        role for role in roles if (is_label_open if role == "label" else not plan.having(role))
-    ]
-    answers = [
-        *plan.answers(column, *roles),
-        plan.answer_to_drop(steady, options),
-        Answer("channels", plan.keys(plan.having("channel", ""))),
-    ]
-    cause = (
-        f"The {plan.title(column)} stays the same along each series, so it may describe them. "
-        "As a channel it could give their classes away. What is it?"
-    )
-    raise plan.question(cause, answers)
-
-
-def _is_unnamed(plan: Plan, role: str) -> bool:
-    return any(plan.name(column) not in NAMES[role] for column in plan.having(role))
-
-
-def _stretches(plan: Plan, body: Body) -> np.ndarray:
-    """One code for each run of a recording's rows that share a label."""
-    recordings = body.recordings(plan)
-    labels = [each for each in plan.having("label") if not (body.cells(each) == "").any()]
-    order = np.argsort(recordings, kind="stable")
-    in_order = combined(recordings, *map(body.codes, labels))[order]
-    runs = np.r_[0, np.cumsum(np.diff(in_order) != 0)]
-    return runs[np.argsort(order)]
-
-
-def _steady(body: Body, columns: list[int], stretches: np.ndarray) -> list[int]:
-    """Those columns that differ between the stretches, and within none."""
-    if not 1 < count_distinct(stretches) < len(body) or not columns:
-        return []
-
-    def are_steady(columns: list[int], rows: slice) -> pd.Series:
-        values = pd.DataFrame({column: body.numbers(column)[rows] for column in columns})
-        grouped = values.groupby(stretches[rows])
-        return ~(grouped.max() > grouped.min()).any()
-
-    at_first = are_steady(columns, slice(_FIRST_ROWS))
-    columns = at_first.index[at_first].tolist()
-    if not columns:
-        return []
-    steady = are_steady(columns, slice(None))
-    return [
-        each for each in columns if steady[each] and pd.Series(body.numbers(each)).nunique() > 1
-    ]
-
-
-def _is_in_runs(codes: np.ndarray) -> bool:
-    """Whether it holds each value for some rows, and never comes back to one."""
-    return count_runs(codes) == count_distinct(codes) <= len(codes) / _LEAST_RUN

@@ -100,10 +100,14 @@ def _check_guess(
             roles = ["label"] if plan.having("id") else ["id", "label"]
             raise plan.question(cause, [*plan.answers(column, *roles), *none])
         return
+    lacks_id = options.id is None and not plan.having("id") and not options.in_stretches
+    if lacks_id and count_runs(body.codes(column)) == cells.nunique() > 3:
+        cause = f"No entry of {plan.title(column)} comes back. Does it name series, or classes?"
+        raise plan.question(cause, [*plan.answers(column, "id", "label"), *none])
     is_mostly_one = cells.value_counts().max() > 0.8 * len(cells)
     if is_mostly_one or not _is_steady(body, column, recordings):
         cause = f"The {plan.title(column)} could hold a label for each point, or only a status."
-        raise plan.question(cause, [*none, *plan.answers(column, "label", "sensor")])
+        raise plan.question(cause, [*none, *plan.answers(column, "label", "id", "sensor")])
 
 
 def tell_target_from_label(plan: Plan, body: Body, options: Options) -> Plan:

@@ -30,14 +30,15 @@ def guess_layout(plan: Plan, options: Options, is_recording: bool) -> str:
         return "long"
     if has_time and (ids_repeat or options.id is False or plan.is_saved):
         return "long"
-    if is_recording and not has_many_steps:
+    if (is_recording and not has_many_steps) or len(plan.roles) == 1 < len(plan.head):
         return "long"
     if plan.header and has_steps and not has_time and not ids_repeat:
         return "wide"
 
     clocks = _clocks(plan)
-    has_clock = has_time or CLOCK in clocks.values()
-    is_narrow = len(values) - len(clocks) <= _FEW_CHANNELS
+    n_values = len(values) - len(clocks)
+    has_clock = has_time or CLOCK in clocks.values() or bool(clocks and n_values <= 2)
+    is_narrow = n_values <= _FEW_CHANNELS
     if has_clock and (not has_steps or (is_narrow and not plan.header)):
         _check_for_columns(plan, options, [column for column in values if column not in clocks])
         return "long"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 
-from gak.datasets.errors import setting
 from gak.datasets.readers.cells import are_text, has_fractions
 from gak.datasets.readers.names import (
     ALL_NAMES,
@@ -41,9 +40,8 @@ def from_options(plan: Plan, options: Options) -> Plan:
             cause = f"{option}={key!r} does not pick out one column that has no other role."
             names = [plan.written(column) for column in plan.undecided()]
             near = get_close_matches(str(key), names) if plan.header else []
-            if near and option in NAMED_ROLES:
-                raise plan.question(cause, setting(option, near))
-            raise plan.question(f"{cause} It has {plan.titles(range(len(plan.roles)))}.", [])
+            cause += f" The table has {plan.titles(range(len(plan.roles)))}."
+            raise plan.ask(cause, option, [*near, False] if option in NAMED_ROLES else [])
     return plan
 
 
@@ -97,7 +95,7 @@ def from_names(plan: Plan, options: Options) -> Plan:
         if len(named) > 1:
             keys = plan.keys(named)
             raise plan.ask(f"The id could be any of {plan.titles(named)}.", "id", [*keys, keys])
-        takes = [each for each in plan.named(TAKE_NAMES) if not _is_measured(plan, each)]
+        takes = [each for each in plan.named(TAKE_NAMES) if not has_fractions(plan.cells(each))]
         plan = plan.with_role("id", named or takes)
     return plan
 
@@ -116,7 +114,7 @@ def _named_as_time(plan: Plan) -> list[int]:
 def _is_measured(plan: Plan, column: int) -> bool:
     """Whether its numbers change all along one clock, as the load of a processor's `user` does."""
     cells = plan.cells(column)
-    if are_text(cells):
+    if are_text(cells) or plan.name(column) not in ALSO_MEASUREMENTS:
         return False
     has_one_clock = any(not plan.repeats(each) for each in plan.having("time"))
     n_changes = sum(map(str.__ne__, cells, cells[1:]))

@@ -8,10 +8,10 @@ import numpy as np
 from gak.datasets.errors import OWN_FORMAT, DataError, quote
 from gak.datasets.readers.names import NAMES
 from gak.datasets.readers.options import Options
-from gak.datasets.readers.tables import keys, labels, roles, totals, wide
-from gak.datasets.readers.tables.body import Body, combined, count_distinct
+from gak.datasets.readers.tables import keys, labels, roles, steady, totals, wide
+from gak.datasets.readers.tables.body import Body, is_within
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.times import find_time
+from gak.datasets.readers.tables.times import find_time, without_other_clocks
 
 # Such as $12, (3.4), 1,200.5 or Left: 0.5
 _DRESSED_NUMBER = re.compile(r"\W*+\d[\d.,'\s]*+\D{0,4}|\D*+\d+[.,]\d+\D*+")
@@ -32,7 +32,10 @@ def settle(
         plan = find_time(plan, body, options)
     plan = roles.leave_out_rivals(plan, NAMES["time"])
     if plan.layout == "long":
+        before = plan
         plan = keys.find_keys(plan, body, options)
+        if plan != before:  # a clock may show only within the series that were found
+            plan = without_other_clocks(plan, body, options)
 
     _check_for_dressed_numbers(plan, body, options)
     has_path_labels = any(path_labels[file] for file in set(body.files) if path_labels)
@@ -46,7 +49,7 @@ def settle(
         wide.check_values(plan, options, has_path_labels)
         totals.check_edges(plan, body, options)
     if plan.layout == "long":
-        keys.check_steady_columns(plan, body, options, has_path_labels)
+        steady.check_steady_columns(plan, body, options, has_path_labels)
     plan = _rest_as_channels(plan, options)
     return labels.tell_target_from_label(plan, body, options), body
 
@@ -108,8 +111,7 @@ def _check_for_switches(plan: Plan, body: Body, options: Options) -> None:
     for column in _words(plan, body) if options.channels is None else ():
         if {cell.lower() for cell in body.cells(column).cat.categories} != {"true", "false"}:
             continue
-        recordings = body.recordings(plan)
-        if count_distinct(combined(recordings, body.codes(column))) > count_distinct(recordings):
+        if not is_within(body.recordings(plan), body.codes(column)):
             cause = (
                 f"The {plan.title(column)} holds true and false. "
                 "Write them as 1 and 0, or leave it out."

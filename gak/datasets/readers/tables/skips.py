@@ -80,14 +80,15 @@ def _units(rows: list[Row], like: Reading) -> list[Row]:
     """The rows between the header and the data: those without a number, or known by heart."""
     checksums = {checksum for _, _, checksum in like.skipped}
     for at, row in enumerate(rows):
-        is_units = not row.has_number() and _has_words_for_numbers(row, rows[at + 1 :])
-        if not is_units and _checksum(row) not in checksums:
+        if not are_units(row, rows[at + 1 :]) and _checksum(row) not in checksums:
             return rows[:at]
     return []
 
 
-def _has_words_for_numbers(row: Row, below: list[Row]) -> bool:
-    """Whether the row has a word in a column that holds numbers further down."""
+def are_units(row: Row, below: list[Row]) -> bool:
+    """Whether the row has no number, but a word in a column that holds numbers further down."""
+    if row.has_number():
+        return False
     words = [column for column in range(row.width()) if is_word(row.cell(column))]
     return any(as_number(other.cell(at)) is not None for at in words for other in below[:5])
 

@@ -178,19 +178,22 @@ def _guess_separator(sample: list[str]) -> str:
 
     def count_numbers(separator: str) -> int:
         rows = (next(csv.reader([line[:2000]], delimiter=separator)) for line in sample)
-        cells = list(chain.from_iterable(rows))
-        texts = [cell for cell in cells if as_number(cell) is None]
-        # Spaces also part a date such as Nov 14 2023, and then leave other separators unused.
-        unsplit = [text for text in texts if separator == " " and re.search(r"[,;|]\W?\d", text)]
-        return len(cells) - len(texts) - 3 * len(unsplit)
+        return sum(as_number(cell) is not None for cells in rows for cell in cells)
 
     text = "".join(sample)
     present = [separator for separator in _SEPARATORS if separator in text]
-    if len(present) == 1 and present[0] in "\t;|":
-        return present[0]
-    if present == [","] and all(line.count(",") > 1 for line in sample):
-        return ","
-    return max(_SEPARATORS, key=count_numbers)
+    if " " in present and _has_spaces_within_cells(sample):
+        present.remove(" ")
+    if present == [","] and all(line.count(",") == 1 for line in sample):
+        present.insert(0, "\t")  # a lone column may have decimal commas
+    return max(present, key=count_numbers) if len(present) > 1 else "".join(present) or "\t"
+
+
+def _has_spaces_within_cells(sample: list[str]) -> bool:
+    """As in Nov 14 2023,0.5, where parting at spaces would leave another separator unused."""
+    last = [line[:2000].rstrip(";") for line in sample if line][-3:]
+    words = [word for line in last for word in line.split(" ") if as_number(word) is None]
+    return any(re.search(r"[\t;|,]", word.strip('"')) for word in words)
 
 
 def _guess_ending(sample: list[str], separator: str) -> str:

@@ -1,9 +1,11 @@
 """Which column is the time. Any other clock or counter is left out."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from gak.datasets.errors import Answer, DataError
-from gak.datasets.readers.cells import is_missing
+from gak.datasets.readers.cells import is_missing, natural_order
 from gak.datasets.readers.names import ALSO_MEASUREMENTS, speaks_of_time, unit_in
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.stamps import Hints, Stamps, read_stamps, recurs
@@ -11,7 +13,10 @@ from gak.datasets.readers.tables import clocks
 from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs
 from gak.datasets.readers.tables.clocks import CLOCK, COUNTER, MEASUREMENT, UNSURE
 from gak.datasets.readers.tables.plan import UNDECIDED, Plan
-from gak.datasets.timing.units import DATES, NUMBERS, SECONDS
+from gak.datasets.timing.units import DATES, DAY, HOUR, NUMBERS, SECONDS
+
+_FIRST_ROWS = 200
+_MOST_WORDS = 3  # columns that are tried
 
 
 def find_time(plan: Plan, body: Body, options: Options) -> Plan:
@@ -20,23 +25,44 @@ def find_time(plan: Plan, body: Body, options: Options) -> Plan:
     if options.time is None:
         plan = _without_false_time(plan, body, owners)
     dates = [column for column in _open(plan, body) if holds_dates(body, column)]
-    if dates and options.time is not False:
+    if _open(plan, body) and options.time is not False:
         plan = _with_dates(plan, body, options, dates, owners)
     others = [column for column in dates if not plan.roles[column]]
     plan = plan.leaving_out(others, "dates that are not the time")
 
-    rises = _rises(plan, body, owners)
+    owners = _owners_of_clocks(plan, body, owners)
     if options.time is None and _lacks_time(plan, body, owners):
-        plan = _with_best_clock(plan, body, options, rises, owners)
-    if plan.having("time") and _rises(plan, body, owners):
-        rises = _rises(plan, body, owners, stamps_of(body, plan, options).times)
-    others = [each for each, rise in rises.items() if rise in (CLOCK, COUNTER)]
-    others = [each for each in others if not plan.roles[each]]
-    if _leaves_values(plan, body, others):
-        plan = plan.leaving_out(others, "a clock or a counter")
+        plan = _with_best_clock(plan, body, owners)
+    plan = without_other_clocks(plan, body, options)
     if options.time is None and not plan.having("time"):
-        _check_for_order(plan, body, options, owners)
+        _check_for_order(plan, body, options, body.recordings(plan))
     return plan
+
+
+def without_other_clocks(plan: Plan, body: Body, options: Options) -> Plan:
+    owners = _owners_of_clocks(plan, body, body.recordings(plan))
+    columns = plan.undecided() if _is_shuffled(plan) else _open(plan, body)
+    columns = [column for column in columns if not body.has_words(column)]
+    times = stamps_of(body, plan, options).times if columns and plan.having("time") else None
+
+    def is_clock(column: int) -> bool:
+        values = body.numbers(column)
+        alone = clocks.rise_of(values, owners, plan.written(column))
+        if times is None or alone == COUNTER:
+            return alone in (CLOCK, COUNTER)
+        return clocks.rise_of(values, owners, plan.written(column), times) in (CLOCK, COUNTER)
+
+    others = list(filter(is_clock, columns))
+    if not _leaves_values(plan, body, others):
+        return plan
+    return plan.leaving_out(others, "a clock or a counter")
+
+
+def _is_shuffled(plan: Plan) -> bool:
+    """Whether the first rows' times go back and forth, so that no other clock shows in them."""
+    cells = [cell for column in plan.having("time") for cell in plan.cells(column, _FIRST_ROWS)]
+    falls = sum(later < earlier for earlier, later in pairwise(map(natural_order, cells)))
+    return len(cells) / 4 < falls < len(cells) * 3 / 4
 
 
 def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
@@ -47,16 +73,22 @@ def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
         is_blank = column.isin(list(filter(is_missing, column.cat.categories)))
         if is_blank.any():
             raise DataError(f"There is no time in {plan.place(body.lines[is_blank.argmax()])}.")
+    unit = unit_in(plan.written(time))
     for date in plan.having("date"):
         days = body.cells(date).astype(str).str.removesuffix(" 00:00:00")  # as a workbook has them
+        if unit and not body.has_words(time):  # such as the hour of the day
+            stamps = read_stamps(days, body.recordings(plan), _hints(plan, options, None))
+            return stamps._replace(times=stamps.times + unit * body.numbers(time))
         column = days + " " + body.cells(time).astype(str)
-    unit = unit_in(plan.written(time))
     for clock in plan.having("clock"):
         unit = {SECONDS: 1, NUMBERS: 0, DATES: None}.get(body.texts[clock][0])
-    usual_order = options.like.date_order if options.like else None
-    hints = Hints(plan.usual_mark, unit, options.date_order, usual_order)
-    stamps = read_stamps(column, body.recordings(plan), hints)
+    stamps = read_stamps(column, body.recordings(plan), _hints(plan, options, unit))
     return stamps._replace(clock=SECONDS) if unit and plan.having("clock") else stamps
+
+
+def _hints(plan: Plan, options: Options, unit: float | None) -> Hints:
+    usual_order = options.like.date_order if options.like else None
+    return Hints(plan.usual_mark, unit, options.date_order, usual_order)
 
 
 def holds_dates(body: Body, column: int) -> bool:
@@ -67,20 +99,25 @@ def _open(plan: Plan, body: Body) -> list[int]:
     return [column for column in plan.undecided() if column in body.texts]
 
 
-def _rises(
-    plan: Plan, body: Body, owners: np.ndarray, times: np.ndarray | None = None
-) -> dict[int, str]:
+def _rises(plan: Plan, body: Body, owners: np.ndarray) -> dict[int, str]:
     """What each of the undecided columns is that may be a clock or a counter."""
+    return {
+        column: clocks.rise_of(body.numbers(column), owners, plan.written(column))
+        for column in _open(plan, body)
+        if not body.has_words(column)
+    }
 
-    def rise(column: int) -> str:
-        name = plan.written(column)
-        alone = clocks.rise_of(body.numbers(column), owners, name)
-        if times is None or alone == COUNTER:
-            return alone
-        return clocks.rise_of(body.numbers(column), owners, name, times)
 
-    rises = {column: rise(column) for column in _open(plan, body) if not body.has_words(column)}
-    return {column: each for column, each in rises.items() if each != MEASUREMENT or times is None}
+def _owners_of_clocks(plan: Plan, body: Body, owners: np.ndarray) -> np.ndarray:
+    """Where the rows of series or sensors are mixed, a clock shows only once a word parts them."""
+    words = plan.having("sensor") + [each for each in _open(plan, body) if body.has_words(each)]
+    if plan.having("time"):
+        return combined(owners, *map(body.codes, plan.having("sensor")))
+    for columns in ([], *([each] for each in words[:_MOST_WORDS]), words[:_MOST_WORDS]):
+        parted = combined(owners, *map(body.codes, columns))
+        if {CLOCK, COUNTER} & set(_rises(plan, body, parted).values()):
+            return parted
+    return owners
 
 
 def _leaves_values(plan: Plan, body: Body, columns: list[int]) -> bool:
@@ -107,9 +144,15 @@ def _without_false_time(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
     is_shared = count_distinct(body.codes(times[0])) <= len(body) / 2
     is_once_each = count_distinct(combined(owners, body.codes(times[0]))) == len(body)
     is_shuffled = (is_shared and is_once_each) or clocks.is_even_once_sorted(values, owners)
-    if turns <= max(1, len(steps) / 5) or is_shuffled:
-        return plan
-    return plan.with_role(UNDECIDED, times)
+    if turns > max(1, len(steps) / 5) and not is_shuffled:
+        return plan.with_role(UNDECIDED, times)
+    others = [each for each, rise in _rises(plan, body, owners).items() if rise in (CLOCK, COUNTER)]
+    if others and not is_shuffled and clocks.rise_of(values, owners, "") == MEASUREMENT:
+        cause = (
+            f"The {plan.title(times[0])} may be a measurement, as {plan.title(others[0])} is even."
+        )
+        raise plan.ask(cause, "time", plan.keys(others[:1] + times))
+    return plan
 
 
 def _with_dates(
@@ -120,6 +163,7 @@ def _with_dates(
     stamps = named + dates
     hours = [each for each in stamps if all(":" in c and recurs(c) for c in body.sample(each))]
     days = [each for each in stamps if each not in hours and _has_only_days(body, each)]
+    hours += [each for each in named + _open(plan, body) if _counts_a_day(plan, body, each)]
     if options.time is not None:
         hours = [column for column in hours if column in named]
     if hours and days and set(named) <= {hours[0], days[0]}:
@@ -133,6 +177,16 @@ def _with_dates(
     return plan
 
 
+def _counts_a_day(plan: Plan, body: Body, column: int) -> bool:
+    """Whether it is such as the hour of the day, to judge by its unit and its range."""
+    unit = unit_in(plan.written(column))
+    if unit not in (60, HOUR) or body.has_words(column) or holds_dates(body, column):
+        return False
+    values = body.numbers(column)
+    is_clock = clocks.rise_of(values, body.recordings(plan), plan.written(column)) == CLOCK
+    return is_clock and values.min() >= 0 and values.max() * unit <= DAY + HOUR
+
+
 def _has_only_days(body: Body, column: int) -> bool:
     cells = [cell.removesuffix(" 00:00:00") for cell in body.sample(column)]
     return holds_dates(body, column) and not any(":" in cell for cell in cells)
@@ -144,10 +198,9 @@ def _replacing_time(plan: Plan, column: int) -> Plan:
     )
 
 
-def _with_best_clock(
-    plan: Plan, body: Body, options: Options, rises: dict[int, str], owners: np.ndarray
-) -> Plan:
+def _with_best_clock(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
     """One that has a unit is best, and a mere counter is the last resort."""
+    rises = _rises(plan, body, owners)
 
     def is_named(column: int) -> bool:
         return speaks_of_time(plan.written(column))

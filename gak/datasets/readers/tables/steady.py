@@ -1,0 +1,109 @@
+"""Numbers that stay the same along each series of a long table, and so may be no channel."""
+
+import numpy as np
+import pandas as pd
+
+from gak.datasets.errors import Answer
+from gak.datasets.readers.names import NAMES
+from gak.datasets.readers.options import Options
+from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs
+from gak.datasets.readers.tables.keys import discrete_columns, time_spans
+from gak.datasets.readers.tables.plan import Plan
+
+_FIRST_ROWS = 1000  # in which most channels show that they vary
+_LEAST_RUN = 4  # rows
+_LONG_RUN = 20
+_FEW_CLASSES = 20
+
+
+def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bool) -> None:
+    """Ask about numbers that describe series, as they would give the classes away as a channel."""
+    if options.channels is not None or options.like:
+        return
+    undecided = plan.undecided()
+    steady = _steady(body, undecided, _stretches(plan, body))
+    has_key = bool(plan.having("id", "order") or plan.files)
+    discrete = [] if steady or has_key else discrete_columns(plan, body)
+    if discrete and plan.having("time"):
+        spans = time_spans(plan, body, options)
+        assert spans is not None
+        steady = (
+            _steady(body, discrete, spans) if count_distinct(spans) < len(body) / _LEAST_RUN else []
+        )
+    if not steady and not (plan.having("time") and plan.header):
+        steady = [each for each in discrete if _is_in_runs(body.codes(each))]
+    has_label = has_label or bool(plan.having("label", "target"))
+    if not steady and not has_label and options.label is None:
+        steady = [each for each in undecided[-1:] if _is_like_labels(body, each)]
+    if not steady or len(steady) == len(undecided) + len(plan.having("channel")):
+        return
+
+    column = steady[0]
+    if np.nansum(body.numbers(column) % 1):
+        roles = ["target", "group"]
+    else:
+        roles = ["group", "label", "target"] if has_label else ["label", "target", "group"]
+    if not has_key:
+        roles.insert(1, "id")
+    is_label_guessed = options.label is None and not plan.files
+    is_label_open = not has_label or (is_label_guessed and _is_unnamed(plan, "label"))
+    roles = [
+        role for role in roles if (is_label_open if role == "label" else not plan.having(role))
+    ]
+    answers = [
+        *plan.answers(column, *roles),
+        plan.answer_to_drop(steady, options),
+        Answer("channels", plan.keys(plan.having("channel", ""))),
+    ]
+    cause = (
+        f"The {plan.title(column)} stays the same for whole stretches, so it may describe them. "
+        "As a channel it could give their classes away. What is it?"
+    )
+    raise plan.question(cause, answers)
+
+
+def _is_unnamed(plan: Plan, role: str) -> bool:
+    return any(plan.name(column) not in NAMES[role] for column in plan.having(role))
+
+
+def _stretches(plan: Plan, body: Body) -> np.ndarray:
+    """One code for each run of a recording's rows that share a label."""
+    recordings = body.recordings(plan)
+    labels = [each for each in plan.having("label") if not (body.cells(each) == "").any()]
+    order = np.argsort(recordings, kind="stable")
+    in_order = combined(recordings, *map(body.codes, labels))[order]
+    runs = np.r_[0, np.cumsum(np.diff(in_order) != 0)]
+    return runs[np.argsort(order)]
+
+
+def _steady(body: Body, columns: list[int], stretches: np.ndarray) -> list[int]:
+    """Those columns that differ between the stretches, and within none."""
+    if not 1 < count_distinct(stretches) < len(body) or not columns:
+        return []
+
+    def are_steady(columns: list[int], rows: slice) -> pd.Series:
+        values = pd.DataFrame({column: body.numbers(column)[rows] for column in columns})
+        grouped = values.groupby(stretches[rows])
+        return ~(grouped.max() > grouped.min()).any()
+
+    at_first = are_steady(columns, slice(_FIRST_ROWS))
+    columns = at_first.index[at_first].tolist()
+    if not columns:
+        return []
+    steady = are_steady(columns, slice(None))
+    return [
+        each for each in columns if steady[each] and pd.Series(body.numbers(each)).nunique() > 1
+    ]
+
+
+def _is_like_labels(body: Body, column: int) -> bool:
+    """Whether it takes turns among a few whole numbers, and holds each for long."""
+    if (body.numbers(column)[:_FIRST_ROWS] % 1).any():
+        return False
+    codes = body.codes(column)
+    return 1 < count_distinct(codes) <= _FEW_CLASSES and count_runs(codes) <= len(codes) / _LONG_RUN
+
+
+def _is_in_runs(codes: np.ndarray) -> bool:
+    """Whether it holds each value for some rows, and never comes back to one."""
+    return count_runs(codes) == count_distinct(codes) <= len(codes) / _LEAST_RUN
