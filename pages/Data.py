@@ -234,7 +234,8 @@ def formats(expanded: bool) -> None:
         st.markdown(
             f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, "
             "or *long*, with a time point to a row. In a zip of recordings, the folders' names "
-            "are the labels."
+            "are the labels, and a take's sensors are joined by time. For other formats, "
+            "the manual has a short recipe."
         )
         for name, content in EXAMPLES.items():
             show.download(f"Example: {name}", name, content)

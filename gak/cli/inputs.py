@@ -7,7 +7,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from gak.cli.running import running
-from gak.datasets import BUNDLED, DOWNLOADABLE, DataError, Dataset, Loaded, load_like, read
+from gak.datasets import (
+    BUNDLED,
+    DOWNLOADABLE,
+    DataError,
+    Dataset,
+    Loaded,
+    Training,
+    load_like,
+    read,
+)
 from gak.datasets.matching import with_channels_of
 from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS
 
@@ -42,11 +51,11 @@ def load_data(arguments: argparse.Namespace) -> Dataset:
 
 def load_new(arguments: argparse.Namespace, model: Any) -> Dataset:
     """NEW, as the model's training file was read. Flags win."""
-    from gak.learn.estimators.predictor import known_classes
+    from gak.learn.estimators.predictor import training_of
 
     options = given(arguments, (*READING_FLAGS, "by_position"))
     with running("Reading"):
-        new = load_like(model.recipe_, arguments.new, known_classes(model), **options)
+        new = load_like(training_of(model), arguments.new, **options)
     return _noted(arguments.new, new)
 
 
@@ -60,10 +69,9 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
         for_train = {}
 
     train = _noted(arguments.train, _read(arguments.train, for_train).data)
-    classes = () if train.labels is None else sorted(set(train.labels.tolist()))
     try:
         with running("Reading"):
-            new = load_like(train.recipe, arguments.new, classes, **for_new)
+            new = load_like(Training.of(train), arguments.new, **for_new)
     except DataError as error:
         if error.option in OWN_FOR_NEW:
             hint = f"For this file alone, the flag is --new-{error.option}."

@@ -8,7 +8,7 @@ from gak.datasets.errors import DataError
 from gak.datasets.examples import EXAMPLES
 from gak.datasets.finishing import Loaded
 from gak.datasets.loading import SUFFIXES, Upload, load, read, read_bytes, read_uploads
-from gak.datasets.loading_like import load_like
+from gak.datasets.loading_like import Training, load_like
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading
 from gak.datasets.sampling import sample_indices

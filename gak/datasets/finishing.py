@@ -39,14 +39,13 @@ def finish(raw: RawSet, name: str, place: str, options: Options, is_listed: bool
     if plan and not raw.is_saved:
         unify_spellings(raw, options.classes or ())
     is_lone = raw.texts["ids"] == [""] and plan is not None and plan.layout == "long"
-    if is_lone and (options.is_to_label or raw.sensors):
+    if is_lone and options.is_to_label:
         raw.texts["ids"] = [name]
     unit = seconds_per_unit(raw, options)
     reading = replace(
         reading_of(options, plan),
         seconds_per_unit=unit,
         date_order=next((each.date_order for each in raw.stamps if each and each.date_order), None),
-        sensors=raw.sensors,
         notes=_without_repeats(raw.notes),
     )
     is_plain = is_listed and reading == Reading()
@@ -55,7 +54,7 @@ def finish(raw: RawSet, name: str, place: str, options: Options, is_listed: bool
     with under_plan(plan):
         raw.stamps = with_rate(raw, options, unit)
         data = raw.finish(name, interpolate, reading=None if is_plain else reading)
-        are_chosen = options.channels is not None or options.like is not None
+        are_chosen = options.channels is not None or options.is_to_label
         doubts = [*raw.doubts, *([] if is_listed or are_chosen else find_doubts(data))]
         check_against_training(data, options)
         # A model brings its series to its own rate, and a saved set comes back as it was.

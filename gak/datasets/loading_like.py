@@ -1,10 +1,10 @@
 """Load the series that a model is to label, as its training set was loaded."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from gak.channels import Names, numbered_channels
 from gak.datasets.dataset import Dataset
 from gak.datasets.errors import DataError
 from gak.datasets.loading import read
@@ -13,10 +13,35 @@ from gak.datasets.repeating import cut_to_label
 from gak.datasets.windows import Extent
 
 
+class Training(NamedTuple):
+    """What a model knows of its training set that helps to read a new file.
+
+    channels: their names after the recipe's steps, or as `numbered_channels` gives them.
+    """
+
+    recipe: Recipe
+    classes: Names
+    channels: Names
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Training":
+        classes = () if data.labels is None else tuple(sorted(set(data.labels.tolist())))
+        channels = data.channel_names or numbered_channels(data.series[0].shape[1])
+        return cls(data.recipe, classes, channels)
+
+    def options(self) -> dict[str, Any]:
+        """Those of `read` for a file that is to be labelled."""
+        return {
+            "like": self.recipe.reading,
+            "training_grid": self.recipe.grid,
+            "training_channels": self.recipe.raw_channels or self.channels,
+            "classes": self.classes,
+        }
+
+
 def load_like(
-    recipe: Recipe,
+    training: Training,
     source: Any,
-    classes: Sequence[str],
     *,
     window: int | str | None = None,
     step: int | str | None = None,
@@ -26,10 +51,10 @@ def load_like(
     """Read the source by the recipe, except where an option says otherwise. No series is lost.
 
     source: a Dataset, or anything that `load` takes.
-    classes: those that the model knows, which help to find a column of labels.
     window, step: cut the recordings here, so that each window gets an answer of its own.
     by_position: forget the channels' names.
     """
+    recipe = training.recipe
     length = _asked_length(recipe, window, step)
     if isinstance(source, Dataset):
         if options:
@@ -38,17 +63,12 @@ def load_like(
     else:
         if window is not None or step is not None:
             options["window"] = "runs"
-        new, _, doubts = read(source, **options_like(recipe, classes), **options)
+        new, _, doubts = read(source, **training.options(), **options)
         for doubt in doubts:
             warnings.warn(str(doubt), stacklevel=3)
     if by_position:
         new = replace(new, channel_names=None)
     return new if length is None else cut_to_label(recipe, new, length, step)
-
-
-def options_like(recipe: Recipe, classes: Sequence[str]) -> dict[str, Any]:
-    """The options of `read` for a file that a model with this recipe is to label."""
-    return {"like": recipe.reading, "training_grid": recipe.grid, "classes": classes}
 
 
 def _asked_length(recipe: Recipe, window: Extent | None, step: Extent | None) -> Extent | None:

@@ -15,7 +15,6 @@ class Reading:
         they are for any `window`.
     seconds_per_unit: what the option `rate` made of times that had no unit.
     date_order: how dates such as 01/02/2024 were read.
-    sensors: those that were joined by time.
     notes: a sentence on each thing that was left out, or read otherwise than it was written.
 
     The other fields describe a table. Of several files, they describe the last.
@@ -42,7 +41,6 @@ class Reading:
     seconds_per_unit: float | None = None
     date_order: str | None = None
     label_parts_ids: bool = False
-    sensors: tuple[str, ...] = ()
     notes: tuple[str, ...] = field(default=(), compare=False)
 
     def option(self, name: str) -> OptionValue | None:

@@ -223,6 +223,15 @@ def test_a_word_in_two_cases_is_one_class_but_a_letter_is_not():
     assert set(read_zip(takes(["Walk", "walk"])).labels) == {"Walk"}
 
 
+@pytest.mark.parametrize("column", ["label", "movement"])
+def test_one_cell_in_another_case_parts_no_recording(column):
+    frame = recording(subject=np.repeat(["S1", "S2"], 30), time=STEPS % 30)
+    frame[column] = np.repeat(["walk", "run"], 30)
+    frame.loc[3, ["subject", column]] = "s1", "WALK"
+    data = read(frame)
+    assert (labels_of(data), data.groups.tolist()) == (["walk", "run"], ["S1", "S2"])
+
+
 def test_a_saved_set_keeps_its_spellings_and_its_totals(tmp_path):
     labels = ["walk", "WALK", "Total", "?"]
     data = gak.Dataset(list(NOISE.reshape(4, 15, 2)), labels, ids=["Total", "a", "b", "c"])

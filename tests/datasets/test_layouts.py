@@ -284,3 +284,24 @@ def test_sktimes_nested_frames_and_parquets_lists_keep_their_order():
     assert_same(read_bytes("a.parquet", lists.to_parquet()), data)
     with pytest.raises(ValueError, match=r"gak\.load\(X\)"):
         gak.GA(1)(nested[["dim_0"]])
+
+
+# Models that do not know how their file was read, as those of the first format
+
+
+def model_of(channel_names):
+    series = np.random.default_rng(0).normal(size=(4, 30, len(channel_names)))
+    return gak.KernelSVC().fit(Dataset(list(series), list("abab"), channel_names=channel_names))
+
+
+@pytest.mark.filterwarnings("ignore:.*unlike")
+def test_a_models_channel_is_one_whatever_it_holds():
+    frame = pd.DataFrame({"id": "a", "time": range(30), "subject": 7, "tick": range(30)})
+    frame["x"] = np.random.default_rng(0).normal(size=30)
+    assert len(model_of(["subject", "tick", "x"]).label(frame)) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*unlike")
+def test_a_model_of_single_files_gets_them_unjoined(tmp_path):
+    (tmp_path / "new.zip").write_bytes(zip_bytes(takes(**PHONE)))
+    assert len(model_of(["x", "y"]).label(tmp_path / "new.zip")) == 6

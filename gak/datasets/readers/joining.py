@@ -50,7 +50,6 @@ def join_sensors(parts: dict[str, RawSet]) -> RawSet:
         texts=_merged_texts(parts, keys, fastest),
         channel_names=_channel_names(parts),
         doubts=[doubt for raw in parts.values() for doubt in raw.doubts],
-        sensors=tuple(parts),
         notes=notes,
     )
 

@@ -35,7 +35,7 @@ class Options:
 
     classes: those that the model knows. If this is not None, the file is to be labelled.
     like: how the model's training file was read. It applies where it fits, and yields to the rest.
-    training_grid: the rate of the model's training set.
+    training_grid, training_channels: the rate and the channels' names of its training set.
     is_trial: whether the head of the source is enough, as an answer is only being tried.
     """
 
@@ -61,6 +61,7 @@ class Options:
     classes: Sequence[str] | None = None
     like: Reading | None = None
     training_grid: Grid | None = None
+    training_channels: Sequence[str] = ()
     is_trial: bool = False
 
     def __post_init__(self) -> None:

@@ -108,12 +108,14 @@ def _takes_and_sensors(
 ) -> tuple[list[str], list[str]]:
     """Each path without its sensor, and that sensor. It is "" if each file is a recording."""
     sensors = [entries.get("sensor", "") for entries in named]
-    may_guess = options.sensor is None and (options.like is None or options.like.sensors)
     if not all(sensors):
-        sensors = sensors_of(stems) if may_guess else []
+        sensors = sensors_of(stems) if options.sensor is None else []
+    channels = options.training_channels
+    if channels and not any(name.startswith(tuple(set(sensors))) for name in channels):
+        sensors = []  # the model takes each file alone
     if sensors:
         return list(map(_without, stems, sensors)), sensors
-    if may_guess and options.names is None and options.like is None:
+    if options.sensor is None and options.names is None and not options.is_to_label:
         _check_for_shared_names(stems)
     return stems, [""] * len(stems)
 

@@ -32,7 +32,7 @@ class RawSet:
     history: those fields of a saved set that say how it was made, such as its `preparation`.
     plan: how the table was read. Of several tables, it is that of the last.
     doubts: what looked wrong while the file was read, but changes no result.
-    sensors, notes: as a `Reading` has them.
+    notes: as a `Reading` has them.
     """
 
     series: list[np.ndarray] = field(default_factory=list)
@@ -49,7 +49,6 @@ class RawSet:
     n_values: int = 0
     plan: Plan | None = None
     doubts: list[DataError] = field(default_factory=list)
-    sensors: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
 
     def add(self, series: np.ndarray, place: str, **texts: str) -> None:
@@ -107,7 +106,6 @@ class RawSet:
         self.doubts += other.doubts
         self.notes += other.notes
         self.files += other.files
-        self.sensors = other.sensors
         self.add_all(series, other.places, other.stamps, other.point_labels, **other.texts)
 
     def _take_history(self, other: "RawSet", file_name: str) -> None:

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
 
+from gak.channels import numbered_channels
 from gak.context import Progress, part
-from gak.datasets import load_like
+from gak.datasets import Training, load_like
 from gak.learn.estimators.base import Estimator
 from gak.learn.inputs import by_id
 from gak.learn.labelling import label_table, warning_of_notes
@@ -56,7 +57,7 @@ class Predictor(Estimator):
             source = model.as_new_set(source)
         with self._working(executor, progress):
             with part(0, 0):
-                new = load_like(model.recipe, source, known_classes(self), **options)
+                new = load_like(training_of(self), source, **options)
             table = label_table(model, new)
         if table.attrs["warning"]:
             warnings.warn(table.attrs["warning"], stacklevel=2)
@@ -96,6 +97,9 @@ class Classifier(ClassifierMixin, Predictor):
         return super().score(X, by_id(X, "y", y), by_id(X, "sample_weight", sample_weight))
 
 
-def known_classes(estimator: Estimator) -> tuple[str, ...]:
-    """The classes as a file would spell them. A regressor or a clusterer has none."""
-    return tuple(map(str, getattr(estimator, "classes_", ())))
+def training_of(estimator: Estimator) -> Training:
+    """With the classes as a file would spell them. A regressor or a clusterer has none."""
+    model = estimator._model
+    classes = tuple(map(str, getattr(estimator, "classes_", ())))
+    channels = model.embedding.channel_names or numbered_channels(model.embedding.n_channels)
+    return Training(model.recipe, classes, tuple(channels))

@@ -3,17 +3,15 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from gak.channels import Names
-from gak.datasets import DataError, Dataset, csv_bytes, describe, read_uploads
-from gak.datasets.loading_like import options_like
+from gak.datasets import DataError, Dataset, Training, csv_bytes, describe, read_uploads
 from gak.datasets.matching import with_channels_of
 from gak.datasets.recipe import Recipe
 from gak.learn.embedding.automatic import fitting_cost
-from gak.learn.estimators.predictor import known_classes
+from gak.learn.estimators.predictor import training_of
 from gak.learn.remarks import verdict
 from gak.pages.classify import models
 from gak.pages.classify.keeping import offer_model, saved_model
@@ -69,15 +67,9 @@ def new(loaded: LoadedSet) -> None:
 
 def _reader(loaded: LoadedSet, saved: Call | None) -> Reader:
     """It reads the new files as the training file was read."""
-    if saved:
-        recipe = saved.value.recipe_
-        classes = known_classes(saved.value)
-    else:
-        recipe = loaded.data.recipe
-        labels = loaded.data.labels
-        classes = () if labels is None else tuple(np.unique(labels).tolist())
-    options = options_like(recipe, classes)
-    return Reader(partial(read_uploads, **options), key=tuple(options.values()))
+    training = training_of(saved.value) if saved else Training.of(loaded.data)
+    options = training.options()
+    return Reader(partial(read_uploads, **options), key=training)
 
 
 def _learner(kind: str, train: LoadedSet, numeric: bool) -> models.Learner:

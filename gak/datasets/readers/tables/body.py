@@ -34,6 +34,7 @@ class Body:
     plan: Plan
     converter: Numbers
     _numbers: dict[int, np.ndarray] = field(default_factory=dict, init=False)
+    _recordings: dict[tuple[int, ...], np.ndarray] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -100,7 +101,10 @@ class Body:
         """A number from 0 for each row, which is the same for the rows of one recording."""
         if plan.layout == "wide":
             return np.arange(len(self))
-        return combined(self.files, *map(self.codes, self.key_columns(plan)))
+        keys = tuple(self.key_columns(plan))
+        if keys not in self._recordings:
+            self._recordings[keys] = combined(self.files, *map(self.codes, keys))
+        return self._recordings[keys]
 
     def only(self, is_kept: np.ndarray) -> "Body":
         """The body with the rows that a mask of shape (rows,) picks."""
@@ -115,10 +119,10 @@ class Body:
 
 def combined(first: np.ndarray, *others: np.ndarray) -> np.ndarray:
     """One code for each combination of codes. They count up in the order of first appearance."""
-    codes = pd.factorize(first)[0]
+    codes = first
     for other in others:
         codes = pd.factorize(codes * (other.max() + 1) + other)[0]
-    return codes
+    return codes if others else pd.factorize(codes)[0]
 
 
 def count_distinct(codes: np.ndarray) -> int:

@@ -17,8 +17,6 @@ def first_clash(times: np.ndarray, rows: np.ndarray, values: np.ndarray, clock: 
     values: of shape (points, channels).
     """
     is_repeat = np.r_[False, times[1:] == times[:-1]]
-    if not is_repeat.any() and (np.diff(rows) > 0).all():
-        return None
     spacing = usual_spacing([times], clock) or 1
     is_copy = is_repeat & np.r_[False, np.isclose(values[1:], values[:-1], 0, 0, True).all(axis=1)]
     suspects = np.flatnonzero(~is_copy & ~at_change_of_clocks(times, spacing, clock))

@@ -23,7 +23,8 @@ def find_keys(plan: Plan, body: Body, options: Options) -> Plan:
     if options.sensor is None:
         plan = _with_named_sensor(plan, body, candidates)
     candidates = [column for column in candidates if not plan.roles[column]]
-    if plan.having("time") and (candidates or plan.having("label")):
+    labels = [] if plan.is_saved else plan.having("label")
+    if plan.having("time") and (candidates or labels):
         plan = _explain_repeats(plan, body, options, candidates)
     lacks_id = options.id is None and not plan.having("id", "order") and not plan.files
     return _with_id(plan, body, options, candidates) if lacks_id and candidates else plan

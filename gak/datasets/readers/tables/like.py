@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from gak.channels import numbered_channels
 from gak.datasets.readers.cells import are_text, are_whole, as_number, has_fractions, is_missing
-from gak.datasets.readers.names import ALL_NAMES, INDEX_NAMES, NAMES, bare_name
+from gak.datasets.readers.names import ALL_NAMES, ALSO_MEASUREMENTS, INDEX_NAMES, NAMES, bare_name
 from gak.datasets.readers.options import NAMED_ROLES, Options
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.readers.tables.roles import SAMPLED_ROWS
@@ -17,6 +18,7 @@ Settled = dict[str, Any]  # options of `load`
 
 _MAY_BE_ABSENT = ("label", "target", "group")
 _REMEMBERED_CHANNELS = 12
+_NEVER_VALUES = ALL_NAMES - NAMES["group"] - ALSO_MEASUREMENTS
 
 
 def reading_of(options: Options, plan: Plan | None) -> Reading:
@@ -74,6 +76,18 @@ def follow_training(plan: Plan, options: Options, like: Reading) -> tuple[Plan, 
     return plan, replace(options, **settled)
 
 
+def with_training_channels(plan: Plan, options: Options) -> Plan:
+    """What a model has as a channel is one, whatever it holds. Without names, their count tells."""
+    names = tuple(options.training_channels)
+    if not names or options.channels is not None or plan.is_saved:
+        return plan
+    if plan.header:
+        return plan.with_role("channel", plan.named(set(map(bare_name, names)) - _NEVER_VALUES))
+    numeric = [each for each in plan.undecided() if not are_text(plan.cells(each, SAMPLED_ROWS))]
+    is_all = len(numeric) == len(names) > 1 and names == numbered_channels(len(names))
+    return plan.with_role("channel", numeric if is_all else [])
+
+
 def _give_roles(
     plan: Plan, options: Options, roles: Roles, is_sibling: bool
 ) -> tuple[Plan, Settled]:
@@ -126,8 +140,6 @@ def _settle_the_rest(
     if is_complete and values and options.channels is None and not plan.is_saved:
         plan = plan.with_role("channel", values)
         settled["channels"] = ()  # there are no others
-    elif like.layout == "long" and options.channels is None:
-        plan = plan.with_role("channel", [each for each in values if roles.get(each) == "channel"])
     return plan, settled
 
 

@@ -1,17 +1,20 @@
 """Gives the columns that no option and no name has placed their roles, by what they hold."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gak.datasets.errors import OWN_FORMAT, DataError, quote
 from gak.datasets.readers.names import NAMES
 from gak.datasets.readers.options import Options
+from gak.datasets.readers.spellings import notes_on, usual_spellings
 from gak.datasets.readers.tables import keys, labels, roles, steady, totals, wide
-from gak.datasets.readers.tables.body import Body, is_within
+from gak.datasets.readers.tables.body import Body, categorical, is_within
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.times import find_time, without_other_clocks
+from gak.datasets.readers.tables.times import find_time, holds_dates, without_other_clocks
 
 # Such as $12, (3.4), 1,200.5 or Left: 0.5
 _DRESSED_NUMBER = re.compile(r"\W*+\d[\d.,'\s]*+\D{0,4}|\D*+\d+[.,]\d+\D*+")
@@ -25,6 +28,7 @@ def settle(
     path_labels: for each of the plan's files, the label that its path gives, or "".
     """
     plan, body = totals.without_totals(plan, body, options)
+    plan, body = _in_usual_spellings(plan, body, options)
     plan = _without_idle_columns(plan, body, options)
     if plan.layout == "wide":
         plan = wide.without_dates(plan, body, options)
@@ -52,6 +56,21 @@ def settle(
         steady.check_steady_columns(plan, body, options, has_path_labels)
     plan = _rest_as_channels(plan, options)
     return labels.tell_target_from_label(plan, body, options), body
+
+
+def _in_usual_spellings(plan: Plan, body: Body, options: Options) -> tuple[Plan, Body]:
+    """This comes first, or one WALK in a recording of walk would be a change of label."""
+    texts = dict(body.texts)
+    words = [column for column in _words(plan, body) if not holds_dates(body, column)]
+    for column in [] if plan.is_saved else plan.having("label", "group", "sensor") + words:
+        cells = body.cells(column)
+        counts = Counter(cells.value_counts(sort=False).to_dict())
+        usual = usual_spellings(counts, plan.roles[column] or "label", options.classes or ())
+        if usual:
+            spelt = [usual.get(text, text) for text in cells.cat.categories]
+            texts[column] = categorical(spelt, cells.cat.codes.to_numpy())
+            plan = replace(plan, notes=(*plan.notes, *notes_on(usual)))
+    return plan, replace(body, texts=texts)
 
 
 def _without_idle_columns(plan: Plan, body: Body, options: Options) -> Plan:

@@ -16,7 +16,7 @@ from gak.datasets.readers.tables import roles, wide
 from gak.datasets.readers.tables.clocks import may_be_clock
 from gak.datasets.readers.tables.header import find_header
 from gak.datasets.readers.tables.layout import guess_layout
-from gak.datasets.readers.tables.like import follow_training
+from gak.datasets.readers.tables.like import follow_training, with_training_channels
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.readers.tables.roles import SAMPLED_ROWS
 from gak.datasets.readers.tables.skips import marks_of_skipped, with_remembered_skips
@@ -36,6 +36,7 @@ def sniff(table: Table, options: Options, is_recording: bool) -> tuple[Plan, Opt
 
     plan = wide.find_label_at_row_ends(plan, options, table.name)
     plan = roles.from_options(plan, options)
+    plan = with_training_channels(plan, options)
     plan = roles.from_names(plan, options)
 
     plan = replace(plan, layout=options.shape or guess_layout(plan, options, is_recording))

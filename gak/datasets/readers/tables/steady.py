@@ -18,7 +18,7 @@ _FEW_CLASSES = 20
 
 def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bool) -> None:
     """Ask about numbers that describe series, as they would give the classes away as a channel."""
-    if options.channels is not None or options.like:
+    if options.channels is not None or options.like or not plan.undecided():
         return
     undecided = plan.undecided()
     steady = _steady(body, undecided, _stretches(plan, body))

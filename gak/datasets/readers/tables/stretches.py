@@ -196,7 +196,12 @@ def _check_for_clashes(
     members: list[np.ndarray],
     is_cut: bool,
 ) -> None:
-    for place, own in zip(places, members, strict=True):
+    order = np.concatenate(members)
+    is_in_order = np.r_[True, (np.diff(stamps.times[order]) > 0) & (np.diff(order) > 0)]
+    starts = np.cumsum([0, *map(len, members[:-1])])
+    is_in_order[starts] = True
+    for position in np.flatnonzero(~np.logical_and.reduceat(is_in_order, starts)):
+        place, own = places[position], members[position]
         at = first_clash(stamps.times[own], own, points[own], stamps.clock)
         if at is None:
             continue

@@ -31,7 +31,7 @@ def find_time(plan: Plan, body: Body, options: Options) -> Plan:
     plan = plan.leaving_out(others, "dates that are not the time")
 
     owners = _owners_of_clocks(plan, body, owners)
-    if options.time is None and _lacks_time(plan, body, owners):
+    if options.time is None and _open(plan, body) and _lacks_time(plan, body, owners):
         plan = _with_best_clock(plan, body, owners)
     plan = without_other_clocks(plan, body, options)
     if options.time is None and not plan.having("time"):
@@ -110,9 +110,10 @@ def _rises(plan: Plan, body: Body, owners: np.ndarray) -> dict[int, str]:
 
 def _owners_of_clocks(plan: Plan, body: Body, owners: np.ndarray) -> np.ndarray:
     """Where the rows of series or sensors are mixed, a clock shows only once a word parts them."""
-    words = plan.having("sensor") + [each for each in _open(plan, body) if body.has_words(each)]
+    sensors = plan.having("sensor")
     if plan.having("time"):
-        return combined(owners, *map(body.codes, plan.having("sensor")))
+        return combined(owners, body.codes(sensors[0])) if sensors else owners
+    words = sensors + [each for each in _open(plan, body) if body.has_words(each)]
     for columns in ([], *([each] for each in words[:_MOST_WORDS]), words[:_MOST_WORDS]):
         parted = combined(owners, *map(body.codes, columns))
         if {CLOCK, COUNTER} & set(_rises(plan, body, parted).values()):
