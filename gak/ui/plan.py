@@ -197,6 +197,7 @@ def with_role(plan: Plan, options: Changes, column: int, role: str) -> Changes:
     # The guess would not make such a column a channel, so the channels must be listed.
     is_passed_over = (
         not old_role
+        or (old_role in NAMED_ROLES and plan.layout != "wide")
         or (old_role == "left out" and column not in dropped)
         or (plan.header and plan.names[column] in ALL_NAMES)
     )

@@ -114,7 +114,8 @@ def _corrections(files: UploadedFiles, key: str) -> None:
             on_change=files.correct,
             args=({"channels_first": None if is_first else True},),
         )
-    _rate(files, f"{key}_rate")
+    if plan or not isinstance(files.outcome, DataError) or files.outcome.answers:
+        _rate(files, f"{key}_rate")
     if files.corrections:
         st.button(
             "Undo my corrections",

@@ -13,6 +13,7 @@ from gak.datasets.saving import npz_bytes
 from gak.learn.storage import model_bytes
 from gak.ui.calls import compute
 from tests import oracle
+from tests.datasets.samples import zip_bytes
 from tests.pages.driver import (
     EVERY_TAB,
     TABS,
@@ -339,7 +340,7 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
     content = f"My study\nid,time,site,x,y,label\n{rows}".encode()
     app = upload(visit("Data", view="upload"), "study.csv", content)
     roles = [box.value for box in role_boxes(app).values()]
-    assert roles == ["id", "time", None, None, None, "label"]
+    assert roles == ["id", "time", None, "channel", "channel", "label"]
     assert app.text_input[0].value == "1"
     assert "site" in texts(app.error) and not app.success
 
@@ -359,6 +360,22 @@ def test_the_plan_is_shown_and_corrected_by_its_controls(offered, tmp_path, monk
     assert_code_reproduces(app, offered)
     press(app, "Undo")
     assert uploaded(press(app, "It is a channel")).channel_names == ("site", "x", "y")
+
+
+def test_what_is_left_out_is_shown_and_a_clock_can_be_made_a_channel():
+    rows = "".join(f"{t / 4},{t * t % 7},{t * t % 5},mV\n" for t in range(30))
+    app = upload(visit("Data", view="upload"), "a.csv", f"q,x,y,unit\n{rows}".encode())
+    assert "unit" in texts(app.caption) and "the same text in every row" in texts(app.caption)
+    assert uploaded(app).channel_names == ("x", "y")
+    role_boxes(app)["q"].set_value("channel")
+    assert uploaded(run(app)).channel_names == ("q", "x", "y")
+
+
+def test_files_of_sensors_are_joined_and_their_names_are_no_labels():
+    rows = "time,x,y\n" + "".join(f"{t},{t * t % 7},{t * t % 5}\n" for t in range(30))
+    files = {f"{name}.csv": rows for name in ("Accelerometer", "Gyroscope")}
+    data = uploaded(upload(visit("Data", view="upload"), "take.zip", zip_bytes(files)))
+    assert (data.labels, data.series[0].shape) == (None, (30, 4))
 
 
 def test_the_plans_controls_cut_a_recording_into_windows():

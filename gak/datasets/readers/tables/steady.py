@@ -59,7 +59,8 @@ def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bo
         f"The {plan.title(column)} stays the same for whole stretches, so it may describe them. "
         "As a channel it could give their classes away. What is it?"
     )
-    raise plan.question(cause, answers)
+    others = [each for each in undecided if each not in steady]
+    raise plan.with_role("channel", others).question(cause, answers)
 
 
 def _is_unnamed(plan: Plan, role: str) -> bool:
