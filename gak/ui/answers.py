@@ -24,6 +24,8 @@ def answer_words(answer: Answer, plan: Plan | None) -> str:
         case "layout":
             layout, _, header = value.partition("-")
             return LAYOUT_WORDS[layout] + _HEADER_WORDS[header]
+        case "skip" if isinstance(value, int):
+            return f"Begin at line {value + 1}"
         case "skip":
             n_more = len(set(value) - set(plan.skipped if plan else ()))
             return ("It is a series", "Skip it", "Skip such rows")[min(n_more, 2)]

@@ -229,7 +229,7 @@ def answers_that_lead_to(known, upload, options):
                 return given
             assert given, "It was read as something else."
         except DataError as error:
-            assert error.answers, f"With {given}, it is refused: {error}" if not given else "?"
+            assert error.answers, f"With {given}, it is refused: {error}"
             if len(given) < 4:
                 waiting += [
                     given | dict([each])

@@ -318,3 +318,59 @@ def test_a_temperature_named_t_is_not_the_time():
 def test_whole_numbers_in_long_runs_may_be_the_labels():
     frame = recording(state=np.repeat([1, 2, 1], 20))
     assert answers_to(read, frame, window=10)[0] == ("label", "state")
+
+
+def test_a_ramp_with_a_unit_of_its_own_is_a_channel():
+    data = read(recording(time=STEPS, **{"Oven (C)": 20 + STEPS / 2, "way (m)": STEPS}))
+    assert data.channel_names == ("x", "y", "Oven (C)", "way (m)")
+
+
+def test_ids_of_rows_and_stations_are_neither_series_nor_channels():
+    days = pd.date_range("2030-03-01", periods=N)
+    data = read(recording(id=STEPS + 1, station_id=433, date=days, weekday=days.weekday))
+    assert np.array_equal(data.series, [NOISE])
+
+
+def test_a_date_in_several_columns():
+    hours = pd.date_range("2030-01-30", periods=N, freq="h")
+    frame = recording(Year=hours.year, Month=hours.month, Day=hours.day, Hour=hours.hour)
+    data = read(frame)
+    assert np.array_equal(data.series, [NOISE])
+    assert data.times[0].tolist() == [hour.timestamp() for hour in hours]
+    assert np.array_equal(read(frame, like=data.reading, classes=()).times, data.times)
+
+
+def test_numbered_animals_whose_rows_take_turns_are_offered_as_the_id():
+    frame = recording(Mouse=STEPS % 10 + 1, Day=STEPS // 10)
+    assert answers_to(read, frame)[0] == ("id", "Mouse")
+
+
+def test_a_setting_on_the_first_row_is_left_out():
+    data = read(recording(time=STEPS, rate=np.r_[50, [np.nan] * (N - 1)]))
+    assert np.array_equal(data.series, [NOISE])
+
+
+def test_milliseconds_after_a_colon():
+    assert read(recording(time=[f"14:05:10:{10 * t:03}" for t in STEPS])).rate == 100
+
+
+@pytest.mark.parametrize(
+    ("above", "header", "skip"),
+    [
+        ("latitude,longitude,zone\n52.5,13.4,GMT\n\n", True, 3),
+        ("1709550000.0,1709550000.0\n32.0,32.0\n", False, 2),
+    ],
+)
+def test_settings_above_the_table_are_offered_to_be_skipped(above, header, skip):
+    frame = recording(time=STEPS) if header else recording()
+    upload = Upload("a.csv", above.encode() + as_csv(frame, header=header))
+    assert answers_to(read_uploads, [upload], layout="long")[0] == ("skip", skip)
+    assert np.array_equal(read_uploads([upload], layout="long", skip=skip).data.series, [NOISE])
+
+
+@pytest.mark.parametrize("header", ["time,x,y", '#,"Time (s)",x,y'])
+def test_headers_above_row_numbers(header):
+    rows = recording(time=STEPS / 2)[["time", "x", "y"]].to_csv(header=False)
+    data = read_uploads([Upload("a.csv", f"{header}\n{rows}".encode())]).data
+    assert np.array_equal(data.series, [NOISE])
+    assert data.channel_names == ("x", "y")

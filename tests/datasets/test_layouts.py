@@ -15,6 +15,7 @@ from tests.datasets.samples import (
     assert_same,
     labels_of,
     long_rows,
+    npy_bytes,
     random_set,
     text,
     wide_rows,
@@ -284,6 +285,29 @@ def test_sktimes_nested_frames_and_parquets_lists_keep_their_order():
     assert_same(read_bytes("a.parquet", lists.to_parquet()), data)
     with pytest.raises(ValueError, match=r"gak\.load\(X\)"):
         gak.GA(1)(nested[["dim_0"]])
+
+
+def test_recordings_that_pandas_has_joined_by_keys():
+    data = random_set(6, channels=2)
+    frames = {f"r{at}": pd.DataFrame(x, columns=["x", "y"]) for at, x in enumerate(data.series)}
+    assert_same(gak.load(pd.concat(frames)), Dataset(data.series))
+
+
+def test_a_struct_is_a_column_for_each_field():
+    x = np.random.default_rng(0).normal(size=(20, 2))
+    frame = pd.DataFrame({"time": range(20), "acc": [{"x": a, "y": b} for a, b in x]})
+    assert_same(read_bytes("a.parquet", frame.to_parquet()), Dataset([x]))
+
+
+@pytest.mark.parametrize(("suffix", "channels"), [("npy", 3), ("txt", 45)])
+def test_tall_files_without_names_are_asked_about(suffix, channels):
+    series = np.random.default_rng(0).normal(size=(4, 100, channels))
+    write = npy_bytes if suffix == "npy" else lambda x: text(x.tolist())
+    files = {f"{'aabb'[at]}/{at}.{suffix}": write(x) for at, x in enumerate(series)}
+    with pytest.raises(DataError) as raised:
+        read_zip(files)
+    assert raised.value.choices == ["long", "wide"]
+    assert_same(read_zip(files, layout="long"), Dataset(list(series), list("aabb")))
 
 
 # Models that do not know how their file was read, as those of the first format

@@ -11,7 +11,7 @@ from numpy.lib import format as npy
 
 from gak.datasets import limits
 from gak.datasets.dataset import PER_SERIES, PER_WINDOW
-from gak.datasets.errors import DataError, ask, damaged, located, quote
+from gak.datasets.errors import OWN_FORMAT, DataError, ask, damaged, located, quote
 from gak.datasets.points import PER_POINT, checked_points
 from gak.datasets.readers.cells import cell_text
 from gak.datasets.readers.options import Options
@@ -25,6 +25,7 @@ from gak.datasets.timing.units import SECONDS
 Arrays = dict[str, np.ndarray]
 
 _SYNONYMS = {"x": "values", "data": "values", "series": "values", "y": "labels"}
+_LEAST_LENGTH = 10
 
 
 def read_npy(source: Source) -> RawSet:
@@ -72,7 +73,7 @@ def keys_of(names: list[str]) -> list[str]:
     if "values" not in keys or len(set(keys)) < len(keys):
         raise DataError(
             f"It holds the arrays {quote(', '.join(names))}. "
-            "Name the series X or values, and the labels y or labels."
+            "Name the series X or values, and the labels y or labels. " + OWN_FORMAT
         )
     return keys
 
@@ -118,7 +119,10 @@ def raw_set(arrays: Arrays, options: Options) -> RawSet:
         raise DataError(f"The values must be real numbers, not {values.dtype}.")
     values = values.astype(np.float64, copy=False)
     is_saved = "lengths" in arrays
-    series = _cut(values, arrays["lengths"], options) if is_saved else _unstack(values, options)
+    if is_saved:
+        series = _cut(values, arrays["lengths"], options)
+    else:
+        series = _unstack(values, options, has_labels=len(arrays) > 1)
     texts = {key: _texts(arrays, key, len(series)) for key in PER_SERIES if key in arrays}
     with damaged("name"):
         name = str(arrays["name"]) if "name" in arrays else None
@@ -184,15 +188,16 @@ def _cut(values: np.ndarray, lengths: np.ndarray, options: Options) -> list[np.n
     return [values[start:end] for start, end in pairwise(accumulate(lengths.tolist(), initial=0))]
 
 
-def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:
+def _unstack(values: np.ndarray, options: Options, has_labels: bool) -> list[np.ndarray]:
     """Take apart values of shape (series, time), or with channels on either side of the time."""
     if values.ndim not in (2, 3) or not values.size:
         raise DataError(
             f"The shape is {values.shape}, not (series, time) or (series, time, channel)."
         )
     if values.ndim == 2:
-        options.allow("an array of two dimensions")
-        return list(values[:, :, None])
+        options.allow("an array of two dimensions", "layout")
+        is_one = not has_labels and _is_one_recording(values, options)
+        return [values] if is_one else list(values[:, :, None])
     options.allow("an array", "channels_first")
     channels_first = options.given_or_remembered("channels_first")
     _, length, channels = values.shape
@@ -202,6 +207,24 @@ def _unstack(values: np.ndarray, options: Options) -> list[np.ndarray]:
         cause = f"The shape {values.shape} gives {channels} channels of length {length}."
         raise ask(f"{cause} Do channels come first?", "channels_first", [True, False])
     return list(values.transpose(0, 2, 1) if channels_first else values)
+
+
+def _is_one_recording(values: np.ndarray, options: Options) -> bool:
+    """Whether the shape is (time, channel). That is asked where series would be few points long."""
+    if options.layout not in (None, "long", "wide"):
+        raise ask(f"An array has no layout {options.layout!r}.", "layout", ["wide", "long"])
+    rows, columns = values.shape
+    if options.layout:
+        return options.layout == "long"
+    if options.training_channels:
+        return columns == len(options.training_channels)
+    if columns < _LEAST_LENGTH and rows > max(_LEAST_LENGTH, 2 * columns):
+        cause = (
+            f"The shape {values.shape} could be one recording with {columns} channels (long), "
+            f"or {rows:,} series of {columns} points (wide)."
+        )
+        raise ask(cause, "layout", ["long", "wide"])
+    return False
 
 
 def _whole_number(arrays: Arrays, key: str) -> int | None:

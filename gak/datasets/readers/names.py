@@ -38,6 +38,7 @@ SENSOR_NAMES = _numbered("sensor channel signal variable parameter metric quanti
 SENSOR_NAMES |= {"kind", "sensortype", "dimension", "measure", "measurement", "feature"}
 REMARK_NAMES = {"quality", "flag", "flags", "unit", "units"}
 REMARK_NAMES |= {"note", "notes", "remark", "remarks", "comment", "comments"}
+CALENDAR = ("year", "month", "day", "hour", "minute", "second")
 CHANNEL_STEM = re.compile(r"(ch|chan|channel|sensor|electrode|lead|axis|e[cem]g)#")
 TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal):?")
 
@@ -79,6 +80,12 @@ def speaks_of_time(name: str) -> bool:
     return unit_in(name) is not None or bool(_TIME_WORD.search(name))
 
 
+def is_code(name: str) -> bool:
+    """As `station_id` and `Event ID` are, whose numbers measure nothing."""
+    *others, last = _words(name) or [""]
+    return bool(others) and last in ("id", "nr")
+
+
 def is_sensor(name: str) -> bool:
     """As `Accelerometer`, `wrist_gyro` and `ECG` are."""
     return bool(MOTION_SENSOR.search(name) or _OTHER_SENSOR.fullmatch(name))
@@ -90,16 +97,14 @@ def has_other_unit(name: str) -> bool:
 
 
 def are_axes(names: list[str]) -> bool:
-    """Whether some of the names differ only in x, y or z, as those of one sensor's channels do."""
-    rests = [
-        {word[:at] + word[at + 1 :] for word in map(bare_name, names) for at in _places(axis, word)}
-        for axis in "xy"
-    ]
-    return bool(rests[0] & rests[1])
+    """Whether two of the names differ only in an x and a y, as those of a sensor's channels do."""
+    folded = {name.casefold() for name in names}
+    swapped = {f"{name[:at]}y{name[at + 1 :]}" for name in folded for at in _places("x", name)}
+    return not swapped.isdisjoint(folded)
 
 
 def _places(letter: str, word: str) -> list[int]:
-    return [at for at in (0, len(word) - 1) if word and word[at] == letter]
+    return [at for at, each in enumerate(word) if each == letter]
 
 
 def _words(name: str) -> list[str]:

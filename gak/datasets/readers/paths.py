@@ -90,9 +90,13 @@ def _of_folders(takes: list[str], has_files: bool, claimed: set[str | None]) -> 
         elif not all(map(TAKE.fullmatch, names)) and not names <= claimed:
             roles.setdefault("label", at)
 
+    are_subjects = all(SUBJECT.fullmatch(each[-1]) and each[-1][:3].isalpha() for each in parts)
+
     def facts(own: list[str]) -> PathFacts:
         found = {role: own[at] for role, at in roles.items() if at < len(own) - 1}
         hidden = [roles[role] for role in found if role != "group"]
+        if are_subjects:
+            found.setdefault("group", own[-1])
         id = "/".join(dict.fromkeys(name for at, name in enumerate(own) if at not in hidden))
         is_test = _SPLITS.get(found.pop("split", "").lower(), False)
         return PathFacts(id, "/".join(own), is_test, **found)

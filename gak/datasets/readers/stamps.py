@@ -15,6 +15,7 @@ from gak.datasets.timing.units import DATES, DAY, HOUR, NUMBERS, SECONDS
 
 ADVICE = "Write times as numbers, or as dates like 2024-01-31 14:05."
 _CLOCK = re.compile(r"\d+(:\d\d){1,2}([.,]\d+)?")
+_COLON_BEFORE_MILLIS = re.compile(r"(?<=\d:\d\d:\d\d):(?=\d{3}$)")
 _ZONE = re.compile(r"(.*:\d\d(?:[.,]\d+)?(?: ?[AP]M)?) ?(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?")
 _MAY_HAVE_ZONE = re.compile(r":[^\n]*[+-]\d[\d:]*\n")
 _UNIX_SECONDS = (7.9e8, 2.5e9)  # 1995 to 2049. Any other number is no date.
@@ -75,6 +76,8 @@ def _of_texts(texts: list[str], codes: np.ndarray, owners: np.ndarray, hints: Hi
     numbers = _as_numbers(texts, hints.usual_mark)
     if numbers is not None:
         return _of_numbers(numbers, hints.unit).at(codes)
+    if _COLON_BEFORE_MILLIS.search(texts[0]):
+        texts = [_COLON_BEFORE_MILLIS.sub(".", text) for text in texts]
     if all(map(_CLOCK.fullmatch, texts)):
         return Stamps(_clock_seconds(texts)[codes], SECONDS)
     if any(map(SHORT_DATE.fullmatch, texts)):

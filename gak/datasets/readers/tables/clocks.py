@@ -20,7 +20,7 @@ _MOST_FALLS = 1 / 8  # of the steps, as the clock may start again
 _HUGE = 1e9  # whole numbers beyond this are seldom measured
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _STAMP = re.compile(
-    r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d{4}-\d\d$|\d+:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?$"
+    r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d{4}-\d\d$|\d+:\d\d(:\d\d)?([.,:]\d+)?( ?[ap]m)?$"
     rf"|(\w+,? )?(\d\d?[ -]{_MONTH}[ -]\d\d|{_MONTH}[ -]\d\d?,? \d|{_MONTH}[ -]\d{{4}}$))"
 )
 
@@ -59,17 +59,17 @@ def rise_of(
         return CLOCK if is_shuffled else MEASUREMENT
 
     is_whole = not np.nansum(values % 1)
-    if is_whole and (steps[steps >= 0] == 1).all() and not is_named:
+    if is_whole and (steps[steps >= 0] == 1).all() and not (is_named or has_other_unit(name)):
         return COUNTER
     if is_named:
         return CLOCK if (steps < 0).mean() < (steps > 0).mean() / 4 else MEASUREMENT
     paces = steps.groupby(table["owner"]).median()
-    if (paces <= 0).any():
+    if (paces <= 0).any() or has_other_unit(name):
         return MEASUREMENT
 
     is_huge = is_whole and np.nanmin(values) > _HUGE
     if times is None:
-        return _rise_alone(steps / table["owner"].map(paces), paces, is_huge, name)
+        return _rise_alone(steps / table["owner"].map(paces), paces, is_huge)
     forwards = table[table["time"] > 0]
     keeps_time = _share_near_usual(forwards["value"] / forwards["time"], 0.02) > 0.9
     is_even = _share_near_usual(steps, 0.01) > 0.9
@@ -78,12 +78,12 @@ def rise_of(
     return CLOCK if only_rises and (keeps_time or is_even or is_stamp) else MEASUREMENT
 
 
-def _rise_alone(steps: pd.Series, paces: pd.Series, is_huge: bool, name: str) -> str:
+def _rise_alone(steps: pd.Series, paces: pd.Series, is_huge: bool) -> str:
     """`steps` are in units of their recording's pace."""
     has_one_pace = paces.max() < 1.25 * paces.min()
     if _share_near_usual(steps, 0.01) > 0.8:
         return CLOCK if has_one_pace or is_huge else UNSURE
-    if _is_smooth(steps) or has_other_unit(name):
+    if _is_smooth(steps):
         return MEASUREMENT
     if is_huge or (has_one_pace and _share_near_usual(steps, 0.25) > 0.8):
         return CLOCK

@@ -11,6 +11,7 @@ from gak.context import report
 from gak.datasets import limits
 from gak.datasets.errors import DataError, damaged
 from gak.datasets.readers.cells import Row, cell_text
+from gak.datasets.readers.names import NAMES, bare_name
 from gak.datasets.readers.options import NAMED_ROLES, TABLE_OPTIONS, Options
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.tables.nested import nested_columns, unnested
@@ -46,7 +47,7 @@ def open_frame(frame: pd.DataFrame, options: Options) -> Table:
             "its columns are its header."
         )
     limits.check_counts(values=frame.size)
-    frame = _with_plain_types(_with_index_as_columns(frame))
+    frame = _without_structs(_with_plain_types(_with_index_as_columns(frame)))
     nested = nested_columns(frame)
     table = FrameTable(unnested(frame, nested) if nested else frame)
     table.keeps_order = bool(nested)
@@ -103,11 +104,25 @@ def _as_rows(frame: pd.DataFrame) -> list[Row]:
 
 def _with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     """An index counts as a column if it has a name of its own, or holds times."""
+    if frame.index.nlevels > 1 and not any(frame.index.names):  # as pd.concat gives recordings
+        has_id = any(bare_name(str(name)) in NAMES["id"] for name in frame.columns)
+        ids = [" ".join(map(str, key[:-1])) for key in frame.index]
+        frame = frame.set_axis(frame.index.get_level_values(-1))
+        frame = frame if has_id else frame.assign(id=ids)
     is_times = frame.index.dtype.kind in "mM" or isinstance(frame.index, pd.PeriodIndex)
     if is_times and frame.index.name is None:
         frame = frame.rename_axis("time")
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         return frame.reset_index(allow_duplicates=True)
+    return frame
+
+
+def _without_structs(frame: pd.DataFrame) -> pd.DataFrame:
+    """A column `acc` of cells such as {"x": 1, "y": 2} becomes `acc x` and `acc y`."""
+    first = frame.iloc[0].items() if len(frame) else ()
+    for name in [name for name, cell in first if isinstance(cell, dict)]:
+        fields = pd.DataFrame([cell or {} for cell in frame[name]], frame.index)
+        frame = pd.concat([frame.drop(columns=name), fields.add_prefix(f"{name} ")], axis=1)
     return frame
 
 

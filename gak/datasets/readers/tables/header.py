@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 import numpy as np
 
-from gak.datasets.errors import DataError
-from gak.datasets.readers.cells import Row, as_number, is_word
+from gak.datasets.errors import DataError, setting
+from gak.datasets.readers.cells import Row, as_number, counts_rows, is_word
 from gak.datasets.readers.names import ALL_NAMES, bare_name
 from gak.datasets.readers.options import NAMED_ROLES, SHAPES_OF_TABLE, Options
 from gak.datasets.readers.tables.plan import Plan
@@ -14,6 +15,8 @@ from gak.datasets.readers.tables.skips import are_units, is_known_header
 from gak.datasets.reading import Reading
 
 _MAX_TITLES = 30
+_MOST_UNITS = 3  # rows
+_LEAST_STAMP = 7e8
 
 
 def find_header(plan: Plan, options: Options, shape: str | None) -> Plan:
@@ -42,12 +45,42 @@ def find_header(plan: Plan, options: Options, shape: str | None) -> Plan:
         shapes = [shape] if shape else SHAPES_OF_TABLE
         layouts = [each + ending for each in shapes for ending in ("-header", "-no-header")]
         cause = f"The first row ({plan.unit} {first.number}) could be a header or a series."
-        raise plan.ask(cause, "layout", layouts)
+        starts = other_starts(plan) if options.skip is None else []
+        raise plan.question(cause, setting("skip", starts[-1:]) + setting("layout", layouts))
     if not has_header:
         return plan
-    if below and are_units(below[0], below[1:]):
-        plan = replace(plan, skipped=tuple(sorted({*plan.skipped, below.pop(0).number})))
-    return plan.with_header(first.texts(), below)
+    units = list(takewhile(lambda row: not row.has_number(), below[:_MOST_UNITS]))
+    if units and are_units(units[0], below[len(units) :]):
+        below = below[len(units) :]
+        plan = replace(plan, skipped=tuple(sorted({*plan.skipped, *(row.number for row in units)})))
+    lacks_a_name = all(row.width() == first.width() + 1 for row in below) and _number_rows(below)
+    return plan.with_header([""] * lacks_a_name + first.texts(), below)  # as R writes it
+
+
+def _number_rows(rows: Sequence[Row]) -> bool:
+    """Whether the first cell of each is its number."""
+    return counts_rows([row.cell(0) for row in rows[:_MAX_TITLES]], least=3)
+
+
+def other_starts(plan: Plan) -> list[int]:
+    """Counts of lines to skip, after which another header follows, with rows of numbers below."""
+    pairs = pairwise(plan.head[: 2 * _MAX_TITLES])
+    return [
+        row.number - plan.first
+        for row, below in pairs
+        if below.has_number() and not row.has_number()
+    ]
+
+
+def check_first_rows(plan: Plan, options: Options) -> None:
+    """Some wearables write the time of the start, and then the rate, above their values."""
+    if plan.header or options.skip is not None or len(plan.head) < 4:
+        return
+    first, *others = [np.abs(_numbers(row)).max(initial=0) for row in plan.head[:_MAX_TITLES]]
+    if first > _LEAST_STAMP > 1000 * max(others):
+        line = plan.head[0].number
+        cause = f"The values of {plan.place(line)} reach {first:.3g}. Are the first rows no points?"
+        raise plan.ask(cause, "skip", [line + 1, line, line - 1])
 
 
 def _is_header_as_before(row: Row, like: Reading) -> bool | None:
@@ -77,7 +110,9 @@ def _count_titles(head: Sequence[Row], names: set[str]) -> tuple[int, bool]:
         is_title = words and not n_numbers and (len(words) == 1 or is_short)
         if n_titles == at and is_title and max(widths[at:]) == 1 and head[at + 1].has_number():
             return at, False  # the name of a lone column
-        if n_titles == at and (is_title or row.cell(0) == "#"):
+        heads_numbers = widths[at] >= widths[at + 1] and any(" " in word.strip() for word in words)
+        is_comment = row.cell(0) == "#" and not (heads_numbers and _number_rows(head[at + 1 :]))
+        if n_titles == at and (is_title or is_comment):
             n_titles += 1
             continue
 

@@ -17,6 +17,14 @@ _MOST_KEYS = 6  # columns that are tried
 _FIRST_ROWS = 1000  # that show whether numbers are whole
 
 
+def without_row_ids(plan: Plan, body: Body, options: Options) -> Plan:
+    """A database gives each row an id, which is not that of a series."""
+    if plan.layout != "long" or options.id is not None or plan.is_saved or len(body) < 3:
+        return plan
+    ids = [each for each in plan.having("id") if count_distinct(body.codes(each)) == len(body)]
+    return plan.leaving_out(ids, "row numbers")
+
+
 def find_keys(plan: Plan, body: Body, options: Options) -> Plan:
     """The plan with the sensor and the id, where the cells show one that no name has given."""
     candidates = discrete_columns(plan, body)
@@ -86,6 +94,7 @@ def _explain_repeats(plan: Plan, body: Body, options: Options, candidates: list[
     if any(map(parts_them, plan.having("label"))):
         return replace(plan, label_parts_ids=not options.in_stretches or bool(plan.having("id")))
     keys = [[column] for column in candidates if parts_them(column)]
+    keys = [each for each in keys if body.has_words(each[0])] or keys
     pairs = combinations(candidates + plan.having("label"), 2)
     keys = keys or [list(pair) for pair in pairs if parts_them(*pair)]
     is_label = len(keys) == 1 and len(keys[0]) == 1 and body.has_words(keys[0][0])

@@ -34,6 +34,11 @@ def guess_layout(plan: Plan, options: Options, is_recording: bool) -> str:
         return "long"
     if plan.header and has_steps and not has_time and not ids_repeat:
         return "wide"
+    has_words = any(
+        are_text(plan.cells(column, SAMPLED_ROWS)) for column in (0, len(plan.roles) - 1)
+    )
+    if is_recording and not plan.header and len(plan.head) > len(values) and not has_words:
+        raise plan.ask(_ANY, "layout", ["long", "wide"])
 
     clocks = _clocks(plan)
     n_values = len(values) - len(clocks)

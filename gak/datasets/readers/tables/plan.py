@@ -30,7 +30,7 @@ class Plan:
 
     layout: "wide", "long" or "columns".
     header: the columns' names, if they have any.
-    roles: each column's role. Beside ROLES, there are "date", which joins a clock time, and
+    roles: each column's role. Beside ROLES, there are "date", which is a part of the time, and
         those that only a saved set has, such as "order".
     skipped: the numbers of the lines that are neither the header nor the body.
     label_ends_row: whether rows of unequal length end in the label, which then has no one column.
@@ -85,7 +85,7 @@ class Plan:
         """The plan in which the columns have the role. Most roles are for only one column."""
         if not columns:
             return self
-        if len(columns) > 1 and role not in ("channel", "id", "left out", UNDECIDED):
+        if len(columns) > 1 and role not in ("channel", "id", "date", "left out", UNDECIDED):
             cause = f"The {role} could be {self.title(columns[0])} or {self.title(columns[1])}."
             raise self.ask(cause, role, [*self.keys(columns), False])
         roles = list(self.roles)

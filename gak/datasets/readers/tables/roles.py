@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import takewhile
 
-from gak.datasets.readers.cells import are_text, has_fractions
+from gak.datasets.readers.cells import are_text, are_whole, has_fractions, is_word
 from gak.datasets.readers.names import (
     ALL_NAMES,
     ALSO_MEASUREMENTS,
+    CALENDAR,
     INDEX_NAMES,
     NAMES,
     TAKE_NAMES,
     TOTAL,
+    is_code,
     is_time_with_unit,
 )
 from gak.datasets.readers.options import NAMED_ROLES, Column, Options, as_list
@@ -83,6 +86,8 @@ def from_names(plan: Plan, options: Options) -> Plan:
         plan = _from_saved_names(plan, options)
     if options.time is None:
         plan = plan.with_role("time", _named_as_time(plan)[:1])
+    if options.time is not False:
+        plan = _with_calendar(plan)
     if options.shape == "columns":
         return plan
     if options.label is None:
@@ -109,6 +114,17 @@ def _named_as_time(plan: Plan) -> list[int]:
         return plan.name(column) in ALSO_MEASUREMENTS, -len(set(plan.cells(column)))
 
     return sorted(named, key=rank)
+
+
+def _with_calendar(plan: Plan) -> Plan:
+    """Columns year, month and so on make the time together, if there is no other."""
+    columns = {plan.name(column): column for column in plan.having(UNDECIDED, "time")}
+    parts = [columns[name] for name in takewhile(columns.__contains__, CALENDAR)]
+    if len(parts) < 2 or not set(plan.having("time")) <= set(parts):
+        return plan
+    if any(is_word(cell) for column in parts for cell in plan.cells(column)):
+        return plan
+    return plan.with_role("date", parts[:-1]).with_role("time", parts[-1:])
 
 
 def _is_measured(plan: Plan, column: int) -> bool:
@@ -148,6 +164,19 @@ def leave_out_by_name(plan: Plan) -> Plan:
     totals = [each for each in plan.undecided() if TOTAL.fullmatch(plan.written(each))]
     are_sums = plan.layout != "long" and len(plan.undecided()) > len(totals) + 1
     return plan.leaving_out(totals if are_sums else [], "totals")
+
+
+def leave_out_codes(plan: Plan) -> Plan:
+    """Whole numbers that are named as ids or, beside a time, as parts of the calendar."""
+    calendar = {*CALENDAR, "weekday", "dayofweek", "week"} if plan.having("time") else set()
+    codes = [
+        column
+        for column in plan.undecided()
+        if is_code(plan.written(column)) or plan.name(column) in calendar
+        if are_whole(plan.cells(column))
+    ]
+    is_all = len(codes) == len(plan.having(UNDECIDED, "channel"))
+    return plan if is_all else plan.leaving_out(codes, "by its name, no values")
 
 
 def leave_out_rivals(plan: Plan, names: set[str]) -> Plan:

@@ -14,10 +14,16 @@ from gak.datasets.readers.spellings import notes_on, usual_spellings
 from gak.datasets.readers.tables import keys, labels, roles, steady, totals, wide
 from gak.datasets.readers.tables.body import Body, categorical, is_within
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.times import find_time, holds_dates, without_other_clocks
+from gak.datasets.readers.tables.times import (
+    check_order,
+    find_time,
+    holds_dates,
+    without_other_clocks,
+)
 
 # Such as $12, (3.4), 1,200.5 or Left: 0.5
 _DRESSED_NUMBER = re.compile(r"\W*+\d[\d.,'\s]*+\D{0,4}|\D*+\d+[.,]\d+\D*+")
+_FEW_CLASSES = 12
 
 
 def settle(
@@ -30,16 +36,17 @@ def settle(
     plan, body = totals.without_totals(plan, body, options)
     plan, body = _in_usual_spellings(plan, body, options)
     plan = _without_idle_columns(plan, body, options)
+    plan = keys.without_row_ids(plan, body, options)
     if plan.layout == "wide":
         plan = wide.without_dates(plan, body, options)
     else:
         plan = find_time(plan, body, options)
     plan = roles.leave_out_rivals(plan, NAMES["time"])
     if plan.layout == "long":
-        before = plan
         plan = keys.find_keys(plan, body, options)
-        if plan != before:  # a clock may show only within the series that were found
-            plan = without_other_clocks(plan, body, options)
+    if plan.layout != "wide":
+        plan = without_other_clocks(plan, body, options)
+        check_order(plan, body, options)
 
     _check_for_dressed_numbers(plan, body, options)
     has_path_labels = any(path_labels[file] for file in set(body.files) if path_labels)
@@ -53,7 +60,9 @@ def settle(
         wide.check_values(plan, options, has_path_labels)
         totals.check_edges(plan, body, options)
     if plan.layout == "long":
+        plan = steady.without_settings(plan, body)
         steady.check_steady_columns(plan, body, options, has_path_labels)
+        plan = roles.leave_out_codes(plan)
     plan = _rest_as_channels(plan, options)
     return labels.tell_target_from_label(plan, body, options), body
 
@@ -103,13 +112,14 @@ def _check_for_dressed_numbers(plan: Plan, body: Body, options: Options) -> None
         sample = body.sample(column)
         dressed = [cell for cell in sample if _DRESSED_NUMBER.fullmatch(cell)]
         are_codes = all(cell.isalnum() for cell in dressed)
-        is_like_labels = len(set(sample)) <= len(sample) / 4
+        is_like_labels = len(set(sample)) <= min(_FEW_CLASSES, len(sample) / 4)
         if len(dressed) > len(sample) / 2 and not are_codes and not is_like_labels:
             place = plan.place(body.lines[np.argmax(body.cells(column) == dressed[0])])
             cause = f"{quote(dressed[0])} in {place} is not a plain number."
-            if not plan.header:
+            if not plan.header or _DRESSED_NUMBER.fullmatch(plan.written(column)):
                 raise DataError(f"{cause} {OWN_FORMAT}", plan=plan)
-            answers = [plan.answer_to_drop([column], options), *plan.answers(column, "label", "id")]
+            roles = ["label", "id"] if plan.layout == "wide" else ["label"]
+            answers = [plan.answer_to_drop([column], options), *plan.answers(column, *roles)]
             raise plan.question(f"{cause} Write it as one, or say what its column is.", answers)
 
 

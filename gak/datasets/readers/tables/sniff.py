@@ -14,7 +14,7 @@ from gak.datasets.readers.names import ALSO_MEASUREMENTS, CLASS_NAMES, NAMES
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.tables import roles, wide
 from gak.datasets.readers.tables.clocks import may_be_clock
-from gak.datasets.readers.tables.header import find_header
+from gak.datasets.readers.tables.header import check_first_rows, find_header
 from gak.datasets.readers.tables.layout import guess_layout
 from gak.datasets.readers.tables.like import follow_training, with_training_channels
 from gak.datasets.readers.tables.plan import Plan
@@ -30,6 +30,7 @@ def sniff(table: Table, options: Options, is_recording: bool) -> tuple[Plan, Opt
     """
     options = with_remembered_skips(table, options)
     plan = _find_body(table, options, is_recording)
+    check_first_rows(plan, options)
     if options.like and options.like.layout:
         plan = roles.from_options(plan, options)
         plan, options = follow_training(plan, options, options.like)

@@ -16,6 +16,16 @@ _LONG_RUN = 20
 _FEW_CLASSES = 20
 
 
+def without_settings(plan: Plan, body: Body) -> Plan:
+    """Leave out a number that stands on one row of each file alone, such as the sample rate."""
+    n_files = len(set(body.files.tolist())) if plan.files else 1
+    sparse = [each for each in plan.undecided() if np.isnan(body.numbers(each)[1:3]).all()]
+    lone = [each for each in sparse if np.isfinite(body.numbers(each)).sum() <= n_files]
+    is_setting = len(body) > _LONG_RUN * n_files and len(lone) < len(plan.undecided())
+    is_one_number = [each for each in lone if pd.Series(body.numbers(each)).nunique() == 1]
+    return plan.leaving_out(is_one_number if is_setting else [], "one number, and else empty")
+
+
 def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bool) -> None:
     """Ask about numbers that describe series, as they would give the classes away as a channel."""
     if options.channels is not None or options.like or not plan.undecided():

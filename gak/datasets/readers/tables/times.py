@@ -3,10 +3,11 @@
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from gak.datasets.errors import Answer, DataError
 from gak.datasets.readers.cells import is_missing, natural_order
-from gak.datasets.readers.names import ALSO_MEASUREMENTS, speaks_of_time, unit_in
+from gak.datasets.readers.names import ALSO_MEASUREMENTS, CALENDAR, speaks_of_time, unit_in
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.stamps import Hints, Stamps, read_stamps, recurs
 from gak.datasets.readers.tables import clocks
@@ -25,7 +26,7 @@ def find_time(plan: Plan, body: Body, options: Options) -> Plan:
     if options.time is None:
         plan = _without_false_time(plan, body, owners)
     dates = [column for column in _open(plan, body) if holds_dates(body, column)]
-    if _open(plan, body) and options.time is not False:
+    if _open(plan, body) and options.time is not False and not plan.having("date"):
         plan = _with_dates(plan, body, options, dates, owners)
     others = [column for column in dates if not plan.roles[column]]
     plan = plan.leaving_out(others, "dates that are not the time")
@@ -33,9 +34,6 @@ def find_time(plan: Plan, body: Body, options: Options) -> Plan:
     owners = _owners_of_clocks(plan, body, owners)
     if options.time is None and _open(plan, body) and _lacks_time(plan, body, owners):
         plan = _with_best_clock(plan, body, owners)
-    plan = without_other_clocks(plan, body, options)
-    if options.time is None and not plan.having("time"):
-        _check_for_order(plan, body, options, body.recordings(plan))
     return plan
 
 
@@ -73,6 +71,8 @@ def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
         is_blank = column.isin(list(filter(is_missing, column.cat.categories)))
         if is_blank.any():
             raise DataError(f"There is no time in {plan.place(body.lines[is_blank.argmax()])}.")
+    if plan.name(time) in CALENDAR and "year" in map(plan.name, plan.having("date")):
+        return _of_calendar(body, plan)
     unit = unit_in(plan.written(time))
     for date in plan.having("date"):
         days = body.cells(date).astype(str).str.removesuffix(" 00:00:00")  # as a workbook has them
@@ -84,6 +84,16 @@ def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
         unit = {SECONDS: 1, NUMBERS: 0, DATES: None}.get(body.texts[clock][0])
     stamps = read_stamps(column, body.recordings(plan), _hints(plan, options, unit))
     return stamps._replace(clock=SECONDS) if unit and plan.having("clock") else stamps
+
+
+def _of_calendar(body: Body, plan: Plan) -> Stamps:
+    parts = {plan.name(column): body.numbers(column) for column in plan.having("date", "time")}
+    dates = pd.to_datetime(pd.DataFrame({"day": 1} | parts), errors="coerce")
+    if dates.hasnans:
+        raise DataError(
+            f"There is no such date as in {plan.place(body.lines[dates.isna().argmax()])}."
+        )
+    return read_stamps(dates, body.recordings(plan), Hints())
 
 
 def _hints(plan: Plan, options: Options, unit: float | None) -> Hints:
@@ -209,7 +219,7 @@ def _with_best_clock(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
     def rank(column: int) -> tuple[bool, ...]:
         is_fine = count_runs(combined(owners, body.codes(column))) >= len(body) / 2
         has_unit = unit_in(plan.written(column)) is not None
-        return is_fine, rises[column] == CLOCK, has_unit, is_named(column)
+        return rises[column] == CLOCK, is_fine, has_unit, is_named(column)
 
     found = [column for column, rise in rises.items() if rise == CLOCK]
     if not plan.having("time"):
@@ -217,7 +227,7 @@ def _with_best_clock(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
         found += [column for column in counters if _counts_points(body, column, owners)]
     best = max(found, key=rank, default=None)
     if best is not None and _leaves_values(plan, body, [best] if is_named(best) else found):
-        return _replacing_time(plan, best) if rank(best)[0] or not plan.having("time") else plan
+        return _replacing_time(plan, best) if rank(best)[1] or not plan.having("time") else plan
 
     unsure = [column for column, rise in rises.items() if rise == UNSURE]
     if unsure and not plan.having("time") and _leaves_values(plan, body, unsure):
@@ -235,8 +245,11 @@ def _counts_points(body: Body, column: int, owners: np.ndarray) -> bool:
     return not wraps and not (numbers_rows and has_several)
 
 
-def _check_for_order(plan: Plan, body: Body, options: Options, owners: np.ndarray) -> None:
+def check_order(plan: Plan, body: Body, options: Options) -> None:
     """Without a time the rows are taken to be in order, unless something speaks against it."""
+    if options.time is not None or plan.having("time"):
+        return
+    owners = body.recordings(plan)
     values = [column for column in plan.undecided() if not body.has_words(column)]
     if len(values) < 2 or plan.files or options.in_stretches or options.like:
         return

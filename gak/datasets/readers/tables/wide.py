@@ -71,6 +71,11 @@ def check_values(plan: Plan, options: Options, has_label: bool) -> None:
     """Ask about columns of numbers that may be no time steps."""
     if options.channels is not None or not plan.undecided():
         return
+    length = len(plan.undecided())
+    least = 3 if plan.having("label", "target") else 8
+    if options.layout is None and length < min(least, len(plan.head)):
+        cause = f"Each row would be a series of length {length} (wide). Or is it one time point?"
+        raise plan.ask(cause, "layout", likeliest_layouts(plan))
     if not (has_label or plan.having("label", "target")) and options.label is None:
         _check_for_numeric_label(plan, options)
     _check_steps(plan, options)
@@ -122,16 +127,10 @@ def _stands_out(plan: Plan, column: int) -> bool:
 
 
 def _check_steps(plan: Plan, options: Options) -> None:
-    """Ask about time steps that are unlike the rest, too few to be meant, or out of order."""
+    """Ask about time steps that are unlike the rest, or out of order."""
     odd = _odd_columns(plan)
     if odd and options.id is not False:
         raise _question_of_odd(plan, options, odd)
-
-    length = len(plan.undecided())
-    least = 3 if plan.having("label", "target") else 8
-    if options.layout is None and length < min(least, len(plan.head)):
-        cause = f"Each row would be a series of length {length} (wide). Or is it one time point?"
-        raise plan.ask(cause, "layout", likeliest_layouts(plan))
 
     are_numbered = plan.header and plan.step_stem().count("#") == 1
     if are_numbered and not options.has_header and not _are_in_order(plan):
