@@ -374,3 +374,9 @@ def test_headers_above_row_numbers(header):
     data = read_uploads([Upload("a.csv", f"{header}\n{rows}".encode())]).data
     assert np.array_equal(data.series, [NOISE])
     assert data.channel_names == ("x", "y")
+
+
+def test_a_wide_file_for_each_class_keeps_its_labels():
+    block = pd.DataFrame(NOISE.reshape(3, 40)).add_prefix("t")
+    data = read_zip({"1.csv": block.assign(what="sit"), "2.csv": block.assign(what="run")})
+    assert labels_of(data) == ["sit"] * 3 + ["run"] * 3

@@ -125,15 +125,11 @@ def _read_recordings(members: list[Member], options: Options) -> RawSet:
 
 
 def _described(members: list[Member], options: Options) -> list[_File]:
+    paths = [member.path for member in members]
     files = []
-    for member, facts in zip(
-        members, facts_of([each.path for each in members], options), strict=True
-    ):
-        label = facts.label or member.label
-        marked = replace(
-            facts, label=label, id=facts.id + member.mark, take=facts.take + member.mark
-        )
-        files.append(_File(member, marked))
+    for member, facts in zip(members, facts_of(paths, options), strict=True):
+        facts = replace(facts, id=facts.id + member.mark, take=facts.take + member.mark)
+        files.append(_File(member, replace(facts, label=facts.label or member.label)))
 
     def order(file: _File) -> tuple:
         return file.facts.is_test, list(map(natural_order, file.facts.take.split("/")))
@@ -210,9 +206,8 @@ def _take_entries(raw: RawSet, at: int, facts: PathFacts, options: Options) -> N
     for role in ("label", "group", "target"):
         entry = getattr(facts, role)
         is_chosen = getattr(options, role) is not None or options.like is not None
-        has_own = raw.texts[f"{role}s"][at] or (
-            role == "label" and raw.point_labels[at] is not None
-        )
+        is_on_points = role == "label" and raw.point_labels[at] is not None
+        has_own = raw.texts[f"{role}s"][at] or is_on_points
         yields = is_chosen and has_own and f"{{{role}}}" not in pattern
         if entry and not yields:
             raw.texts[f"{role}s"][at] = entry

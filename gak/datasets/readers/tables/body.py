@@ -45,6 +45,10 @@ class Body:
         return self.lines // LINES_A_FILE
 
     @cached_property
+    def own_files(self) -> list[int]:
+        return np.unique(self.files).tolist()
+
+    @cached_property
     def _places(self) -> dict[int, int]:
         return {column: at for at, column in enumerate(self.plan.numeric())}
 

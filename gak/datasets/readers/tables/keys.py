@@ -10,7 +10,7 @@ from gak.datasets.readers.names import SENSOR_NAMES, is_sensor
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs, is_within
 from gak.datasets.readers.tables.plan import Plan
-from gak.datasets.readers.tables.times import stamps_of
+from gak.datasets.readers.tables.row_stamps import stamps_of
 from gak.datasets.timing.spacing import long_gaps, usual_spacing
 
 _MOST_KEYS = 6  # columns that are tried
@@ -32,7 +32,7 @@ def find_keys(plan: Plan, body: Body, options: Options) -> Plan:
         plan = _with_named_sensor(plan, body, candidates)
     candidates = [column for column in candidates if not plan.roles[column]]
     labels = [] if plan.is_saved else plan.having("label")
-    if plan.having("time") and (candidates or labels):
+    if (candidates or labels) and _repeats_times(plan, body):
         plan = _explain_repeats(plan, body, options, candidates)
     lacks_id = options.id is None and not plan.having("id", "order") and not plan.files
     return _with_id(plan, body, options, candidates) if lacks_id and candidates else plan
@@ -58,9 +58,8 @@ def _with_id(plan: Plan, body: Body, options: Options, candidates: list[int]) ->
     finer = sorted(filter(is_finer, candidates), key=n_parts, reverse=True)
     if not finer:
         return plan
-    spans = time_spans(plan, body, options)
     parts = combined(recordings, body.codes(finer[0]))
-    has_own_spans = spans is not None and is_within(spans, parts)
+    has_own_spans = plan.having("time") and is_within(time_spans(plan, body, options), parts)
     if has_own_spans and body.has_words(finer[0]):
         return plan.with_role("id", finer[:1])
     if options.in_stretches:
@@ -69,10 +68,8 @@ def _with_id(plan: Plan, body: Body, options: Options, candidates: list[int]) ->
     raise plan.ask(cause, "id", [*plan.keys(finer), False])
 
 
-def time_spans(plan: Plan, body: Body, options: Options) -> np.ndarray | None:
-    """One code for the rows of a recording between two long gaps, if there is a time."""
-    if not plan.having("time"):
-        return None
+def time_spans(plan: Plan, body: Body, options: Options) -> np.ndarray:
+    """One code for the rows of a recording between two long gaps in its time."""
     stamps = stamps_of(body, plan, options)
     recordings = body.recordings(plan)
     order = np.lexsort((stamps.times, recordings))
@@ -85,8 +82,6 @@ def time_spans(plan: Plan, body: Body, options: Options) -> np.ndarray | None:
 def _explain_repeats(plan: Plan, body: Body, options: Options, candidates: list[int]) -> Plan:
     """Where a recording has its times more than once, find the column that says why."""
     moments = _moments(plan, body)
-    if count_distinct(moments) > 0.8 * len(body):
-        return plan
 
     def parts_them(*columns: int) -> bool:
         return count_distinct(combined(moments, *map(body.codes, columns))) > 0.98 * len(body)
@@ -128,6 +123,11 @@ def _moments(plan: Plan, body: Body) -> np.ndarray:
     return combined(body.recordings(plan), *map(body.codes, plan.having("sensor", "date", "time")))
 
 
+def _repeats_times(plan: Plan, body: Body) -> bool:
+    """Whether that is commoner than a sensor's own slips would make it."""
+    return bool(plan.having("time")) and count_distinct(_moments(plan, body)) < 0.8 * len(body)
+
+
 def _with_named_sensor(plan: Plan, body: Body, candidates: list[int]) -> Plan:
     """A column that is named for sensors, or names some, is that if their rows overlap in time."""
     if plan.having("label") and not (plan.having("id", "group") or plan.files):
@@ -140,10 +140,7 @@ def _with_named_sensor(plan: Plan, body: Body, candidates: list[int]) -> Plan:
         both = combined(recordings, body.codes(column))
         changes = count_distinct(both) > count_distinct(recordings)
         alternates = count_runs(both) > max(len(body) / 20, 2 * count_distinct(both))
-        shares_times = plan.having("time") and count_distinct(_moments(plan, body)) < 0.8 * len(
-            body
-        )
-        if changes and (alternates or shares_times):
+        if changes and (alternates or _repeats_times(plan, body)):
             return plan.with_role("sensor", [column])
     return plan
 

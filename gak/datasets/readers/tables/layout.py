@@ -14,35 +14,37 @@ from gak.datasets.readers.tables.roles import SAMPLED_ROWS
 _MANY_STEPS = 32  # more numbered columns than a recording is likely to have channels
 _FEW_CHANNELS = 8  # fewer than a series is likely to have steps
 _MANY_ROWS = 20
-_ANY = "A row could be a whole series (wide), or a time point of one series (long) or of each "
-_ANY += "series (columns)."
+_ANY = (
+    "A row could be a whole series (wide), "
+    "or a time point of one series (long) or of each series (columns)."
+)
 
 
 def guess_layout(plan: Plan, options: Options, is_recording: bool) -> str:
     """A clock or an id that repeats speaks for long, and numbered columns speak for wide."""
+    has_time = bool(plan.having("time"))
+    if plan.having("sensor") or len(plan.roles) == 1 < len(plan.head):
+        return "long"
+    if has_time and (options.time is not None or options.id is False):
+        return "long"
+    if has_time and (_ids_repeat(plan) or plan.is_saved):
+        return "long"
+    if is_recording and not _has_many_steps(plan):
+        return "long"
+    if plan.header and plan.step_stem() and not has_time and not _ids_repeat(plan):
+        return "wide"
+    if is_recording and not plan.header and _is_tall_block(plan):
+        raise plan.ask(_ANY, "layout", ["long", "wide"])
+    return _by_content(plan, options)
+
+
+def _by_content(plan: Plan, options: Options) -> str:
     values = plan.having(UNDECIDED, "channel")
     has_steps = bool(plan.step_stem())
-    has_many_steps = has_steps and len(values) >= (_MANY_STEPS if len(plan.head) > 1 else 2)
-    has_time = bool(plan.having("time"))
-    ids_repeat = bool(plan.having("id")) and len(set(plan.ids())) < len(plan.head)
-
-    if (has_time and options.time is not None) or plan.having("sensor"):
-        return "long"
-    if has_time and (ids_repeat or options.id is False or plan.is_saved):
-        return "long"
-    if (is_recording and not has_many_steps) or len(plan.roles) == 1 < len(plan.head):
-        return "long"
-    if plan.header and has_steps and not has_time and not ids_repeat:
-        return "wide"
-    has_words = any(
-        are_text(plan.cells(column, SAMPLED_ROWS)) for column in (0, len(plan.roles) - 1)
-    )
-    if is_recording and not plan.header and len(plan.head) > len(values) and not has_words:
-        raise plan.ask(_ANY, "layout", ["long", "wide"])
-
+    ids_repeat = _ids_repeat(plan)
     clocks = _clocks(plan)
     n_values = len(values) - len(clocks)
-    has_clock = has_time or CLOCK in clocks.values() or bool(clocks and n_values <= 2)
+    has_clock = plan.having("time") or CLOCK in clocks.values() or (clocks and n_values <= 2)
     is_narrow = n_values <= _FEW_CHANNELS
     if has_clock and (not has_steps or (is_narrow and not plan.header)):
         _check_for_columns(plan, options, [column for column in values if column not in clocks])
@@ -50,7 +52,7 @@ def guess_layout(plan: Plan, options: Options, is_recording: bool) -> str:
     if plan.header and not has_steps and (ids_repeat or _are_axes(plan, values)):
         return "long"
 
-    may_be_points = bool(clocks) and not has_many_steps and len(plan.head) >= _MANY_ROWS
+    may_be_points = bool(clocks) and not _has_many_steps(plan) and len(plan.head) >= _MANY_ROWS
     if has_steps and not (has_clock or ids_repeat or may_be_points):
         return "wide"
     if not has_clock and not ids_repeat and _count_numbered_stems(plan) > 1:
@@ -60,6 +62,21 @@ def guess_layout(plan: Plan, options: Options, is_recording: bool) -> str:
         )
         raise plan.ask(cause, "layout", ["wide", "long", "columns"])
     raise plan.ask(_ANY, "layout", likeliest_layouts(plan))
+
+
+def _ids_repeat(plan: Plan) -> bool:
+    return bool(plan.having("id")) and len(set(plan.ids())) < len(plan.head)
+
+
+def _has_many_steps(plan: Plan) -> bool:
+    least = _MANY_STEPS if len(plan.head) > 1 else 2
+    return bool(plan.step_stem()) and len(plan.having(UNDECIDED, "channel")) >= least
+
+
+def _is_tall_block(plan: Plan) -> bool:
+    """Whether it has more rows than columns, and no words at either end."""
+    ends = [plan.cells(column, SAMPLED_ROWS) for column in (0, len(plan.roles) - 1)]
+    return len(plan.head) > len(plan.roles) and not any(map(are_text, ends))
 
 
 def likeliest_layouts(plan: Plan) -> list[str]:
@@ -89,9 +106,7 @@ def _check_for_columns(plan: Plan, options: Options, values: list[int]) -> None:
         return
     if any(map(plan.repeats, plan.having("time"))):
         return
-    values = [
-        column for column in values if not plan.header or plan.name(column) not in INDEX_NAMES
-    ]
+    values = [column for column in values if column not in plan.named(INDEX_NAMES)]
     texts = [column for column in values if are_text(plan.cells(column, SAMPLED_ROWS))]
     if any(len(set(plan.cells(column))) > 1 for column in texts):
         return
@@ -107,10 +122,9 @@ def _are_axes(plan: Plan, values: list[int]) -> bool:
 
 
 def _differ_in_unit(plan: Plan, values: list[int]) -> bool:
-    names = list(map(plan.written, values))
-    return (
-        len({name.replace("[", "(").split("(")[-1] for name in names if has_other_unit(name)}) > 1
-    )
+    names = filter(has_other_unit, map(plan.written, values))
+    units = {name.replace("[", "(").split("(")[-1] for name in names}
+    return len(units) > 1
 
 
 def _count_numbered_stems(plan: Plan) -> int:

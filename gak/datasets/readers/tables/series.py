@@ -22,8 +22,8 @@ from gak.datasets.readers.tables.body import (
     count_distinct,
 )
 from gak.datasets.readers.tables.plan import Plan
+from gak.datasets.readers.tables.row_stamps import stamps_of
 from gak.datasets.readers.tables.stretches import Recordings, cut_into_series
-from gak.datasets.readers.tables.times import stamps_of
 from gak.datasets.writing import unguard
 
 _WHOLE_AS_FLOAT = re.compile(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+")

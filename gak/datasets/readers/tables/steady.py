@@ -8,7 +8,7 @@ from gak.datasets.readers.names import NAMES
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs
 from gak.datasets.readers.tables.keys import discrete_columns, time_spans
-from gak.datasets.readers.tables.plan import Plan
+from gak.datasets.readers.tables.plan import UNDECIDED, Plan
 
 _FIRST_ROWS = 1000  # in which most channels show that they vary
 _LEAST_RUN = 4  # rows
@@ -18,59 +18,69 @@ _FEW_CLASSES = 20
 
 def without_settings(plan: Plan, body: Body) -> Plan:
     """Leave out a number that stands on one row of each file alone, such as the sample rate."""
-    n_files = len(set(body.files.tolist())) if plan.files else 1
+    n_files = len(body.own_files)
     sparse = [each for each in plan.undecided() if np.isnan(body.numbers(each)[1:3]).all()]
     lone = [each for each in sparse if np.isfinite(body.numbers(each)).sum() <= n_files]
     is_setting = len(body) > _LONG_RUN * n_files and len(lone) < len(plan.undecided())
-    is_one_number = [each for each in lone if pd.Series(body.numbers(each)).nunique() == 1]
-    return plan.leaving_out(is_one_number if is_setting else [], "one number, and else empty")
+    settings = [each for each in lone if pd.Series(body.numbers(each)).nunique() == 1]
+    return plan.leaving_out(settings if is_setting else [], "one number, and else empty")
 
 
 def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bool) -> None:
     """Ask about numbers that describe series, as they would give the classes away as a channel."""
     if options.channels is not None or options.like or not plan.undecided():
         return
-    undecided = plan.undecided()
-    steady = _steady(body, undecided, _stretches(plan, body))
-    has_key = bool(plan.having("id", "order") or plan.files)
-    discrete = [] if steady or has_key else discrete_columns(plan, body)
-    if discrete and plan.having("time"):
-        spans = time_spans(plan, body, options)
-        assert spans is not None
-        steady = (
-            _steady(body, discrete, spans) if count_distinct(spans) < len(body) / _LEAST_RUN else []
-        )
-    if not steady and not (plan.having("time") and plan.header):
-        steady = [each for each in discrete if _is_in_runs(body.codes(each))]
     has_label = has_label or bool(plan.having("label", "target"))
+    steady = _steady(body, plan.undecided(), _stretches(plan, body))
+    if not steady and not _has_key(plan):
+        steady = _like_keys(plan, body, options)
     if not steady and not has_label and options.label is None:
-        steady = [each for each in undecided[-1:] if _is_like_labels(body, each)]
-    if not steady or len(steady) == len(undecided) + len(plan.having("channel")):
+        steady = [each for each in plan.undecided()[-1:] if _is_like_labels(body, each)]
+    values = plan.having("channel", UNDECIDED)
+    if not steady or steady == values:
         return
 
-    column = steady[0]
+    answers = [
+        *plan.answers(steady[0], *_roles_for(plan, body, options, steady[0], has_label)),
+        plan.answer_to_drop(steady, options),
+        Answer("channels", plan.keys(values)),
+    ]
+    cause = (
+        f"The {plan.title(steady[0])} stays the same for whole stretches, so it may describe "
+        "them. As a channel it could give their classes away. What is it?"
+    )
+    others = [column for column in values if column not in steady]
+    raise plan.with_role("channel", others).question(cause, answers)
+
+
+def _has_key(plan: Plan) -> bool:
+    return bool(plan.having("id", "order") or plan.files)
+
+
+def _like_keys(plan: Plan, body: Body, options: Options) -> list[int]:
+    """Whole numbers that change only where the clock jumps or, if it is in doubt, come in runs."""
+    discrete = discrete_columns(plan, body)
+    if discrete and plan.having("time"):
+        spans = time_spans(plan, body, options)
+        are_long = count_distinct(spans) < len(body) / _LEAST_RUN
+        steady = _steady(body, discrete, spans) if are_long else []
+        if steady or plan.header:
+            return steady
+    return [column for column in discrete if _is_in_runs(body.codes(column))]
+
+
+def _roles_for(plan: Plan, body: Body, options: Options, column: int, has_label: bool) -> list[str]:
+    """Those that are open, with the likeliest first. A label that was only guessed may yield."""
     if np.nansum(body.numbers(column) % 1):
         roles = ["target", "group"]
     else:
         roles = ["group", "label", "target"] if has_label else ["label", "target", "group"]
-    if not has_key:
+    if not _has_key(plan):
         roles.insert(1, "id")
-    is_label_guessed = options.label is None and not plan.files
-    is_label_open = not has_label or (is_label_guessed and _is_unnamed(plan, "label"))
-    roles = [
-        role for role in roles if (is_label_open if role == "label" else not plan.having(role))
-    ]
-    answers = [
-        *plan.answers(column, *roles),
-        plan.answer_to_drop(steady, options),
-        Answer("channels", plan.keys(plan.having("channel", ""))),
-    ]
-    cause = (
-        f"The {plan.title(column)} stays the same for whole stretches, so it may describe them. "
-        "As a channel it could give their classes away. What is it?"
-    )
-    others = [each for each in undecided if each not in steady]
-    raise plan.with_role("channel", others).question(cause, answers)
+    taken = {role for role in roles if plan.having(role)} | ({"label"} if has_label else set())
+    if options.label is None and not plan.files and _is_unnamed(plan, "label"):
+        taken.remove("label")
+    return [role for role in roles if role not in taken]
 
 
 def _is_unnamed(plan: Plan, role: str) -> bool:

@@ -3,18 +3,18 @@
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
-from gak.datasets.errors import Answer, DataError
-from gak.datasets.readers.cells import is_missing, natural_order
-from gak.datasets.readers.names import ALSO_MEASUREMENTS, CALENDAR, speaks_of_time, unit_in
+from gak.datasets.errors import Answer
+from gak.datasets.readers.cells import natural_order
+from gak.datasets.readers.names import ALSO_MEASUREMENTS, speaks_of_time, unit_in
 from gak.datasets.readers.options import Options
-from gak.datasets.readers.stamps import Hints, Stamps, read_stamps, recurs
+from gak.datasets.readers.stamps import recurs
 from gak.datasets.readers.tables import clocks
 from gak.datasets.readers.tables.body import Body, combined, count_distinct, count_runs
 from gak.datasets.readers.tables.clocks import CLOCK, COUNTER, MEASUREMENT, UNSURE
 from gak.datasets.readers.tables.plan import UNDECIDED, Plan
-from gak.datasets.timing.units import DATES, DAY, HOUR, NUMBERS, SECONDS
+from gak.datasets.readers.tables.row_stamps import stamps_of
+from gak.datasets.timing.units import DAY, HOUR
 
 _FIRST_ROWS = 200
 _MOST_WORDS = 3  # columns that are tried
@@ -38,6 +38,7 @@ def find_time(plan: Plan, body: Body, options: Options) -> Plan:
 
 
 def without_other_clocks(plan: Plan, body: Body, options: Options) -> Plan:
+    """This waits for the ids, as numbered series whose rows take turns look like a counter."""
     owners = _owners_of_clocks(plan, body, body.recordings(plan))
     columns = plan.undecided() if _is_shuffled(plan) else _open(plan, body)
     columns = [column for column in columns if not body.has_words(column)]
@@ -63,49 +64,12 @@ def _is_shuffled(plan: Plan) -> bool:
     return len(cells) / 4 < falls < len(cells) * 3 / 4
 
 
-def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
-    """The rows' times, in a table that has them."""
-    (time,) = plan.having("time")
-    column = body.texts[time]
-    if column.dtype == "category":
-        is_blank = column.isin(list(filter(is_missing, column.cat.categories)))
-        if is_blank.any():
-            raise DataError(f"There is no time in {plan.place(body.lines[is_blank.argmax()])}.")
-    if plan.name(time) in CALENDAR and "year" in map(plan.name, plan.having("date")):
-        return _of_calendar(body, plan)
-    unit = unit_in(plan.written(time))
-    for date in plan.having("date"):
-        days = body.cells(date).astype(str).str.removesuffix(" 00:00:00")  # as a workbook has them
-        if unit and not body.has_words(time):  # such as the hour of the day
-            stamps = read_stamps(days, body.recordings(plan), _hints(plan, options, None))
-            return stamps._replace(times=stamps.times + unit * body.numbers(time))
-        column = days + " " + body.cells(time).astype(str)
-    for clock in plan.having("clock"):
-        unit = {SECONDS: 1, NUMBERS: 0, DATES: None}.get(body.texts[clock][0])
-    stamps = read_stamps(column, body.recordings(plan), _hints(plan, options, unit))
-    return stamps._replace(clock=SECONDS) if unit and plan.having("clock") else stamps
-
-
-def _of_calendar(body: Body, plan: Plan) -> Stamps:
-    parts = {plan.name(column): body.numbers(column) for column in plan.having("date", "time")}
-    dates = pd.to_datetime(pd.DataFrame({"day": 1} | parts), errors="coerce")
-    if dates.hasnans:
-        raise DataError(
-            f"There is no such date as in {plan.place(body.lines[dates.isna().argmax()])}."
-        )
-    return read_stamps(dates, body.recordings(plan), Hints())
-
-
-def _hints(plan: Plan, options: Options, unit: float | None) -> Hints:
-    usual_order = options.like.date_order if options.like else None
-    return Hints(plan.usual_mark, unit, options.date_order, usual_order)
-
-
 def holds_dates(body: Body, column: int) -> bool:
     return body.texts[column].dtype.kind in "mM" or clocks.are_dates(body.sample(column))
 
 
 def _open(plan: Plan, body: Body) -> list[int]:
+    """The undecided columns whose first rows did not show them to be values."""
     return [column for column in plan.undecided() if column in body.texts]
 
 
@@ -159,9 +123,7 @@ def _without_false_time(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
         return plan.with_role(UNDECIDED, times)
     others = [each for each, rise in _rises(plan, body, owners).items() if rise in (CLOCK, COUNTER)]
     if others and not is_shuffled and clocks.rise_of(values, owners, "") == MEASUREMENT:
-        cause = (
-            f"The {plan.title(times[0])} may be a measurement, as {plan.title(others[0])} is even."
-        )
+        cause = f"The {plan.title(times[0])} may be a measurement, as another column is a clock."
         raise plan.ask(cause, "time", plan.keys(others[:1] + times))
     return plan
 
@@ -172,7 +134,7 @@ def _with_dates(
     """The finest dates are the time. A column of days is joined to one of a clock's times."""
     named = plan.having("time")
     stamps = named + dates
-    hours = [each for each in stamps if all(":" in c and recurs(c) for c in body.sample(each))]
+    hours = [each for each in stamps if _has_only_hours(body, each)]
     days = [each for each in stamps if each not in hours and _has_only_days(body, each)]
     hours += [each for each in named + _open(plan, body) if _counts_a_day(plan, body, each)]
     if options.time is not None:
@@ -198,15 +160,18 @@ def _counts_a_day(plan: Plan, body: Body, column: int) -> bool:
     return is_clock and values.min() >= 0 and values.max() * unit <= DAY + HOUR
 
 
+def _has_only_hours(body: Body, column: int) -> bool:
+    return all(":" in cell and recurs(cell) for cell in body.sample(column))
+
+
 def _has_only_days(body: Body, column: int) -> bool:
     cells = [cell.removesuffix(" 00:00:00") for cell in body.sample(column)]
     return holds_dates(body, column) and not any(":" in cell for cell in cells)
 
 
 def _replacing_time(plan: Plan, column: int) -> Plan:
-    return plan.leaving_out(plan.having("date", "time"), "a coarser clock").with_role(
-        "time", [column]
-    )
+    plan = plan.leaving_out(plan.having("date", "time"), "a coarser clock")
+    return plan.with_role("time", [column])
 
 
 def _with_best_clock(plan: Plan, body: Body, owners: np.ndarray) -> Plan:
@@ -240,7 +205,7 @@ def _counts_points(body: Body, column: int, owners: np.ndarray) -> bool:
     """Whether a counter can be the time, unlike one that wraps around or numbers the rows."""
     values = body.numbers(column)
     numbers_rows = (np.diff(values)[np.diff(body.files) == 0] == 1).all()
-    has_several = count_distinct(owners) > len(set(body.files))
+    has_several = count_distinct(owners) > len(body.own_files)
     wraps = any(clocks.wraps_around(values[owners == owner]) for owner in set(owners[[0, -1]]))
     return not wraps and not (numbers_rows and has_several)
 
