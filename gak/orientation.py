@@ -17,7 +17,7 @@ def with_time_first(X: Any, channels: int | None) -> Any:
     if isinstance(X, np.ndarray) and X.ndim == 3 and X.shape[1] == 1 and X.shape[2] >= least:
         return X.transpose(0, 2, 1)
     are_rows = isinstance(X, list) and all(getattr(x, "shape", ())[:-1] == (1,) for x in X)
-    if are_rows and len({x.shape for x in X}) > 1:  # those could be read in no other way
+    if are_rows and (channels or len({x.shape for x in X}) > 1):  # no other reading would fit
         return [x.T for x in X]
     return X
 

@@ -146,10 +146,10 @@ def given_collection(
     if not doubt:
         return collection
     reading = f"{len(collection):,} series of shape {collection[0].shape}"
-    if follows_sklearn and getattr(X, "ndim", 0) == 2 and not has_other_columns(X):
+    is_table = getattr(X, "ndim", 0) == 2 and not has_other_columns(X)
+    # A list may be a set's own series, and is the way to say that they are meant so.
+    if isinstance(X, list) or (follows_sklearn and is_table):
         warnings.warn(f"{name} was read as {reading}. {doubt}", stacklevel=4)
         return collection
-    as_it_is = (
-        f"np.asarray({name}).tolist()" if isinstance(X, list) else f"list(np.asarray({name}))"
-    )
+    as_it_is = f"list(np.asarray({name}))"
     raise ValueError(f"{name} would be {reading}. {doubt} If it is meant so, pass {as_it_is}.")

@@ -23,7 +23,6 @@ MODEL = gak.KernelSVC().fit(X, ["a", "b"] * 6)
     ("given", "cure"),
     [
         (np.stack([X, X], axis=1), "transpose"),
-        (list(X[:, None, :]), r"x\.T for x"),
         (X[0], "in a list"),
         (X[0][:, None], "in a list"),
         (LONG, "gak.load"),
@@ -54,7 +53,14 @@ def test_aeons_axis_order_is_taken_where_it_is_plain():
     assert np.array_equal(gak.GA(1)(X[:, None, :]), gak.GA(1)(X))
     assert np.array_equal(gak.GA(1)([x[None, :] for x in ragged]), gak.GA(1)(ragged))
     assert np.array_equal(MODEL.predict(X[:, None, :]), MODEL.predict(X))
+    assert np.array_equal(MODEL.predict(list(X[:, None, :])), MODEL.predict(X))
     assert np.array_equal(gak.Dataset(X[:, None, :]).series, X[:, :, None])
+
+
+def test_a_list_of_single_points_is_taken_as_it_is():
+    with pytest.warns(UserWarning, match=r"x\.T for x"):
+        found = gak.GA(9)(list(X[:, None, :]))
+    assert np.array_equal(found, gak.GA(9)(X[:, None, :].tolist()))
 
 
 @pytest.mark.parametrize("use", [gak.GA(1), gak.Dataset, gak.KernelTransformer().fit])

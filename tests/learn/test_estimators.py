@@ -359,7 +359,8 @@ def test_the_transformer_gives_a_frame_in_bounded_memory():
     tracemalloc.stop()
     assert rows.index.equals(frame.index)
     assert peak < rows.size * 8 + 50e6
-    np.testing.assert_allclose(rows[-3:], transformer.kernel_(frame[-3:], frame[:400]), rtol=1e-9)
+    expected = transformer.kernel_(list(values[-3:]), list(values[:400]))
+    np.testing.assert_allclose(rows[-3:], expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("when", ["in the kernel", "in the last step"])

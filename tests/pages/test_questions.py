@@ -79,7 +79,7 @@ def test_the_answer_on_warping_follows_the_set():
 def test_the_answers_on_dominance_and_spectra():
     choice, reason = right_answer(visit("Diagonal dominance", data=TINY))
     assert choice == "From 0.1 to below 1" and f"{129 / np.sqrt(63 * 321):.3g}" in reason
-    apart = gak.Dataset(np.eye(12)[:, None])  # all equally far from each other, at σ
+    apart = gak.Dataset(list(np.eye(12)[:, None]))  # all equally far from each other, at σ
     kappa = 1 / (2 * np.exp(0.5) - 1)
     needed = 1 + np.ceil((0.9 * 12 - (1 + 11 * kappa)) / (1 - kappa))
     assert f"it takes {needed:.0f}." in right_answer(visit("Gram spectra", data=apart))[1]
