@@ -129,6 +129,13 @@ def test_text_that_is_nearly_constant_is_asked_about():
     assert answers_to(read, frame)[0] == ("label", False)
 
 
+@pytest.mark.parametrize("row", [5, 300, 3000])
+def test_a_lone_remark_may_stand_anywhere(row):
+    frame = pd.DataFrame({"time": np.arange(4000), "x": RNG.normal(size=4000), "Notes": ""})
+    frame.loc[row, "Notes"] = "strap slipped"
+    assert read(frame).channel_names == ("x",)
+
+
 def test_the_whole_file_decides_and_not_its_head():
     late = np.arange(5000) >= 4000
     frame = pd.DataFrame({"time": np.arange(5000), "x": RNG.normal(size=5000)})

@@ -84,7 +84,8 @@ def _with_texts(plan: Plan, options: Options, numeric: frozenset[int]) -> Plan:
             return True
         if column not in may_describe:
             return False
-        if plan.name(column) in telling_names or all(map(is_missing, plan.cells(column))):
+        begins_empty = all(map(is_missing, plan.cells(column, SAMPLED_ROWS)))
+        if begins_empty or plan.name(column) in telling_names:
             return True
         return plan.layout != "wide" and may_be_clock(
             plan.numbers(column), ids, plan.written(column)
