@@ -107,6 +107,7 @@ def _check_for_columns(plan: Plan, options: Options, values: list[int]) -> None:
     if any(map(plan.repeats, plan.having("time"))):
         return
     values = [column for column in values if column not in plan.named(INDEX_NAMES)]
+    values = [column for column in values if any(plan.cells(column, SAMPLED_ROWS))]
     texts = [column for column in values if are_text(plan.cells(column, SAMPLED_ROWS))]
     if any(len(set(plan.cells(column))) > 1 for column in texts):
         return
