@@ -202,13 +202,12 @@ def _describe_series(raw: RawSet, files: list[_File], options: Options) -> None:
 
 def _take_entries(raw: RawSet, at: int, facts: PathFacts, options: Options) -> None:
     """A path beats a column, unless an option or the training file has chosen that column."""
-    pattern = (options.given_or_remembered("names") or "").lower()
     for role in ("label", "group", "target"):
         entry = getattr(facts, role)
         is_chosen = getattr(options, role) is not None or options.like is not None
         is_on_points = role == "label" and raw.point_labels[at] is not None
         has_own = raw.texts[f"{role}s"][at] or is_on_points
-        yields = is_chosen and has_own and f"{{{role}}}" not in pattern
+        yields = is_chosen and has_own and not options.is_in_names(role)
         if entry and not yields:
             raw.texts[f"{role}s"][at] = entry
             if role == "label":

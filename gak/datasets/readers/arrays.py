@@ -44,12 +44,16 @@ def read_npz(source: Source) -> RawSet:
             key for since, keys in NPZ_VERSIONS.items() if since <= (version or 1) for key in keys
         }
         arrays = _read_arrays(archive, members, wanted)
-    unknown = sorted(members.keys() - arrays.keys())
-    if unknown and "labels" not in members:
-        raise DataError(
-            f"It also holds the array {quote(unknown[0])}. Name it y or labels, or leave it out."
-        )
+    check_unknown(sorted(members.keys() - arrays.keys()), has_labels="labels" in members)
     return raw_set(arrays, source.options)
+
+
+def check_unknown(names: list[str], has_labels: bool) -> None:
+    """An array under an unknown name may be the labels, which must not be lost."""
+    if names and not has_labels:
+        raise DataError(
+            f"It also holds the array {quote(names[0])}. Name it y or labels, or leave it out."
+        )
 
 
 def _members_by_key(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:

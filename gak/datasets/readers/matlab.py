@@ -5,10 +5,13 @@ import math
 import numpy as np
 
 from gak.datasets import limits
+from gak.datasets.dataset import PER_SERIES
 from gak.datasets.errors import OWN_FORMAT, DataError, damaged, quote
-from gak.datasets.readers.arrays import keys_of, raw_set
+from gak.datasets.readers.arrays import check_unknown, keys_of, raw_set
 from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source
+
+_KNOWN = ("values", *PER_SERIES)
 
 
 def read_mat(source: Source) -> RawSet:
@@ -24,10 +27,7 @@ def read_mat(source: Source) -> RawSet:
 
     keys = keys_of(names)
     unknown = [name for name, key in zip(names, keys, strict=True) if key not in _KNOWN]
-    if unknown and "labels" not in keys:
-        raise DataError(
-            f"It also holds the array {quote(unknown[0])}. Name it y or labels, or leave it out."
-        )
+    check_unknown(unknown, has_labels="labels" in keys)
     arrays = {
         key: _values(loaded[name]) if key == "values" else _entries(loaded[name])
         for name, key in zip(names, keys, strict=True)
@@ -37,9 +37,6 @@ def read_mat(source: Source) -> RawSet:
     others = [name for name, _, _ in listed if name not in names or name in unknown]
     raw.notes = [f"Left out the variable {quote(name)}." for name in others]
     return raw
-
-
-_KNOWN = ("values", "labels", "ids", "targets", "groups")
 
 
 def _values(array: np.ndarray) -> np.ndarray:

@@ -120,6 +120,10 @@ class Options:
             return self.like.option(name)
         return value
 
+    def is_in_names(self, role: str) -> bool:
+        """Whether the pattern for the files' names has a part with this role."""
+        return f"{{{role}}}" in (self.given_or_remembered("names") or "").lower()
+
     def given(self) -> tuple[tuple[str, OptionValue], ...]:
         """The options as a `Reading` keeps them."""
         values = {name: getattr(self, name) for name in (*_FORMAT_OPTIONS, "names", "rate")}

@@ -127,8 +127,7 @@ def _takes_and_sensors(
 def sensors_of(stems: list[str]) -> list[str]:
     """Each file's sensor, if the names show that several files make a take. Or else nothing."""
     names = [stem.rpartition("/")[2] for stem in stems]
-    matches = [MOTION_SENSOR.search(name) for name in names]
-    words = [match[0] if match else "" for match in matches]
+    words = list(map(_motion_sensor_in, names))
     if all(words) and _are_takes_alike(stems, words):
         return words
     are_distinct = all(
@@ -139,6 +138,11 @@ def sensors_of(stems: list[str]) -> list[str]:
     return names if are_distinct else []
 
 
+def _motion_sensor_in(name: str) -> str:
+    match = MOTION_SENSOR.search(name)
+    return match[0] if match else ""
+
+
 def _check_for_shared_names(stems: list[str]) -> None:
     """The same words in every folder of a take or a subject are sensors, or else classes."""
     folders, _, names = zip(*(stem.rpartition("/") for stem in stems), strict=True)
@@ -147,7 +151,7 @@ def _check_for_shared_names(stems: list[str]) -> None:
         cause = "The folders are named like sensors. Are their files to be joined by time?"
         raise question(cause, [Answer("names", "{sensor}/*"), Answer("sensor", False)])
 
-    words = {match[0].lower() if match else "" for match in map(MOTION_SENSOR.search, names)}
+    words = {_motion_sensor_in(name).lower() for name in names}
     if len(words) > 1 and all(words):
         cause = (
             f"The files are named for the sensors {', '.join(sorted(words))}, but not for takes "
@@ -173,8 +177,9 @@ def _check_for_shared_names(stems: list[str]) -> None:
 def _are_takes_alike(stems: list[str], sensors: list[str]) -> bool:
     """Whether most takes have all the sensors, and there are several of those."""
     takes = _by_take(stems, sensors).values()
-    n_whole = sum(set(each) == set(sensors) for each in takes)
-    return len(set(sensors)) > 1 and n_whole > len(takes) / 2
+    kinds = set(sensors)
+    n_whole = sum(set(each) == kinds for each in takes)
+    return len(kinds) > 1 and n_whole > len(takes) / 2
 
 
 def _by_take(stems: list[str], sensors: list[str]) -> dict[str, list[str]]:

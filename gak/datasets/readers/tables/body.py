@@ -34,6 +34,7 @@ class Body:
     plan: Plan
     converter: Numbers
     _numbers: dict[int, np.ndarray] = field(default_factory=dict, init=False)
+    _samples: dict[int, list[str]] = field(default_factory=dict, init=False)
     _recordings: dict[tuple[int, ...], np.ndarray] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -87,10 +88,12 @@ class Body:
 
     def sample(self, column: int) -> list[str]:
         """Some cells that are not missing, from all over one of the texts."""
-        cells = self.texts[column]
-        if cells.dtype == "category":
-            cells = cells[~cells.isin(list(filter(is_missing, cells.cat.categories)))]
-        return list(map(cell_text, cells.iloc[:: len(cells) // _SAMPLED_CELLS + 1].tolist()))
+        if column not in self._samples:
+            cells = self.texts[column]
+            filled = cells[~are_missing(cells)]
+            spread = filled.iloc[:: len(filled) // _SAMPLED_CELLS + 1]
+            self._samples[column] = list(map(cell_text, spread.tolist()))
+        return self._samples[column]
 
     def has_words(self, column: int) -> bool:
         return column in self.texts and are_text(self.sample(column))
@@ -119,6 +122,13 @@ class Body:
             texts={column: _picked(cells, is_kept) for column, cells in self.texts.items()},
             lines=self.lines[is_kept],
         )
+
+
+def are_missing(cells: pd.Series) -> np.ndarray:
+    """For one of a body's texts, of shape (rows,). Those that kept their type lack nothing."""
+    if cells.dtype != "category":
+        return np.zeros(len(cells), bool)
+    return cells.isin(list(filter(is_missing, cells.cat.categories))).to_numpy()
 
 
 def combined(first: np.ndarray, *others: np.ndarray) -> np.ndarray:

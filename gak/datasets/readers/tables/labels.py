@@ -24,7 +24,7 @@ def yield_to_paths(plan: Plan, body: Body, options: Options, path_labels: Sequen
     is_given = (body.cells(named[0]) != "").to_numpy()
     spellings = body.cells(named[0]).str.casefold()[is_given]
     is_finer = is_given.any() and spellings.groupby(of_paths[is_given]).nunique().max() > 1
-    if is_finer and "{label}" not in (options.given_or_remembered("names") or "").lower():
+    if is_finer and not options.is_in_names("label"):
         cause = (
             f"The folders or the files' names give labels, and {plan.title(named[0])} gives "
             "others. Which are meant: the column's, or (False) those of the paths?"
@@ -66,9 +66,12 @@ def find_label(plan: Plan, body: Body, options: Options) -> Plan:
 def _may_be_label(plan: Plan, body: Body, column: int) -> bool:
     if column not in body.texts or plan.name(column) in REMARK_NAMES:
         return False
+    if body.has_words(column):
+        return True
     is_numbered = plan.name(column) in CLASS_NAMES and are_whole(body.sample(column))
-    is_steady = plan.layout == "wide" or _is_steady(body, column, body.recordings(plan))
-    return body.has_words(column) or (is_numbered and is_steady)
+    return is_numbered and (
+        plan.layout == "wide" or _is_steady(body, column, body.recordings(plan))
+    )
 
 
 def _is_steady(body: Body, column: int, recordings: np.ndarray) -> bool:
@@ -132,7 +135,7 @@ def tell_target_from_label(plan: Plan, body: Body, options: Options) -> Plan:
     is_many = len(numbers) > _MANY_CLASSES and is_named_target
     if is_named_target and hardly_repeats and not is_whole:
         return plan.with_role("target", labels)
-    is_doubtful = (hardly_repeats or is_many) and not (are_numbered and not hardly_repeats)
+    is_doubtful = hardly_repeats or (is_many and not are_numbered)
     is_as_meant = are_numbered and plan.name(column) in NAMES["label"] - {"target"}
     if is_doubtful and not is_as_meant and not options.is_to_label and plan.header:
         cause = (

@@ -3,11 +3,10 @@
 import pandas as pd
 
 from gak.datasets.errors import DataError
-from gak.datasets.readers.cells import is_missing
 from gak.datasets.readers.names import CALENDAR, unit_in
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.stamps import Hints, Stamps, read_stamps
-from gak.datasets.readers.tables.body import Body
+from gak.datasets.readers.tables.body import Body, are_missing
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.timing.units import DATES, NUMBERS, SECONDS
 
@@ -16,10 +15,9 @@ def stamps_of(body: Body, plan: Plan, options: Options) -> Stamps:
     """The rows' times, in a table that has them."""
     (time,) = plan.having("time")
     column = body.texts[time]
-    if column.dtype == "category":
-        is_blank = column.isin(list(filter(is_missing, column.cat.categories)))
-        if is_blank.any():
-            raise DataError(f"There is no time in {plan.place(body.lines[is_blank.argmax()])}.")
+    is_blank = are_missing(column)
+    if is_blank.any():
+        raise DataError(f"There is no time in {plan.place(body.lines[is_blank.argmax()])}.")
     if plan.name(time) in CALENDAR and "year" in map(plan.name, plan.having("date")):
         return _of_calendar(body, plan)
     unit = unit_in(plan.written(time))
