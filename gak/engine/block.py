@@ -143,19 +143,31 @@ def log_self(spec: Spec, xs: Series) -> np.ndarray:
 def log_block(spec: Spec, xs: Series, ys: Series, reach: int) -> np.ndarray:
     """log k(xs[r], ys[c]) where c <= r + reach. The rest, which symmetry gives, is left at -inf."""
     n, m = lengths_of(xs), lengths_of(ys)
-    longest = int(max(n.max(), m.max()))
-    band = spec.band(longest)
     wanted = np.arange(len(ys)) <= np.arange(len(xs))[:, None] + reach
     if spec.T is not None:
-        wanted &= np.abs(n[:, None] - m) < band
+        wanted &= np.abs(n[:, None] - m) < spec.band(int(max(n.max(), m.max())))
     if len(ys) < FEWEST_IN_LANES:
         logs = np.full(wanted.shape, -np.inf)
         logs[wanted] = log_pairs(spec, xs, ys, *wanted.nonzero())
         return logs
+    return log_scaled_block(spec, spec.scaled(xs), spec.scaled(ys), n, m, wanted)
 
-    recurrence, width, channels = RECURRENCES[spec.kind], (int(m.max()) + 1) * LANES, xs[0].shape[1]
+
+def log_scaled_block(
+    spec: Spec,
+    x_points: np.ndarray,
+    y_points: np.ndarray,
+    n: np.ndarray,
+    m: np.ndarray,
+    wanted: np.ndarray,
+) -> np.ndarray:
+    """The `wanted` pairs by the row sweep, from what `spec.scaled` gives and the lengths."""
+    longest = int(max(n.max(), m.max()))
+    band = spec.band(longest)
+    recurrence = RECURRENCES[spec.kind]
+    width = (int(m.max()) + 1) * LANES
+    channels = x_points.shape[1]
     todo, cells = wanted.copy(), np.ones((2, *wanted.shape))
-    x_points, y_points = spec.scaled(xs), spec.scaled(ys)
     furthest, by_products = math.inf, False
     if spec.kind == "ga" and not spec.laplace:
         *centred, furthest = with_norms(x_points, y_points)

@@ -31,11 +31,11 @@ def is_long(pairs: int, n: float, m: float, channels: int, T: int | None) -> boo
     return pairs * pair_cost(n, m, channels, T) > 10 * BLOCK_CELLS
 
 
-def _block_shape(spec: Spec, n: np.ndarray, m: np.ndarray, channels: int) -> tuple[int, int]:
-    typical = n.sum() / len(n), m.sum() / len(m)
-    side = math.sqrt(BLOCK_CELLS / pair_cost(*typical, channels, spec.T))
+def block_shape(spec: Spec, n: float, m: float, channels: int) -> tuple[int, int]:
+    """The rows and columns of a block, for series of these typical lengths."""
+    side = math.sqrt(BLOCK_CELLS / pair_cost(n, m, channels, spec.T))
     width = min(math.ceil(side / _WIDEST_VECTOR) * _WIDEST_VECTOR, _MAX_BLOCK_SERIES)
-    return min(width, math.ceil(_MAX_BLOCK_CELLS / width / pair_cost(*typical, 0, spec.T))), width
+    return min(width, math.ceil(_MAX_BLOCK_CELLS / width / pair_cost(n, m, 0, spec.T))), width
 
 
 def log_gram(spec: Spec, X: Series, Y: Series | None) -> np.ndarray:
@@ -49,7 +49,7 @@ def log_gram(spec: Spec, X: Series, Y: Series | None) -> np.ndarray:
     # Series of like length share a vector. The longest come first, so the last blocks are the quick
     # ones.
     x_order, y_order = np.argsort(-n, kind="stable"), np.argsort(-m, kind="stable")
-    height, width = _block_shape(spec, n, m, X[0].shape[1])
+    height, width = block_shape(spec, n.mean(), m.mean(), X[0].shape[1])
     corners = [
         (top, left)
         for left in range(0, len(Y), width)

@@ -3,7 +3,10 @@
 import numpy as np
 
 from gak.engine.block import FEWEST_IN_LANES, Spec, log_block, log_self
+from gak.engine.patterns import TAPS, mean_responses
 from gak.engine.recurrences import RECURRENCES
+from gak.engine.texture import roots_of_changes
+from gak.engine.vector import LANES
 from gak.engine.weights import of_block
 
 
@@ -14,3 +17,6 @@ def compile_all() -> None:
         log_self(Spec(kind), near_and_far)
     log_block(Spec("ga"), near_and_far[::2], near_and_far[::2], 0)
     of_block(Spec("ga"), near_and_far[0], near_and_far[:2], 1)
+    point = np.zeros((1, 1, 1))
+    mean_responses(point, 1, np.zeros((TAPS, LANES)), np.zeros(LANES))
+    roots_of_changes(point, 1, np.arange(2), 0.0)

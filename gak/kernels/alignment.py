@@ -12,6 +12,7 @@ from gak.checks import as_float, brief, is_number
 from gak.context import Progress, part, working
 from gak.engine.block import Spec
 from gak.engine.gram import log_diagonal, log_gram, pair_cost
+from gak.engine.stacks import Stack, log_gram_of_stacks
 from gak.engine.weights import logs_and_gradients
 from gak.errors import ParameterError
 from gak.kernels.base import Batch, Kernel
@@ -97,6 +98,8 @@ class AlignmentKernel(Kernel):
 
     def _log_normalised(self, X: Batch, Y: Batch | None) -> np.ndarray:
         spec = self._spec
+        if X.stacked is not None and (Y is None or Y.stacked is not None):
+            return _of_stacks(_stack(spec, X), _stack(spec, Y) if Y else None)
         if Y is None:
             logs = log_gram(spec, X.series, None)
             log_norms = logs.diagonal() / 2
@@ -111,6 +114,19 @@ class AlignmentKernel(Kernel):
             with part(share, 1):
                 _memorise_log_norms(spec, unmeasured)
         return _normalised(logs, X.memo[spec], Y.memo[spec])
+
+
+def _stack(spec: Spec, batch: Batch) -> Stack:
+    return batch.remembered((Stack, spec), lambda: Stack(spec, np.asarray(batch.stacked)))
+
+
+def _of_stacks(X: Stack, Y: Stack | None) -> np.ndarray:
+    logs = log_gram_of_stacks(X, Y)
+    if Y is None:
+        log_norms = logs.diagonal() / 2
+        return _normalised(logs, log_norms, log_norms)
+    with part(1, 1):
+        return _normalised(logs, X.log_norms, Y.log_norms)
 
 
 def _memorise_log_norms(spec: Spec, batches: list[Batch]) -> None:

@@ -1,9 +1,9 @@
 """What a kernel is."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,13 +14,28 @@ from gak.series import as_collection, given_collection, in_order
 
 _ROWS_IN_TASK = 32
 
+Value = TypeVar("Value")
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Checked series, and what kernels have worked out about them: views, and each k(x, x)."""
+    """Checked series, and what kernels have worked out about them: views, and each k(x, x).
+
+    stacked: the same series as one array (series, length, channels), if they came as one.
+    """
 
     series: list[np.ndarray]
     memo: dict[Hashable, Any] = field(default_factory=dict)
+    stacked: np.ndarray | None = None
+
+    @classmethod
+    def of_array(cls, stacked: np.ndarray) -> "Batch":
+        return cls(list(stacked), stacked=stacked)
+
+    def remembered(self, key: Hashable, work: Callable[[], Value]) -> Value:
+        if key not in self.memo:
+            self.memo[key] = work()
+        return self.memo[key]
 
 
 class Kernel:

@@ -71,15 +71,15 @@ class Sum(Kernel):
 
 
 class BatchView:
-    """A view that is quicker on many series at once."""
+    """A view that is quicker on many series at once, and gives them all one shape."""
 
-    def of_all(self, series: list[np.ndarray]) -> np.ndarray:
-        """The view of each series (length, channels), as (series, step, feature)."""
+    def of_all(self, batch: Batch) -> np.ndarray:
+        """The view of each series, as finite values (series, step, feature)."""
         raise NotImplementedError
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         with part(0, 0):
-            return self.of_all([as_series(x, "The series")])[0]
+            return self.of_all(Batch([as_series(x, "The series")]))[0]
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,14 +133,11 @@ class Viewed(Kernel):
         return self._viewed(X, channels=viewed_y.series[0].shape[1]), viewed_y
 
     def _viewed(self, batch: Batch, channels: int | None = None) -> Batch:
-        if id(self.view) not in batch.memo:
-            with part(0, 0):
-                viewed = self._of_all(batch.series)
-            checked = as_collection(viewed, f"the view in {self}", channels=channels)
-            batch.memo[id(self.view)] = Batch(checked)
-        return batch.memo[id(self.view)]
+        return batch.remembered(id(self.view), lambda: self._of_all(batch, channels))
 
-    def _of_all(self, series: list[np.ndarray]) -> Any:
-        if isinstance(self.view, BatchView):
-            return self.view.of_all(series)
-        return [self.view(x.copy()) for x in series]  # so that it may change what it is given
+    def _of_all(self, batch: Batch, channels: int | None) -> Batch:
+        with part(0, 0):
+            if isinstance(self.view, BatchView):
+                return Batch.of_array(self.view.of_all(batch))
+            viewed = [self.view(x.copy()) for x in batch.series]  # it may change what it is given
+        return Batch(as_collection(viewed, f"the view in {self}", channels=channels))

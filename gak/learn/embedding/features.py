@@ -4,16 +4,20 @@ X is standardised series of one length, (series, channel, time). The result is
 (series, step, feature). Stored models rely on these values, so a change needs a new name.
 """
 
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-_TAPS = 9  # the points of a pattern
+from gak.engine.patterns import TAPS, greatest_responses, mean_responses
+from gak.engine.texture import roots_of_changes
+
 _SAMPLED_PATCHES = 256
 _TINY = 1e-6  # of a standard deviation. It keeps roots and ratios from magnifying rounding.
 
 
+@lru_cache(256)
 def _edges(length: int, parts: int) -> np.ndarray:
     return np.linspace(0, length, min(parts, length) + 1).round().astype(int)
 
@@ -28,7 +32,7 @@ def _shifted(X: np.ndarray, lag: int) -> np.ndarray:
 
 
 def _smoothed(X: np.ndarray, width: int) -> np.ndarray:
-    return uniform_filter1d(X, width, mode="nearest")
+    return X if width == 1 else uniform_filter1d(X, width, mode="nearest")
 
 
 def _zooms(most: float) -> list[int]:
@@ -58,29 +62,32 @@ def shapes(X: np.ndarray) -> np.ndarray:
 
 def texture(X: np.ndarray) -> np.ndarray:
     """At each of 32 steps and each zoom, the roots of the rise, the fall, and either bend."""
-    features = []
-    for zoom in _zooms(X.shape[-1] / 8):
-        smooth = _smoothed(X, zoom)
-        after = _shifted(smooth, zoom)
-        before = _shifted(smooth, -zoom)
-        for change in (after - smooth, after + before - 2 * smooth):
-            features += [
-                _averaged(np.sqrt(np.maximum(side, 0) + _TINY), 32) for side in (change, -change)
-            ]
-    return _by_step(np.stack(features, axis=2))
+    length = X.shape[-1]
+    edges = _edges(length, 32)
+    features = [
+        roots_of_changes(_smoothed(X, zoom), zoom, edges, _TINY) for zoom in _zooms(length / 8)
+    ]
+    return _by_step(np.concatenate(features, axis=2))
+
+
+@lru_cache(32)
+def _stretches_and_ranks(length: int) -> list[tuple[slice, np.ndarray]]:
+    return [
+        (slice(start, stop), np.linspace(0, stop - start - 1, count).round().astype(int))
+        for parts, count in ((1, 33), (4, 9), (16, 4))
+        for start, stop in pairwise(_edges(length, min(parts, max(1, length // 3))))
+    ]
 
 
 def quantiles(X: np.ndarray) -> np.ndarray:
     """Of the values, slopes and bends: 33 in the whole, 9 in each quarter, 4 in each sixteenth."""
-    length = X.shape[-1]
     after = _shifted(X, 1)
     before = _shifted(X, -1)
     signals = np.stack([X, _smoothed(after - before, 3), after + before - 2 * X], axis=2)
-    features = []
-    for parts, count in ((1, 33), (4, 9), (16, 4)):
-        for start, stop in pairwise(_edges(length, min(parts, max(1, length // 3)))):
-            ranks = np.linspace(0, stop - start - 1, count).round().astype(int)
-            features.append(np.sort(signals[..., start:stop])[..., ranks])
+    features = [
+        np.sort(signals[..., stretch]).take(ranks, axis=-1)
+        for stretch, ranks in _stretches_and_ranks(X.shape[-1])
+    ]
     return np.concatenate(features, axis=-1).reshape(len(X), 1, -1)
 
 
@@ -90,19 +97,6 @@ def spectrum(X: np.ndarray) -> np.ndarray:
     return _averaged(np.sqrt(amplitudes + _TINY), 128).reshape(len(X), 1, -1)
 
 
-def _taps(places: np.ndarray, zoom: int, length: int) -> np.ndarray:
-    """The points, `zoom` apart, around each place, as (place, point)."""
-    return (places[:, None] + zoom * (np.arange(_TAPS) - _TAPS // 2)).clip(0, length - 1)
-
-
-def _patches(X: np.ndarray, zoom: int) -> np.ndarray:
-    """Points `zoom` apart, less their mean, as (series, place, channel, point)."""
-    length = X.shape[-1]
-    places = np.arange(0, length, max(1, zoom // 4))
-    patches = X[..., _taps(places, zoom, length)].transpose(0, 2, 1, 3)
-    return patches - patches.mean(axis=-1, keepdims=True)
-
-
 def _responses(patches: np.ndarray, bank: np.ndarray) -> np.ndarray:
     return patches.reshape(*patches.shape[:-2], -1) @ bank
 
@@ -110,12 +104,15 @@ def _responses(patches: np.ndarray, bank: np.ndarray) -> np.ndarray:
 def _random_banks(X: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
     """Patterns as (zoom, channel and point, pattern). Several channels get twice as many."""
     _, channels, length = X.shape
-    zooms = _zooms((length - 1) / (_TAPS - 1))
-    return rng.normal(size=(len(zooms), channels * _TAPS, count * min(channels, 2)))
+    zooms = _zooms((length - 1) / (TAPS - 1))
+    return rng.normal(size=(len(zooms), channels * TAPS, count * min(channels, 2)))
 
 
 def _sampled_patches(X: np.ndarray, zoom: int, rng: np.random.RandomState) -> np.ndarray:
-    taps = _taps(rng.randint(X.shape[-1], size=_SAMPLED_PATCHES), zoom, X.shape[-1])
+    """Points `zoom` apart, less their mean, as (patch, channel, point)."""
+    length = X.shape[-1]
+    places = rng.randint(length, size=_SAMPLED_PATCHES)
+    taps = (places[:, None] + zoom * (np.arange(TAPS) - TAPS // 2)).clip(0, length - 1)
     patches = X[rng.randint(len(X), size=(_SAMPLED_PATCHES, 1)), :, taps].transpose(0, 2, 1)
     return patches - patches.mean(axis=-1, keepdims=True)
 
@@ -136,10 +133,10 @@ def patterns(X: np.ndarray, banks: np.ndarray, thresholds: np.ndarray) -> np.nda
 
     The edge is soft, so that rounding cannot flip it.
     """
-    features = []
-    for power, (bank, threshold) in enumerate(zip(banks, thresholds, strict=True)):
-        responses = _responses(_patches(X, 2**power), bank)
-        features.append(responses.clip(threshold - 1, threshold + 1, out=responses).mean(axis=1))
+    features = [
+        mean_responses(X, 2**power, bank, threshold)
+        for power, (bank, threshold) in enumerate(zip(banks, thresholds, strict=True))
+    ]
     return np.concatenate(features, axis=1)[:, None]
 
 
@@ -155,9 +152,8 @@ def draw_matches(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray,
 
 def matches(X: np.ndarray, banks: np.ndarray, floors: np.ndarray) -> np.ndarray:
     """Each pattern's greatest response to a patch over its own deviation."""
-    features = []
-    for power, (bank, floor) in enumerate(zip(banks, floors, strict=True)):
-        patches = _patches(_smoothed(X, 2**power), 2**power)
-        patches /= np.sqrt(np.square(patches).mean(axis=-1, keepdims=True)) + floor[:, None]
-        features.append(_responses(patches, bank).max(axis=1))
+    features = [
+        greatest_responses(_smoothed(X, 2**power), 2**power, bank, floor)
+        for power, (bank, floor) in enumerate(zip(banks, floors, strict=True))
+    ]
     return np.concatenate(features, axis=1)[:, None]

@@ -7,6 +7,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from gak.datasets import DataError
 from gak.heuristics import median_length
+from gak.kernels.base import Batch
 from gak.views import Averaged, Resampled
 
 MAX_LENGTH = 8192
@@ -47,6 +48,9 @@ class Standardiser:
         axes = principal_axes((points - mean) / deviation, MAX_CHANNELS, rng)
         length = min(int(median_length(series)), MAX_LENGTH)
         return cls(length, mean, deviation, axes, averages=True)
+
+    def of_all(self, batch: Batch) -> np.ndarray:
+        return batch.remembered(id(self), lambda: self(batch.series))
 
     def __call__(self, series: list[np.ndarray]) -> np.ndarray:
         """From a list of (length, channels) to one array (series, channel, time)."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
@@ -12,12 +12,13 @@ import numpy as np
 from gak.context import part
 from gak.engine.block import lengths_of
 from gak.engine.tasks import run_tasks
-from gak.kernels import GA, BatchView, Viewed, log_normalised, temper
+from gak.kernels import GA, BatchView, Viewed, temper
+from gak.kernels.base import Batch
 from gak.learn.embedding import features
 from gak.learn.embedding.standardising import Standardiser, principal_axes
 
 MAX_FEATURES_IN_STEP = 24
-_VALUES_IN_TASK = 4096
+_VALUES_IN_TASK = 2**15
 _EXAMPLES_TO_DRAW_FROM = 200
 _BAND_SHARE = 1 / 8  # of a view's steps
 
@@ -90,7 +91,7 @@ class FittedView(BatchView):
     @cached_property
     def _fingerprint(self) -> tuple[str, bytes]:
         own = (*self.drawn, self.median, self.spread, self.axes)
-        arrays = (*vars(self.standardiser).values(), *own)
+        arrays = (*astuple(self.standardiser), *own)
         content = b"".join(np.asarray(each, float).tobytes() for each in arrays)
         return self.name, sha256(content).digest()
 
@@ -105,17 +106,19 @@ class FittedView(BatchView):
         squashed = raw if self.median is None else np.tanh((raw - self.median) / self.spread)
         return squashed if self.axes is None else squashed @ self.axes
 
-    def _of_chunk(self, series: list[np.ndarray]) -> np.ndarray:
+    def _of_chunk(self, features_of: Callable[..., np.ndarray], X: np.ndarray) -> np.ndarray:
+        return self.squashed(features_of(X, *self.drawn))
+
+    def of_all(self, batch: Batch) -> np.ndarray:
         features_of = VIEWS[self.name].features
         if features_of is None:
-            return self.squashed(np.log(lengths_of(series))[:, None, None])
-        return self.squashed(features_of(self.standardiser(series), *self.drawn))
-
-    def of_all(self, series: list[np.ndarray]) -> np.ndarray:
-        values_in_series = self.standardiser.length * len(self.standardiser.mean)
-        size = _VALUES_IN_TASK // values_in_series + 1
-        starts = range(0, len(series), size)
-        tasks = ((start, self._of_chunk, (series[start : start + size],)) for start in starts)
+            return self.squashed(np.log(lengths_of(batch.series))[:, None, None])
+        X = self.standardiser.of_all(batch)
+        size = _VALUES_IN_TASK // X[0].size + 1
+        starts = range(0, len(X), size)
+        tasks = (
+            (start, self._of_chunk, (features_of, X[start : start + size])) for start in starts
+        )
         chunks: dict[int, np.ndarray] = {}
         run_tasks(tasks, len(starts), chunks.__setitem__)
         return np.concatenate([chunks.pop(start) for start in starts])
@@ -132,7 +135,7 @@ def fit_view(
     examples = [series[at] for at in rng.permutation(len(series))[:_EXAMPLES_TO_DRAW_FROM]]
     view = FittedView(name, standardiser, VIEWS[name].draw(standardiser(examples), rng))
     with part(0, 0.3):
-        raw = view.of_all(series)
+        raw = view.of_all(Batch(series))
     view = _measured_against(view, raw, rng)
     seen = view.squashed(raw)
     if np.ptp(seen, axis=0).max() < 1e-3:
@@ -140,7 +143,7 @@ def fit_view(
 
     kernel = _kernel_on(seen, is_banded)
     with part(0.3, 1):
-        logs = log_normalised(kernel, seen)
+        logs = kernel._log_normalised(Batch.of_array(seen), None)
     # A typical pair gets exp(-1/4). So flat a kernel is nearly linear, and learns from few series.
     typical_log = np.abs(logs).sum() / (logs.size - len(logs))
     kernel = replace(kernel, temperature=max(4 * typical_log, 1e-6))
