@@ -22,7 +22,7 @@ _MOVED = {
     "svc.KernelSVC": "gak:KernelSVC",
     "tuned.TunedSVC": "gak:TunedSVC",
     "transformer.KernelTransformer": "gak:KernelTransformer",
-    "clustering.Projection": "gak.learn.heads.kmeans:Projection",
+    "clustering.Projection": "gak.learn.heads.projection:Projection",
     "references.References": "gak.migrations:References",
     "reports.Evaluation": "gak.learn.assessment.reports:Evaluation",
     "reports.NumberEvaluation": "gak.learn.assessment.reports:NumberEvaluation",

@@ -28,8 +28,8 @@ class Stack:
 
     @cached_property
     def squares(self) -> np.ndarray:
-        """‖x‖² of each scaled series."""
-        return np.einsum("slc,slc->s", self.scaled, self.scaled)
+        """‖x‖² of each series."""
+        return np.einsum("slc,slc->s", self.series, self.series)
 
     @cached_property
     def log_norms(self) -> np.ndarray:
@@ -50,18 +50,20 @@ def log_gram_of_stacks(X: Stack, Y: Stack | None) -> np.ndarray:
         return log_gram_of_stacks(Y, X).T
     is_symmetric = Y is None
     Y = Y or X
+    spec = X.spec
     _, length, channels = X.series.shape
-    by_products = X.are_gaussian_points and X.spec.allows_products(_reach(X, Y), channels, 1)
-    height, width = block_shape(X.spec, length, length, channels)
+    by_products = X.are_gaussian_points and spec.allows_products(_reach(X, Y), channels, 1)
+    height, width = block_shape(spec, length, length, channels)
     width *= max(1, height // len(X.series) // 8)  # a few rows would make too little work
 
     def task(top: int, left: int) -> Task:
         rows = slice(top, top + height)
         columns = slice(left, left + width)
-        arguments = X.spec, X.scaled[rows], Y.scaled[columns]
         if by_products:
-            return (rows, columns), _of_points, (*arguments, X.squares[rows], Y.squares[columns])
-        return (rows, columns), _of_series, (*arguments, top - left if is_symmetric else width)
+            points = X.series[rows, 0], Y.series[columns, 0]
+            return (rows, columns), _of_points, (spec, *points, X.squares[rows], Y.squares[columns])
+        reach = top - left if is_symmetric else width
+        return (rows, columns), _of_series, (spec, X.scaled[rows], Y.scaled[columns], reach)
 
     logs = np.zeros((len(X.series), len(Y.series)))
     tasks = [
@@ -78,7 +80,7 @@ def log_gram_of_stacks(X: Stack, Y: Stack | None) -> np.ndarray:
 
 
 def _reach(X: Stack, Y: Stack) -> float:
-    return float(X.squares.max() ** 0.5 + Y.squares.max() ** 0.5)
+    return float(X.squares.max() ** 0.5 + Y.squares.max() ** 0.5) / X.spec.unit
 
 
 def _of_series(spec: Spec, xs: np.ndarray, ys: np.ndarray, reach: int) -> np.ndarray:
@@ -93,6 +95,6 @@ def _of_points(
     spec: Spec, xs: np.ndarray, ys: np.ndarray, x_squares: np.ndarray, y_squares: np.ndarray
 ) -> np.ndarray:
     """λ log κ, where κ = g / (2 - g)."""
-    squared = x_squares[:, None] + y_squares - 2 * (xs[:, 0] @ ys[:, 0].T)
-    log_g = squared.clip(0) / (-2 * (spec.sigma / spec.unit) ** 2)
+    squared = x_squares[:, None] + y_squares - 2 * (xs @ ys.T)
+    log_g = squared.clip(0) / spec.sigma / (-2 * spec.sigma)
     return spec.lam * (log_g - np.log1p(-np.expm1(log_g)))

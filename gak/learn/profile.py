@@ -38,13 +38,13 @@ class Ranges:
 
     @classmethod
     def of(cls, series: list[np.ndarray]) -> "Ranges":
-        low, high = _extremes(series)
+        low, high = extremes(series)
         values = np.concatenate([low, high])
         return cls(_span(lengths_of(series)), _span(values), _span(high - low))
 
     def faults(self, series: list[np.ndarray], names: Names | None) -> Iterator[Fault]:
         """Ways in which series are far out. Only a huge swing counts in less than half of them."""
-        low, high = _extremes(series)
+        low, high = extremes(series)
         swings = high - low
         middles = low / 2 + high / 2
         margin = np.ptp(self.values, axis=0) / 2
@@ -73,7 +73,7 @@ class Ranges:
             yield Fault(is_affected, f"the length is {amount}. {advice}")
 
 
-def _extremes(series: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def extremes(series: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """The lowest and the highest values, each (series, channel)."""
     return np.array([x.min(axis=0) for x in series]), np.array([x.max(axis=0) for x in series])
 

@@ -9,7 +9,7 @@ from sklearn.base import is_classifier, is_clusterer
 from sklearn.metrics import adjusted_rand_score, root_mean_squared_error
 
 from gak.datasets import Dataset, series_names
-from gak.learn.heads.kmeans import WEAK_SILHOUETTE
+from gak.learn.heads.dividing import WEAK_SILHOUETTE
 
 
 def cluster_table(clusterer: Any, data: Dataset) -> pd.DataFrame:
@@ -35,10 +35,16 @@ def why_so_many(clusterer: Any) -> str:
             f"which have a mean silhouette of {best:.2f}."
         )
     else:
+        leader = table["n_clusters"][table["silhouette"].idxmax()]
         reason = (
             f"Of 2 to {table['n_clusters'].max()} clusters, "
-            f"{clusterer.n_clusters_} have the best mean silhouette, {best:.2f}."
+            f"{leader} have the best mean silhouette, {best:.2f}."
         )
+        if leader != clusterer.n_clusters_:
+            return (
+                f"{reason} But it chose {clusterer.n_clusters_}, "
+                "the most that leave a clear gap between each two."
+            )
     if best < WEAK_SILHOUETTE:
         return f"{reason} That is hardly more than noise gets, so the set may have no clusters."
     return reason

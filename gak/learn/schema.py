@@ -17,8 +17,8 @@ from gak.learn.embedding.standardising import Standardiser
 from gak.learn.embedding.views import FittedView
 from gak.learn.heads.classes import ClassHead
 from gak.learn.heads.clusters import ClusterHead, Partition
-from gak.learn.heads.kmeans import Projection
 from gak.learn.heads.numbers import NumberHead
+from gak.learn.heads.projection import Projection
 from gak.learn.heads.regression import Regression
 from gak.learn.heads.svm import Candidate, SVMHead
 from gak.learn.model import Head, Model
@@ -36,14 +36,14 @@ FIELDS: dict[type, tuple[str, ...]] = {
     Sum: ("kernels", "weights"),
     Viewed: ("kernel", "view"),
     FittedView: ("name", "standardiser", "drawn", "median", "spread", "axes"),
-    Standardiser: ("length", "mean", "deviation", "axes", "averages"),
+    Standardiser: ("length", "mean", "deviation", "axes", "averages", "trend"),
     Head: (),
     ClassHead: ("regression", "classes", "slope", "offsets", "codes"),
     NumberHead: ("regression", "mean", "unit", "targets"),
     Regression: ("coefficients", "penalty", "shift", "quality", "view_qualities"),
     ClusterHead: ("projection", "places", "typicality", "seed", "silhouettes", "partition"),
     Projection: ("mean", "axes"),
-    Partition: ("centres", "labels", "medoids", "members"),
+    Partition: ("centres", "labels", "medoids", "members", "owners"),
     SVMHead: ("classes", "dual_coef", "intercepts", "support_counts", "C", "shift", "candidates"),
     Candidate: ("kernel", "C", "error"),
     TrainingProfile: ("resemblances", "ranges"),

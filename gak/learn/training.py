@@ -12,7 +12,6 @@ from sklearn.utils import check_random_state
 
 from gak.checks import check_whole
 from gak.datasets import Dataset
-from gak.learn.embedding import Embedding
 from gak.learn.folds import Folds, grouped_folds, inseparable, stratified_folds
 from gak.learn.inputs import as_dataset, checked_groups, checked_labels, checked_weights
 
@@ -56,10 +55,6 @@ class TrainingSet:
         """The set with these classes as its only strata, for samples that are in proportion."""
         _, codes = np.unique(self.labels, return_inverse=True)
         return replace(self.data, labels=codes, n_train=None)
-
-    def in_the_whole(self, embedding: Embedding) -> Embedding:
-        """The embedding, with positions that count among all series that `fit` was given."""
-        return replace(embedding, positions=self.kept[embedding.positions])
 
     def folds(self, cv: Any, random_state: Any) -> Folds:
         """scikit-learn's `cv`, or for None three folds, twice. Our own never divide a group."""

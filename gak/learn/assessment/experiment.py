@@ -18,7 +18,7 @@ from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import band_at, heuristic_sigma, median_length
 from gak.kernels import DTW
 from gak.learn.assessment.evaluation import nearest_neighbour, predict_quietly
-from gak.learn.embedding.automatic import NothingToLearn
+from gak.learn.embedding.fitting import NothingToLearn
 from gak.learn.estimators.classifier import AutoClassifier
 from gak.learn.estimators.svm import TunedSVC
 from gak.learn.folds import Folds, grouped_folds, stratified_folds

@@ -7,25 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from gak.checks import check_whole
-from gak.context import in_turn, part
+from gak.context import part
 from gak.datasets import Dataset, sample_indices
 from gak.heuristics import median_length
-from gak.kernels import Sum
 from gak.learn.embedding.embedding import Embedding
-from gak.learn.embedding.standardising import MAX_CHANNELS, MAX_LENGTH, Standardiser
-from gak.learn.embedding.views import fit_view
+from gak.learn.embedding.fitting import Mix, Sample
+from gak.learn.embedding.standardising import MAX_CHANNELS, MAX_LENGTH
 
 MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMARKS of them.
 AUTO_LANDMARKS = 2000
 MAX_SERIES_FOR_VIEWS = 1000
 
 Landmarks = int | str | None
-# A view's weight, from its name, its Gram matrix, and the positions of that matrix's series.
-Weigh = Callable[[str, np.ndarray, np.ndarray], float]
-
-
-class NothingToLearn(ValueError):
-    """No view tells any two training series apart."""
+# The kernel, from a sample, its positions in the set, and whether the set is large.
+Choose = Callable[[Sample, np.ndarray, bool], Mix]
 
 
 class LandmarksWarning(UserWarning):
@@ -41,24 +36,28 @@ class Embedded(NamedTuple):
 
 
 def fit_embedding(
-    data: Dataset, views: list[str], weigh: Weigh, landmarks: Landmarks, rng: np.random.RandomState
+    data: Dataset, choose: Choose, landmarks: Landmarks, rng: np.random.RandomState
 ) -> Embedded:
-    """Weigh the views on a sample, and take all series or some landmarks as references."""
+    """Choose the kernel on a sample, and take all series or some landmarks as references."""
     count = len(data.series)
-    sample = sample_indices(data, MAX_SERIES_FOR_VIEWS, rng.randint(2**31))
+    sampled = sample_indices(data, MAX_SERIES_FOR_VIEWS, rng.randint(2**31))
     kept = sample_indices(data, _reference_count(landmarks, count), rng.randint(2**31))
+    sample = Sample([data.series[at] for at in sampled])
+    is_large = count > MAX_FULL_MATRIX
 
-    if len(sample) == len(kept) == count:
-        kernel, gram = _weighed_views(data, sample, views, weigh, rng)
-        return Embedded(Embedding.of(kernel, data, kept), gram, [gram])
+    if len(sampled) == len(kept) == count:
+        mix = choose(sample, sampled, is_large)
+        embedding = Embedding.of(mix.kernel(), data, kept)
+        embedding.batch.memo.update({id(term.view): term.seen for term in mix.terms})
+        gram = mix.gram()
+        return Embedded(embedding, gram, [gram])
 
-    share = len(sample) ** 2 / (len(sample) ** 2 + count * len(kept))
+    share = len(sampled) ** 2 / (len(sampled) ** 2 + count * len(kept))
     with part(0, share):
-        kernel, _ = _weighed_views(data, sample, views, weigh, rng)
-    embedding = Embedding.of(kernel, data, kept)
+        embedding = Embedding.of(choose(sample, sampled, is_large).kernel(), data, kept)
     if len(kept) == count:
         with part(share, 1):
-            gram = kernel(data.series)
+            gram = embedding.gram()
         return Embedded(embedding, gram, [gram])
 
     def chunks() -> Iterator[np.ndarray]:
@@ -66,7 +65,7 @@ def fit_embedding(
             yield from embedding.rows(data.series)
 
     with part(share, share):
-        return Embedded(embedding, kernel(embedding.references), chunks())
+        return Embedded(embedding, embedding.gram(), chunks())
 
 
 def _reference_count(landmarks: Landmarks, count: int) -> int:
@@ -79,34 +78,6 @@ def _reference_count(landmarks: Landmarks, count: int) -> int:
         return count
     warnings.warn(LandmarksWarning(landmarks_remark(count)), stacklevel=1)
     return AUTO_LANDMARKS
-
-
-def _weighed_views(
-    data: Dataset, sample: np.ndarray, views: list[str], weigh: Weigh, rng: np.random.RandomState
-) -> tuple[Sum, np.ndarray]:
-    """The weighted mean of the views' kernels, and its Gram matrix of the sample."""
-    series = [data.series[at] for at in sample]
-    standardiser = Standardiser.of(series, rng)
-    # So many series have near neighbours with little warping.
-    is_banded = len(data.series) > MAX_FULL_MATRIX
-
-    kernels = []
-    weights = []
-    total = np.zeros((len(sample), len(sample)))
-    for name in in_turn(views):
-        fitted = fit_view(name, standardiser, series, is_banded, rng)
-        if fitted is None:
-            continue
-        kernel, gram = fitted
-        kernels.append(kernel)
-        weights.append(weigh(name, gram, sample))
-        total += weights[-1] * gram
-    if not kernels:
-        raise NothingToLearn(
-            "The training series are all the same, so there is nothing to learn from."
-        )
-    shares = [weight / sum(weights) for weight in weights]
-    return Sum(kernels, weights=shares), total / sum(weights)
 
 
 def landmarks_remark(count: int) -> str:

@@ -1,7 +1,7 @@
 """A kernel, and the training series that it compares new ones with."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,15 +43,25 @@ class Embedding:
         return self.references[0].shape[1]
 
     @cached_property
-    def _batch(self) -> Batch:
+    def batch(self) -> Batch:
         """The references' views, and their own values k(y, y), are worked out once."""
         return Batch(self.references)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_batch"}
+        return {name: value for name, value in vars(self).items() if name != "batch"}
+
+    def among(self, positions: np.ndarray) -> "Embedding":
+        """With its positions counted in a larger set, in which its training set had these."""
+        moved = replace(self, positions=positions[self.positions])
+        moved.batch.memo.update(self.batch.memo)
+        return moved
+
+    def gram(self) -> np.ndarray:
+        """The references' own rows."""
+        return self.kernel._gram(self.batch, None)
 
     def rows(self, series: list[np.ndarray]) -> Iterator[np.ndarray]:
         """The rows of checked series, in chunks of shape (series, reference)."""
         size = min(_MOST_ROWS_IN_CHUNK, _ENTRIES_IN_CHUNK // len(self.references) + 1)
         for start in in_turn(range(0, len(series), size)):
-            yield self.kernel._gram(Batch(series[start : start + size]), self._batch)
+            yield self.kernel._gram(Batch(series[start : start + size]), self.batch)

@@ -49,6 +49,25 @@ def values(X: np.ndarray) -> np.ndarray:
     return _by_step(_averaged(X, 48))
 
 
+def course(X: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    return _by_step(_averaged(X, steps.item()))
+
+
+def summaries(X: np.ndarray) -> np.ndarray:
+    """A few numbers on each channel alone, as (series, channel, number). No model stores them."""
+    ranks = np.linspace(0, X.shape[-1] - 1, 7).round().astype(int)
+    amplitudes = np.abs(np.fft.rfft(X))
+    numbers = (
+        _averaged(X, 4),
+        _averaged(X, 16),
+        np.sort(X)[..., ranks],
+        np.sort(_shifted(X, 1) - X)[..., ranks],
+        amplitudes[..., :8],
+        _averaged(amplitudes, 8),
+    )
+    return np.concatenate(numbers, axis=-1)
+
+
 def shapes(X: np.ndarray) -> np.ndarray:
     """At each of 32 steps, a quarter of the series as 8 means, less their own mean."""
     length = X.shape[-1]

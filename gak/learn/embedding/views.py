@@ -1,26 +1,20 @@
-"""The automatic learners' views, and how each is fitted to a training set."""
+"""The automatic learners' views of a series."""
 
-import math
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
 
-from gak.context import part
 from gak.engine.block import lengths_of
 from gak.engine.tasks import run_tasks
-from gak.kernels import GA, BatchView, Viewed, temper
+from gak.kernels import BatchView
 from gak.kernels.base import Batch
 from gak.learn.embedding import features
-from gak.learn.embedding.standardising import Standardiser, principal_axes
+from gak.learn.embedding.standardising import Standardiser, fingerprint
 
-MAX_FEATURES_IN_STEP = 24
 _VALUES_IN_TASK = 2**15
-_EXAMPLES_TO_DRAW_FROM = 200
-_BAND_SHARE = 1 / 8  # of a view's steps
 
 
 def _draw_nothing(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray, ...]:
@@ -35,6 +29,8 @@ class ViewKind(NamedTuple):
     features: Callable[..., np.ndarray] | None
     draw: Callable[..., tuple[np.ndarray, ...]] = _draw_nothing  # the features' random arguments
     weight_with_channels: float = 1  # a factor on its weight where the series have several channels
+    # Of a sharp view, which sees only near neighbours: σ over the median distance between points.
+    sigma: float = 0
 
 
 VIEWS = {
@@ -66,14 +62,26 @@ VIEWS = {
         features.draw_matches,
     ),
     "Length": ViewKind("How long it lasts, which the other views cannot see.", None),
+    "Order": ViewKind(
+        "Which ups and downs it has in which order, however far they have moved in time.",
+        features.course,
+        sigma=1 / 4,
+    ),
+    "Outline": ViewKind(
+        "Its whole course, with little stretching of time, so that noise averages out.",
+        features.course,
+        sigma=7,
+    ),
 }
+FLAT_VIEWS = [name for name, view in VIEWS.items() if not view.sigma]
+SHARP_VIEWS = [name for name, view in VIEWS.items() if view.sigma]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FittedView(BatchView):
     """One of VIEWS, with its features measured against a training set.
 
-    drawn: the random arguments of its features.
+    drawn: the arguments of its features, most of them random.
     median, spread: of each feature, (feature,). They squash it, so that no outlier dominates.
     axes: (feature, axis), where the features are too many.
     """
@@ -90,10 +98,8 @@ class FittedView(BatchView):
 
     @cached_property
     def _fingerprint(self) -> tuple[str, bytes]:
-        own = (*self.drawn, self.median, self.spread, self.axes)
-        arrays = (*astuple(self.standardiser), *own)
-        content = b"".join(np.asarray(each, float).tobytes() for each in arrays)
-        return self.name, sha256(content).digest()
+        own = fingerprint(*self.drawn, self.median, self.spread, self.axes)
+        return self.name, self.standardiser.fingerprint + own
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, FittedView) and self._fingerprint == other._fingerprint
@@ -122,50 +128,3 @@ class FittedView(BatchView):
         chunks: dict[int, np.ndarray] = {}
         run_tasks(tasks, len(starts), chunks.__setitem__)
         return np.concatenate([chunks.pop(start) for start in starts])
-
-
-def fit_view(
-    name: str,
-    standardiser: Standardiser,
-    series: list[np.ndarray],
-    is_banded: bool,
-    rng: np.random.RandomState,
-) -> tuple[Viewed, np.ndarray] | None:
-    """GA on the view, and its Gram matrix of the series. None if they all look the same in it."""
-    examples = [series[at] for at in rng.permutation(len(series))[:_EXAMPLES_TO_DRAW_FROM]]
-    view = FittedView(name, standardiser, VIEWS[name].draw(standardiser(examples), rng))
-    with part(0, 0.3):
-        raw = view.of_all(Batch(series))
-    view = _measured_against(view, raw, rng)
-    seen = view.squashed(raw)
-    if np.ptp(seen, axis=0).max() < 1e-3:
-        return None
-
-    kernel = _kernel_on(seen, is_banded)
-    with part(0.3, 1):
-        logs = kernel._log_normalised(Batch.of_array(seen), None)
-    # A typical pair gets exp(-1/4). So flat a kernel is nearly linear, and learns from few series.
-    typical_log = np.abs(logs).sum() / (logs.size - len(logs))
-    kernel = replace(kernel, temperature=max(4 * typical_log, 1e-6))
-    return Viewed(kernel, view), temper(logs, kernel.temperature, out=logs)
-
-
-def _measured_against(view: FittedView, raw: np.ndarray, rng: np.random.RandomState) -> FittedView:
-    median = np.median(raw, axis=(0, 1))
-    spread = 2 * np.abs(raw - median).mean(axis=(0, 1)) + 1e-5
-    view = replace(view, median=median, spread=spread)
-    if raw.shape[1] == 1:
-        return view
-    points = np.concatenate(view.squashed(raw))
-    return replace(view, axes=principal_axes(points, MAX_FEATURES_IN_STEP, rng))
-
-
-def _kernel_on(seen: np.ndarray, is_banded: bool) -> GA:
-    """GA at the scale of the viewed series (series, step, feature)."""
-    distance = np.sqrt(2 * seen.var(axis=(0, 1)).sum())  # between two points, as a root mean square
-    steps = seen.shape[1]
-    if steps == 1:
-        return GA(2 * distance)
-    # Laplace's local kernel forgives a few bad steps, and its tempered matrix is nearer to p.d.
-    T = math.ceil(_BAND_SHARE * steps) + 1 if is_banded else None
-    return GA(distance, T=T, local="laplace")

@@ -24,9 +24,9 @@ _barycentres: WeakKeyDictionary[Partition, list[np.ndarray]] = WeakKeyDictionary
 
 
 class AutoClusterer(ClusterMixin, AutoEstimator):
-    """k-means in the space of the mean of AutoClassifier's kernels, without that on the length.
+    """Clusters in the space of the mean of AutoClassifier's kernels, without that on the length.
 
-    n_clusters: None picks the number, from 2 to 20, with the best mean silhouette.
+    n_clusters: None picks the number, from 2 to 20, by the silhouette and the gaps between them.
     """
 
     def __init__(
@@ -83,7 +83,7 @@ class AutoClusterer(ClusterMixin, AutoEstimator):
 
     @property
     def n_clusters_(self) -> int:
-        return len(self._model.head.partition.centres)
+        return len(self._model.head.partition.medoids)
 
     @property
     def labels_(self) -> np.ndarray:

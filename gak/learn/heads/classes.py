@@ -8,8 +8,8 @@ from scipy.special import softmax
 
 from gak.learn.embedding.automatic import Landmarks
 from gak.learn.heads.calibration import calibrate
-from gak.learn.heads.regression import Problem, Regression, regress
-from gak.learn.heads.ridge import Loss, RidgeFit
+from gak.learn.heads.problems import ClassProblem
+from gak.learn.heads.regression import Regression, regress
 from gak.learn.model import Head, Model
 from gak.learn.training import TrainingSet
 
@@ -54,52 +54,23 @@ def fit_classifier(
     classes, firsts, codes, counts = np.unique(
         training.labels, return_index=True, return_inverse=True, return_counts=True
     )
-    targets = np.where(codes[:, None] == np.arange(len(classes)), 1.0, -1.0)
-    is_testable = _is_testable(classes, codes, training.groups)
-
-    def tested(fit: RidgeFit) -> tuple[np.ndarray, np.ndarray]:
-        counts_here = is_testable[fit.held_out]
-        return fit.scores[counts_here], codes[fit.held_out][counts_here]
-
-    loss = _squared_hinge(targets, training.weights * is_testable)
-    problem = Problem(targets, training.groups, loss, lambda fit: _accuracy(*tested(fit)))
+    problem = ClassProblem(training.groups, codes, training.weights)
+    _warn_of_lone_classes(classes, problem)
     embedding, regression, profile, fit = regress(training.by_class(), problem, landmarks, rng)
 
-    slope, offsets = calibrate(*tested(fit), counts)
+    is_tested = problem.is_testable[fit.held_out]
+    slope, offsets = calibrate(fit.scores[is_tested], codes[fit.held_out][is_tested], counts)
     offsets = offsets + np.log(training.weights[firsts])
     head = ClassHead(regression, classes, slope, offsets, codes[embedding.positions])
-    return Model(training.data.recipe, training.in_the_whole(embedding), head, profile)
+    return Model(training.data.recipe, embedding.among(training.kept), head, profile)
 
 
-def _squared_hinge(targets: np.ndarray, weights: np.ndarray) -> Loss:
-    """The squared hinge loss, as a share of that of guessing."""
-    guess = targets.mean(axis=0)
-
-    def total(at: np.ndarray, scores: np.ndarray) -> float:
-        shortfalls = np.maximum(1 - targets[at] * scores, 0)
-        return weights[at] @ np.square(shortfalls).mean(axis=1)
-
-    def loss(at: np.ndarray, scores: np.ndarray) -> float:
-        of_guessing = total(at, guess)
-        return total(at, scores) / of_guessing if of_guessing else 1.0
-
-    return loss
-
-
-def _is_testable(classes: np.ndarray, codes: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """For each series, whether its class is still there to learn when its group is left out."""
-    class_of_each_pair, _ = np.unique([codes, groups], axis=1)
-    is_spread = np.bincount(class_of_each_pair) > 1
-    is_lone = ~is_spread & (np.bincount(codes) > 1)
+def _warn_of_lone_classes(classes: np.ndarray, problem: ClassProblem) -> None:
+    is_lone = ~problem.is_testable & (np.bincount(problem.codes) > 1)[problem.codes]
     if is_lone.any():
+        name = classes.tolist()[problem.codes[is_lone].min()]
         warnings.warn(
-            f"Class {classes[is_lone].tolist()[0]!r} lies in one group, or is copies of one "
-            "series, so its probabilities cannot be checked on held-out series. "
-            "Add series of it from elsewhere.",
+            f"Class {name!r} lies in one group, or is copies of one series, so its probabilities "
+            "cannot be checked on held-out series. Add series of it from elsewhere.",
             stacklevel=4,
         )
-    return is_spread[codes]
-
-
-def _accuracy(scores: np.ndarray, codes: np.ndarray) -> float:
-    return float(np.mean(scores.argmax(axis=1) == codes)) if len(codes) else np.nan

@@ -9,8 +9,11 @@ from gak.context import part
 from gak.datasets import Dataset
 from gak.engine.tasks import interruptibly
 from gak.learn.embedding.automatic import Landmarks, fit_embedding
-from gak.learn.embedding.views import VIEWS
-from gak.learn.heads.kmeans import Projection, centres_of, nearest, silhouettes_of
+from gak.learn.embedding.fitting import Mix, Sample, flat_terms
+from gak.learn.embedding.standardising import Standardiser
+from gak.learn.embedding.views import FLAT_VIEWS, VIEWS
+from gak.learn.heads.dividing import Divider, Division
+from gak.learn.heads.projection import Projection
 from gak.learn.model import Head, Model
 from gak.learn.profile import Ranges, TrainingProfile, resemblance
 
@@ -21,10 +24,11 @@ AVERAGED_MEMBERS = 30
 class Partition:
     """The training series in clusters, the largest first."""
 
-    centres: np.ndarray  # (cluster, coordinate)
+    centres: np.ndarray  # with `owners`, as in Division
     labels: np.ndarray  # (series,)
     medoids: np.ndarray  # for each cluster, the position of the series nearest to its middle
     members: tuple[list[np.ndarray], ...]  # for each cluster, some series to average
+    owners: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +47,14 @@ class ClusterHead(Head):
     partition: Partition
 
     def predict(self, rows: np.ndarray) -> np.ndarray:
-        return nearest(self.projection(rows), self.partition.centres)
+        return Division(self.partition.centres, self.partition.owners).labels(self.projection(rows))
 
     def resemblance(self, rows: np.ndarray) -> np.ndarray:
         return _resemblance_to_others(rows)
 
     def with_clusters(self, series: list[np.ndarray], count: int) -> "ClusterHead":
         """The same training series, in another number of clusters."""
-        partition = _partition(series, self.places, count, self.seed)
+        partition = _partition(series, Divider(self.places, self.seed), count)
         return replace(self, silhouettes=None, partition=partition)
 
 
@@ -62,40 +66,46 @@ def _resemblance_to_others(rows: np.ndarray) -> np.ndarray:
 def fit_clusterer(
     data: Dataset, count: int | None, landmarks: Landmarks, rng: np.random.RandomState
 ) -> Model[ClusterHead]:
-    """Weigh the views alike, and find `count` clusters, or as many as have the best silhouette."""
-    # With no labels to weigh it by, the length would take over.
-    views = [name for name, view in VIEWS.items() if view.features]
+    """Weigh the views alike, and find `count` clusters, or as many as the eye would see."""
+
+    def choose(sample: Sample, positions: np.ndarray, is_large: bool) -> Mix:
+        # With no labels to judge by, the length would take over, and a band might blur clusters.
+        views = [name for name in FLAT_VIEWS if VIEWS[name].features]
+        terms = flat_terms(views, Standardiser.of(sample.ordinary, rng), sample, rng)
+        return Mix.of(terms, [1.0] * len(terms))
+
     unlabelled = replace(data, labels=None, n_train=None)
     share = 1 if count else 0.8
     with part(0, share):
-        embedding, gram, chunks = fit_embedding(unlabelled, views, lambda *_: 1.0, landmarks, rng)
+        embedding, gram, chunks = fit_embedding(unlabelled, choose, landmarks, rng)
         projection = interruptibly(lambda: Projection.of(gram))
         seen = [(projection(rows), _resemblance_to_others(rows)) for rows in chunks]
     places, resemblances = map(np.concatenate, zip(*seen, strict=True))
     if not places.size:
         raise ValueError("The landmarks are all the same series. Use more of them.")
 
-    seed = int(rng.randint(2**31))
+    divider = Divider(places, int(rng.randint(2**31)))
     silhouettes = None
     if count is None:
         with part(share, 1):
-            silhouettes = silhouettes_of(places, seed)
-        count = 2 + int(silhouettes.argmax()) if len(silhouettes) else 1
+            count, silhouettes = divider.choose_count()
 
     profile = TrainingProfile(np.sort(resemblances), Ranges.of(data.series))
-    partition = _partition(data.series, places, count, seed)
+    partition = _partition(data.series, divider, count)
     typicality = profile.typicality(resemblances)
-    head = ClusterHead(projection, places, typicality, seed, silhouettes, partition)
+    head = ClusterHead(projection, places, typicality, divider.seed, silhouettes, partition)
     return Model(data.recipe, embedding, head, profile)
 
 
-def _partition(series: list[np.ndarray], places: np.ndarray, count: int, seed: int) -> Partition:
-    centres = centres_of(places, count, seed)
-    if len(centres) < count:
+def _partition(series: list[np.ndarray], divider: Divider, count: int) -> Partition:
+    places = divider.places
+    division = divider.divide(count)
+    labels = division.labels(places)
+    found = labels.max() + 1
+    if found < count:
         raise ValueError(
-            f"The series are of only {len(centres)} different kinds, too few for {count} clusters."
+            f"The series are of only {found} different kinds, too few for {count} clusters."
         )
-    labels = nearest(places, centres)
     medoids = []
     members = []
     for cluster in range(count):
@@ -103,7 +113,7 @@ def _partition(series: list[np.ndarray], places: np.ndarray, count: int, seed: i
         spread = ranked[:: math.ceil(len(ranked) / AVERAGED_MEMBERS)]
         medoids.append(ranked[0])
         members.append([series[at].copy() for at in spread])
-    return Partition(centres, labels, np.array(medoids), tuple(members))
+    return Partition(division.centres, labels, np.array(medoids), tuple(members), division.owners)
 
 
 def _from_the_middle(places: np.ndarray, positions: np.ndarray) -> np.ndarray:

@@ -6,7 +6,8 @@ import numpy as np
 
 from gak.datasets import Dataset
 from gak.learn.embedding.automatic import Landmarks
-from gak.learn.heads.regression import Problem, Regression, regress
+from gak.learn.heads.problems import NumberProblem
+from gak.learn.heads.regression import Regression, regress
 from gak.learn.model import Head, Model
 
 
@@ -33,15 +34,8 @@ def fit_regressor(
     """`values` are the numbers to learn, and `groups` numbers from 0. Both are (series,)."""
     mean = float(values.mean())
     unit = float(np.ptp(values)) or 1.0
-    targets = (values[:, None] - mean) / unit
-
-    def loss(at: np.ndarray, scores: np.ndarray) -> float:
-        """The squared error, as a share of that of predicting the mean."""
-        of_guessing = np.square(targets[at]).sum()
-        return float(np.square(scores - targets[at]).sum() / of_guessing) if of_guessing else 1.0
-
-    problem = Problem(targets, groups, loss, quality=lambda fit: 1 - fit.loss)
+    problem = NumberProblem(groups, (values - mean) / unit)
     unlabelled = replace(data, labels=None, n_train=None)
     embedding, regression, profile, _ = regress(unlabelled, problem, landmarks, rng)
-    head = NumberHead(regression, mean, unit, targets[embedding.positions, 0])
+    head = NumberHead(regression, mean, unit, problem.values[embedding.positions])
     return Model(data.recipe, embedding, head, profile)

@@ -11,7 +11,8 @@ import numpy as np
 from gak.engine.tasks import interruptibly
 from gak.theory.spectra import is_negative
 
-PENALTIES = np.logspace(-4, 1, 11)
+# Of equal losses the first wins, so with nothing to hold out the penalty is a middling one.
+PENALTIES = np.roll(np.logspace(-4, 1, 11), -5)
 _MAX_HELD_OUT = 2000
 
 # The loss of some series, from their positions (series,) and their scores (series, target).

@@ -107,5 +107,5 @@ def fit_svm(
     # A user's own view may have made units and lengths irrelevant.
     ranges = Ranges.of(data.series) if isinstance(kernel, AlignmentKernel) else None
     profile = TrainingProfile.of(gram[:, svm.support_], groups, groups[svm.support_], ranges)
-    embedding = training.in_the_whole(Embedding.of(kernel, data, svm.support_))
+    embedding = Embedding.of(kernel, data, svm.support_).among(training.kept)
     return Model(data.recipe, embedding, SVMHead.of(svm, shift, candidates), profile)

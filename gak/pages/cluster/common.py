@@ -10,7 +10,7 @@ import streamlit as st
 import gak
 from gak.figures.curves import Curve
 from gak.learn.embedding.automatic import fitting_cost
-from gak.learn.heads.kmeans import MAX_CHOSEN
+from gak.learn.heads.dividing import MAX_CHOSEN
 from gak.learn.remarks import cluster_table
 from gak.ui import controls, show, state
 from gak.ui.calls import Call, result
