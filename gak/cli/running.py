@@ -4,20 +4,13 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from tqdm import tqdm
-
 from gak.context import working
-
-_BAR = "{desc} {percentage:3.0f}% {bar} {remaining} left"
+from gak.progress_bar import progress_shown
 
 
 @contextmanager
 def running(task: str, scheduler: str | None = None) -> Iterator[None]:
-    with (
-        _dask(scheduler) as executor,
-        tqdm(total=1.0, desc=task, bar_format=_BAR, disable=None, delay=0.3, leave=False) as bar,
-        working(executor, lambda done: bar.update(min(done, 1) - bar.n)),
-    ):
+    with _dask(scheduler) as executor, working(executor), progress_shown(task):
         yield
 
 

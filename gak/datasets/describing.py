@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gak.datasets.errors import quote
 from gak.datasets.timing.grid import Grid
 from gak.datasets.timing.units import rate_in_words
 
@@ -51,6 +52,10 @@ def _classes_in_words(data: "Dataset") -> str:
 def series_names(data: "Dataset") -> np.ndarray:
     """Each series goes by its id in the file, or else by its position from 0."""
     return np.arange(len(data.series)) if data.ids is None else data.ids
+
+
+def series_in_words(data: "Dataset", position: int) -> str:
+    return f"Series {position if data.ids is None else quote(str(data.ids[position]))}"
 
 
 def originals(series: list[np.ndarray]) -> np.ndarray:

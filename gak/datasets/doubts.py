@@ -6,13 +6,17 @@ import numpy as np
 
 from gak.datasets.dataset import Dataset
 from gak.datasets.errors import DataError, quote
+from gak.datasets.fill_values import FillValues
 
 _SAMPLED_VALUES = 10**6
 _FAR = 10  # times the spread
 
 
 def find_doubts(data: Dataset) -> Iterator[DataError]:
-    sample = data.series[:: sum(x.size for x in data.series) // _SAMPLED_VALUES + 1]
+    fills = FillValues.of_set(data.series)
+    if fills.masks:
+        yield DataError(fills.sentence(data))
+    sample = fills.bridged()[:: sum(x.size for x in data.series) // _SAMPLED_VALUES + 1]
     if max(map(len, sample)) < 3:
         return
     with np.errstate(all="ignore"):

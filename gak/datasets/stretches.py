@@ -1,5 +1,6 @@
 """A set's stretches: the points between two long gaps or changes of label. And cuts along them."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -73,6 +74,15 @@ def cut(data: "Dataset", cuts: Cuts) -> dict[str, Any]:
         "starts": fields.get("starts", 0) + cuts.starts,
         "n_train": n_train if 0 < n_train < len(owners) else None,
     }
+
+
+def recordings_of(data: "Dataset") -> list[str] | None:
+    """For each series, the id of the recording that it was cut from. None if none was cut."""
+    names = (
+        (series_names(data) if data.recordings is None else data.recordings).astype(str).tolist()
+    )
+    whole = [re.sub(r"(^| )run \d+$", "", name) for name in names]
+    return None if data.recordings is None and whole == names else whole
 
 
 def _own_groups(data: "Dataset", cuts: Cuts) -> np.ndarray:

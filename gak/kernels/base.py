@@ -10,6 +10,7 @@ import numpy as np
 from gak.channels import names_in_frames
 from gak.context import Progress, working
 from gak.engine.tasks import run_tasks
+from gak.memory import check_memory
 from gak.series import as_collection, given_collection, in_order
 
 _ROWS_IN_TASK = 32
@@ -140,11 +141,18 @@ def checked_kernel(kernel: object) -> Kernel:
     return kernel
 
 
+def check_gram_fits(rows: int, columns: int) -> None:
+    work = f"A Gram matrix of {rows:,} by {columns:,} series"
+    check_memory(rows * columns, work, "Compute some of its rows at a time, or take a sample.")
+
+
 def _batches(X: Any, Y: Any) -> tuple[Batch, Batch | None]:
     rows = given_collection(X)
     if Y is None:
+        check_gram_fits(len(rows), len(rows))
         return Batch(rows), None
     columns = given_collection(Y, "Y", channels=rows[0].shape[1])
+    check_gram_fits(len(rows), len(columns))
     found = names_in_frames(Y)
     wanted = names_in_frames(X)
     return Batch(rows), Batch([in_order(y, found, wanted, "Y") for y in columns])

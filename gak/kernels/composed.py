@@ -74,7 +74,7 @@ class BatchView:
     """A view that is quicker on many series at once, and gives them all one shape."""
 
     def of_all(self, batch: Batch) -> np.ndarray:
-        """The view of each series, as finite values (series, step, feature)."""
+        """The view of each series, as (series, step, feature)."""
         raise NotImplementedError
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
@@ -138,6 +138,9 @@ class Viewed(Kernel):
     def _of_all(self, batch: Batch, channels: int | None) -> Batch:
         with part(0, 0):
             if isinstance(self.view, BatchView):
-                return Batch.of_array(self.view.of_all(batch))
+                stacked = self.view.of_all(batch)
+                if not np.isfinite(stacked).all():
+                    raise ValueError(f"The view in {self} gives values that are not finite.")
+                return Batch.of_array(stacked)
             viewed = [self.view(x.copy()) for x in batch.series]  # it may change what it is given
         return Batch(as_collection(viewed, f"the view in {self}", channels=channels))

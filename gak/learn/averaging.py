@@ -13,13 +13,15 @@ from gak.engine.block import lengths_of
 from gak.engine.weights import logs_and_gradients
 from gak.heuristics import median_length
 from gak.kernels import GA, log_normalised
-from gak.learn.inputs import as_dataset, by_id
+from gak.learn.inputs import as_dataset, by_id, without_fills
 from gak.learn.threads import one_blas_thread
+from gak.memory import check_memory
 from gak.views import Resampled
 
 MAX_STEPS = 100
 MAX_AVERAGED_POINTS = 400  # in a cluster's barycentre
 _CANDIDATES = 32  # for the series to start from
+_NUMBERS_FOR_POINT = 200  # in the engine's tables and the optimiser's history
 
 
 def averaging_sigma(series: list[np.ndarray]) -> float:
@@ -44,7 +46,7 @@ def barycentre(
 
     By default, σ is the standard deviation of the points, and the length is the median one.
     """
-    series = as_dataset(X).series
+    series = without_fills(as_dataset(X)).series
     if weights is None:
         weights = np.ones(len(series))
     weights = as_weights("weights", by_id(X, "weights", weights), len(series))
@@ -57,6 +59,11 @@ def barycentre(
             f"kernel must be a gak.GA, the one kernel that has a gradient, not {kernel!r}."
         )
     resampled = Resampled(int(median_length(series)) if length is None else length)
+    check_memory(
+        resampled.length * (_NUMBERS_FOR_POINT + (len(series) + _CANDIDATES) * series[0].shape[1]),
+        f"A barycentre of {resampled.length:,} points",
+        "Give a smaller length, and shorten long series first, as with data.resample(1000).",
+    )
     gap = np.abs(lengths_of(series) - resampled.length).max()
     if kernel.T is not None and gap >= kernel.T:
         raise ValueError(

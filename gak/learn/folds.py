@@ -7,21 +7,43 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold
 
-from gak.datasets import originals
+from gak.learn.copies import copy_links
 
 Folds = list[tuple[np.ndarray, np.ndarray]]  # positions to train on, and positions to test on
 
 
-def inseparable(series: list[np.ndarray], groups: np.ndarray | None) -> np.ndarray:
-    """Numbers from 0, shared by the series that must not be tested on each other.
+def inseparable(
+    series: list[np.ndarray], groups: np.ndarray | None, labels: np.ndarray | None = None
+) -> np.ndarray:
+    """Numbers from 0, shared by the series that must not be tested on each other."""
+    return with_groups(copies_of(series, labels), groups)
 
-    Those are the series of a group, and exact copies. If that would join all series, the groups
-    count alone, or else the copies.
+
+def copies_of(series: list[np.ndarray], labels: np.ndarray | None = None) -> np.ndarray:
+    """Numbers that are shared by copies, and by near copies.
+
+    If near copies would make up a whole class, they are taken for examples with little noise.
     """
-    each = np.arange(len(series))
-    by_copy = originals(series)
+    sure, near = copy_links(series)
+    copies = _connected(len(series), sure, near)
+    if labels is None:
+        return copies
+    codes = _first_of_each_kind(labels)
+    class_of_each_pair, _ = np.unique([codes, copies], axis=1)
+    is_spread = (np.bincount(class_of_each_pair) > 1)[codes]
+    return _connected(len(series), sure, near[:, is_spread[near].all(axis=0)])
+
+
+def with_groups(copies: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
+    """Numbers from 0, shared by copies and by the series of a group.
+
+    If that would join all series, the groups count alone, or else the copies.
+    """
+    each = np.arange(len(copies))
+    by_copy = _first_of_each_kind(copies)
     by_group = each if groups is None else _first_of_each_kind(groups.astype(str))
-    for units in (_merged(by_group, by_copy), by_group, by_copy):
+    by_both = _connected(len(each), np.array([each, by_group]), np.array([each, by_copy]))
+    for units in (by_both, by_group, by_copy):
         distinct, numbers = np.unique(units, return_inverse=True)
         if len(distinct) > 1:
             return numbers
@@ -34,12 +56,11 @@ def _first_of_each_kind(values: np.ndarray) -> np.ndarray:
     return firsts[kinds]
 
 
-def _merged(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Number the connected parts, where series i is linked to first[i] and to second[i]."""
-    count = len(first)
-    ends = np.tile(np.arange(count), 2), np.concatenate([first, second])
-    links = coo_array((np.ones(2 * count), ends), shape=(count, count))
-    _, components = connected_components(links, directed=False)
+def _connected(count: int, *links: np.ndarray) -> np.ndarray:
+    """Number the connected parts of so many series. Each array of links is (2, pair)."""
+    first, second = np.hstack(links)
+    graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
+    _, components = connected_components(graph, directed=False)
     return components
 
 

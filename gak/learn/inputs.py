@@ -1,5 +1,7 @@
 """Check what users pass to a learner: the series, and their labels, targets, groups and weights."""
 
+import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from gak.channels import names_in_frames
 from gak.checks import as_weights
 from gak.datasets import DataError, Dataset
 from gak.datasets.entries import as_texts, matched_by_id
+from gak.datasets.fill_values import FillValues
 from gak.datasets.windows import has_seconds
 from gak.series import given_collection
 
@@ -20,11 +23,25 @@ _USE_THE_REGRESSOR = (
 )
 
 
+class StrayValueWarning(UserWarning):
+    """A cell or a target was taken for a mistake, and not learnt from."""
+
+
 def as_dataset(X: Any) -> Dataset:
     """X is a Dataset, a list of series, or an array (series, length[, channels])."""
     if isinstance(X, Dataset):
         return X.evened()
     return Dataset(given_collection(X, follows_sklearn=True), channel_names=names_in_frames(X))
+
+
+def without_fills(data: Dataset) -> Dataset:
+    """The set with a line across each fill value. A warning names the first."""
+    fills = FillValues.of_set(data.series)
+    if not fills.masks:
+        return data
+    message = fills.sentence(data)
+    warnings.warn(StrayValueWarning(message), stacklevel=3)
+    return replace(data, series=fills.bridged())
 
 
 def by_id(X: Any, name: str, values: Any) -> Any:

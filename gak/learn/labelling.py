@@ -28,5 +28,5 @@ def warning_of_notes(notes: np.ndarray) -> str:
     noted = np.flatnonzero(notes != "")
     if not len(noted):
         return ""
-    others = f" So are {len(noted) - 1:,} more." if len(noted) > 1 else ""
+    others = f" {len(noted) - 1:,} more have such a note." if len(noted) > 1 else ""
     return f"Series {noted[0]}: {notes[noted[0]]}{others}"

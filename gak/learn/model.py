@@ -4,7 +4,7 @@ new series ──recipe──▶ prepared series ──embedding──▶ rows o
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from gak.channels import names_in_frames
 from gak.datasets import Dataset
+from gak.datasets.fill_values import FillValues
 from gak.datasets.history import steps_of
 from gak.datasets.matching import with_channels_of
 from gak.datasets.recipe import Recipe, Steps
@@ -51,18 +52,35 @@ class Answers(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Generic[AnyHead]):
-    """All that fitting learns. `profile` notices new series that are unlike the training set."""
+    """All that fitting learns. `profile` notices new series that are unlike the training set.
+
+    bridges_fills: whether it takes fill values for missing, as the automatic models do.
+    """
 
     recipe: Recipe
     embedding: Embedding
     head: AnyHead
     profile: TrainingProfile
+    bridges_fills: bool = False
 
     def prepare(self, X: Any) -> Prepared:
         """Take those steps of the recipe that X, a Dataset or a list or array, still lacks."""
         new = X if isinstance(X, Dataset) else self.as_new_set(X)
         channels = self.embedding.n_channels, self.embedding.channel_names
-        return repeat(self.recipe, with_channels_of(new, self.recipe, *channels))
+        prepared = repeat(self.recipe, with_channels_of(new, self.recipe, *channels))
+        return self._without_fills(prepared)
+
+    def _without_fills(self, prepared: Prepared) -> Prepared:
+        if not (self.bridges_fills and self.profile.ranges):
+            return prepared
+        fills = FillValues.beyond(self.profile.ranges.values, prepared.series)
+        notes = prepared.notes.copy()
+        for at in fills.masks:
+            owner = prepared.owners[at]
+            where = " of a window" if self.recipe.windows else ""
+            cell = fills.first_in(at).in_words(self.embedding.channel_names)
+            notes[owner] = notes[owner] or f"The fill value {cell}{where} is taken for missing."
+        return replace(prepared, series=fills.bridged(), notes=notes)
 
     def as_new_set(self, X: Any) -> Dataset:
         """A list or an array as a set, with the steps that it seems to have been through."""

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.stats import betabinom
 
 from gak.channels import Names
+from gak.datasets.fill_values import FillValues, extremes
 from gak.engine.block import lengths_of
 
 _NEIGHBOURS = 3
@@ -38,7 +39,7 @@ class Ranges:
 
     @classmethod
     def of(cls, series: list[np.ndarray]) -> "Ranges":
-        low, high = extremes(series)
+        low, high = extremes(FillValues.of_set(series).bridged())
         values = np.concatenate([low, high])
         return cls(_span(lengths_of(series)), _span(values), _span(high - low))
 
@@ -71,11 +72,6 @@ class Ranges:
             amount = _beside(lengths[is_affected], self.lengths, ".0f")
             advice = "Check the sampling rate, and that they were cut as the training series were."
             yield Fault(is_affected, f"the length is {amount}. {advice}")
-
-
-def extremes(series: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The lowest and the highest values, each (series, channel)."""
-    return np.array([x.min(axis=0) for x in series]), np.array([x.max(axis=0) for x in series])
 
 
 def _span(measures: np.ndarray) -> np.ndarray:

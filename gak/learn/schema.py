@@ -28,7 +28,7 @@ from gak.step import Step
 # Users' files and pickles hold these names. A new field needs a default that gives the old
 # answers. Any other change needs a new version of the format, and a migration.
 FIELDS: dict[type, tuple[str, ...]] = {
-    Model: ("recipe", "embedding", "head", "profile"),
+    Model: ("recipe", "embedding", "head", "profile", "bridges_fills"),
     Embedding: ("kernel", "references", "positions", "ids", "channel_names"),
     GA: ("temperature", "sigma", "T", "lam", "local"),
     DTW: ("temperature", "T"),
@@ -39,7 +39,7 @@ FIELDS: dict[type, tuple[str, ...]] = {
     Standardiser: ("length", "mean", "deviation", "axes", "averages", "trend"),
     Head: (),
     ClassHead: ("regression", "classes", "slope", "offsets", "codes"),
-    NumberHead: ("regression", "mean", "unit", "targets"),
+    NumberHead: ("regression", "mean", "unit", "targets", "shift", "log_centre", "least"),
     Regression: ("coefficients", "penalty", "shift", "quality", "view_qualities"),
     ClusterHead: ("projection", "places", "typicality", "seed", "silhouettes", "partition"),
     Projection: ("mean", "axes"),

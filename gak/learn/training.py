@@ -14,6 +14,20 @@ from gak.checks import check_whole
 from gak.datasets import Dataset
 from gak.learn.folds import Folds, grouped_folds, inseparable, stratified_folds
 from gak.learn.inputs import as_dataset, checked_groups, checked_labels, checked_weights
+from gak.memory import TooLarge
+
+MAX_CLASSES = 10_000
+
+
+def _check_class_count(labels: np.ndarray) -> None:
+    """An SVM holds a machine for each pair of classes, and ridge regression a column for each."""
+    count = len(np.unique(labels))
+    if count > MAX_CLASSES:
+        raise TooLarge(
+            f"There are {count:,} classes, and a model's memory is bounded to {MAX_CLASSES:,}. "
+            "If the labels are ids or measurements, name another column. If not, merge classes, "
+            "or take each new series' nearest neighbour with kernel.log(new, known).argmax(axis=1)."
+        )
 
 
 @dataclass(frozen=True)
@@ -42,6 +56,7 @@ class TrainingSet:
         kept = np.flatnonzero(weights)
         if len(set(labels[kept])) < 2:
             raise ValueError("Fewer than two classes have series with a weight above 0.")
+        _check_class_count(labels)
         groups = checked_groups(data, groups)
         return cls(data.select(kept), labels[kept], weights[kept], kept, labels, groups)
 
@@ -49,7 +64,7 @@ class TrainingSet:
     def groups(self) -> np.ndarray:
         """Numbers from 0, shared by the series that must not be tested on each other."""
         given = None if self.given_groups is None else self.given_groups[self.kept]
-        return inseparable(self.data.series, given)
+        return inseparable(self.data.series, given, self.labels)
 
     def by_class(self) -> Dataset:
         """The set with these classes as its only strata, for samples that are in proportion."""

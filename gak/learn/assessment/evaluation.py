@@ -1,5 +1,6 @@
 """An honest estimate of how well a classifier or a regressor will do on new series."""
 
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -13,7 +14,8 @@ from sklearn.utils.validation import has_fit_parameter
 from gak.checks import check_whole
 from gak.context import Progress, in_turn, part, report, working
 from gak.datasets import Dataset
-from gak.kernels import DTW, Kernel, checked_kernel, log_normalised
+from gak.kernels import Kernel, checked_kernel, log_normalised
+from gak.learn.assessment.baseline import nearest_in_folds
 from gak.learn.assessment.reports import (
     Evaluation,
     FoldResult,
@@ -25,10 +27,11 @@ from gak.learn.estimators.base import Estimator
 from gak.learn.estimators.predictor import Predictor
 from gak.learn.folds import Folds, grouped_folds, inseparable, stratified_folds
 from gak.learn.heads.search import cross_validate
-from gak.learn.inputs import check_is_cut, checked_labels, checked_targets
+from gak.learn.heads.svm import check_svm_fits
+from gak.learn.inputs import StrayValueWarning, check_is_cut, checked_labels, checked_targets
+from gak.progress_bar import progress_shown
 
 FOLDS = 5
-_ENTRIES_IN_CHUNK = 2**22
 
 
 def evaluate(
@@ -46,10 +49,11 @@ def evaluate(
 
     model: any that follows scikit-learn. One with no part of ours in it gets series of one length
         as a table, with a series to a row.
-    folds: None is the set's own split, or else five stratified folds. Folds keep groups and exact
-        copies together.
+    folds: None is the set's own split, or else five stratified folds. Folds keep groups, copies
+        and near copies together.
     baseline: whether to run 1-NN DTW on the same folds.
     keep_models: whether the report's `models` has the fitted clone of each fold.
+    progress: with None, a long run shows its progress on standard error.
     """
     is_model = hasattr(model, "__sklearn_tags__") and not isinstance(model, type)
     if not (is_model and (is_classifier(model) or is_regressor(model))):
@@ -58,12 +62,13 @@ def evaluate(
             f"such as gak.AutoClassifier(), not {model!r}."
         )
     parts = folds_of(data, folds, random_state, numeric=is_regressor(model))
-    share = 0.8 if baseline else 1
-    with working(executor, progress):
-        with part(0, share):
+    share = 0.9 if baseline else 1
+    with working(executor, progress), progress_shown("Evaluating"):
+        # The report names stray values once, by their place in the whole set.
+        with part(0, share), warnings.catch_warnings(action="ignore", category=StrayValueWarning):
             results = [_test(clone(model), data, *fold, keep_models) for fold in in_turn(parts)]
         with part(share, 1):
-            nearest = _nearest_in_folds(data, parts) if baseline else None
+            nearest = nearest_in_folds(data.series, parts) if baseline else None
     summarise = report_on_numbers if is_regressor(model) else report_on_classes
     models = tuple(result.model for result in results) if keep_models else ()
     return replace(summarise(data, parts, results, nearest), models=models)
@@ -85,6 +90,7 @@ def svm_errors(
     """
     parts = folds_of(data, folds, random_state)
     labels = checked_labels(data)
+    check_svm_fits(len(labels))
     weights = np.ones(len(labels))
     errors = []
     with working(executor, progress):
@@ -108,7 +114,7 @@ def folds_of(
     rng = check_random_state(random_state)
     if numeric:
         checked_targets(data)
-        parts = _split(data, np.zeros(len(data.series)), folds, rng)
+        parts = _split(data, None, folds, rng)
         if any(len(train) < 2 for train, _ in parts):
             raise ValueError("A training part holds fewer than two series. Add series.")
         return parts
@@ -123,13 +129,14 @@ def folds_of(
 
 
 def _split(
-    data: Dataset, strata: np.ndarray, folds: int | None, rng: np.random.RandomState
+    data: Dataset, labels: np.ndarray | None, folds: int | None, rng: np.random.RandomState
 ) -> Folds:
+    strata = np.zeros(len(data.series)) if labels is None else labels
     if folds is None and data.n_train:
         return [(np.arange(data.n_train), np.arange(data.n_train, len(strata)))]
     count = FOLDS if folds is None else folds
     check_whole("folds", count, 2)
-    groups = inseparable(data.series, data.groups)
+    groups = inseparable(data.series, data.groups, labels)
     is_each_alone = groups.max() == len(groups) - 1
     if is_each_alone:
         return stratified_folds(strata, count, 1, rng)
@@ -196,22 +203,3 @@ def _fit_and_predict(model: Any, data: Dataset, train: np.ndarray, test: np.ndar
                 f"{model} failed on series of unequal lengths. Resample them first. ({error})"
             ) from error
         raise
-
-
-def _nearest_in_folds(data: Dataset, folds: Folds) -> np.ndarray:
-    """For each tested series, fold by fold, the position of its nearest training series."""
-    nearest = [
-        train[nearest_neighbour(data.select(train), data.select(test))]
-        for train, test in in_turn(folds)
-    ]
-    return np.concatenate(nearest)
-
-
-def nearest_neighbour(train: Dataset, test: Dataset) -> np.ndarray:
-    """For each test series, the position of the training series that is nearest under DTW."""
-    size = _ENTRIES_IN_CHUNK // len(train.series) + 1
-    nearest = []
-    for start in in_turn(range(0, len(test.series), size)):
-        logs = DTW().log(test.series[start : start + size], train.series)
-        nearest.append(logs.argmax(axis=1))
-    return np.concatenate(nearest)

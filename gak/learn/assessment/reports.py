@@ -9,8 +9,18 @@ import pandas as pd
 from scipy.stats import norm, t
 from sklearn.metrics import root_mean_squared_error
 
-from gak.datasets import Dataset, originals, series_names
-from gak.learn.folds import Folds, inseparable
+from gak.datasets import Dataset, series_names
+from gak.datasets.errors import quote
+from gak.datasets.fill_values import FillValues
+from gak.datasets.stretches import recordings_of
+from gak.learn.assessment.baseline import MAX_POINTS
+from gak.learn.folds import Folds, copies_of, with_groups
+from gak.learn.heads.numbers import far_targets_in_words
+from gak.learn.heads.targets import far_out
+
+# Each of two series helps to predict the other, so that their errors come together. That can double
+# the variance of a cross-validated accuracy (Bengio and Grandvalet, 2004).
+_VARIANCE_OF_FOLDS = 2
 
 
 class FoldResult(NamedTuple):
@@ -85,7 +95,8 @@ def report_on_classes(
     tested = table.index.to_numpy()
     is_right = table["label"] == table["predicted"]
     recall = is_right.groupby(table["label"]).mean()
-    groups = inseparable(data.series, data.groups)
+    copies = copies_of(data.series, labels)
+    groups = with_groups(copies, data.groups)
 
     never_tested = np.setdiff1d(labels, labels[tested]).tolist()
     unseen = [np.setdiff1d(labels[test], labels[train]) for train, test in folds]
@@ -95,15 +106,16 @@ def report_on_classes(
 
     return Evaluation(
         accuracy=float(is_right.mean()),
-        interval=interval(is_right.to_numpy(), groups[tested]),
+        interval=interval(is_right.to_numpy(), groups[tested], is_in_folds=len(folds) > 1),
         balanced_accuracy=float(recall.mean()),
         recall=recall.to_dict(),
         majority_share=float(table["label"].value_counts(normalize=True).max()),
         dtw_accuracy=None if nearest is None else float(np.mean(labels[nearest] == labels[tested])),
         never_tested=never_tested,
         never_trained=never_trained,
-        method=_method(data, folds, f"{is_right.sum():,} of {len(tested):,} right"),
-        notes=[*notes, *_notes(data, folds, results)],
+        method=_method(data, folds, copies, f"{is_right.sum():,} of {len(tested):,} right")
+        + _on_baseline(data, nearest),
+        notes=[*notes, *_notes(data, folds, copies, results)],
         predictions=table.sort_index(),
     )
 
@@ -118,7 +130,14 @@ def report_on_numbers(
     rmse = root_mean_squared_error(truth, table["predicted"])
     mean_rmse = root_mean_squared_error(truth, means)
 
-    notes = list(_notes(data, folds, results))
+    copies = copies_of(data.series)
+    notes = list(_notes(data, folds, copies, results))
+    is_far = far_out(targets)
+    ordinary = table[~is_far[table.index]]
+    if is_far.any() and len(ordinary):
+        error = root_mean_squared_error(ordinary["target"], ordinary["predicted"])
+        named = far_targets_in_words(data, targets, is_far)
+        notes.append(f"{named} On the other tested series, the RMSE is {error:.4g}.")
     if rmse >= mean_rmse * (1 - 1e-9):
         notes.insert(0, "The model does no better than predicting the mean.")
     return NumberEvaluation(
@@ -126,7 +145,8 @@ def report_on_numbers(
         r2=float(1 - (rmse / truth.std()) ** 2) if np.ptp(truth) else None,
         mean_rmse=mean_rmse,
         dtw_rmse=None if nearest is None else root_mean_squared_error(truth, targets[nearest]),
-        method=_method(data, folds, f"{len(truth):,} series were tested"),
+        method=_method(data, folds, copies, f"{len(truth):,} series were tested")
+        + _on_baseline(data, nearest),
         notes=notes,
         predictions=table.sort_index(),
     )
@@ -147,8 +167,10 @@ def _predictions(
     return pd.DataFrame(columns, index=tested)
 
 
-def interval(is_right: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
-    """Wilson's 95% interval for the share that is right. Both arguments are (series,).
+def interval(
+    is_right: np.ndarray, groups: np.ndarray, is_in_folds: bool = False
+) -> tuple[float, float]:
+    """Wilson's 95% interval for the share that is right. Both arrays are (series,).
 
     Where a group's series go wrong together, they count as fewer (Korn and Graubard, 1998).
     """
@@ -162,6 +184,8 @@ def interval(is_right: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
         if variance:
             count = min(count, share * (1 - share) / variance)
         z = t.ppf(0.975, len(distinct) - 1)
+    if is_in_folds:
+        count /= _VARIANCE_OF_FOLDS
 
     centre = share + z**2 / (2 * count)
     reach = z * np.sqrt(share * (1 - share) / count + (z / count) ** 2 / 4)
@@ -169,16 +193,55 @@ def interval(is_right: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
     return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
 
 
-def _method(data: Dataset, folds: Folds, count: str) -> str:
+def _method(data: Dataset, folds: Folds, copies: np.ndarray, count: str) -> str:
+    kind = _groups_in_words(data)
     if len(folds) == 1:
-        return f"{count}, after training on {data.n_train:,} others: the set's own split."
-    has_groups = data.groups is not None and len(set(data.groups)) > 1
-    kind = "folds of whole groups" if has_groups else "folds"
-    return f"{count}. Each of {len(folds)} {kind} was tested after training on the others."
+        groups = f"Its groups are {kind}." if kind else "It has no groups."
+        return f"{count}, after training on {data.n_train:,} others: the set's own split. {groups}"
+    how = f"{count}. Each of {len(folds)} folds was tested after training on the others."
+    if kind:
+        how += f" The folds are of whole groups, which are {kind}."
+    else:
+        how += " The set has no groups, so series of one subject may lie on both sides."
+    repeats = len(copies) - len(set(copies))
+    return (
+        f"{how} Copies and near copies ({repeats:,}) stay with their originals." if repeats else how
+    )
 
 
-def _notes(data: Dataset, folds: Folds, results: list[FoldResult]) -> Iterator[str]:
-    relations = {"have an exact copy in": originals(data.series), "share a group with": data.groups}
+def _groups_in_words(data: Dataset) -> str:
+    """Such as "the 12 recordings", or "" if there are not two."""
+    if data.groups is None or len(set(data.groups)) < 2:
+        return ""
+    groups = data.groups.tolist()
+    count = len(set(groups))
+    columns = data.reading.columns if data.reading else ()
+    names = [name for _, name, role in columns if role == "group"]
+    if names:
+        return f"the {count:,} values of the column {quote(names[0])}"
+    recordings = recordings_of(data)
+    if recordings and len(set(recordings)) == 1:
+        return f"{count:,} stretches of one recording"
+    if (
+        recordings
+        and len(set(recordings)) == len(set(zip(recordings, groups, strict=True))) == count
+    ):
+        return f"the {count:,} recordings, so one subject may be in several"
+    return f"{count:,} subjects or the like, such as {quote(groups[0])}"
+
+
+def _on_baseline(data: Dataset, nearest: np.ndarray | None) -> str:
+    is_shortened = nearest is not None and max(map(len, data.series)) > MAX_POINTS
+    return f" For DTW, series were averaged to {MAX_POINTS} points." if is_shortened else ""
+
+
+def _notes(
+    data: Dataset, folds: Folds, copies: np.ndarray, results: list[FoldResult]
+) -> Iterator[str]:
+    fills = FillValues.of_set(data.series)
+    if fills.masks:
+        yield fills.sentence(data)
+    relations = {"have an exact copy or a near one in": copies, "share a group with": data.groups}
     for words, kin in relations.items():
         if kin is None:
             continue

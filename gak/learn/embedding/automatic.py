@@ -13,6 +13,7 @@ from gak.heuristics import median_length
 from gak.learn.embedding.embedding import Embedding
 from gak.learn.embedding.fitting import Mix, Sample
 from gak.learn.embedding.standardising import MAX_CHANNELS, MAX_LENGTH
+from gak.memory import check_memory
 
 MAX_FULL_MATRIX = 3000  # series. Beyond it, landmarks="auto" takes AUTO_LANDMARKS of them.
 AUTO_LANDMARKS = 2000
@@ -42,6 +43,11 @@ def fit_embedding(
     count = len(data.series)
     sampled = sample_indices(data, MAX_SERIES_FOR_VIEWS, rng.randint(2**31))
     kept = sample_indices(data, _reference_count(landmarks, count), rng.randint(2**31))
+    check_memory(
+        8 * len(kept) ** 2,
+        f"Comparing {len(kept):,} series with each other",
+        'Leave landmarks at "auto", or give a smaller number.',
+    )
     sample = Sample([data.series[at] for at in sampled])
     is_large = count > MAX_FULL_MATRIX
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gak.context import in_turn, part
+from gak.datasets.fill_values import extremes
 from gak.heuristics import median_distance
 from gak.kernels import GA, Sum, Viewed, temper
 from gak.kernels.base import Batch
 from gak.learn.embedding.standardising import Standardiser, principal_axes
 from gak.learn.embedding.views import VIEWS, FittedView
-from gak.learn.profile import extremes
 
 MAX_FEATURES_IN_STEP = 24
 _EXAMPLES_TO_DRAW_FROM = 200

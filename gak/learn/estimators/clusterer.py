@@ -13,11 +13,12 @@ from sklearn.utils import check_random_state
 
 from gak.checks import check_whole
 from gak.context import Progress, in_turn
+from gak.datasets.fill_values import FillValues
 from gak.learn.averaging import cluster_barycentre
 from gak.learn.embedding.automatic import Landmarks
 from gak.learn.estimators.automatic import AutoEstimator
 from gak.learn.heads.clusters import Partition, fit_clusterer
-from gak.learn.inputs import as_dataset
+from gak.learn.inputs import as_dataset, without_fills
 
 # They take about as long as fitting, so they are computed on first use.
 _barycentres: WeakKeyDictionary[Partition, list[np.ndarray]] = WeakKeyDictionary()
@@ -51,7 +52,7 @@ class AutoClusterer(ClusterMixin, AutoEstimator):
         progress: Progress | None = None,
     ) -> Self:
         """A Dataset brings its channels' names and its recipe. Labels play no part."""
-        data = as_dataset(X)
+        data = without_fills(as_dataset(X))
         if self.n_clusters is not None:
             check_whole("n_clusters, unless it is None,", self.n_clusters, 1)
         needed = max(2, self.n_clusters or 0)
@@ -72,6 +73,8 @@ class AutoClusterer(ClusterMixin, AutoEstimator):
         """
         model = self._model
         series = as_dataset(X).series
+        if model.bridges_fills:
+            series = FillValues.of_set(series).bridged()
         check_whole("n_clusters", n_clusters, 1)
         kept = zip(model.embedding.positions, model.embedding.references, strict=True)
         is_as_many = len(series) == len(model.head.places)

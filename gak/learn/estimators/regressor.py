@@ -13,7 +13,7 @@ from gak.learn.estimators.automatic import AutoRidge
 from gak.learn.explaining import NumberExplanation, explain_number
 from gak.learn.folds import inseparable
 from gak.learn.heads.numbers import fit_regressor
-from gak.learn.inputs import as_dataset, by_id, checked_groups, checked_targets
+from gak.learn.inputs import as_dataset, by_id, checked_groups, checked_targets, without_fills
 
 
 class AutoRegressor(RegressorMixin, AutoRidge):
@@ -36,7 +36,7 @@ class AutoRegressor(RegressorMixin, AutoRidge):
         progress: Progress | None = None,
     ) -> Self:
         """`y` and `groups` have an entry for each series. A Dataset brings its own."""
-        data = as_dataset(X)
+        data = without_fills(as_dataset(X))
         targets = checked_targets(data, y)
         if len(data.series) < 2:
             raise ValueError("One series is too few to learn from (n_samples=1).")

@@ -12,7 +12,7 @@ from gak.kernels import Kernel
 from gak.learn.estimators.base import kernel_for
 from gak.learn.estimators.predictor import Classifier
 from gak.learn.heads.search import search
-from gak.learn.heads.svm import fit_svm
+from gak.learn.heads.svm import check_svm_fits, fit_svm
 from gak.learn.training import TrainingSet
 
 
@@ -69,6 +69,7 @@ class KernelSVC(SupportVectorClassifier):
     ) -> Self:
         """`y` and `sample_weight` have an entry for each series. A Dataset brings its labels."""
         training = TrainingSet.of(X, y, self.class_weight, sample_weight)
+        check_svm_fits(len(training.labels))
         kernel = kernel_for(self.kernel, training.data)
         with self._working(executor, progress):
             model = fit_svm(training, kernel, kernel(training.data.series), self.C)
@@ -119,6 +120,7 @@ class TunedSVC(SupportVectorClassifier):
         if self.family not in tuple(FAMILIES):
             raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {self.family!r}.")
         training = TrainingSet.of(X, y, self.class_weight, sample_weight, groups)
+        check_svm_fits(len(training.labels))
         folds = training.folds(self.cv, self.random_state)
         if not folds:
             raise ValueError("cv gives no fold that has series both to train on and to test on.")

@@ -9,6 +9,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from gak.context import Progress
 from gak.kernels import Kernel
+from gak.kernels.base import check_gram_fits
 from gak.learn.embedding import Embedding
 from gak.learn.estimators.base import Estimator, kernel_for
 from gak.learn.inputs import as_dataset
@@ -58,6 +59,7 @@ class KernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estim
     ) -> np.ndarray:
         """A row for each series of X, with a column for each fitted series."""
         prepared = self._model.prepare(X)
+        check_gram_fits(len(prepared.notes), self._n_features_out)
         gram = np.empty((len(prepared.notes), self._n_features_out))
         done = 0
         with self._working(executor, progress):

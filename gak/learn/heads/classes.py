@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from gak.learn.embedding.automatic import Landmarks
+from gak.learn.embedding.automatic import MAX_SERIES_FOR_VIEWS, Landmarks
 from gak.learn.heads.calibration import calibrate
 from gak.learn.heads.problems import ClassProblem
 from gak.learn.heads.regression import Regression, regress
 from gak.learn.model import Head, Model
 from gak.learn.training import TrainingSet
+from gak.memory import check_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,11 @@ def fit_classifier(
     classes, firsts, codes, counts = np.unique(
         training.labels, return_index=True, return_inverse=True, return_counts=True
     )
+    check_memory(
+        len(classes) * (len(codes) + 40 * min(len(codes), MAX_SERIES_FOR_VIEWS)),
+        f"Learning {len(classes):,} classes from {len(codes):,} series",
+        "Merge classes, or fit on data.sample(n).",
+    )
     problem = ClassProblem(training.groups, codes, training.weights)
     _warn_of_lone_classes(classes, problem)
     embedding, regression, profile, fit = regress(training.by_class(), problem, landmarks, rng)
@@ -62,7 +68,9 @@ def fit_classifier(
     slope, offsets = calibrate(fit.scores[is_tested], codes[fit.held_out][is_tested], counts)
     offsets = offsets + np.log(training.weights[firsts])
     head = ClassHead(regression, classes, slope, offsets, codes[embedding.positions])
-    return Model(training.data.recipe, embedding.among(training.kept), head, profile)
+    return Model(
+        training.data.recipe, embedding.among(training.kept), head, profile, bridges_fills=True
+    )
 
 
 def _warn_of_lone_classes(classes: np.ndarray, problem: ClassProblem) -> None:

@@ -94,7 +94,7 @@ def fit_clusterer(
     partition = _partition(data.series, divider, count)
     typicality = profile.typicality(resemblances)
     head = ClusterHead(projection, places, typicality, divider.seed, silhouettes, partition)
-    return Model(data.recipe, embedding, head, profile)
+    return Model(data.recipe, embedding, head, profile, bridges_fills=True)
 
 
 def _partition(series: list[np.ndarray], divider: Divider, count: int) -> Partition:

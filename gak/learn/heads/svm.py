@@ -11,6 +11,7 @@ from gak.learn.embedding import Embedding
 from gak.learn.model import Head, Model
 from gak.learn.profile import Ranges, TrainingProfile
 from gak.learn.training import TrainingSet
+from gak.memory import check_memory
 from gak.theory.spectra import is_negative
 
 
@@ -80,6 +81,15 @@ class SVMHead(Head):
             total[:, first] += margins.sum(axis=1)
             total[:, first + 1 :] -= margins
         return votes, total
+
+
+def check_svm_fits(count: int) -> None:
+    """The Gram matrix, and the copies that its eigenvalues and the training profile take."""
+    check_memory(
+        4 * count**2,
+        f"An SVM on {count:,} series",
+        "Use gak.AutoClassifier, whose memory stays bounded, or fit on data.sample(n).",
+    )
 
 
 def add_ridge(gram: np.ndarray) -> float:
