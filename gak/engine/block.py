@@ -97,6 +97,15 @@ def aligned(*shape: int) -> np.ndarray:
     return spare[skip : skip - 8].reshape(shape)
 
 
+def interleaved(series: np.ndarray) -> np.ndarray:
+    """From (series, time, channel) to a row [time, channel, lane] for each LANES series."""
+    vectors = math.ceil(len(series) / LANES)
+    members = np.arange(vectors * LANES).clip(max=len(series) - 1).reshape(vectors, LANES)
+    lanes = aligned(vectors, series[0].size, LANES)
+    lanes[:] = series.reshape(len(series), -1)[members].transpose(0, 2, 1)
+    return lanes.reshape(vectors, -1)
+
+
 def by_channel(points: np.ndarray) -> np.ndarray:
     """[channel, point], with room for the last vector to overhang."""
     padded = np.zeros((points.shape[1], len(points) + LANES))
@@ -160,8 +169,12 @@ def log_scaled_block(
     n: np.ndarray,
     m: np.ndarray,
     wanted: np.ndarray,
+    lanes: np.ndarray | None = None,
 ) -> np.ndarray:
-    """The `wanted` pairs by the row sweep, from what `spec.scaled` gives and the lengths."""
+    """The `wanted` pairs by the row sweep, from what `spec.scaled` gives and the lengths.
+
+    lanes: for Laplace's local kernel, what `interleaved` makes of the ys, if that is at hand.
+    """
     longest = int(max(n.max(), m.max()))
     band = spec.band(longest)
     recurrence = RECURRENCES[spec.kind]
@@ -184,7 +197,8 @@ def log_scaled_block(
         band,
         spec.triangles(longest),
         by_products,
-        aligned(width * y_points.shape[1]),
+        lanes is not None,
+        aligned(1, width * y_points.shape[1]) if lanes is None else lanes,
         strip,
         aligned(2, width),
         todo,

@@ -9,9 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from gak.engine.block import Spec, log_scaled_block
+from gak.engine.block import FEWEST_IN_LANES, Spec, interleaved, log_scaled_block
 from gak.engine.gram import block_shape, log_diagonal
 from gak.engine.tasks import Task, run_tasks
+from gak.engine.vector import LANES
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,10 @@ class Stack:
     def scaled(self) -> np.ndarray:
         points = self.series.reshape(1, -1, self.series.shape[-1])
         return self.spec.scaled(list(points)).reshape(self.series.shape)
+
+    @cached_property
+    def lanes(self) -> np.ndarray:
+        return interleaved(self.scaled)
 
     @cached_property
     def squares(self) -> np.ndarray:
@@ -63,7 +68,9 @@ def log_gram_of_stacks(X: Stack, Y: Stack | None) -> np.ndarray:
             points = X.series[rows, 0], Y.series[columns, 0]
             return (rows, columns), _of_points, (spec, *points, X.squares[rows], Y.squares[columns])
         reach = top - left if is_symmetric else width
-        return (rows, columns), _of_series, (spec, X.scaled[rows], Y.scaled[columns], reach)
+        is_for_few = spec.laplace and len(X.series) < FEWEST_IN_LANES <= len(Y.series)
+        lanes = Y.lanes[left // LANES : (left + width) // LANES] if is_for_few else None
+        return (rows, columns), _of_series, (spec, X.scaled[rows], Y.scaled[columns], reach, lanes)
 
     logs = np.zeros((len(X.series), len(Y.series)))
     tasks = [
@@ -83,12 +90,14 @@ def _reach(X: Stack, Y: Stack) -> float:
     return float(X.squares.max() ** 0.5 + Y.squares.max() ** 0.5) / X.spec.unit
 
 
-def _of_series(spec: Spec, xs: np.ndarray, ys: np.ndarray, reach: int) -> np.ndarray:
+def _of_series(
+    spec: Spec, xs: np.ndarray, ys: np.ndarray, reach: int, lanes: np.ndarray | None
+) -> np.ndarray:
     _, length, channels = xs.shape
     wanted = np.arange(len(ys)) <= np.arange(len(xs))[:, None] + reach
     lengths = np.full(len(xs), length), np.full(len(ys), length)
     points = xs.reshape(-1, channels), ys.reshape(-1, channels)
-    return log_scaled_block(spec, *points, *lengths, wanted)
+    return log_scaled_block(spec, *points, *lengths, wanted, lanes)
 
 
 def _of_points(

@@ -48,7 +48,7 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
     """One series against LANES others, a pair in each lane, row by row.
 
     It fills `out` where `todo` is set and clears `todo`, but leaves the pairs that it cannot prove
-    exact.
+    exact. `all_lanes` is room for `interleave`, or if `are_laid_out` its result for each vector.
     """
     step, origin, outside, exact, _ = RECURRENCES[kind]
     proven = -np.inf if number is exact else plain.PROVEN
@@ -85,7 +85,8 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
         band: int,
         triangles: np.ndarray,
         by_products: bool,
-        lanes: np.ndarray,
+        are_laid_out: bool,
+        all_lanes: np.ndarray,
         squared: np.ndarray,
         table: np.ndarray,
         todo: np.ndarray,
@@ -95,7 +96,8 @@ def row_sweep(kind: str, number: ModuleType, is_near: bool) -> Callable[..., Non
         nothing, has_one_channel = number.constant(outside), xs.shape[1] == 1
         for first in range(0, todo.shape[1], LANES):
             end = min(first + LANES, todo.shape[1])
-            longest = 0
+            lanes = all_lanes[first // LANES if are_laid_out else 0]
+            longest = y_starts[1] if are_laid_out else 0
             credit = 3  # failed proofs are wasted work, so stop once they outnumber the others
             for series in range(todo.shape[0]):
                 wanted = False

@@ -74,7 +74,7 @@ def shapes(X: np.ndarray) -> np.ndarray:
     width = min(length, max(8, round(length / 4)))
     starts = np.linspace(0, length - width, min(32, length - width + 1)).round().astype(int)
     edges = _edges(width, 8)
-    sums = np.pad(X.cumsum(axis=-1), [(0, 0), (0, 0), (1, 0)])
+    sums = np.concatenate([np.zeros_like(X[..., :1]), X.cumsum(axis=-1)], axis=-1)
     patches = np.diff(sums[..., edges[:, None] + starts], axis=2) / np.diff(edges)[:, None]
     return _by_step(patches - patches.mean(axis=2, keepdims=True))
 
