@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-unlabelled bench-large bench-app animation
+.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-app animation
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -33,6 +33,9 @@ bench-accuracy: .peers/ready
 
 bench-unlabelled: .peers/ready
 	$(PEERS)/python -m benchmarks.unlabelled $(SETS)
+
+bench-awkward: .venv/run.ready
+	$(BIN)/python -m benchmarks.awkward
 
 bench-large: .venv/run.ready
 	$(BIN)/python -m benchmarks.large

@@ -17,7 +17,7 @@ from loky import cpu_count
 from sklearn.model_selection import train_test_split
 
 import gak
-from benchmarks.timing import row, table
+from benchmarks.timing import row, table, timed
 from gak.datasets import BUNDLED
 from gak.learn.assessment.experiment import AUTOMATIC, NEAREST, tune_and_test
 
@@ -74,6 +74,21 @@ def methods_to_run(with_tuned: bool) -> dict[str, Method]:
     return methods
 
 
+def print_one_prediction() -> None:
+    """On 400 windows of 50 points and 6 channels."""
+    from aeon.classification.convolution_based import MiniRocketClassifier
+
+    X = np.random.default_rng(0).normal(size=(400, 50, 6)).cumsum(axis=1)
+    y = X[:, -1, :].sum(axis=1) > 0
+    channels_first = np.ascontiguousarray(X.transpose(0, 2, 1))
+    our_model = gak.AutoClassifier().fit(X, y)
+    their_model = MiniRocketClassifier(random_state=0).fit(channels_first, y)
+    our_time, _ = timed(lambda: our_model.predict(X[:1]))
+    their_time, _ = timed(lambda: their_model.predict(channels_first[:1]))
+    table("One prediction", "ms", "Times MiniROCKET's time")
+    row("`AutoClassifier()`", f"{1e3 * our_time:.1f}", f"{our_time / their_time:.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=BUNDLED, metavar="SET")
@@ -97,6 +112,8 @@ def main() -> None:
         results.append(of_set)
     accuracies, seconds = np.transpose(results, (2, 0, 1))
     row("Mean, and total time", *map(cell, accuracies.mean(axis=0), seconds.sum(axis=0)))
+    if "MiniROCKET" in methods:
+        print_one_prediction()
 
 
 if __name__ == "__main__":

@@ -17,12 +17,10 @@ from gak.datasets.errors import quote
 
 _MOST_CODES = 3  # in one channel. More different values are measurements.
 _LIMITS_OF_INTEGERS = {2**bits - less for bits in (15, 16, 31, 32) for less in (0, 1)}
-_SAMPLED_VALUES = 10**6
-# How many times as far from the middle as any measurement a value must lie, to be a fill value:
-_FAR = 10  # if it is a usual code,
-_LONE = 100  # if it is the only such value, and rare,
-_HUGE = 1000  # or if it has four digits or more.
-_RARE = 0.05  # of the series
+_HUGE = 1e6
+# How many times as far from the middle as any measurement a fill value lies.
+_FAR = 3
+_FAR_IF_ONLY_HUGE = 1000
 
 
 class Cell(NamedTuple):
@@ -52,12 +50,12 @@ class FillValues:
     def beyond(cls, span: np.ndarray, series: list[np.ndarray]) -> "FillValues":
         """Those of any series, judged by a training set's span."""
         low, high = extremes(series)
-        is_far = np.maximum(_distances(low, span), _distances(high, span)) >= _FAR
+        is_far = _is_beyond(low, span, _FAR) | _is_beyond(high, span, _FAR)
         masks: dict[int, np.ndarray] = {}
         for at, channel in np.argwhere(is_far).tolist():
             values = series[at][:, channel]
-            is_out = _distances(values, span[:, channel]) >= _FAR
-            if _are_fills(np.unique(values[is_out]), span[:, channel], is_rare=not is_out.all()):
+            is_out = _is_beyond(values, span[:, channel], _FAR)
+            if _are_fills(np.unique(values[is_out]), span[:, channel]):
                 masks.setdefault(at, np.zeros(series[at].shape, bool))[:, channel] = is_out
         return cls(series, span, masks)
 
@@ -75,7 +73,7 @@ class FillValues:
         return (
             f"{series_in_words(data, cell.series)} has {cell.in_words(data.channel_names)}, "
             f"which looks like a fill value.{more} The automatic models and averages take such a "
-            "cell for missing, but a plain kernel takes it as it is."
+            "cell for missing, unless it tells the class. A plain kernel takes it as it is."
         )
 
     def bridged(self) -> list[np.ndarray]:
@@ -98,49 +96,47 @@ def extremes(series: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     return np.array([x.min(axis=0) for x in series]), np.array([x.max(axis=0) for x in series])
 
 
-def _distances(values: np.ndarray, span: np.ndarray) -> np.ndarray:
-    """From the middle of the span, in halves of it. A constant channel has no measure."""
+def _is_usual_code(value: float) -> bool:
+    size = abs(value)
+    return size in _LIMITS_OF_INTEGERS or bool(re.fullmatch(r"99+(\.9+)?", f"{size:.7g}"))
+
+
+def _may_be_code(value: float) -> bool:
+    return abs(value) >= _HUGE or _is_usual_code(value)
+
+
+def _is_beyond(values: np.ndarray, span: np.ndarray, times: float) -> np.ndarray:
+    """Whether they are over so many times as far from the span's middle as its ends are."""
     low, high = span / 2
-    with np.errstate(over="ignore"):
-        return np.abs(values / 2 - (low + high) / 2) / np.where(high > low, high - low, np.inf) * 2
+    return np.abs(values / 2 - (low + high) / 2) / times > (high - low) / 2
 
 
-def _are_fills(values: np.ndarray, span: np.ndarray, is_rare: bool) -> bool:
+def _are_fills(values: np.ndarray, span: np.ndarray) -> bool:
     """Whether all these different values, of one channel, are fill values."""
     if len(values) > _MOST_CODES:
         return False
-    distances = _distances(values, span)
-    is_code = np.array([_is_usual_code(abs(value)) for value in values.tolist()])
-    is_huge = (np.abs(values) >= 1000) & (distances >= _HUGE)
-    unexplained = distances[~(is_code & (distances >= _FAR) | is_huge)]
-    return len(unexplained) == 0 or (is_rare and len(unexplained) == 1 and unexplained[0] >= _LONE)
-
-
-def _is_usual_code(size: float) -> bool:
-    return size in _LIMITS_OF_INTEGERS or bool(re.fullmatch(r"99+(\.9+)?", f"{size:.7g}"))
+    is_usual = np.array(list(map(_is_usual_code, values.tolist())))
+    is_huge = (np.abs(values) >= _HUGE) & _is_beyond(values, span, _FAR_IF_ONLY_HUGE)
+    return bool((is_usual & _is_beyond(values, span, _FAR) | is_huge).all())
 
 
 def _measured_span(series: list[np.ndarray]) -> np.ndarray:
     low, high = extremes(series)
     span = np.array([low.min(axis=0), high.max(axis=0)])
-    sample = series[:: sum(x.size for x in series) // _SAMPLED_VALUES + 1]
-    bulk = np.quantile(np.concatenate(sample), [0.25, 0.75], axis=0, method="nearest")
-    may_have_fills = (_distances(span, bulk) >= _FAR).any(axis=0) | (bulk[0] == bulk[1])
-    for channel in np.flatnonzero(may_have_fills):
-        values = np.unique(np.concatenate([x[:, channel] for x in series]))
-        span[:, channel] = _without_fills(values, low[:, channel], high[:, channel])
+    for channel, ends in enumerate(span.T.tolist()):
+        if any(map(_may_be_code, ends)):
+            values = np.unique(np.concatenate([x[:, channel] for x in series]))
+            span[:, channel] = _without_fills(values)
     return span
 
 
-def _without_fills(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """The span of one channel, from its sorted different values and each series' extremes."""
+def _without_fills(values: np.ndarray) -> np.ndarray:
+    """The span of one channel, from its sorted different values."""
     cuts = product(range(_MOST_CODES + 1), repeat=2)
     for below, above in sorted(cuts, key=sum, reverse=True)[:-1]:
-        if len(values) < below + above + 2:
-            continue
-        span = values[[below, -1 - above]]
-        beyond = np.concatenate([values[:below], values[len(values) - above :]])
-        holders = np.sum((low < span[0]) | (high > span[1]))
-        if _are_fills(beyond, span, is_rare=holders <= max(1, _RARE * len(low))):
-            return span
+        if below + above < len(values):
+            span = values[[below, -1 - above]]
+            beyond = np.concatenate([values[:below], values[len(values) - above :]])
+            if _are_fills(beyond, span) and (np.ptp(span / 2) or not _may_be_code(span[0])):
+                return span
     return values[[0, -1]]

@@ -64,16 +64,16 @@ def _neighbours(sketches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _is_rounded(x: np.ndarray, y: np.ndarray) -> bool:
-    """Whether one is the other as single floats, or to some decimals that keep its shape."""
+    """Whether one is the other as single floats, or cut to some decimals that keep its shape."""
     if x.shape != y.shape:
         return False
     error = np.abs(x / 2 - y / 2).max() * 2
-    if not 1e-300 < error < np.ptp(x / 2, axis=0).max() / 5:
+    if not 1e-300 < error < np.ptp(x / 2, axis=0).max() / 4:
         return False
-    decimals = int(np.floor(-np.log10(2 * error) + 1e-6))
+    decimals = int(np.floor(-np.log10(error) - 1e-6))  # the finest whose step is above the error
     with np.errstate(all="ignore"):
         return any(
             np.abs(rounded - coarse).max() < error / 1000
             for fine, coarse in ((x, y), (y, x))
-            for rounded in (fine.astype(np.float32), fine.round(decimals))
+            for rounded in (fine.astype(np.float32), coarse.round(decimals))
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import hypergeom
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
@@ -34,14 +35,26 @@ def as_dataset(X: Any) -> Dataset:
     return Dataset(given_collection(X, follows_sklearn=True), channel_names=names_in_frames(X))
 
 
-def without_fills(data: Dataset) -> Dataset:
-    """The set with a line across each fill value. A warning names the first."""
+def without_fills(data: Dataset, labels: np.ndarray | None = None) -> Dataset:
+    """The set with a line across each fill value. A warning names the first.
+
+    Values that tell the labels stay, as those of a sensor that an impact drives to its limit.
+    """
     fills = FillValues.of_set(data.series)
-    if not fills.masks:
+    if not fills.masks or (labels is not None and _tell_labels(list(fills.masks), labels)):
         return data
     message = fills.sentence(data)
     warnings.warn(StrayValueWarning(message), stacklevel=3)
     return replace(data, series=fills.bridged())
+
+
+def _tell_labels(positions: list[int], labels: np.ndarray) -> bool:
+    """Whether these series make up some class, or gather in one more than chance would have it."""
+    _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    hits = np.bincount(codes[positions], minlength=len(sizes))
+    chances = hypergeom.sf(hits - 1, len(labels), sizes, len(positions))
+    is_whole_class = (hits == sizes).any() and len(positions) < len(labels)
+    return bool(is_whole_class or chances.min() * len(sizes) < 0.01)
 
 
 def by_id(X: Any, name: str, values: Any) -> Any:
@@ -61,7 +74,9 @@ def checked_labels(data: Dataset, y: Any = None) -> np.ndarray:
             "Unknown label type: these are continuous numbers, and not classes. "
             + _USE_THE_REGRESSOR
         )
-    check_classification_targets(labels)
+    # It takes one series of each class for a sign of regression, which has just been ruled out.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        check_classification_targets(labels)
     if len(np.unique(labels)) < 2:
         raise ValueError("The training series are all of one class. Add series of a second class.")
     return labels

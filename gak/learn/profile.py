@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import betabinom
 
 from gak.channels import Names
-from gak.datasets.fill_values import FillValues, extremes
+from gak.datasets.fill_values import extremes
 from gak.engine.block import lengths_of
 
 _NEIGHBOURS = 3
@@ -39,7 +39,7 @@ class Ranges:
 
     @classmethod
     def of(cls, series: list[np.ndarray]) -> "Ranges":
-        low, high = extremes(FillValues.of_set(series).bridged())
+        low, high = extremes(series)
         values = np.concatenate([low, high])
         return cls(_span(lengths_of(series)), _span(values), _span(high - low))
 

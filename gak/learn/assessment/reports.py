@@ -200,7 +200,7 @@ def _method(data: Dataset, folds: Folds, copies: np.ndarray, count: str) -> str:
         return f"{count}, after training on {data.n_train:,} others: the set's own split. {groups}"
     how = f"{count}. Each of {len(folds)} folds was tested after training on the others."
     if kind:
-        how += f" The folds are of whole groups, which are {kind}."
+        how += f" Each group lay in one fold. The groups are {kind}."
     else:
         how += " The set has no groups, so series of one subject may lie on both sides."
     repeats = len(copies) - len(set(copies))
@@ -227,7 +227,7 @@ def _groups_in_words(data: Dataset) -> str:
         and len(set(recordings)) == len(set(zip(recordings, groups, strict=True))) == count
     ):
         return f"the {count:,} recordings, so one subject may be in several"
-    return f"{count:,} subjects or the like, such as {quote(groups[0])}"
+    return f"the {count:,} subjects, or whatever else names such as {quote(groups[0])} stand for"
 
 
 def _on_baseline(data: Dataset, nearest: np.ndarray | None) -> str:

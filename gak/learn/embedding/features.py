@@ -53,6 +53,11 @@ def course(X: np.ndarray, steps: np.ndarray) -> np.ndarray:
     return _by_step(_averaged(X, steps.item()))
 
 
+def smooth_course(X: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """A narrow kernel would otherwise spend its warping on the noise."""
+    return course(0.6 * X + 0.2 * (_shifted(X, -1) + _shifted(X, 1)), steps)
+
+
 def summaries(X: np.ndarray) -> np.ndarray:
     """A few numbers on each channel alone, as (series, channel, number). No model stores them."""
     ranks = np.linspace(0, X.shape[-1] - 1, 7).round().astype(int)

@@ -70,6 +70,16 @@ class Term:
         floor = 1e-6 * max(1, self.typical_log / 1e3)  # lest rounding count
         return replace(self, kernel=replace(self.kernel, temperature=max(temperature, floor)))
 
+    def sharpened(self, sharpness: float, nearest: np.ndarray) -> "Term":
+        """So that a typical series has exp(-sharpness) with the one that `nearest` gives it."""
+        to_nearest = self.logs[np.arange(len(nearest)), nearest]
+        return self.at(float(np.median(-to_nearest)) / sharpness)
+
+    @property
+    def prior_weight(self) -> float:
+        has_channels = len(self.view.standardiser.channels) > 1
+        return VIEWS[self.view.name].weight_with_channels if has_channels else 1
+
     @property
     def typical_log(self) -> float:
         return float(np.abs(self.logs).sum() / (self.logs.size - len(self.logs)))

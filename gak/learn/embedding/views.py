@@ -64,8 +64,8 @@ VIEWS = {
     "Length": ViewKind("How long it lasts, which the other views cannot see.", None),
     "Order": ViewKind(
         "Which ups and downs it has in which order, however far they have moved in time.",
-        features.course,
-        sigma=1 / 4,
+        features.smooth_course,
+        sigma=1 / 8,
     ),
     "Outline": ViewKind(
         "Its whole course, with little stretching of time, so that noise averages out.",

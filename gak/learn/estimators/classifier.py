@@ -13,7 +13,7 @@ from gak.learn.estimators.automatic import AutoRidge
 from gak.learn.estimators.predictor import Classifier
 from gak.learn.explaining import Explanation, explain_class
 from gak.learn.heads.classes import fit_classifier
-from gak.learn.inputs import as_dataset, without_fills
+from gak.learn.inputs import as_dataset, checked_labels, without_fills
 from gak.learn.training import TrainingSet
 
 
@@ -51,7 +51,11 @@ class AutoClassifier(Classifier, AutoRidge):
 
         Every choice is made on series that are held out with their group and their copies.
         """
-        training = TrainingSet.of(without_fills(as_dataset(X)), y, self.class_weight, groups=groups)
+        data = as_dataset(X)
+        labels = checked_labels(data, y)
+        training = TrainingSet.of(
+            without_fills(data, labels), labels, self.class_weight, groups=groups
+        )
         rng = check_random_state(self.random_state)
         with self._working(executor, progress):
             model = fit_classifier(training, self.landmarks, rng)

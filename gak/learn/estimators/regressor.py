@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 from sklearn.utils import check_random_state
@@ -36,8 +37,10 @@ class AutoRegressor(RegressorMixin, AutoRidge):
         progress: Progress | None = None,
     ) -> Self:
         """`y` and `groups` have an entry for each series. A Dataset brings its own."""
-        data = without_fills(as_dataset(X))
+        data = as_dataset(X)
         targets = checked_targets(data, y)
+        quarters = np.searchsorted(np.quantile(targets, [0.25, 0.5, 0.75]), targets)
+        data = without_fills(data, quarters)
         if len(data.series) < 2:
             raise ValueError("One series is too few to learn from (n_samples=1).")
         groups = inseparable(data.series, checked_groups(data, groups))

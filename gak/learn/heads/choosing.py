@@ -6,19 +6,19 @@ import numpy as np
 
 from gak.context import in_turn, part
 from gak.datasets import Dataset, sample_indices
-from gak.kernels import Viewed, log_normalised
 from gak.learn.embedding.fitting import Mix, NothingToLearn, Sample, Term, flat_terms, sharp_term
 from gak.learn.embedding.standardising import Standardiser
-from gak.learn.embedding.views import FLAT_VIEWS, SHARP_VIEWS, VIEWS
+from gak.learn.embedding.views import FLAT_VIEWS, SHARP_VIEWS
+from gak.learn.heads.hedging import hedged_mix
 from gak.learn.heads.problems import Problem
 from gak.learn.heads.ridge import RidgeFit
 from gak.learn.heads.screening import standardisers
 
 _SERIES_IN_TRIAL = 150
 _GAIN_TO_CHANGE = 0.03  # of the loss of guessing, below which the plain standardiser stays
-_PRICE_OF_BAND = 0.01  # the same, for what the band may cost
+_BAND_MUST_GAIN = 0.005  # the same. A tie on held-out series can hide a loss on new ones.
 _SHARP_SHARE = 0.85
-_SHARPNESSES = (0.5, 1, 2)  # the -log k̃ that a typical series has with its nearest neighbour
+_SHARPNESSES = (0.5, 1, 2)
 _FINE_STEPS = 128
 
 
@@ -38,7 +38,8 @@ def choose_kernel(
         standardiser = _best_in_trial(options, sample, problem, rng)
     with part(share, 1):
         if not problem.can_judge:
-            return _hedged(standardiser, sample, problem, rng)
+            mix = hedged_mix(standardiser, sample, problem, rng)
+            return Choice(mix, [np.nan] * len(mix.terms), problem.ridge(mix.gram()))
         return _judged(standardiser, sample, problem, may_band, rng.randint(2**31))
 
 
@@ -70,7 +71,8 @@ def _judged(
     with part(0, 0.8):
         bands = [False, True] if may_band else [False]
         flat = [_weighed(standardiser, sample, problem, each, seed) for each in in_turn(bands)]
-    is_band_cheap = flat[-1].fit.loss <= flat[0].fit.loss + _PRICE_OF_BAND
+    gain = flat[0].fit.loss - flat[-1].fit.loss
+    is_band_cheap = gain >= _BAND_MUST_GAIN or problem.quality_of(flat[-1].fit) >= 0.995
     with part(0.8, 1):
         return _sharpened(flat[-1 if is_band_cheap else 0], standardiser, sample, problem)
 
@@ -84,16 +86,11 @@ def _weighed(
     with part(0.8, 1):
         fits = problem.ridges([term.gram for term in terms])
     weights = [
-        _prior_weight(term) / (fit.loss + 0.01) ** 3  # views that are all but perfect weigh alike
+        term.prior_weight / (fit.loss + 0.01) ** 3  # views that are all but perfect weigh alike
         for term, fit in zip(terms, fits, strict=True)
     ]
     mix = Mix.of(terms, weights)
     return Choice(mix, [problem.quality_of(fit) for fit in fits], problem.ridge(mix.gram()))
-
-
-def _prior_weight(term: Term) -> float:
-    has_channels = len(term.view.standardiser.channels) > 1
-    return VIEWS[term.view.name].weight_with_channels if has_channels else 1
 
 
 def _sharpened(
@@ -120,7 +117,8 @@ def _sharpened(
     if quality(best) - to_beat <= standard_error / 2:
         return flat
 
-    mixes = [flat.mix.plus(_at(each, best, problem), _SHARP_SHARE) for each in _SHARPNESSES]
+    nearest = problem.nearest(best.logs)
+    mixes = [flat.mix.plus(best.sharpened(each, nearest), _SHARP_SHARE) for each in _SHARPNESSES]
     with part(1, 1):
         fits = problem.ridges([mix.gram() for mix in mixes])
     mix, fit = max(zip(mixes, fits, strict=True), key=lambda pair: problem.quality_of(pair[1]))
@@ -128,37 +126,3 @@ def _sharpened(
         return flat
     alone = problem.quality_of(problem.ridge(mix.terms[-1].gram))
     return Choice(mix, [*flat.qualities, alone], fit)
-
-
-def _at(sharpness: float, term: Term, problem: Problem) -> Term:
-    to_nearest = term.logs[np.arange(len(term.logs)), problem.nearest(term.logs)]
-    return term.at(float(np.median(-to_nearest)) / sharpness)
-
-
-def _hedged(
-    standardiser: Standardiser, sample: Sample, problem: Problem, rng: np.random.RandomState
-) -> Choice:
-    """With nothing to hold out, as with one series of each class, every view gets a say.
-
-    A sharp one is all but silent until a new series comes much nearer to a training series than
-    those come to each other.
-    """
-    with part(0, 0.8):
-        terms = flat_terms(FLAT_VIEWS, standardiser, sample, rng)
-    # Less flat than usual, as no penalty can be picked to make up for negative eigenvalues.
-    mix = Mix.of([term.at(term.typical_log) for term in terms], list(map(_prior_weight, terms)))
-    with part(0.8, 1):
-        order, outline = (sharp_term(name, standardiser, sample) for name in in_turn(SHARP_VIEWS))
-        trust = min(1, 2 * _sees_through_noise(order, sample))
-    mix = mix.plus(_at(4, outline, problem), 0.25).plus(_at(2.5, order, problem), 0.55 * trust)
-    return Choice(mix, [np.nan] * len(mix.terms), problem.ridge(mix.gram()))
-
-
-def _sees_through_noise(term: Term, sample: Sample) -> float:
-    """The share of series whose odd points are nearest to their own even points."""
-    series = sample.series[:_SERIES_IN_TRIAL]
-    even = [x[::2] for x in series]
-    odd = [x[len(x) > 1 :: 2] for x in series]
-    with part(1, 1):
-        logs = log_normalised(Viewed(term.kernel, term.view), odd, even)
-    return float(np.mean(logs.diagonal() >= logs.max(axis=1)))

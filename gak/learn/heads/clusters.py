@@ -106,11 +106,13 @@ def _partition(series: list[np.ndarray], divider: Divider, count: int) -> Partit
         raise ValueError(
             f"The series are of only {found} different kinds, too few for {count} clusters."
         )
+    is_ordinary = Sample(series).is_ordinary  # one wild member would spoil the average
     medoids = []
     members = []
     for cluster in range(count):
         ranked = _from_the_middle(places, np.flatnonzero(labels == cluster))
-        spread = ranked[:: math.ceil(len(ranked) / AVERAGED_MEMBERS)]
+        tame = ranked[is_ordinary[ranked]] if is_ordinary[ranked].any() else ranked
+        spread = tame[:: math.ceil(len(tame) / AVERAGED_MEMBERS)]
         medoids.append(ranked[0])
         members.append([series[at].copy() for at in spread])
     return Partition(division.centres, labels, np.array(medoids), tuple(members), division.owners)

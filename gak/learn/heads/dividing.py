@@ -22,8 +22,8 @@ from gak.learn.threads import one_openmp_thread
 
 MAX_CHOSEN = 20  # clusters
 WEAK_SILHOUETTE = 0.05  # white noise gets about 0.02
-_CLEAR_GAP = 2.5  # a cut through one cloud gets 1.3 to 2.3
-_WIDE_GAP = 3.5
+_CLEAR_GAP = 2.5  # a cut through one cloud gets about 2
+_WIDE_GAP = 3.5  # and through a small one, hardly ever this
 _NEIGHBOURS = 5  # a link of the graph is e times weaker for each so many series that are nearer
 _FEWEST_MEMBERS = 4  # fewer are outliers, and show no gap
 _LEAST_SHARE = 0.01
@@ -158,9 +158,11 @@ class Divider:
 
         # The silhouette favours the coarsest split, and overlooks a small cluster.
         gaps = np.array([narrowest_gap(self.scored, labels) for labels in tried])
-        finest_clear = int(max(np.flatnonzero(gaps >= _CLEAR_GAP), default=0))
-        stands_apart = gaps[finest_clear] >= _WIDE_GAP and _is_lopsided(tried[finest_clear])
-        return 2 + (finest_clear if stands_apart else max(best, finest_clear)), silhouettes
+        # Beside wide gaps, the eye passes over one that is only clear.
+        clear = np.flatnonzero(gaps >= np.clip(0.6 * gaps[best], _CLEAR_GAP, _WIDE_GAP))
+        finest = int(max(clear, default=best))
+        stands_apart = gaps[finest] >= _WIDE_GAP and _is_lopsided(tried[finest])
+        return 2 + (finest if stands_apart else max(best, finest)), silhouettes
 
 
 def _is_lopsided(labels: np.ndarray) -> bool:

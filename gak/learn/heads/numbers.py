@@ -64,7 +64,7 @@ def fit_regressor(
         targets=problem.values[embedding.positions],
         shift=scale.shift,
         log_centre=None if scale.shift is None else scale.unbiased(problem, fit).centre,
-        least=0.0 if values[kept].min() >= 0 else None,
+        least=scale.least_answer(values[kept]),
     )
     return Model(data.recipe, embedding.among(kept), head, profile, bridges_fills=True)
 

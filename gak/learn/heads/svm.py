@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.svm import SVC
 
+from gak.datasets.fill_values import FillValues
 from gak.engine.tasks import interruptibly
 from gak.kernels import AlignmentKernel, Kernel
 from gak.learn.embedding import Embedding
@@ -115,7 +116,8 @@ def fit_svm(
     data = training.data
     groups = training.groups
     # A user's own view may have made units and lengths irrelevant.
-    ranges = Ranges.of(data.series) if isinstance(kernel, AlignmentKernel) else None
+    measured = FillValues.of_set(data.series).bridged()
+    ranges = Ranges.of(measured) if isinstance(kernel, AlignmentKernel) else None
     profile = TrainingProfile.of(gram[:, svm.support_], groups, groups[svm.support_], ranges)
     embedding = Embedding.of(kernel, data, svm.support_).among(training.kept)
     return Model(data.recipe, embedding, SVMHead.of(svm, shift, candidates), profile)

@@ -40,6 +40,12 @@ class Scale(NamedTuple):
         scaled = self.centre + self.unit * scores
         return scaled if self.shift is None else np.exp(scaled) - self.shift
 
+    def least_answer(self, values: np.ndarray) -> float | None:
+        """An amount that was never negative stays so. Among logarithms, 0 would be far too low."""
+        if values.min() < 0:
+            return None
+        return 0.0 if self.shift is None else float(values.min())
+
     def unbiased(self, problem: NumberProblem, fit: RidgeFit) -> "Scale":
         """The mean of logarithms is too low for that of the numbers (Duan's smearing, 1983)."""
         if self.shift is None:
@@ -57,15 +63,16 @@ def far_out(values: np.ndarray) -> np.ndarray:
     before_gaps = ranked[:-1][(ranked[:-1] > 0) & (ranked[1:] > _FAR * ranked[:-1])]
     for reach in before_gaps:
         is_out = distances > reach
-        if not _is_a_long_tail(values[is_out].min(), values[~is_out], median):
+        if not _is_a_long_tail(values[is_out].min(), values[~is_out]):
             return is_out
     return np.full(len(values), False)
 
 
-def _is_a_long_tail(value: float, others: np.ndarray, median: float) -> bool:
+def _is_a_long_tail(value: float, others: np.ndarray) -> bool:
     """Whether the value would not stand out among logarithms."""
-    if others.min() < 0 or not 0 < median < value:
+    if others.min() < 0 or not 0 < others.max() < value:
         return False
+    median = np.median(others[others > 0])
     return bool(np.log(value / median) < 1.5 * np.log(others.max() / median))
 
 
@@ -93,6 +100,7 @@ def judge_targets(
         problem = NumberProblem(groups[tried[kept]], scale.scores(truth))
         fit = problem.ridge(gram[np.ix_(kept, kept)])
         predicted = scale.unbiased(problem, fit).values(fit.scores[:, 0])
+        predicted = predicted.clip(scale.least_answer(truth) or 0)
         return float(np.sqrt(np.abs(predicted - truth)).mean())
 
     scales = _scales_for(values[is_believed])
