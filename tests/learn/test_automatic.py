@@ -153,7 +153,6 @@ def test_large_sets_switch_to_landmarks(monkeypatch):
             assert "all 150 series, but compares each with only 30" in str(warning.message)
         else:
             assert not caught
-        assert fitted.kernel_.kernels[0].kernel.T is not None
         assert len(fitted.support_) == count
         assert fitted.score(TEST.series, TEST.labels) > 0.85
         found = fitted.explain(TEST.series[0])

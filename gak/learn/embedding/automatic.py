@@ -10,6 +10,7 @@ from gak.checks import check_whole
 from gak.context import part
 from gak.datasets import Dataset, sample_indices
 from gak.heuristics import median_length
+from gak.kernels.base import Batch
 from gak.learn.embedding.embedding import Embedding
 from gak.learn.embedding.fitting import Mix, Sample
 from gak.learn.embedding.standardising import MAX_CHANNELS, MAX_LENGTH
@@ -41,7 +42,7 @@ def fit_embedding(
 ) -> Embedded:
     """Choose the kernel on a sample, and take all series or some landmarks as references."""
     count = len(data.series)
-    sampled = sample_indices(data, MAX_SERIES_FOR_VIEWS, rng.randint(2**31))
+    sampled = sample_indices(data, _sample_size(data), rng.randint(2**31))
     kept = sample_indices(data, _reference_count(landmarks, count), rng.randint(2**31))
     check_memory(
         8 * len(kept) ** 2,
@@ -54,8 +55,9 @@ def fit_embedding(
     if len(sampled) == len(kept) == count:
         mix = choose(sample, sampled, is_large)
         embedding = Embedding.of(mix.kernel(), data, kept)
-        embedding.batch.memo.update({id(term.view): term.seen for term in mix.terms})
         gram = mix.gram()
+        for term in mix.terms:  # the references need not be viewed again
+            embedding.batch.memo[id(term.view)] = Batch.of_array(np.asarray(term.seen.stacked))
         return Embedded(embedding, gram, [gram])
 
     share = len(sampled) ** 2 / (len(sampled) ** 2 + count * len(kept))
@@ -72,6 +74,14 @@ def fit_embedding(
 
     with part(share, share):
         return Embedded(embedding, embedding.gram(), chunks())
+
+
+def _sample_size(data: Dataset) -> int:
+    """Enough series to judge the views by. All, if that saves computing their Gram matrix again."""
+    count = len(data.series)
+    classes = 1 if data.labels is None else len(set(data.labels))
+    enough = min(MAX_SERIES_FOR_VIEWS, max(400, 8 * classes, count // 4))
+    return count if count <= 1.4 * enough else enough
 
 
 def _reference_count(landmarks: Landmarks, count: int) -> int:
@@ -104,7 +114,7 @@ def fitting_cost(series: list[np.ndarray]) -> float:
     is_large = count > MAX_FULL_MATRIX
     references = AUTO_LANDMARKS if is_large else count
 
-    features = 6000 * count * length * channels**0.5
-    pairs = (3000 if is_large else 6000) * count * references  # a large set has a band
+    features = 1000 * count * length * channels**0.5
+    pairs = 3000 * count * references
     eigenvalues = references**3 / 4
     return 1e8 + features + pairs + eigenvalues

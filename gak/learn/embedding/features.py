@@ -1,7 +1,8 @@
 """What each view of the automatic learners computes.
 
 X is standardised series of one length, (series, channel, time). The result is
-(series, step, feature). Stored models rely on these values, so a change needs a new name.
+(series, step, feature). Stored models rely on these values, so a change needs a new name. The
+default numbers of steps are those of models that store none.
 """
 
 from functools import lru_cache
@@ -45,17 +46,13 @@ def _by_step(features: np.ndarray) -> np.ndarray:
     return features.reshape(len(features), -1, features.shape[-1]).transpose(0, 2, 1)
 
 
-def values(X: np.ndarray) -> np.ndarray:
-    return _by_step(_averaged(X, 48))
+def values(X: np.ndarray, steps: int = 48) -> np.ndarray:
+    return _by_step(_averaged(X, steps))
 
 
-def course(X: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    return _by_step(_averaged(X, steps.item()))
-
-
-def smooth_course(X: np.ndarray, steps: np.ndarray) -> np.ndarray:
+def smooth_values(X: np.ndarray, steps: int) -> np.ndarray:
     """A narrow kernel would otherwise spend its warping on the noise."""
-    return course(0.6 * X + 0.2 * (_shifted(X, -1) + _shifted(X, 1)), steps)
+    return values(0.6 * X + 0.2 * (_shifted(X, -1) + _shifted(X, 1)), steps)
 
 
 def summaries(X: np.ndarray) -> np.ndarray:
@@ -73,21 +70,21 @@ def summaries(X: np.ndarray) -> np.ndarray:
     return np.concatenate(numbers, axis=-1)
 
 
-def shapes(X: np.ndarray) -> np.ndarray:
-    """At each of 32 steps, a quarter of the series as 8 means, less their own mean."""
+def shapes(X: np.ndarray, steps: int = 32) -> np.ndarray:
+    """At each step, a quarter of the series as 8 means, less their own mean."""
     length = X.shape[-1]
     width = min(length, max(8, round(length / 4)))
-    starts = np.linspace(0, length - width, min(32, length - width + 1)).round().astype(int)
+    starts = np.linspace(0, length - width, min(steps, length - width + 1)).round().astype(int)
     edges = _edges(width, 8)
     sums = np.concatenate([np.zeros_like(X[..., :1]), X.cumsum(axis=-1)], axis=-1)
     patches = np.diff(sums[..., edges[:, None] + starts], axis=2) / np.diff(edges)[:, None]
     return _by_step(patches - patches.mean(axis=2, keepdims=True))
 
 
-def texture(X: np.ndarray) -> np.ndarray:
-    """At each of 32 steps and each zoom, the roots of the rise, the fall, and either bend."""
+def texture(X: np.ndarray, steps: int = 32) -> np.ndarray:
+    """At each step and each zoom, the roots of the rise, the fall, and either bend."""
     length = X.shape[-1]
-    edges = _edges(length, 32)
+    edges = _edges(length, steps)
     features = [
         roots_of_changes(_smoothed(X, zoom), zoom, edges, _TINY) for zoom in _zooms(length / 8)
     ]

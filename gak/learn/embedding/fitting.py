@@ -15,7 +15,7 @@ from gak.kernels.base import Batch
 from gak.learn.embedding.standardising import Standardiser, principal_axes
 from gak.learn.embedding.views import VIEWS, FittedView
 
-MAX_FEATURES_IN_STEP = 24
+MAX_FEATURES_IN_STEP = 16
 _EXAMPLES_TO_DRAW_FROM = 200
 _BAND_SHARE = 1 / 8  # of a view's steps
 _WILD = 10  # times as far out as nine series in ten reach
@@ -49,18 +49,23 @@ class Term:
     """GA on one view.
 
     seen: the sample in that view.
-    logs: its log k̃ at temperature 1, (series, series).
     """
 
     kernel: GA
     view: FittedView
     seen: Batch
-    logs: np.ndarray
 
-    @classmethod
-    def of(cls, kernel: GA, view: FittedView, seen: np.ndarray) -> "Term":
-        batch = Batch.of_array(seen)
-        return cls(kernel, view, batch, kernel._log_normalised(batch, None))
+    @property
+    def logs(self) -> np.ndarray:
+        """The sample's log k̃ at temperature 1, as (series, series)."""
+        return self.seen.remembered("logs", lambda: self.kernel._log_normalised(self.seen, None))
+
+    def rows(self, at: np.ndarray) -> np.ndarray:
+        """Some rows of `logs`, without the work for the others."""
+        if 2 * len(at) > len(self.seen.series):
+            return self.logs[at]
+        some = Batch.of_array(np.asarray(self.seen.stacked)[at])
+        return self.kernel._log_normalised(some, self.seen)
 
     @cached_property
     def gram(self) -> np.ndarray:
@@ -140,10 +145,10 @@ def _flat_term(
     seen = view.squashed(raw)
     if np.ptp(seen, axis=0).max() < 1e-3:
         return None
-    with part(0.3, 1):
-        term = Term.of(_flat_kernel(seen, is_banded), view, seen)
+    term = Term(_flat_kernel(seen, is_banded), view, Batch.of_array(seen))
     # A typical pair gets exp(-1/4). So flat a kernel is nearly linear, and learns from few series.
-    return term.at(4 * term.typical_log)
+    with part(0.3, 1):
+        return term.at(4 * term.typical_log)
 
 
 def _measured_against(view: FittedView, raw: np.ndarray, rng: np.random.RandomState) -> FittedView:
@@ -169,7 +174,7 @@ def _flat_kernel(seen: np.ndarray, is_banded: bool) -> GA:
 
 def sharp_term(name: str, standardiser: Standardiser, sample: Sample, steps: int = 48) -> Term:
     """GA on the values as they are, at temperature 1. `name` is one of the sharp views."""
-    view = FittedView(name, standardiser, (np.array([steps]),))
+    view = FittedView(name, standardiser, (steps,))
     with part(0, 0):
         seen = view.of_all(sample)
-    return Term.of(GA(VIEWS[name].sigma * median_distance(list(seen))), view, seen)
+    return Term(GA(VIEWS[name].sigma * median_distance(list(seen))), view, Batch.of_array(seen))

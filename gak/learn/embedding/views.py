@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,11 @@ from gak.learn.embedding.standardising import Standardiser, fingerprint
 _VALUES_IN_TASK = 2**15
 
 
-def _draw_nothing(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray, ...]:
-    return ()
+Draw = Callable[[np.ndarray, np.random.RandomState], tuple[Any, ...]]
+
+
+def _fixed(*arguments: int) -> Draw:
+    return lambda X, rng: arguments
 
 
 class ViewKind(NamedTuple):
@@ -27,7 +30,7 @@ class ViewKind(NamedTuple):
     sentence: str
     # None stands for the length, which standardised series have lost.
     features: Callable[..., np.ndarray] | None
-    draw: Callable[..., tuple[np.ndarray, ...]] = _draw_nothing  # the features' random arguments
+    draw: Draw = _fixed()  # the features' further arguments: random ones, or a number of steps
     weight_with_channels: float = 1  # a factor on its weight where the series have several channels
     # Of a sharp view, which sees only near neighbours: σ over the median distance between points.
     sigma: float = 0
@@ -37,15 +40,19 @@ VIEWS = {
     "Values": ViewKind(
         "How high the series is at each moment.",
         features.values,
+        _fixed(32),
         # No other view sees where all channels are at once, such as a sensor's posture.
         weight_with_channels=2,
     ),
     "Shapes": ViewKind(
-        "The outline of each quarter-length stretch, whatever its height.", features.shapes
+        "The outline of each quarter-length stretch, whatever its height.",
+        features.shapes,
+        _fixed(24),
     ),
     "Texture": ViewKind(
         "How much it rises, falls and bends at each moment, from close up to far away.",
         features.texture,
+        _fixed(24),
     ),
     "Quantiles": ViewKind(
         "Which values, slopes and bends occur in each stretch, in any order.", features.quantiles
@@ -64,12 +71,12 @@ VIEWS = {
     "Length": ViewKind("How long it lasts, which the other views cannot see.", None),
     "Order": ViewKind(
         "Which ups and downs it has in which order, however far they have moved in time.",
-        features.smooth_course,
+        features.smooth_values,
         sigma=1 / 8,
     ),
     "Outline": ViewKind(
         "Its whole course, with little stretching of time, so that noise averages out.",
-        features.course,
+        features.values,
         sigma=7,
     ),
 }
@@ -81,14 +88,14 @@ SHARP_VIEWS = [name for name, view in VIEWS.items() if view.sigma]
 class FittedView(BatchView):
     """One of VIEWS, with its features measured against a training set.
 
-    drawn: the arguments of its features, most of them random.
+    drawn: the further arguments of its features.
     median, spread: of each feature, (feature,). They squash it, so that no outlier dominates.
     axes: (feature, axis), where the features are too many.
     """
 
     name: str
     standardiser: Standardiser
-    drawn: tuple[np.ndarray, ...]
+    drawn: tuple[Any, ...]
     median: np.ndarray | None = None
     spread: np.ndarray | None = None
     axes: np.ndarray | None = None

@@ -1,5 +1,6 @@
 """Let held-out series choose the kernel: how to standardise, and how much each view counts."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,9 @@ _GAIN_TO_CHANGE = 0.03  # of the loss of guessing, below which the plain standar
 _BAND_MUST_GAIN = 0.005  # the same. A tie on held-out series can hide a loss on new ones.
 _SHARP_SHARE = 0.85
 _SHARPNESSES = (0.5, 1, 2)
+_SERIES_AT_A_GLANCE = 80
 _FINE_STEPS = 128
+_FEWEST_POINTS_FOR_FINE = 60
 
 
 class Choice(NamedTuple):
@@ -96,27 +99,10 @@ def _weighed(
 def _sharpened(
     flat: Choice, standardiser: Standardiser, sample: Sample, problem: Problem
 ) -> Choice:
-    """A sharp view takes over if its nearest neighbours clearly beat the flat views.
-
-    With few series of each class, leaving one out harms a regression more than a neighbour. So the
-    flat views get the better of the two.
-    """
-    to_beat = max(problem.quality_of(flat.fit), problem.quality_of_nearest(flat.fit.rows))
-    if not to_beat < 1:
+    """A sharp view takes over if its nearest neighbours clearly beat the flat views."""
+    best = _best_sharp_term(flat.fit, standardiser, sample, problem)
+    if best is None:
         return flat
-
-    def quality(term: Term) -> float:
-        return problem.quality_of_nearest(term.logs)
-
-    terms = [sharp_term(name, standardiser, sample) for name in in_turn(SHARP_VIEWS)]
-    if quality(terms[0]) >= to_beat and standardiser.length > len(terms[0].seen.series[0]):
-        with part(1, 1):
-            terms.append(sharp_term("Order", standardiser, sample, _FINE_STEPS))
-    best = max(terms, key=quality)
-    standard_error = np.sqrt((2 - quality(best) - to_beat) / problem.is_testable.sum())
-    if quality(best) - to_beat <= standard_error / 2:
-        return flat
-
     nearest = problem.nearest(best.logs)
     mixes = [flat.mix.plus(best.sharpened(each, nearest), _SHARP_SHARE) for each in _SHARPNESSES]
     with part(1, 1):
@@ -126,3 +112,35 @@ def _sharpened(
         return flat
     alone = problem.quality_of(problem.ridge(mix.terms[-1].gram))
     return Choice(mix, [*flat.qualities, alone], fit)
+
+
+def _best_sharp_term(
+    flat: RidgeFit, standardiser: Standardiser, sample: Sample, problem: Problem
+) -> Term | None:
+    def to_beat(at: np.ndarray) -> float:
+        """With few series of a class, leaving one out harms a regression more than a neighbour."""
+        return max(
+            problem.quality(at, flat.scores[at]), problem.quality_of_nearest(at, flat.rows[at])
+        )
+
+    def lead(term: Term, at: np.ndarray) -> float:
+        """In standard errors."""
+        qualities = problem.quality_of_nearest(at, term.rows(at)), to_beat(at)
+        standard_error = np.sqrt((2 - sum(qualities)) / len(at)) + 1e-9
+        return (qualities[0] - qualities[1]) / standard_error
+
+    everyone = np.flatnonzero(problem.is_testable)
+    if not len(everyone) or to_beat(everyone) == 1:
+        return None
+    some = everyone[:: math.ceil(len(everyone) / _SERIES_AT_A_GLANCE)]
+    terms = [sharp_term(name, standardiser, sample) for name in SHARP_VIEWS]
+    with part(0, 0.2):
+        terms = [term for term in in_turn(terms) if lead(term, some) > -1]
+    with part(0.2, 1):
+        leads = {term: lead(term, everyone) for term in in_turn(terms)}
+        is_order_ahead = any(term.view.name == "Order" and leads[term] > 0 for term in terms)
+        if is_order_ahead and standardiser.length > _FEWEST_POINTS_FOR_FINE:
+            finer = sharp_term("Order", standardiser, sample, _FINE_STEPS)
+            leads[finer] = lead(finer, everyone)
+    best = max(leads, key=leads.__getitem__, default=None)
+    return best if best and leads[best] > 0.5 else None

@@ -25,14 +25,14 @@ def hedged_mix(
     """
     with part(0, 0.6):
         terms = flat_terms(FLAT_VIEWS, standardiser, sample, rng)
-    with part(0.6, 0.7):
-        outline = sharp_term("Outline", standardiser, sample)
-    with part(0.7, 0.9):
-        order = sharp_term("Order", standardiser, sample, _STEPS)
+    outline = sharp_term("Outline", standardiser, sample)
+    order = sharp_term("Order", standardiser, sample, _STEPS)
+    with part(0.6, 0.9):
+        agreement = _agreement(order, outline)
     with part(0.9, 1):
         trust = min(1, 2 * _sees_through_noise(order, sample))
     # Where series that are alike in order are unalike in timing, the order is the likelier class.
-    share = trust * float(np.interp(_agreement(order, outline), [0.6, 0.85], [0.92, 0.25]))
+    share = trust * float(np.interp(agreement, [0.6, 0.85], [0.92, 0.25]))
 
     # Less flat than usual, as no penalty can be picked to make up for negative eigenvalues.
     flat = [term.at(term.typical_log) for term in terms]

@@ -68,12 +68,12 @@ class Problem:
     def quality_of(self, fit: RidgeFit) -> float:
         return self.quality(fit.held_out, fit.scores)
 
-    def nearest(self, similarities: np.ndarray) -> np.ndarray:
-        """For each row of (series, series), the most similar series of another group."""
-        return np.where(self.groups[:, None] == self.groups, -np.inf, similarities).argmax(axis=1)
+    def nearest(self, rows: np.ndarray, at: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """From some series' similarities to all, the most similar series of another group."""
+        return np.where(self.groups[at, None] == self.groups, -np.inf, rows).argmax(axis=1)
 
-    def quality_of_nearest(self, similarities: np.ndarray) -> float:
-        return self.quality(np.arange(len(self.groups)), self.targets[self.nearest(similarities)])
+    def quality_of_nearest(self, at: np.ndarray, rows: np.ndarray) -> float:
+        return self.quality(at, self.targets[self.nearest(rows, at)])
 
 
 @dataclass(frozen=True, eq=False)
