@@ -140,7 +140,7 @@ def _evaluate(subparsers: Any) -> None:
 def _cluster(subparsers: Any) -> None:
     about = "find which series belong together, and how typical each is"
     add = _command(subparsers, commands.cluster, about, "data")
-    words = "default: the number with the best silhouette"
+    words = "default: as many as stand apart"
     add("-k", "--clusters", type=int, metavar="COUNT", help=words)
     add("--save", type=_output(".npz"), metavar="MODEL", help="keep the model too, for gak predict")
     _add_output(add, "the clusters, as .csv; default: print them")

@@ -1,8 +1,7 @@
 """What each view of the automatic learners computes.
 
 X is standardised series of one length, (series, channel, time). The result is
-(series, step, feature). Stored models rely on these values, so a change needs a new name. The
-default numbers of steps are those of models that store none.
+(series, step, feature). Stored models rely on these values, so a change needs a new name.
 """
 
 from functools import lru_cache

@@ -15,14 +15,25 @@ from gak.kernels.base import Batch
 from gak.learn.embedding.standardising import Standardiser, principal_axes
 from gak.learn.embedding.views import VIEWS, FittedView
 
-MAX_FEATURES_IN_STEP = 16
 _EXAMPLES_TO_DRAW_FROM = 200
-_BAND_SHARE = 1 / 8  # of a view's steps
 _WILD = 10  # times as far out as nine series in ten reach
 
 
 class NothingToLearn(ValueError):
     """No view tells any two training series apart."""
+
+
+class Detail(NamedTuple):
+    """How closely the views along time look, which decides what a pair of series costs."""
+
+    features_in_step: int  # at most
+    is_coarse: bool
+    band_share: float | None = None  # of a view's steps
+
+
+FINE = Detail(24, is_coarse=False)
+COARSE = Detail(16, is_coarse=True)  # with labels to learn from, it is as good in half the time
+BANDED = COARSE._replace(band_share=1 / 8)
 
 
 class Sample(Batch):
@@ -118,10 +129,10 @@ def flat_terms(
     standardiser: Standardiser,
     sample: Sample,
     rng: np.random.RandomState,
-    is_banded: bool = False,
+    detail: Detail,
 ) -> list[Term]:
     """A term for each of these views in which the series differ."""
-    terms = [_flat_term(name, standardiser, sample, is_banded, rng) for name in in_turn(names)]
+    terms = [_flat_term(name, standardiser, sample, detail, rng) for name in in_turn(names)]
     if not any(terms):
         raise NothingToLearn(
             "The training series are all the same, so there is nothing to learn from."
@@ -133,42 +144,46 @@ def _flat_term(
     name: str,
     standardiser: Standardiser,
     sample: Sample,
-    is_banded: bool,
+    detail: Detail,
     rng: np.random.RandomState,
 ) -> Term | None:
     examples = rng.permutation(np.flatnonzero(sample.is_ordinary))[:_EXAMPLES_TO_DRAW_FROM]
-    drawn = VIEWS[name].draw(standardiser.of_all(sample)[examples], rng)
-    view = FittedView(name, standardiser, drawn)
+    kind = VIEWS[name]
+    drawn = kind.draw(standardiser.of_all(sample)[examples], rng)
+    steps = (kind.coarse_steps,) if kind.coarse_steps and detail.is_coarse else ()
+    view = FittedView(name, standardiser, (*drawn, *steps))
     with part(0, 0.3):
         raw = view.of_all(sample)
-    view = _measured_against(view, raw[sample.is_ordinary], rng)
+    view = _measured_against(view, raw[sample.is_ordinary], detail, rng)
     seen = view.squashed(raw)
     if np.ptp(seen, axis=0).max() < 1e-3:
         return None
-    term = Term(_flat_kernel(seen, is_banded), view, Batch.of_array(seen))
+    term = Term(_flat_kernel(seen, detail.band_share), view, Batch.of_array(seen))
     # A typical pair gets exp(-1/4). So flat a kernel is nearly linear, and learns from few series.
     with part(0.3, 1):
         return term.at(4 * term.typical_log)
 
 
-def _measured_against(view: FittedView, raw: np.ndarray, rng: np.random.RandomState) -> FittedView:
+def _measured_against(
+    view: FittedView, raw: np.ndarray, detail: Detail, rng: np.random.RandomState
+) -> FittedView:
     median = np.median(raw, axis=(0, 1))
     spread = 2 * np.abs(raw - median).mean(axis=(0, 1)) + 1e-5
     view = replace(view, median=median, spread=spread)
     if raw.shape[1] == 1:
         return view
     points = view.squashed(raw).reshape(-1, raw.shape[-1])
-    return replace(view, axes=principal_axes(points, MAX_FEATURES_IN_STEP, rng))
+    return replace(view, axes=principal_axes(points, detail.features_in_step, rng))
 
 
-def _flat_kernel(seen: np.ndarray, is_banded: bool) -> GA:
+def _flat_kernel(seen: np.ndarray, band_share: float | None) -> GA:
     """GA at the scale of the viewed series (series, step, feature)."""
     distance = np.sqrt(2 * seen.var(axis=(0, 1)).sum())  # between two points, as a root mean square
     steps = seen.shape[1]
     if steps == 1:
         return GA(2 * distance)
     # Laplace's local kernel forgives a few bad steps, and its tempered matrix is nearer to p.d.
-    T = math.ceil(_BAND_SHARE * steps) + 1 if is_banded else None
+    T = math.ceil(band_share * steps) + 1 if band_share else None
     return GA(distance, T=T, local="laplace")
 
 

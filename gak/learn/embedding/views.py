@@ -17,11 +17,8 @@ from gak.learn.embedding.standardising import Standardiser, fingerprint
 _VALUES_IN_TASK = 2**15
 
 
-Draw = Callable[[np.ndarray, np.random.RandomState], tuple[Any, ...]]
-
-
-def _fixed(*arguments: int) -> Draw:
-    return lambda X, rng: arguments
+def _draw_nothing(X: np.ndarray, rng: np.random.RandomState) -> tuple[np.ndarray, ...]:
+    return ()
 
 
 class ViewKind(NamedTuple):
@@ -30,7 +27,8 @@ class ViewKind(NamedTuple):
     sentence: str
     # None stands for the length, which standardised series have lost.
     features: Callable[..., np.ndarray] | None
-    draw: Draw = _fixed()  # the features' further arguments: random ones, or a number of steps
+    draw: Callable[..., tuple[np.ndarray, ...]] = _draw_nothing  # the features' random arguments
+    coarse_steps: int | None = None  # in place of the features' own number
     weight_with_channels: float = 1  # a factor on its weight where the series have several channels
     # Of a sharp view, which sees only near neighbours: σ over the median distance between points.
     sigma: float = 0
@@ -40,19 +38,19 @@ VIEWS = {
     "Values": ViewKind(
         "How high the series is at each moment.",
         features.values,
-        _fixed(32),
+        coarse_steps=32,
         # No other view sees where all channels are at once, such as a sensor's posture.
         weight_with_channels=2,
     ),
     "Shapes": ViewKind(
         "The outline of each quarter-length stretch, whatever its height.",
         features.shapes,
-        _fixed(24),
+        coarse_steps=24,
     ),
     "Texture": ViewKind(
         "How much it rises, falls and bends at each moment, from close up to far away.",
         features.texture,
-        _fixed(24),
+        coarse_steps=24,
     ),
     "Quantiles": ViewKind(
         "Which values, slopes and bends occur in each stretch, in any order.", features.quantiles
@@ -88,7 +86,7 @@ SHARP_VIEWS = [name for name, view in VIEWS.items() if view.sigma]
 class FittedView(BatchView):
     """One of VIEWS, with its features measured against a training set.
 
-    drawn: the further arguments of its features.
+    drawn: the further arguments of its features: random ones, or a number of steps.
     median, spread: of each feature, (feature,). They squash it, so that no outlier dominates.
     axes: (feature, axis), where the features are too many.
     """

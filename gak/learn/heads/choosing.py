@@ -7,7 +7,17 @@ import numpy as np
 
 from gak.context import in_turn, part
 from gak.datasets import Dataset, sample_indices
-from gak.learn.embedding.fitting import Mix, NothingToLearn, Sample, Term, flat_terms, sharp_term
+from gak.learn.embedding.fitting import (
+    BANDED,
+    COARSE,
+    Detail,
+    Mix,
+    NothingToLearn,
+    Sample,
+    Term,
+    flat_terms,
+    sharp_term,
+)
 from gak.learn.embedding.standardising import Standardiser
 from gak.learn.embedding.views import FLAT_VIEWS, SHARP_VIEWS
 from gak.learn.heads.hedging import hedged_mix
@@ -72,8 +82,8 @@ def _judged(
     standardiser: Standardiser, sample: Sample, problem: Problem, may_band: bool, seed: int
 ) -> Choice:
     with part(0, 0.8):
-        bands = [False, True] if may_band else [False]
-        flat = [_weighed(standardiser, sample, problem, each, seed) for each in in_turn(bands)]
+        details = [COARSE, BANDED] if may_band else [COARSE]
+        flat = [_weighed(standardiser, sample, problem, each, seed) for each in in_turn(details)]
     gain = flat[0].fit.loss - flat[-1].fit.loss
     is_band_cheap = gain >= _BAND_MUST_GAIN or problem.quality_of(flat[-1].fit) >= 0.995
     with part(0.8, 1):
@@ -81,11 +91,11 @@ def _judged(
 
 
 def _weighed(
-    standardiser: Standardiser, sample: Sample, problem: Problem, is_banded: bool, seed: int
+    standardiser: Standardiser, sample: Sample, problem: Problem, detail: Detail, seed: int
 ) -> Choice:
     """The flat views, each weighed by how well it does alone."""
     with part(0, 0.8):
-        terms = flat_terms(FLAT_VIEWS, standardiser, sample, np.random.RandomState(seed), is_banded)
+        terms = flat_terms(FLAT_VIEWS, standardiser, sample, np.random.RandomState(seed), detail)
     with part(0.8, 1):
         fits = problem.ridges([term.gram for term in terms])
     weights = [

@@ -9,7 +9,7 @@ from gak.context import part
 from gak.datasets import Dataset
 from gak.engine.tasks import interruptibly
 from gak.learn.embedding.automatic import Landmarks, fit_embedding
-from gak.learn.embedding.fitting import Mix, Sample, flat_terms
+from gak.learn.embedding.fitting import FINE, Mix, Sample, flat_terms
 from gak.learn.embedding.standardising import Standardiser
 from gak.learn.embedding.views import FLAT_VIEWS, VIEWS
 from gak.learn.heads.dividing import Divider, Division
@@ -71,7 +71,7 @@ def fit_clusterer(
     def choose(sample: Sample, positions: np.ndarray, is_large: bool) -> Mix:
         # With no labels to judge by, the length would take over, and a band might blur clusters.
         views = [name for name in FLAT_VIEWS if VIEWS[name].features]
-        terms = flat_terms(views, Standardiser.of(sample.ordinary, rng), sample, rng)
+        terms = flat_terms(views, Standardiser.of(sample.ordinary, rng), sample, rng, FINE)
         return Mix.of(terms, [1.0] * len(terms))
 
     unlabelled = replace(data, labels=None, n_train=None)

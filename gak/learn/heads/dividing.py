@@ -95,13 +95,19 @@ class Divider:
         """Into `count` clusters, the largest first. Fewer, if the places cannot fill them."""
         even = self._by_k_means(count).largest_first(self.places)
         uneven = self._by_linkage(count)
-        if uneven is None:
-            return even
-        labels = uneven.labels(self.scored)
-        lead = 1.1 if _is_lopsided(labels) else 2
-        gap = narrowest_gap(self.scored, labels)
-        is_better = gap > lead * max(0, narrowest_gap(self.scored, even.labels(self.scored)))
-        return uneven.largest_first(self.places) if is_better else even
+        if uneven and self._is_better(uneven.labels(self.scored), even.labels(self.scored)):
+            return uneven.largest_first(self.places)
+        return even
+
+    def _is_better(self, uneven: np.ndarray, even: np.ndarray) -> bool:
+        """Whether linkage's labels beat those of k-means. With even sizes, they must by far."""
+        gap = narrowest_gap(self.scored, uneven)
+        other_gap = max(0, narrowest_gap(self.scored, even))
+        if not _is_lopsided(uneven):
+            return gap > 2 * other_gap
+        if not 0.9 * other_gap < gap <= 1.1 * other_gap:
+            return gap > other_gap
+        return silhouette_score(self.scored, uneven) > 1.3 * silhouette_score(self.scored, even)
 
     def _by_k_means(self, count: int) -> Division:
         sample = self.sample(max(_MAX_FITTED, 10 * count))

@@ -4,7 +4,7 @@ import numpy as np
 
 from gak.context import part
 from gak.kernels import Viewed, log_normalised
-from gak.learn.embedding.fitting import Mix, Sample, Term, flat_terms, sharp_term
+from gak.learn.embedding.fitting import COARSE, Mix, Sample, Term, flat_terms, sharp_term
 from gak.learn.embedding.standardising import Standardiser
 from gak.learn.embedding.views import FLAT_VIEWS
 from gak.learn.heads.problems import Problem
@@ -24,7 +24,7 @@ def hedged_mix(
     those come to each other.
     """
     with part(0, 0.6):
-        terms = flat_terms(FLAT_VIEWS, standardiser, sample, rng)
+        terms = flat_terms(FLAT_VIEWS, standardiser, sample, rng, COARSE)
     outline = sharp_term("Outline", standardiser, sample)
     order = sharp_term("Order", standardiser, sample, _STEPS)
     with part(0.6, 0.9):
