@@ -11,6 +11,8 @@ from sklearn.metrics import adjusted_rand_score, root_mean_squared_error
 from gak.datasets import Dataset, series_names
 from gak.learn.heads.dividing import WEAK_SILHOUETTE
 
+_MOST_NAMED = 8
+
 
 def cluster_table(clusterer: Any, data: Dataset) -> pd.DataFrame:
     """For the set that a clusterer was fitted to."""
@@ -48,6 +50,25 @@ def why_so_many(clusterer: Any) -> str:
     if best < WEAK_SILHOUETTE:
         return f"{reason} That is hardly more than noise gets, so the set may have no clusters."
     return reason
+
+
+def what_views_miss(estimator: Any) -> str:
+    """What held-out series had an automatic model leave out of every series, if anything."""
+    standardiser = estimator.kernel_.kernels[0].view.standardiser
+    sentences = []
+    if standardiser.trend:
+        trend = "straight line" if standardiser.trend == 1 else "slow curve"
+        sentences.append(f"Each series first loses its best {trend}, which hid what matters.")
+    count = len(standardiser.mean)
+    kept = standardiser.channels
+    if len(kept) < np.isfinite(standardiser.deviation).sum():
+        names = estimator.model_.embedding.channel_names or range(1, count + 1)
+        listed = ", ".join(str(names[at]) for at in kept[:_MOST_NAMED])
+        more = f" and {len(kept) - _MOST_NAMED} more" if len(kept) > _MOST_NAMED else ""
+        sentences.append(
+            f"Of {count:,} channels it uses only {listed}{more}: the rest told little."
+        )
+    return " ".join(sentences)
 
 
 def verdict(estimator: Any, new: Dataset, predicted: Any) -> str:

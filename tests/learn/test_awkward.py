@@ -13,7 +13,7 @@ from gak.learn.assessment.baseline import nearest_neighbour
 from gak.learn.embedding import automatic
 from gak.learn.heads.dividing import narrowest_gap
 from gak.learn.inputs import StrayValueWarning
-from gak.learn.remarks import why_so_many
+from gak.learn.remarks import what_views_miss, why_so_many
 
 pytestmark = pytest.mark.filterwarnings("ignore:Series unlike")
 
@@ -53,7 +53,19 @@ def test_strong_warping_is_learnt_as_well_as_by_the_plain_methods(data):
 def test_an_easy_set_gets_no_sharp_view_and_keeps_its_trends():
     model, _ = fitted_and_accuracy(PLAIN)
     assert model.views_["view"].iloc[-1] == "Matches"
-    assert model.kernel_.kernels[0].view.standardiser.trend == 0
+    assert not what_views_miss(model)
+
+
+def test_the_model_says_what_it_leaves_out():
+    model, _ = fitted_and_accuracy(sets.drifting(sets.among_noise(PLAIN, 10)))
+    assert "best straight line" in what_views_miss(model)
+    assert "Of 11 channels it uses only 6:" in what_views_miss(model)
+
+
+def test_a_few_classes_with_two_series_leave_the_views_a_score():
+    data = sets.one_example(30).select(np.arange(32))
+    model = gak.AutoClassifier().fit(data)
+    assert model.views_["accuracy"].between(0, 1).all()
 
 
 @pytest.mark.parametrize(

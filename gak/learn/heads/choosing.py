@@ -51,9 +51,14 @@ def choose_kernel(
         standardiser = _best_in_trial(options, sample, problem, rng)
     with part(share, 1):
         if not problem.can_judge:
-            mix = hedged_mix(standardiser, sample, problem, rng)
-            return Choice(mix, [np.nan] * len(mix.terms), problem.ridge(mix.gram()))
+            return _as_it_is(hedged_mix(standardiser, sample, problem, rng), problem)
         return _judged(standardiser, sample, problem, may_band, rng.randint(2**31))
+
+
+def _as_it_is(mix: Mix, problem: Problem) -> Choice:
+    with part(1, 1):
+        *alone, together = problem.ridges([*(term.gram for term in mix.terms), mix.gram()])
+    return Choice(mix, [problem.quality_of(fit) for fit in alone], together)
 
 
 def _best_in_trial(

@@ -10,6 +10,7 @@ import streamlit as st
 from gak.figures import inspection, sets
 from gak.figures.style import GREY, X_COLOUR, class_words
 from gak.learn.embedding.views import VIEWS
+from gak.learn.remarks import what_views_miss
 from gak.pages.classify.models import automatic, is_numeric, labelled_set
 from gak.ui import controls, show
 from gak.ui.calls import Call, result
@@ -42,8 +43,11 @@ def views(loaded: LoadedSet) -> None:
     with side:
         st.markdown(
             "The model looks at each series in several ways, and **averages their kernels**. "
-            f"A view weighs more if it does better alone. {_verdict(table, together)}"
+            f"{_verdict(table, together)}"
         )
+        missed = what_views_miss(fitted)
+        if missed:
+            st.markdown(show.escape_markdown(missed))
         at = _pick(loaded, numeric)
     if not np.isnan(together):
         with picture:
@@ -110,7 +114,14 @@ def _one_view(row: Any, quality: Quality, seen: np.ndarray, gram: np.ndarray) ->
 
 def _verdict(table: pd.DataFrame, together: float) -> str:
     if np.isnan(together):
-        return "No class has two groups of series, so no accuracy can be measured."
+        return (
+            "No class has two groups of series, so no accuracy can be measured, "
+            "and the weights are a guess."
+        )
+    return f"A view that does better alone tends to weigh more. {_standing(table, together)}"
+
+
+def _standing(table: pd.DataFrame, together: float) -> str:
     best = table.loc[table["score"].idxmax()]
     if together > best["score"]:
         return (
