@@ -64,10 +64,9 @@ def what_views_miss(estimator: Any) -> str:
     if len(kept) < np.isfinite(standardiser.deviation).sum():
         names = estimator.model_.embedding.channel_names or range(1, count + 1)
         listed = ", ".join(str(names[at]) for at in kept[:_MOST_NAMED])
+        plural = "s" if len(kept) > 1 else ""
         more = f" and {len(kept) - _MOST_NAMED} more" if len(kept) > _MOST_NAMED else ""
-        sentences.append(
-            f"Of {count:,} channels it uses only {listed}{more}: the rest told little."
-        )
+        sentences.append(f"It uses only the channel{plural} {listed}{more}: the rest told little.")
     return " ".join(sentences)
 
 

@@ -59,7 +59,7 @@ def test_an_easy_set_gets_no_sharp_view_and_keeps_its_trends():
 def test_the_model_says_what_it_leaves_out():
     model, _ = fitted_and_accuracy(sets.drifting(sets.among_noise(PLAIN, 10)))
     assert "best straight line" in what_views_miss(model)
-    assert "Of 11 channels it uses only 6:" in what_views_miss(model)
+    assert "only the channel 6:" in what_views_miss(model)
 
 
 def test_a_few_classes_with_two_series_leave_the_views_a_score():
