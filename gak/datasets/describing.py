@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gak.channels import Names
 from gak.datasets.errors import quote
 from gak.datasets.timing.grid import Grid
 from gak.datasets.timing.units import rate_in_words
@@ -56,6 +57,10 @@ def series_names(data: "Dataset") -> np.ndarray:
 
 def series_in_words(data: "Dataset", position: int) -> str:
     return f"Series {position if data.ids is None else quote(str(data.ids[position]))}"
+
+
+def channel_in_words(names: Names | None, position: int) -> str:
+    return f"channel {quote(names[position]) if names else position + 1}"
 
 
 def originals(series: list[np.ndarray]) -> np.ndarray:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gak.datasets.dataset import Dataset
-from gak.datasets.errors import DataError, quote
+from gak.datasets.describing import channel_in_words
+from gak.datasets.errors import DataError
 from gak.datasets.fill_values import FillValues
 
 _SAMPLED_VALUES = 10**6
@@ -24,12 +25,10 @@ def find_doubts(data: Dataset) -> Iterator[DataError]:
     varying = sorted(np.flatnonzero(spreads > 0).tolist(), key=spreads.__getitem__)
     if varying and spreads[varying[-1]] / _FAR > spreads[varying[0]]:
         least, most = varying[0], varying[-1]
+        smallest = channel_in_words(data.channel_names, least)
+        largest = channel_in_words(data.channel_names, most)
         yield DataError(
-            f"The channels' scales differ: {_title(data, most)} varies by {spreads[most]:.3g}, "
-            f"and {_title(data, least)} by {spreads[least]:.3g}. The automatic models do not mind, "
+            f"The channels' scales differ: {largest} varies by {spreads[most]:.3g}, "
+            f"and {smallest} by {spreads[least]:.3g}. The automatic models do not mind, "
             "but a plain kernel hardly sees the smaller. Check the units, or z-normalise."
         )
-
-
-def _title(data: Dataset, channel: int) -> str:
-    return f"channel {quote(data.channel_names[channel]) if data.channel_names else channel + 1}"

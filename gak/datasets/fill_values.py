@@ -12,8 +12,7 @@ import numpy as np
 
 from gak.channels import Names
 from gak.datasets.dataset import Dataset
-from gak.datasets.describing import series_in_words
-from gak.datasets.errors import quote
+from gak.datasets.describing import channel_in_words, series_in_words
 
 _MOST_CODES = 3  # in one channel. More different values are measurements.
 _LIMITS_OF_INTEGERS = {2**bits - less for bits in (15, 16, 31, 32) for less in (0, 1)}
@@ -30,8 +29,7 @@ class Cell(NamedTuple):
     value: float
 
     def in_words(self, names: Names | None) -> str:
-        channel = quote(names[self.channel]) if names else self.channel + 1
-        return f"{self.value:g} at point {self.point:,} of channel {channel}"
+        return f"{self.value:g} at point {self.point:,} of {channel_in_words(names, self.channel)}"
 
 
 @dataclass(frozen=True)
@@ -44,12 +42,18 @@ class FillValues:
 
     @classmethod
     def of_set(cls, series: list[np.ndarray]) -> "FillValues":
-        return cls.beyond(_measured_span(series), series)
+        low, high = extremes(series)
+        return cls._found(_measured_span(series, low, high), series, low, high)
 
     @classmethod
     def beyond(cls, span: np.ndarray, series: list[np.ndarray]) -> "FillValues":
         """Those of any series, judged by a training set's span."""
-        low, high = extremes(series)
+        return cls._found(span, series, *extremes(series))
+
+    @classmethod
+    def _found(
+        cls, span: np.ndarray, series: list[np.ndarray], low: np.ndarray, high: np.ndarray
+    ) -> "FillValues":
         is_far = _is_beyond(low, span, _FAR) | _is_beyond(high, span, _FAR)
         masks: dict[int, np.ndarray] = {}
         for at, channel in np.argwhere(is_far).tolist():
@@ -64,9 +68,7 @@ class FillValues:
         return Cell(at, point, channel, float(self.series[at][point, channel]))
 
     def sentence(self, data: Dataset) -> str:
-        """It names the first cell, or is empty."""
-        if not self.masks:
-            return ""
+        """It names the first cell, so there must be one."""
         cell = self.first_in(min(self.masks))
         others = sum(int(mask.sum()) for mask in self.masks.values()) - 1
         more = f" The set has {others:,} more." if others else ""
@@ -120,8 +122,7 @@ def _are_fills(values: np.ndarray, span: np.ndarray) -> bool:
     return bool((is_usual & _is_beyond(values, span, _FAR) | is_huge).all())
 
 
-def _measured_span(series: list[np.ndarray]) -> np.ndarray:
-    low, high = extremes(series)
+def _measured_span(series: list[np.ndarray], low: np.ndarray, high: np.ndarray) -> np.ndarray:
     span = np.array([low.min(axis=0), high.max(axis=0)])
     for channel, ends in enumerate(span.T.tolist()):
         if any(map(_may_be_code, ends)):

@@ -24,8 +24,7 @@ class Stack:
 
     @cached_property
     def scaled(self) -> np.ndarray:
-        points = self.series.reshape(1, -1, self.series.shape[-1])
-        return self.spec.scaled(list(points)).reshape(self.series.shape)
+        return self.spec.scaled(list(self.series)).reshape(self.series.shape)
 
     @cached_property
     def lanes(self) -> np.ndarray:

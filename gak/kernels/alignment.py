@@ -101,9 +101,7 @@ class AlignmentKernel(Kernel):
         if X.stacked is not None and (Y is None or Y.stacked is not None):
             return _of_stacks(_stack(spec, X), _stack(spec, Y) if Y else None)
         if Y is None:
-            logs = log_gram(spec, X.series, None)
-            log_norms = logs.diagonal() / 2
-            return _normalised(logs, log_norms, log_norms)
+            return _normalised_by_diagonal(log_gram(spec, X.series, None))
 
         unmeasured = [batch for batch in (X, Y) if spec not in batch.memo]
         pairs = len(X.series) * len(Y.series)
@@ -123,8 +121,7 @@ def _stack(spec: Spec, batch: Batch) -> Stack:
 def _of_stacks(X: Stack, Y: Stack | None) -> np.ndarray:
     logs = log_gram_of_stacks(X, Y)
     if Y is None:
-        log_norms = logs.diagonal() / 2
-        return _normalised(logs, log_norms, log_norms)
+        return _normalised_by_diagonal(logs)
     with part(1, 1):
         return _normalised(logs, X.log_norms, Y.log_norms)
 
@@ -136,6 +133,11 @@ def _memorise_log_norms(spec: Spec, batches: list[Batch]) -> None:
     for batch in batches:
         batch.memo[spec] = log_norms[start : start + len(batch.series)]
         start += len(batch.series)
+
+
+def _normalised_by_diagonal(logs: np.ndarray) -> np.ndarray:
+    log_norms = logs.diagonal() / 2
+    return _normalised(logs, log_norms, log_norms)
 
 
 def _normalised(logs: np.ndarray, of_rows: np.ndarray, of_columns: np.ndarray) -> np.ndarray:
