@@ -2,29 +2,24 @@
 
 import sys
 import warnings
-from io import TextIOWrapper
 
-from gak.cli.arguments import make_parser, refuse_to_overwrite
-
-
-def _say(message: object) -> None:
-    print("gak:", *str(message).splitlines(), file=sys.stderr)
+from gak.cli.arguments import check_outputs, make_parser
+from gak.cli.terminal import complain, use_utf_8
 
 
 def main(argv: list[str] | None = None) -> int:
-    if isinstance(sys.stdout, TextIOWrapper):  # a label may lie outside the console's code page
-        sys.stdout.reconfigure(errors="backslashreplace")
+    use_utf_8()
     arguments = make_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *where, **more: _say(message)
-            refuse_to_overwrite(arguments)
+            warnings.showwarning = lambda message, *where, **more: complain(message)
+            check_outputs(arguments)
             arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as head, has had enough
         return 141
     except (ValueError, OSError, MemoryError) as error:
-        _say(error)
+        complain(error)
         return 1
     except KeyboardInterrupt:
         return 130

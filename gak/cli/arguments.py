@@ -9,7 +9,9 @@ from typing import Any
 from gak.cli import commands, serving
 from gak.datasets.readers.date_order import DATE_ORDERS
 from gak.datasets.readers.options import LAYOUTS, NAMED_ROLES
+from gak.datasets.writing import check_writable
 from gak.families import PAPER_FAMILIES
+from gak.text import printable
 
 AddArgument = Callable[..., Any]
 
@@ -19,7 +21,7 @@ _MODEL_HELP = "a file that gak fit, gak cluster or a model's save wrote"
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> Any:
-        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+        self.exit(2, f"{self.prog}: {printable(message)}. See {self.prog} --help.\n")
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -41,10 +43,12 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def refuse_to_overwrite(arguments: argparse.Namespace) -> None:
-    """No output may take the place of an input, or of a file in an input folder."""
-    named = [getattr(arguments, name, None) for name in ("output", "save")]
-    outputs = [path.resolve() for path in named if path and path.exists()]
+def check_outputs(arguments: argparse.Namespace) -> None:
+    """Each can be written, and takes the place of no input, nor of a file in an input folder."""
+    named = list(filter(None, (getattr(arguments, name, None) for name in ("output", "save"))))
+    for path in named:
+        check_writable(path)
+    outputs = [path.resolve() for path in named if path.exists()]
     sources = [Path(getattr(arguments, name)).expanduser() for name in arguments.sources]
     for output, source in product(outputs, filter(Path.exists, sources)):
         if any(map(source.samefile, (output, *output.parents))):

@@ -6,7 +6,6 @@ gak.learn is imported where it is needed, as scikit-learn takes longer to import
 import argparse
 import io
 import pkgutil
-import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +18,7 @@ import gak
 from gak.channels import numbered_channels
 from gak.cli.inputs import given, load_data, load_new, load_train_and_new, read_data
 from gak.cli.running import running
+from gak.cli.terminal import remark, say
 from gak.datasets import DataError, Dataset, Plan, csv_bytes, describe, write_whole
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import Scales, median_log
@@ -34,29 +34,29 @@ def info(arguments: argparse.Namespace) -> None:
     _print_facts(data)
     _print_plan(plan)
     if data.notes:
-        print("notes:", *data.notes, sep="\n  ")
+        say("\n  ".join(["notes:", *data.notes]))
 
 
 def _print_plan(plan: Plan | None) -> None:
     if plan:
-        print("plan:")
+        say("plan:")
         for name, value in plan.describe().items():
-            print(f"  {name}: {value}")
+            say(f"  {name}: {value}")
 
 
 def _print_facts(data: Dataset) -> None:
     for name, value in describe(data).items():
-        print(f"{name}: {value}")
+        say(f"{name}: {value}")
     counts = Counter([] if data.labels is None else data.labels.tolist())
     for name in sorted(counts):
-        print(f"  {name!r}: {counts[name]}")
+        say(f"  {name!r}: {counts[name]}")
 
     lows = np.min([x.min(axis=0) for x in data.series], axis=0)
     highs = np.max([x.max(axis=0) for x in data.series], axis=0)
     names = data.channel_names or numbered_channels(len(lows))
-    print("ranges:")
+    say("ranges:")
     for name, low, high in zip(names, lows, highs, strict=True):
-        print(f"  {name!r}: {low:.6g} to {high:.6g}")
+        say(f"  {name!r}: {low:.6g} to {high:.6g}")
 
 
 def gram(arguments: argparse.Namespace) -> None:
@@ -76,7 +76,7 @@ def gram(arguments: argparse.Namespace) -> None:
     if family.temperatures and "temperature" not in parameters:
         kernel = replace(kernel, temperature=median_log(kernel, logs))
     _write_matrix(temper(logs, kernel.temperature), arguments.output)
-    print(f"Wrote the {len(logs)} x {len(logs)} Gram matrix of {kernel} to {arguments.output}")
+    say(f"Wrote the {len(logs)} x {len(logs)} Gram matrix of {kernel} to {arguments.output}")
 
 
 def _write_matrix(matrix: np.ndarray, path: Path) -> None:
@@ -99,8 +99,8 @@ def fit(arguments: argparse.Namespace) -> None:
     model.save(arguments.output)
     is_classifier = hasattr(model, "classes_")
     kind = f"classifier of {len(model.classes_)} classes" if is_classifier else "regressor"
-    print(f"Wrote a {kind}, from {len(data.series):,} series, to {arguments.output}")
-    print(model.views_.to_string(index=False, na_rep="", float_format="{:.1%}".format))
+    say(f"Wrote a {kind}, from {len(data.series):,} series, to {arguments.output}")
+    say(model.views_.to_string(index=False, na_rep="", float_format="{:.1%}".format))
 
 
 def predict(arguments: argparse.Namespace) -> None:
@@ -120,7 +120,7 @@ def evaluate(arguments: argparse.Namespace) -> None:
         evaluation = gak.evaluate(model, data, folds=arguments.folds)
     if arguments.output:
         write_whole(arguments.output, csv_bytes(evaluation.predictions))
-    print(evaluation)
+    say(evaluation)
 
 
 def cluster(arguments: argparse.Namespace) -> None:
@@ -148,7 +148,7 @@ def compare(arguments: argparse.Namespace) -> None:
         rows = gak.compare(data, kernels=kernels, repeats=arguments.repeats)
     if arguments.output:
         write_whole(arguments.output, csv_bytes(rows))
-    print(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))
+    say(summarise(rows).to_string(index=False, na_rep="", float_format="{:.5g}".format))
 
 
 def _named_model(name: str) -> Any:
@@ -197,6 +197,7 @@ def _write_table(table: pd.DataFrame, output: Path | None, remarks: list[str]) -
     if output:
         write_whole(output, csv_bytes(table))
     else:
-        print(csv_bytes(table).decode("utf-8-sig").replace("\r\n", "\n"), end="")
-    for remark in filter(None, remarks):
-        print(remark, file=sys.stdout if output else sys.stderr)
+        say(csv_bytes(table).decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n"))
+    tell = say if output else remark
+    for words in filter(None, remarks):
+        tell(words)

@@ -1,12 +1,12 @@
 """From a command's arguments to its sets."""
 
 import argparse
-import sys
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
 from gak.cli.running import running
+from gak.cli.terminal import complain
 from gak.datasets import (
     BUNDLED,
     DOWNLOADABLE,
@@ -94,5 +94,5 @@ def _read(source: str, options: dict[str, Any]) -> Loaded:
 def _noted(source: str, data: Dataset) -> Dataset:
     """Say what was left out, beside the command's output."""
     for note in data.notes:
-        print(f"gak: {source}: {note}", file=sys.stderr)
+        complain(f"{source}: {note}")
     return data

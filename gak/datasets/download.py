@@ -6,6 +6,7 @@ import tempfile
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_dir
@@ -23,10 +24,13 @@ from gak.datasets.readers.ts import read_ts
 
 ZENODO_URL = "https://zenodo.org/records"
 AUSLAN_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/auslan2-mld/tctodd.tar.gz"
-_AGENT = "gak-lab"  # Zenodo refuses requests' own
+_AGENT = "gak-lab (global alignment kernels)"  # Zenodo refuses requests' own
 _START_OF_DATA = re.compile(rb"[-@#%?\d\x1f]")  # of a .ts file, or of gzip
 _CHUNK_BYTES = 2**18
-_TIMEOUT_SECONDS = 30
+_TIMEOUT_SECONDS = (15, 120)  # to connect, and between bytes: Zenodo can be slow to begin
+_RETRIES = 4
+_BACKOFF_SECONDS = 1.0  # which doubles with each retry
+_BUSY = (429, 500, 502, 503, 504)
 
 
 def cache_path(name: str) -> Path:
@@ -86,14 +90,37 @@ def _store(raw: RawSet, path: Path) -> None:
         ) from error
 
 
+def _session() -> Any:
+    """One that asks a busy or silent server again."""
+    import requests
+    from urllib3 import Retry
+
+    retry = Retry(
+        _RETRIES,
+        connect=1,  # without a network, say so soon
+        other=0,
+        status_forcelist=_BUSY,
+        backoff_factor=_BACKOFF_SECONDS,
+        raise_on_status=False,
+        retry_after_max=60,
+    )
+    session = requests.Session()
+    session.headers["User-Agent"] = _AGENT
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+    return session
+
+
 def _fetch(url: str, folder: Path) -> Path:
     """Download a file into the folder, and check that it starts as data does."""
     import requests
 
     path = folder / url.rpartition("/")[2]
-    headers = {"User-Agent": _AGENT}
     try:
-        with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+        with (
+            _session() as session,
+            session.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response,
+        ):
             response.raise_for_status()
             length = response.headers.get("Content-Length", "")
             size = int(length) if length.isdecimal() else 0

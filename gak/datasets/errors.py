@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gak.text import printable
+
 if TYPE_CHECKING:
     from gak.datasets.readers.tables.plan import Plan
 
@@ -25,14 +27,16 @@ class DataError(ValueError):
 
     answers: each would settle it, and the likeliest is first. `ask` ends the message with them.
     plan: how the table was read, or as much of that as was known.
+    place: what the message begins with, such as a file's name.
     """
 
     def __init__(
         self, message: str, answers: Iterable[Answer] = (), plan: "Plan | None" = None
     ) -> None:
-        super().__init__(message)
+        super().__init__(printable(message))
         self.answers = list(answers)
         self.plan = plan
+        self.place: str | None = None
 
     @property
     def option(self) -> str | None:
@@ -51,7 +55,8 @@ class DataError(ValueError):
 
     def locate(self, place: str) -> None:
         """Put a file's name or a line's number before the message."""
-        self.args = (f"{place}: {self}",)
+        self.place = place
+        self.args = (f"{printable(place)}: {self}",)
 
 
 def ask(

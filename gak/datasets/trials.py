@@ -25,7 +25,9 @@ def asking_well(read: Read, options: Options) -> Loaded:
     except DataError as error:
         if not error.answers:
             raise
-        raise _with_working_answers(error, read, options) from None
+        tried = _with_working_answers(error, read, options)
+        tried.place = error.place
+        raise tried from None
 
 
 def _with_working_answers(error: DataError, read: Read, options: Options) -> DataError:

@@ -4,6 +4,8 @@ import io
 import re
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -11,17 +13,28 @@ import pandas as pd
 # Leading apostrophes count too, so that a label such as '=a survives `unguard`.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+# A spreadsheet that expects another separator begins a cell after any of these, quoted or not.
+_AFTER_BREAK = r"(?<=[;\t\r\n])"
+_BEFORE_FORMULA = r"""(?=[ "']*[=+\-@])"""
+_INNER_FORMULA = re.compile(_AFTER_BREAK + _BEFORE_FORMULA)
+_INNER_GUARD = re.compile(_AFTER_BREAK + "'" + _BEFORE_FORMULA)
+
+
+def _is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
 
 
 def guard(cell: object) -> object:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+    """Put an apostrophe before any text that a spreadsheet could run as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = _INNER_FORMULA.sub("'", cell)
+    return "'" + text if _is_formula(text) else text
 
 
 def unguard(cell: str) -> str:
-    return cell[1:] if guard(cell[1:]) == cell else cell
+    is_guarded = cell.startswith("'") and _is_formula(cell[1:])
+    return _INNER_GUARD.sub("", cell[1:] if is_guarded else cell)
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -39,17 +52,32 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 def write_whole(path: str | Path, content: bytes) -> None:
     """Write the file completely, or leave what was there."""
+    with _beside(path) as (target, partial):
+        partial.write_bytes(content)
+        partial.replace(target)
+
+
+def check_writable(path: str | Path) -> None:
+    """Raise now what `write_whole` would raise after the work, unless the disk fills meanwhile."""
+    with _beside(path) as (_, partial):
+        partial.write_bytes(b"\n")
+
+
+@contextmanager
+def _beside(path: str | Path) -> Iterator[tuple[Path, Path]]:
+    """The real file, and an empty one beside it that is gone afterwards."""
     target = Path(path).expanduser().resolve()
     partial = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         partial.touch()
         if target.exists():
+            target.open("ab").close()  # a folder, a protected file, or one that Excel has open
             shutil.copymode(target, partial)  # before the content, which may be private
-        partial.write_bytes(content)
-        partial.replace(target)
+        yield target, partial
     except OSError as error:
         raise OSError(
             error.errno, error.strerror, str(path)
         ) from error  # name the file, not the partial
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

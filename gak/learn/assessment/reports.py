@@ -17,6 +17,7 @@ from gak.learn.assessment.baseline import MAX_POINTS
 from gak.learn.folds import Folds, copies_of, with_groups
 from gak.learn.heads.numbers import far_targets_in_words
 from gak.learn.heads.targets import far_out
+from gak.text import printable
 
 # Each of two series helps to predict the other, so that their errors come together. That can double
 # the variance of a cross-validated accuracy (Bengio and Grandvalet, 2004).
@@ -58,7 +59,7 @@ class Evaluation:
             lines.append(f"1-NN DTW's accuracy: {self.dtw_accuracy:.1%}")
         lines.append("Recall:")
         lines += [f"  {label!r}: {recall:.1%}" for label, recall in self.recall.items()]
-        return "\n".join(lines + self.notes)
+        return printable("\n".join(lines + self.notes))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +84,7 @@ class NumberEvaluation:
         ]
         if self.dtw_rmse is not None:
             lines.append(f"1-NN DTW's RMSE: {self.dtw_rmse:.4g}")
-        return "\n".join(lines + self.notes)
+        return printable("\n".join(lines + self.notes))
 
 
 def report_on_classes(

@@ -159,4 +159,5 @@ def _without_zero_fraction(label: str) -> str:
 def _channel_names(plan: Plan) -> tuple[str, ...]:
     if not plan.header:
         return ()
-    return tuple(SAVED_CHANNEL.sub(r"\2", plan.header[at]) for at in plan.having("channel"))
+    titles = [plan.header[at] for at in plan.having("channel")]
+    return tuple(SAVED_CHANNEL.sub(r"\2", unguard(title)) for title in titles)

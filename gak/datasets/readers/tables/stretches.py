@@ -17,6 +17,7 @@ from gak.datasets.readers.tables.body import ENTRY_ROLES
 from gak.datasets.readers.tables.clashes import first_clash, restarts, wraps_around
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.recipe import Recipe
+from gak.datasets.writing import unguard
 
 
 class Recordings(NamedTuple):
@@ -130,7 +131,7 @@ def _saved_history(rows: pd.DataFrame) -> dict[str, Any]:
     if not texts:
         return {}
     with damaged("recipe"):
-        return Recipe.from_json(texts[0]).as_fields()
+        return Recipe.from_json(unguard(texts[0])).as_fields()
 
 
 def _on_every_row(
