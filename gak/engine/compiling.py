@@ -1,4 +1,7 @@
-"""How the engine's entry points are compiled and cached."""
+"""How the engine's entry points are compiled and cached.
+
+This is the one file that uses private parts of numba. tests/engine/test_cache.py tests each.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -36,9 +39,8 @@ def compiled(function: Any, *variant: str) -> Callable[..., None]:
     # Threads come from a pool and not from parallel=True, whose fallback layer aborts on concurrent
     # calls.
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    options["_nrt"] = (
-        False  # nothing here allocates, and counting references costs more than a short row
-    )
+    # Nothing here allocates, and counting references costs more than a short row.
+    options["_nrt"] = False
     dispatcher = numba.njit(**options)(function)
     with suppress(RuntimeError):  # no writable folder anywhere: compile in each process
         dispatcher._cache = _ForgivingCache(function)

@@ -7,10 +7,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.registry import cpu_target
+from llvmlite import binding, ir
+from numba import config, types
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -20,12 +18,21 @@ from numba.extending import (
     type_callable,
 )
 
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[
-    2
-]  # what numba compiles for, and keys its cache by
+
+def _has_avx_512() -> bool:
+    """Whether numba compiles for it. Its cache is keyed by the same."""
+    settings: Any = config  # numba fills this module from the environment
+    if settings.CPU_FEATURES is not None:
+        return "+avx512f" in settings.CPU_FEATURES
+    try:
+        return bool(settings.ENABLE_AVX and binding.get_host_cpu_features().get("avx512f"))
+    except RuntimeError:  # LLVM does not know this processor
+        return False
+
+
 # The distances keep four vectors of sums, which must leave half the registers free. AVX2 and NEON
 # hold 64 doubles.
-LANES = 16 if "+avx512f" in _FEATURES else 8
+LANES = 16 if _has_avx_512() else 8
 
 Vector = Any  # exists only inside compiled code
 _intrinsic: Any = intrinsic  # its stub does not know that the first argument is left out of calls
@@ -85,7 +92,7 @@ def _lanewise(emit: Callable[..., Any], function: Any = None) -> Any:
 
 def _llvm(builder: Any, name: str, a: Any) -> Any:
     signature = ir.FunctionType(_DOUBLES, [_DOUBLES])
-    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f64")
+    function = builder.module.declare_intrinsic(f"llvm.{name}.v{LANES}f64", fnty=signature)
     return builder.call(function, [a])
 
 
