@@ -11,7 +11,7 @@ from gak import formulas
 from gak.formulas import tex_of_log
 from gak.pages.alignment import pairs
 from gak.theory.weights import log_weight
-from gak.ui import shell, show
+from gak.ui import navigation, shell, show
 from gak.ui.browser import live_sliders
 from gak.ui.calls import result
 from gak.ui.loaded import LoadedSet
@@ -22,12 +22,12 @@ def ways_in() -> None:
     """The banner, with a link for those who come to learn and two for those who bring data."""
     understand, use = st.columns(2, border=True)
     with understand, st.container(gap=None):
-        shell.link("Alignment", "**Understand the kernel**")
+        navigation.link("Alignment", "**Understand the kernel**")
         st.caption("Drag σ below, then follow the paper through four more pages.")
     with use, st.container(gap=None):
         with st.container(horizontal=True, gap="xsmall"):
-            shell.link("Data", "**Try it on your own data**", view="upload")
-            shell.link("Draw", "**or draw some**")
+            navigation.link("Data", "**Try it on your own data**", view="upload")
+            navigation.link("Draw", "**or draw some**")
         st.caption("Get a classifier or clusters that you can look into.")
 
 
@@ -40,7 +40,6 @@ page = shell.Page(
         "A soft bundle of paths": {"sigma": 0.02},
         "A band too narrow for these lengths": {"set": "JapaneseVowels", "sigma": 0.1, "T": 4},
     },
-    sidebar="live",
     banner=ways_in,
 )
 

@@ -19,11 +19,13 @@ from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
 MAX_LISTED = 6  # the most points of a series whose paths are listed
+LEAST_LOG = -700  # of a number that a double holds
+VISIBLE_GAP = 0.02  # between two curves on a scale from 0 to 1
 MATRIX_NAMES = {"local": "Local κ", "cumulative": "Sums M", "weights": "Weights P"}
 MATRIX_TEXTS = {
     "local": "κ scores each pair of points alone: {kappa}",
     "cumulative": "M adds up the paths from the first corner to each cell, so k is its last cell. "
-    "Its colour scale follows its range.",
+    "The colours are of its natural logarithm, and follow its range.",
     "weights": "P is the share of k that comes from the paths through a cell.",
 }
 
@@ -42,7 +44,6 @@ page = shell.Page(
         },
         "Warping forgives a shift": {"set": "shifted", "noise": 0.0, "sigma": 0.2, "view": "shift"},
     },
-    sidebar="live",
 )
 
 
@@ -140,9 +141,9 @@ def matches(loaded: LoadedSet) -> None:
 
 
 @page.tab("Every path of a tiny pair", sidebar="none")
-def paths(loaded: LoadedSet) -> None:
+def paths() -> None:
     with st.sidebar:
-        controls.kernel_controls(loaded, any_kernel=False, sliders=False)
+        controls.kernel_controls(any_kernel=False)
     pair = pairs.typed()
     n, m = pair.lengths
     is_too_long = max(n, m) > MAX_LISTED
@@ -165,7 +166,17 @@ def paths(loaded: LoadedSet) -> None:
         with side:
             path_table(pair, result(listing), alignment.log_cumulative[-1, -1])
     show.numbers("paths", listing, title="Numbers and code: the paths")
-    pairs.offer_matrix(pair, "cumulative", title="Numbers and code: the table M")
+    offer_table(pair, alignment.log_cumulative)
+
+
+def offer_table(pair: pairs.Pair, log_M: np.ndarray) -> None:
+    """The numbers in the picture, or their logarithms if a spreadsheet would make them 0."""
+    logs = pair.alignment().log_cumulative
+    if (log_M[np.isfinite(log_M)] > LEAST_LOG).all():
+        pairs.offer_cells(pair, "M", Call(np.exp, logs), title="Numbers and code: the table M")
+    else:
+        title = "Numbers and code: the natural logarithms of M, which is too small for a file"
+        pairs.offer_cells(pair, "log_M", logs, title=title)
 
 
 def recurrence_step(pair: pairs.Pair, alignment: Alignment) -> None:
@@ -228,25 +239,39 @@ def shift(loaded: LoadedSet) -> None:
     x, _ = pair.series
     sweep = Call(theory.shift_sweep, kernel, pair.calls[0])
     sweep = sweep.cached("Shifting", 200 * kernel.cost(x, x))
-    if kernel.T == 1:
-        lesson = "At T = 1 nothing can warp, so GA forgives no more than that."
-    else:
-        lesson = (
-            "The smaller σ, the sooner a shift ruins the match without warping. "
-            "See how much GA still forgives."
-        )
     picture, side = show.columns()
     with live_sliders(side, *pair.slider_scales):
         with side:
             st.markdown(
                 ":blue[**x**] slides past a copy of itself. DTW needs only one path that fits. "
-                f"GA counts such paths, and a larger shift leaves fewer. {lesson}"
+                "GA adds up all paths, the poor ones too."
             )
+            finding = st.empty()
             pair_controls(loaded, "x")
         with picture:
-            figure = figures.shift_curves(result(sweep))
-            show.picture(figure, "shift", "Three kernels against the shift")
+            curves = result(sweep)
+            show.picture(figures.shift_curves(curves), "shift", "Three kernels against the shift")
+        finding.markdown(what_warping_gains(curves, kernel.T))
     show.numbers("shift", sweep)
+
+
+def what_warping_gains(curves: pd.DataFrame, T: int | None) -> str:
+    if T == 1:
+        return "At T = 1 nothing can warp, so GA is the same as “no warping”."
+    gains = curves["ga"] - curves["no_warping"]
+    lies_above = gains.max() > VISIBLE_GAP
+    lies_below = gains.min() < -VISIBLE_GAP
+    if lies_above and not lies_below:
+        return "Here GA lies **above** “no warping”: it forgives a part of the shift."
+    if lies_above:
+        finding = "Here GA lies above “no warping” for some shifts, and below it for others."
+    elif lies_below:
+        finding = "Here GA lies **below** “no warping”, so warping gains it nothing."
+    else:
+        finding = "Here GA and “no warping” are nearly the same."
+    return (
+        f"{finding} Warping gains most where σ is small enough for a mismatch to hurt: **drag σ**."
+    )
 
 
 @page.question(

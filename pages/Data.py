@@ -1,9 +1,5 @@
 """Pick, upload, generate or download a set, and look at it."""
 
-from copy import copy
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -12,25 +8,20 @@ import gak
 from gak.datasets import (
     BUNDLED,
     DOWNLOADABLE,
-    EXAMPLES,
     SHAPES,
-    SUFFIXES,
-    Dataset,
-    describe,
     is_downloaded,
     to_bytes,
 )
-from gak.datasets.saving import INDEX_COLUMN, long_frame
-from gak.datasets.windows import Extent, Windows, has_seconds
+from gak.datasets.windows import has_seconds
 from gak.figures import sets as figures
 from gak.formulas import tex
-from gak.ui import controls, session, shell, show, state, tables
+from gak.pages.data import uploading
+from gak.pages.data.overview import draw, facts, ways_on
+from gak.ui import controls, preparation, shell, show, state
 from gak.ui.calls import Call, progress_in, result
-from gak.ui.faults import warn_of_faults
-from gak.ui.loaded import LoadedSet, source
-from gak.ui.upload import uploader
+from gak.ui.faults import warn_of_set
+from gak.ui.loaded import LoadedSet
 
-MAX_DRAWN = 80
 TRUTHS = {
     "shifted": (
         "One peak or two, anywhere in the series. A kernel that forgives shifts tells them apart "
@@ -41,48 +32,19 @@ TRUTHS = {
     "cbf": "Saito's cylinder, bell and funnel, each with a random start and length.",
 }
 PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PEMS-SF")
-UPLOADER = "file"
 
 page = shell.Page(
     "Data",
-    "A set is a list of series, usually with a class for each. Pick one in the sidebar, or bring "
-    "your own.",
+    "A set is a list of series, usually with a class for each. Bring your own, or pick one "
+    "in the sidebar.",
     presets={
         "Hand signs in the plane": {"set": "Libras", "view": "plane"},
         "Very unequal lengths": {"set": "PickupGestureWiimoteZ", "view": "lengths"},
         "Cylinder, bell and funnel": {"set": "cbf", "view": "generate"},
     },
     sidebar="set",
+    lead=uploading.place_to_drop,
 )
-
-
-def facts(loaded: LoadedSet) -> None:
-    lines = [
-        f":gray[{fact.capitalize()}] **{show.escape_markdown(value)}**"
-        for fact, value in describe(loaded.data).items()
-    ]
-    st.markdown("  \n".join(lines))
-
-
-def end_to_end(data: gak.Dataset, channels: list[int]) -> np.ndarray:
-    return np.concatenate([x[:, channels] for x in data.series])
-
-
-def draw(loaded: LoadedSet, channel: int | None) -> None:
-    """Draw a channel of some of the series or, with None, the first two against each other."""
-    sample = loaded.sample(MAX_DRAWN)
-    labels = sample.data.labels
-    if sample.data.point_labels is not None:
-        labels = np.full(sample.count, "all classes, uncut")
-    curves = sample.curves(range(sample.count))
-    figure = figures.series_by_class(curves, labels, channel, loaded.channel_names)
-    show.picture(figure, "series", "The series, with a panel for each class")
-    show.sample_label(sample, loaded)
-    if labels is not None and len(set(labels)) > figures.MAX_PANELS:
-        st.caption(f"Only the first {figures.MAX_PANELS} classes are drawn.")
-    channels = [0, 1] if channel is None else [channel]
-    values = Call(end_to_end, sample.call, channels)
-    show.numbers("series", values, partial(tables.points, sample, channels))
 
 
 def about(loaded: LoadedSet) -> None:
@@ -101,63 +63,31 @@ def about(loaded: LoadedSet) -> None:
 
 def prepare(loaded: LoadedSet) -> None:
     """The controls that prepare the set, its downloads, and its faults."""
-    explained = "Gives each channel of each series mean 0 and variance 1."
-    controls.bound(st.toggle, "znorm", "z-normalise", help=explained)
-    controls.bound(st.toggle, "distinct", "Drop exact copies")
-    left, right = st.columns(2, wrap=False)
-    with left:
-        controls.number("resample", "Resample to", value=None, placeholder="points")
-    with right:
-        controls.number("keep", "Subsample to", value=None, placeholder="series")
-    window_controls(loaded)
-
+    preparation.fields("points, or 2s" if has_seconds(loaded.data) else "points")
+    preparation.say_what_cutting_loses()
     with st.container(horizontal=True, gap="xsmall"):
         show.download("Save as NPZ", "set.npz", lambda: to_bytes(loaded.data, ".npz"))
         show.download("Save as CSV", "set.csv", lambda: to_bytes(loaded.data, ".csv"))
     if loaded.data.n_train:
         st.caption("Only NPZ keeps the split.")
-    warn_of_faults(loaded, gak.GA(1))
+    warn_of_set(loaded)
 
 
-def window_controls(loaded: LoadedSet) -> None:
-    uncut = copy(source()).cached("Opening the set")
-
-    def cut(window: Extent | None, step: Extent | None) -> None:
-        if window:
-            data = result(uncut).evened()
-            Windows.of(data, window, step).cuts(data)  # refuses what cannot be cut
-        state.change(window=window, step=step)
-
-    window = state.get("window")
-    explained = (
-        "Cuts each series into pieces of so many points or, if the set has times, of a duration "
-        "such as 2s or 1d. Those of one series form a group, and are tested together."
-    )
-    left, right = st.columns(2, wrap=False)
-    with left:
-        hint = "points, or 2s" if has_seconds(loaded.data) else "points"
-        changed = partial(cut, step=state.get("step"))
-        controls.extent("window", "Windows of", changed, placeholder=hint, help=explained)
-    if window:
-        with right:
-            controls.extent("step", "A step apart", partial(cut, window), placeholder=str(window))
-    show.refusal("extent")
-    if window:
-        loss = result(Call(loss_in_cutting, uncut, window, state.get("step")).cached("Cutting"))
-        if loss:
-            st.caption(loss)
-
-
-def loss_in_cutting(data: Dataset, window: Extent, step: Extent | None) -> str:
-    data = data.evened()
-    return Windows.of(data, window, step).loss(data)
+def is_flat(data: gak.Dataset) -> bool:
+    return all((x == data.series[0][0]).all() for x in data.series)
 
 
 def heuristic(loaded: LoadedSet) -> None:
+    if result(Call(is_flat, loaded.call).cached("Measuring the set")):
+        st.markdown(
+            "All the points of this set are equal. So they have no distances to give σ a scale, "
+            "and σ changes nothing."
+        )
+        return
     st.markdown(
-        "The set gives σ its scale. G is the median distance between two points drawn at random, "
-        "and L the median length. The σ slider on the other pages is a multiple of this "
-        "**heuristic**:"
+        "The set gives σ its scale. G is the median distance between two points drawn at random "
+        "(two that differ, if most are equal), and L the median length. The σ slider on the other "
+        "pages is a multiple of this **heuristic**:"
     )
     G = tex(loaded.scales.distance)
     L = tex(loaded.scales.length)
@@ -169,6 +99,8 @@ def series(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         about(loaded)
+        if loaded.data.point_labels is None:  # or the next step is the windows below
+            ways_on(loaded)
         channel = controls.pick_channel(loaded)
         prepare(loaded)
     with picture:
@@ -177,6 +109,9 @@ def series(loaded: LoadedSet) -> None:
     if state.get("set") in BUNDLED:
         with st.expander("Who made this set?"):
             st.caption(BUNDLED[state.get("set")].credit)
+
+
+page.tab("Your files")(uploading.upload)
 
 
 @page.tab("In the plane")
@@ -218,67 +153,6 @@ def lengths(loaded: LoadedSet) -> None:
         )
         prepare(loaded)
     show.numbers("lengths", table)
-
-
-def adopt(uploaded: Call) -> None:
-    """Make an upload the set of every page."""
-    here = session.current()
-    here.work.upload = uploaded
-    here.loaded = None  # the same set may have come from another file
-    state.start_from({"set": state.UPLOAD, "view": "upload"})
-    st.rerun()
-
-
-def formats(expanded: bool) -> None:
-    with st.expander("What can be read?", expanded=expanded):
-        st.markdown(
-            f"A file can be {', '.join(SUFFIXES)}. A table may be *wide*, with a series to a row, "
-            "or *long*, with a time point to a row. In a zip of recordings, the folders' names "
-            "are the labels, and a take's sensors are joined by time. For other formats, "
-            "the manual has a short recipe."
-        )
-        for name, content in EXAMPLES.items():
-            show.download(f"Example: {name}", name, content)
-
-
-def first_rows(data: Dataset) -> pd.DataFrame:
-    head = data.select(slice(3))
-    names = head.channel_names and head.channel_names[:8]
-    count = len(head.series)
-    points = head.points_at(range(count), [slice(3)] * count)
-    head = replace(head, series=[x[:3, :8] for x in head.series], channel_names=names, **points)
-    return long_frame(head).drop(columns=INDEX_COLUMN, errors="ignore")
-
-
-@page.tab("Upload")
-def upload(loaded: LoadedSet) -> None:
-    side, picture = st.columns([6, 13], gap="medium")
-    with side:
-        label = "Your file, or a file for each recording. Only you can see them."
-        uploaded = uploader(label, UPLOADER, picture)
-        if uploaded and uploaded is not session.work().upload:
-            adopt(uploaded)
-        files = session.work().files[UPLOADER]
-        st.caption(
-            "An upload outlasts a reload, in this browser, until an hour after your last move."
-        )
-        formats(expanded=not files.uploads)
-    with picture:
-        if state.get("set") != state.UPLOAD:
-            show.halt(
-                "Once a file is read, this shows how it was understood, and every page can use it."
-            )
-        name = show.escape_markdown(loaded.data.name)
-        if uploaded:
-            alert = st.info if files.doubts else st.success
-            alert(f"{name} is now the set on every page. Check that it is as meant.")
-        else:
-            st.info(f"Your earlier upload, {name}, is still the set.")
-        facts(loaded)
-        rows = first_rows(loaded.data)
-        st.dataframe(rows, hide_index=True, height=215 if len(rows) > 5 else "content")
-        st.caption("The first three points of the first three series, in at most eight channels.")
-        draw(loaded, 0)
 
 
 @page.tab("Generate")

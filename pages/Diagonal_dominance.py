@@ -13,7 +13,7 @@ from gak.figures import lemmas as figures
 from gak.formulas import tex, tex_of_log
 from gak.ui import controls, shell, show, state, tables
 from gak.ui.calls import Call, result
-from gak.ui.faults import warn_of_faults
+from gak.ui.faults import warn_of_kernel, warn_of_set
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
@@ -157,7 +157,7 @@ def lengths(loaded: LoadedSet) -> None:
             "It says that lengths within a factor of two can be compared. "
             "That holds only for short series."
         )
-        warn_of_faults(loaded, gak.GA(1))
+        warn_of_set(loaded)
     rows = "length of y", ticks[::-1]
     columns = "length of x =", ticks
     show.numbers("counts", counts, lambda values: tables.grid(values[::-1], rows, columns))
@@ -170,7 +170,10 @@ def gram(loaded: LoadedSet) -> None:
         "identity, and each series resembles only itself. At the dashed line all look the same. "
         "A learner needs something between."
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    sampling, sliders = st.columns(2, gap="medium", vertical_alignment="center")
+    with sliders:
+        controls.kernel_sliders(loaded)
+    with sampling:
         sample = controls.sample_or_whole(loaded, SWEEP_MATRICES, MAX_SWEPT)
     kernel = loaded.at_sliders()
     at_sliders = theory.dominance(result(sample.gram(kernel)))
@@ -196,7 +199,7 @@ def gram(loaded: LoadedSet) -> None:
         r"\frac{\sum_{a\ne b}\tilde k(x_a,x_b)}{\sum_a\tilde k(x_a,x_a)}=" + tex(at_sliders),
         *formulas.local_kernel(kernel),
     )
-    warn_of_faults(loaded, kernel, sample)
+    warn_of_kernel(loaded, sample, LoadedSet.at_sliders)
 
 
 @page.question(

@@ -10,7 +10,7 @@ from gak.drawing.nearest import STROKE_SIGMA
 from gak.drawing.strokes import POINTS
 from gak.figures.style import X_COLOUR
 from gak.pages.draw import guessing, teaching
-from gak.ui import browser, controls, session, shell, state
+from gak.ui import browser, controls, navigation, session, shell, show, state
 
 page = shell.Page(
     "Draw",
@@ -35,9 +35,6 @@ def answer(board: Board, place: Any, below: Any) -> list[pictures.Line]:
 
 
 def hint(board: Board) -> str:
-    taught = teaching.taught_class()
-    if taught:
-        return f"Each stroke is now an example of {taught}."
     return "This is a sample. Draw your own over it." if board.stroke is SAMPLE else ""
 
 
@@ -45,37 +42,30 @@ def what_it_knows() -> None:
     st.subheader("What it knows", anchor=False)
     teaching.classes()
     teaching.files()
-    st.caption(
-        "Only this browser can see the drawings. They outlast a reload, until an hour after your "
-        "last move."
-    )
+    st.caption(f"Only this browser can see the drawings. {show.HOW_LONG_KEPT}")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.markdown("They are a set like any other:", width="content")
         for other in ("Gram spectra", "Classify", "Cluster"):
-            shell.link(other, set=state.DRAWINGS, **state.defaults(["sigma", "T"]))
+            navigation.link(other, set=state.DRAWINGS)
 
 
 @page.tab("The pad")
 def pad() -> None:
     board = session.work().board
     left, right = st.columns(2, gap="medium")
-    above_sliders = right.container()
+    findings = right.container(gap="xsmall")
     below = st.container()
-    with browser.live_sliders(right, STROKE_SIGMA, POINTS):
-        with above_sliders:
-            findings = st.container(gap="xsmall")
-            teaching.corrections()
-        with left:
-            teaching.pen_mode()
-            browser.pad(
-                "pad",
-                teaching.take_stroke,
-                answer(board, findings, below),
-                ink=X_COLOUR,
-                label="A pad to draw on, by mouse or finger",
-                hint=hint(board),
-                style="aspect-ratio: 1; max-width: min(28rem, 62vh)",
-            )
+    with browser.live_sliders(right, STROKE_SIGMA, POINTS), left:
+        teaching.teaching_buttons()
+        browser.pad(
+            "pad",
+            teaching.take_stroke,
+            answer(board, findings, below),
+            ink=X_COLOUR,
+            label="A pad to draw on, by mouse or finger",
+            hint=hint(board),
+            style="aspect-ratio: 1; max-width: min(28rem, 62vh)",
+        )
     with right:
         explained = (
             "If not, each stroke is moved to the middle and scaled to one size before it is "
@@ -84,7 +74,8 @@ def pad() -> None:
         controls.bound(st.toggle, "placed", "Position and size count", help=explained)
         st.caption(
             "On the pad, grey lines match the points of :blue[**the stroke**] with those of "
-            ":orange[**the nearest example**]. A dot is where the pen began: the direction counts."
+            ":orange[**the nearest example**]. A dot is where the pen began. The direction counts, "
+            "but a closed shape may begin anywhere."
         )
     what_it_knows()
 

@@ -16,10 +16,10 @@ from gak.formulas import tex
 from gak.heuristics import band_at
 from gak.kernels import AlignmentKernel
 from gak.theory.spectra import count_for_share, is_negative
-from gak.ui import controls, shell, show, state, tables
+from gak.ui import controls, navigation, shell, show, state, tables
 from gak.ui.browser import on_click
 from gak.ui.calls import Call, result
-from gak.ui.faults import warn_of_faults
+from gak.ui.faults import warn_of_kernel
 from gak.ui.loaded import LoadedSet
 from gak.ui.quiz import Answer
 
@@ -51,6 +51,7 @@ def kernel_formula(kernel: AlignmentKernel) -> None:
 def matrix(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
+        controls.kernel_sliders(loaded, state.get("kernel"))
         text = "Each cell is one pair of series, and the bluer, the more alike. "
         if loaded.data.labels is not None:
             text += (
@@ -75,14 +76,14 @@ def matrix(loaded: LoadedSet) -> None:
 
     def open_pair(column: int, row: int) -> None:
         positions = sample_indices(loaded.data, sample.count)[order].tolist()
-        shell.go_to("Alignment", i=positions[row], j=positions[column], pair="set")
+        navigation.go_to("Alignment", i=positions[row], j=positions[column], pair="set")
 
     on_click("gram", open_pair)
     with side:
         if sample.count > 1:
             mean = theory.dominance(gram) / (sample.count - 1)
             st.metric("Mean similarity of two different series", f"{mean:.3g}")
-        warn_of_faults(loaded, kernel, sample)
+        warn_of_kernel(loaded, sample, LoadedSet.kernel)
     kernel_formula(kernel)
     with st.expander("The five kernels"):
         st.markdown(
@@ -111,6 +112,7 @@ def summary(spectra: pd.DataFrame) -> pd.DataFrame:
 def eigenvalues(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
+        controls.kernel_sliders(loaded)
         st.markdown(
             "An eigenvalue is the spread of the set along one direction of the kernel's geometry. "
             "A flat curve means no structure. "
@@ -129,7 +131,7 @@ def eigenvalues(loaded: LoadedSet) -> None:
         show.picture(figure, "eigenvalues", "The eigenvalues of the five kernels")
     with side:
         st.table(summary(spectra), border="horizontal")
-        warn_of_faults(loaded, loaded.at_sliders(), sample)
+        warn_of_kernel(loaded, sample, LoadedSet.at_sliders)
     st.caption(
         "“For 90%” counts the largest eigenvalues that make 90% of the sum. "
         f"TGA and SC have T = {T}. DTW, SC and DTAK have their median temperature. "
@@ -142,6 +144,7 @@ def eigenvalues(loaded: LoadedSet) -> None:
 def pca(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
+        controls.kernel_sliders(loaded, state.get("kernel"))
         st.markdown(
             "The kernel places each series at a point of a large space, "
             "and this is the flat picture of it that shows the most spread. "
@@ -153,8 +156,11 @@ def pca(loaded: LoadedSet) -> None:
         plane = Call(theory.kernel_pca, sample.gram(kernel)).cached("Projecting")
         figure = figures.principal_plane(result(plane), sample.data.labels)
         show.picture(figure, "pca", "The series in the kernel's plane")
+        legend = sample.data.labels is not None and figures.legend_of_plane(sample.data.labels)
+        if legend:
+            st.html(legend)
     with side:
-        warn_of_faults(loaded, kernel, sample)
+        warn_of_kernel(loaded, sample, LoadedSet.kernel)
     kernel_formula(kernel)
 
     def as_table(places: np.ndarray) -> pd.DataFrame:

@@ -52,8 +52,9 @@ def dtw(loaded: LoadedSet) -> None:
     ga_name = "TGA" if T else "GA"
     dtw_name = "SC" if T else "DTW"
     picture, side = show.columns()
-    findings = side.container()
     with side:
+        controls.kernel_sliders(loaded)
+        findings = st.container()
         sample = controls.sample_or_whole(loaded, SPECTRA_MATRICES, SPECTRA_SERIES)
     with picture:
         kernel = sample.tempered("DTW")

@@ -1,5 +1,6 @@
 """The command line."""
 
+import codecs
 import os
 import subprocess
 import sys
@@ -319,11 +320,50 @@ def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["info small.csv", "classify small.csv small.csv"])
-def test_labels_outside_the_consoles_code_page_are_escaped(command, small):
+def test_redirected_output_is_utf_8_whatever_the_systems_code_page(command, small):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     with program(*command.split(), stdout=subprocess.PIPE, env=environment) as process:
-        assert rb"\u4e2d\u6587" in process.communicate()[0]
+        printed = process.communicate()[0]
+    assert printed.startswith(codecs.BOM_UTF8) and "中文" in printed.decode()
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    "command", ["info", "evaluate", "cluster", "classify odd.csv", "info --time nowhere"]
+)
+def test_no_name_reaches_the_terminal_with_its_escape_codes(command, capsys):
+    codes = "\x1b[2J\x9b1m\x07"
+    rows = [
+        (f"{codes}{k}", t * (k % 2) + k / 7, f"{codes}{k % 2}", f"{codes} words")
+        for k in range(8)
+        for t in range(5)
+    ]
+    columns = ["id", f"x{codes}", "label", f"remark{codes}"]
+    pd.DataFrame(rows, columns=columns).to_csv("odd.csv", index=False)
+    main([*command.split(), "odd.csv"])
+    printed = "".join(capsys.readouterr())
+    assert r"\x1b[2J" in printed
+    assert not set(printed) & set("\x1b\x9b\x07")
+
+
+@pytest.mark.parametrize(
+    "command", ["fit -o", "cluster --save", "evaluate -o", "compare -o", "gram -o"]
+)
+@pytest.mark.parametrize("obstacle", ["folder", "link", "long name"])
+def test_an_output_that_cannot_be_written_is_refused_before_the_work(
+    command, obstacle, monkeypatch, capsys
+):
+    suffix = ".npz" if command.startswith(("fit", "cluster")) else ".csv"
+    path = Path(("x" * 300 if obstacle == "long name" else "out") + suffix)
+    if obstacle == "folder":
+        path.mkdir()
+    elif obstacle == "link":
+        path.symlink_to("gone/out")
+    before = sorted(Path().iterdir())
+    monkeypatch.setattr("gak.cli.commands.load_data", pytest.fail)
+    assert main([*command.split(), str(path), "train.csv"]) == 1
+    assert path.name in capsys.readouterr().err
+    assert sorted(Path().iterdir()) == before
 
 
 @pytest.mark.parametrize(

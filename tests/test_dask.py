@@ -1,6 +1,9 @@
 """A real cluster of two worker processes, on loopback."""
 
 import os
+import subprocess
+import sys
+import threading
 
 import numpy as np
 import pandas as pd
@@ -9,8 +12,9 @@ import pytest
 from distributed import Client, LocalCluster, get_task_stream
 
 import gak
-from gak.cli import main
+from gak.cli import main, scheduler
 from gak.engine import gram
+from tests.browser.harness import free_port, wait_for_port
 
 
 @pytest.fixture
@@ -112,3 +116,41 @@ def test_a_task_carries_only_its_series_and_survives_a_lost_worker(client, monke
     np.testing.assert_array_equal(remote, gak.GA(1)(X))
     assert killer.has_killed
     assert set(carried) == {(16, 16), (8, 16), (8, 8)}
+
+
+def gram_on(address, tmp_path):
+    return main(["gram", "Libras", "-o", str(tmp_path / "gram.npy"), "--scheduler", address])
+
+
+@pytest.mark.slow
+def test_a_cluster_with_no_workers_is_named_and_given_up(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 1)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert gram_on(cluster.scheduler_address, tmp_path) == 1
+    waiting, giving_up = capsys.readouterr().err.splitlines()
+    assert "no workers. Waiting" in waiting and "no workers. Start one" in giving_up
+
+
+@pytest.mark.slow
+def test_a_worker_that_comes_late_does_the_work(tmp_path):
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        threading.Timer(2, cluster.scale, [1]).start()
+        assert gram_on(cluster.scheduler_address, tmp_path) == 0
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_gets_one_line(tmp_path):
+    port = free_port()
+    address = f"tcp://127.0.0.1:{port}"
+    serve = [sys.executable, "-m", "distributed.cli.dask_scheduler", "--host", "127.0.0.1"]
+    serve += ["--port", str(port), "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    command = [sys.executable, "-m", "gak", "gram", "Libras", "-o", "g.npy", "--scheduler", address]
+    with subprocess.Popen(serve, stderr=subprocess.DEVNULL) as server:
+        wait_for_port(port)
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as program:
+            first_line = program.stderr.readline()
+            server.kill()
+            rest = [line for line in program.stderr if not line.startswith("Gram matrix:")]
+    assert "no workers" in first_line
+    assert rest == [f"gak: The connection to the scheduler at {address} was lost.\n"]
+    assert program.returncode == 1

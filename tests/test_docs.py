@@ -15,7 +15,7 @@ from streamlit.testing.v1 import AppTest
 
 import gak
 from gak.cli import main
-from gak.ui import shell
+from gak.ui import navigation
 from gak.ui.state import PARAMETERS
 from tests.pages.driver import TABS, texts, visit
 
@@ -98,8 +98,8 @@ def test_a_new_page_is_one_file_and_one_line(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
     shutil.copy(ROOT / "app.py", tmp_path)
     (tmp_path / "pages/Neighbours.py").write_text(blocks("docs/architecture.md", "py"), "utf-8")
-    entry = shell.Entry(shell.USE, "group", "Has each series a neighbour?")
-    monkeypatch.setitem(shell.PAGES, "Neighbours", entry)
+    entry = navigation.Entry(navigation.USE, "group", "Has each series a neighbour?")
+    monkeypatch.setitem(navigation.PAGES, "Neighbours", entry)
     copied_app = AppTest.from_file(str(tmp_path / "app.py"), default_timeout=180)
     app = visit("Neighbours", copied_app, set="cbf", sigma=0.5)
 

@@ -58,3 +58,21 @@ def scribble(seed=0, count=90):
     corners = np.random.default_rng(seed).uniform(0.1, 0.9, (16, 2))
     places = _along(corners, np.linspace(0, 1, count))
     return np.column_stack([places, np.linspace(0, 2000, count)])
+
+
+def _steadily(places):
+    return np.column_stack([places, np.linspace(0, 1500, len(places))])
+
+
+def circle_from(degrees, direction=1, seed=0):
+    """A circle begun at this angle. Seed 0 gives a perfect one."""
+    angles = np.radians(degrees) + direction * np.linspace(0, 2 * np.pi, 60)
+    squeeze = np.random.default_rng(seed).uniform(0.85, 1, 2) if seed else 1
+    return _steadily(0.5 + 0.3 * squeeze * np.column_stack([np.cos(angles), np.sin(angles)]))
+
+
+def square_from(corner, seed=0):
+    """Clockwise, where corner 0 is the upper left."""
+    corners = np.roll([(0.2, 0.8), (0.8, 0.8), (0.8, 0.2), (0.2, 0.2)], -corner, axis=0)
+    shaken = corners[[0, 1, 2, 3, 0]] + np.random.default_rng(seed).normal(0, 0.01, (5, 2))
+    return _steadily(_along(shaken, np.linspace(0, 1, 60)))

@@ -22,7 +22,8 @@ def dask_executor(address: str) -> Iterator[Executor]:
         raise ValueError(
             "--scheduler needs Dask. In the clone, run: pip install '.[dask]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print tracebacks
+    for name in ("distributed", "distributed.client"):  # they would print tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
 
     with Client(address, timeout=_CONNECTING_SECONDS) as client:
         watch = _Watch(client, address)

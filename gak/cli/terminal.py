@@ -1,5 +1,6 @@
 """All that the commands print goes through here."""
 
+import codecs
 import sys
 from io import TextIOWrapper
 
@@ -13,7 +14,7 @@ def use_utf_8() -> None:
     """
     for stream, encoding in ((sys.stdout, "utf-8-sig"), (sys.stderr, "utf-8")):
         if isinstance(stream, TextIOWrapper):
-            is_recoded = stream.encoding != "utf-8" and not stream.isatty()
+            is_recoded = codecs.lookup(stream.encoding).name != "utf-8" and not stream.isatty()
             stream.reconfigure(encoding=encoding if is_recoded else None, errors="backslashreplace")
 
 

@@ -3,13 +3,14 @@
 It needs no training, and can show its reason.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from gak.datasets import Dataset
-from gak.drawing.strokes import PACES, at_pace, headings, size_of_stroke
+from gak.drawing.strokes import PACES, at_pace, begun_near, headings, size_of_stroke
 from gak.heuristics import median_log
 from gak.kernels import DTW, GA, log_normalised
 from gak.learn.heads.calibration import calibrate
@@ -19,6 +20,14 @@ STROKE_SIGMA = 0.05  # as a share of a stroke's size: about how far a hand stray
 # lines and scribbles.
 _MOST_GAP = 0.2
 _MOST_TURN = 0.65
+# Added to the distance from a loop that was begun elsewhere. It is less than lies between a circle
+# and a square, and more than between two circles, so the start can still tell those apart.
+_PRICE_OF_ANOTHER_START = 0.01
+
+
+class Match(NamedTuple):
+    distances: np.ndarray  # to each example
+    nearest: np.ndarray  # that example, begun where it fits best
 
 
 @dataclass(frozen=True)
@@ -33,23 +42,30 @@ class NearestExample:
     @classmethod
     def fitted(cls, kernel: GA, examples: Dataset) -> "NearestExample":
         """The slope makes the probabilities fit the examples, each guessed from the others."""
-        logs = log_normalised(kernel, examples.series)
-        temperature = median_log(kernel, logs)
+        temperature = median_log(kernel, log_normalised(kernel, examples.series))
+        model = cls(kernel, examples, temperature, slope=1.0)
         classes, codes = _coded(examples)
         if len(classes) < 2:
-            return cls(kernel, examples, temperature, 1.0)
+            return model
 
-        distances = -logs / temperature
+        distances = np.array([model.match(each).distances for each in examples.series])
         np.fill_diagonal(distances, np.inf)
         has_sibling = np.bincount(codes)[codes] > 1
         scores = _scores(distances[has_sibling], codes)
         slope, _ = calibrate(scores, codes[has_sibling], np.ones(len(classes)))
-        return cls(kernel, examples, temperature, slope)
+        return replace(model, slope=slope)
 
-    def distances(self, stroke: np.ndarray, others: list[np.ndarray] | None = None) -> np.ndarray:
-        """From a stroke, (point, 2), to each of the others, which by default are the examples."""
-        logs = log_normalised(self.kernel, [stroke], others or self.examples.series)
-        return -logs[0] / self.temperature
+    def distances(self, stroke: np.ndarray, others: list[np.ndarray]) -> np.ndarray:
+        """From a stroke, (point, 2), to each of the others as it is."""
+        return -log_normalised(self.kernel, [stroke], others)[0] / self.temperature
+
+    def match(self, stroke: np.ndarray) -> Match:
+        """Compare a stroke with each example as drawn, and with each loop begun where it begins."""
+        as_drawn = self.examples.series
+        begun_anew = [begun_near(each, stroke[0]) for each in as_drawn]
+        both = self.distances(stroke, as_drawn + begun_anew).reshape(2, -1)
+        both[1] += _PRICE_OF_ANOTHER_START
+        return Match(both.min(axis=0), (as_drawn + begun_anew)[both.argmin()])
 
     def similarities_at_paces(self, stroke: np.ndarray) -> np.ndarray:
         """k̃ between the stroke and itself at each of the PACES."""
@@ -90,6 +106,7 @@ def is_strange(stroke: np.ndarray, examples: list[np.ndarray]) -> bool:
     Points alone would take a straight line for a zigzag. It is by DTW, so that a scribble is
     strange at any σ.
     """
+    examples = examples + [begun_near(each, stroke[0]) for each in examples]
     sizes = np.array([max(size_of_stroke(each), size_of_stroke(stroke)) or 1 for each in examples])
     gaps = _mismatch(stroke, examples) / sizes
     turns = _mismatch(headings(stroke), [headings(each) for each in examples])

@@ -17,6 +17,7 @@ POINTS = 64  # of every stroke
 MAX_TRACK_POINTS = 5000
 MAX_SECONDS = 20
 _LEAST_SIZE = 0.03
+_MOST_GAP_OF_A_LOOP = 0.25  # between its ends, as a share of its size
 
 # For each pace, how much of a stroke is done at 0, 1/3, 2/3 and all of the time.
 PACES = {
@@ -87,6 +88,15 @@ def at_pace(stroke: np.ndarray, pace: tuple[float, ...]) -> np.ndarray:
 def size_of_stroke(stroke: np.ndarray) -> float:
     """The longer side of the box around it."""
     return float(np.ptp(stroke, axis=0).max())
+
+
+def begun_near(stroke: np.ndarray, place: np.ndarray) -> np.ndarray:
+    """A closed stroke as if the pen had begun at its point nearest a place. An open one stays."""
+    gap = np.linalg.norm(stroke[-1] - stroke[0])
+    if gap > _MOST_GAP_OF_A_LOOP * size_of_stroke(stroke):
+        return stroke
+    nearest = np.linalg.norm(stroke - place, axis=1).argmin()
+    return np.roll(stroke, -nearest, axis=0)
 
 
 def headings(stroke: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from gak.figures.curves import Curve, as_average_of, overlaid
 from gak.figures.style import (
     ALERT,
     GREY,
+    SYMBOLS,
     X_COLOUR,
     Figure,
     Trace,
@@ -302,7 +303,7 @@ def eigenvalues(spectra: pd.DataFrame) -> Figure:
 
 
 def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
-    """A dot for each series, coloured by its class.
+    """A dot for each series, coloured by its class. `legend_of_plane` names the colours.
 
     places: (series, 2).
     labels: (series,), or None.
@@ -316,10 +317,22 @@ def principal_plane(places: np.ndarray, labels: np.ndarray | None) -> Figure:
         traces.append(dots(x, y, colour(k), names[k], symbol=symbol_of(k), hoverinfo="name"))
     return figure(
         traces,
-        showlegend=len(classes) <= _MAX_NAMES,
+        showlegend=False,
         xaxis=axis("first principal axis"),
         yaxis=axis("second principal axis"),
     )
+
+
+def legend_of_plane(labels: np.ndarray) -> str:
+    """As HTML, which wraps like text. On a phone, Plotly's own would take half of the figure."""
+    classes = classes_of(labels, len(labels))
+    if len(classes) > _MAX_NAMES:
+        return ""
+    entries = [
+        f'<span><b style="color: {colour(k)}">{SYMBOLS[symbol_of(k)]}</b> {name}</span>'
+        for k, name in enumerate(class_names(classes))
+    ]
+    return f'<div class="class-legend">{"".join(entries)}</div>'
 
 
 def among_classes(

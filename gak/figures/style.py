@@ -18,7 +18,7 @@ GREY = "#8a8f98"
 GROUND = "rgba(138, 143, 152, 0.1)"  # under a heat map's empty cells
 # Okabe and Ito's colour-blind-safe palette, with grey for black.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ab1a", GREY)
-SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
+SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲", "cross": "✚"}
 # Most cells of most heat maps are near 0, and there the page shows through, in either theme.
 MAGNITUDE = [
     (0, GROUND),
@@ -95,7 +95,7 @@ def colour(index: int) -> str:
 
 def symbol_of(index: int) -> str:
     """A marker's shape, which changes each time that the colours start again."""
-    return SYMBOLS[index // len(PALETTE) % len(SYMBOLS)]
+    return list(SYMBOLS)[index // len(PALETTE) % len(SYMBOLS)]
 
 
 def thinned(length: int) -> np.ndarray:

@@ -66,7 +66,7 @@ def faults_of_gram(gram: np.ndarray, kernel: Kernel, series: list[np.ndarray]) -
     blank = _of_lengths_alone(kernel, lengths) if np.ptp(lengths) else np.ones_like(gram)
     if np.abs(1 - gram).mean() < 0.01:
         faults["ones"] = "The Gram matrix is close to all ones: all the series look the same."
-    elif np.abs(blank - gram).sum() < 0.02 * (blank.sum() - len(gram)):
+    elif np.ptp(lengths) and np.abs(blank - gram).sum() < 0.02 * (blank.sum() - len(gram)):
         faults["blind"] = (
             "The kernel sees only the lengths: "
             "the Gram matrix would be nearly the same if all values were equal."

@@ -11,6 +11,7 @@ from gak.datasets.windows import Extent, read_extent
 from gak.families import FAMILIES, Family
 from gak.formulas import rounded
 from gak.ui import session, show, state
+from gak.ui.calls.call import MISSING
 from gak.ui.loaded import MAX_LIVE_SERIES, MAX_SERIES_USED, LoadedSet
 
 _DECADE = (1, 1.5, 2, 3, 5, 7)
@@ -27,18 +28,20 @@ def bound(
     name: str,
     label: str,
     *arguments: Any,
-    shown: Any = None,
+    shown: Any = MISSING,
+    key: str = "",
     read: Callable[[Any], Any] = lambda value: value,
     **options: Any,
 ) -> Any:
     """Draw a widget for a parameter, and return the parameter's value.
 
     shown: the widget's value, if that is not the parameter's own.
+    key: for a parameter that has several widgets.
     read: turns a value of the widget's into the parameter's.
     """
-    key = f"{name}_widget"
+    key = key or f"{name}_widget"
     widgets = session.widgets()
-    if shown is None:
+    if shown is MISSING:
         shown = state.get(name)
 
     def changed() -> None:
@@ -176,18 +179,23 @@ def sample_or_whole(loaded: LoadedSet, matrices: int = 1, most: int = MAX_LIVE_S
     return sample
 
 
-def kernel_controls(loaded: LoadedSet, *, any_kernel: bool, sliders: bool) -> None:
-    """The sidebar's kernel. A control that would do nothing for it is left out.
+def kernel_sliders(loaded: LoadedSet, name: str = "GA") -> None:
+    """σ and T, as far as the family of this name has them."""
+    family = FAMILIES[name]
+    with st.container(gap=None):
+        if "sigma" in family.parameters:
+            _sigma_slider(family, loaded)
+        if "T" in family.parameters:
+            band_slider(loaded.lengths.max())
+
+
+def kernel_controls(*, any_kernel: bool) -> None:
+    """The rest of the kernel, for the sidebar. A control that would do nothing is left out.
 
     any_kernel: whether the kernel and its temperature can be chosen. If not, it is plain GA.
-    sliders: whether to draw σ and T, which a tab may draw itself.
     """
     name = _kernel_picker() if any_kernel else "GA"
     family = FAMILIES[name]
-    if sliders and "sigma" in family.parameters:
-        _sigma_slider(family, loaded)
-    if sliders and "T" in family.parameters:
-        band_slider(loaded.lengths.max())
     with st.expander("More parameters"):
         if "lam" in family.parameters:
             lam_slider()

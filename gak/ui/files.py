@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -38,13 +39,21 @@ def label_in(file_name: str) -> str:
     return re.sub(r"(?i)[\W\d_]+$|^(.*[_-])?(train|test)$", "", stem)
 
 
+def _without_frames(error: ValueError) -> DataError:
+    """One that can be kept, as it does not hold all that the reader had in hand."""
+    return copy(error) if isinstance(error, DataError) else DataError(str(error))
+
+
 @dataclass
 class UploadedFiles:
     """An uploader's files, which outlive its widgets.
 
-    A session's copy of it is shallow, so each field is replaced and never changed in place.
+    key: the uploader's.
+    reads_names: whether the files' names may be labels. Those of series to label are not.
     """
 
+    key: str
+    reads_names: bool
     uploads: list[Upload] = field(default_factory=list)
     corrections: Changes = field(default_factory=dict)
     outcome: Call | DataError | None = None  # None until the files are read with the corrections
@@ -55,20 +64,43 @@ class UploadedFiles:
     parts: NameParts | None = None  # of the recordings' names, if they are built alike
     roles: Roles = ()
     are_roles_guessed: bool = True
-    # These two number the widgets, as a new key is the way to reset one.
-    drops: int = 0
+    is_new: bool = False  # whether they replaced the earlier ones, and no page has used them yet
+    notes: list[str] = field(default_factory=list)  # on the last drop
     revision: int = 0
 
-    def take(self, uploads: list[Upload], keeps_earlier: bool, reads_names: bool) -> None:
-        if keeps_earlier:
-            self.uploads = self.uploads + uploads
-        else:
-            self.uploads = uploads
+    @property
+    def widget_key(self) -> str:
+        """It is new after each change, which resets the widgets and voids a second click."""
+        return f"{self.key}_r{self.revision}"
+
+    def take(self, uploads: list[Upload], keeps_earlier: bool) -> None:
+        if not keeps_earlier:
+            self.uploads = []
             self.corrections = {}
+            self.plan = None
             self.are_roles_guessed = True
-        if reads_names:
+            self.is_new = True
+        known = {(file.name, file.content) for file in self.uploads}
+        fresh = [file for file in dict.fromkeys(uploads) if (file.name, file.content) not in known]
+        repeats = len(uploads) - len(fresh)
+        self._hold(self.uploads + fresh)
+        if repeats:
+            self.notes = [f"Files that were already here, and count once: {repeats:,}."]
+
+    def remove(self, upload: Upload) -> None:
+        if len(self.uploads) > 1:
+            self._hold([file for file in self.uploads if file is not upload])
+
+    def named(self, name: str | None) -> Upload | None:
+        """The one file of this name, if there are others beside it."""
+        namesakes = [file for file in self.uploads if file.name == name]
+        return namesakes[0] if len(namesakes) == 1 < len(self.uploads) else None
+
+    def _hold(self, uploads: list[Upload]) -> None:
+        self.uploads = uploads
+        self.notes = []
+        if self.reads_names:
             self._read_names()
-        self.drops += 1
         self._outdate()
 
     def _read_names(self) -> None:
@@ -151,9 +183,11 @@ class UploadedFiles:
         options = self.options
         try:
             loaded = reader.read(self.uploads, progress=progress, **options)
-        except DataError as error:
-            self.plan = error.plan
-            return DataError(str(error), error.answers)  # without its frames
+        except ValueError as error:
+            refusal = _without_frames(error)
+            # The controls that led to a refusal must stay, so that it can be put right.
+            self.plan = refusal.plan or (self.plan if self.corrections else None)
+            return refusal
         data, self.plan, self.doubts = loaded
         name = self.uploads[0].name if len(self.uploads) == 1 else UPLOADS_NAME
         return Call(load, name, **options).with_value(data, key=digest(data))

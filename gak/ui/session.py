@@ -5,18 +5,19 @@ It is one object in Streamlit's session state, whose other entries are the widge
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gak.ui import visitors
+from gak.ui import internals, visitors
 from gak.ui.visitors import Visitor
 from gak.ui.work import Work
 
-if TYPE_CHECKING:  # that module looks the session up
+if TYPE_CHECKING:  # these modules look the session up
+    from gak.ui.calls.jobs import Run
     from gak.ui.loaded import LoadedSet
 
 KEY = "session"
@@ -39,6 +40,7 @@ class Showing:
     is_first: bool = True  # of the session, so that the parameters are a link's
     notices: list[str] = field(default_factory=list)
     requested: set[Hashable] = field(default_factory=set)  # the keys of cached calls
+    watched: list[Run] = field(default_factory=list)  # the runs whose bars are drawn
 
 
 @dataclass
@@ -50,8 +52,7 @@ class Widgets:
     odd_stops: the value that each live slider had at first, by parameter.
     refusals: why a callback refused, by the place that is to say so.
     mistyped: the text that is no series, and the series that stays, by parameter.
-    taught_class: the class that the pen teaches on the Draw page, or "" while it guesses.
-    opened_drawings: how many files of drawings were opened.
+    drops: how often each uploader was used, by its key.
     """
 
     just_moved: tuple[str, Any] | None = None
@@ -59,14 +60,14 @@ class Widgets:
     odd_stops: dict[str, Any] = field(default_factory=dict)
     refusals: dict[str, str] = field(default_factory=dict)
     mistyped: dict[str, tuple[str, tuple[float, ...]]] = field(default_factory=dict)
-    taught_class: str = ""
-    opened_drawings: int = 0
+    drops: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass(eq=False)
 class Session:
+    id: str
     visitor: Visitor
-    work: Work
+    uploads_seen: int  # the work's `uploads_so_far`, which another tab may raise
     link: Link = field(default_factory=Link)
     showing: Showing = field(default_factory=Showing)
     widgets: Widgets = field(default_factory=Widgets)
@@ -77,14 +78,17 @@ class Session:
     def begin(cls, secret: str, session_id: str) -> Session:
         """A new session, which takes up the work of the browser with this secret."""
         visitor = visitors.arrive(secret, session_id)
-        return cls(visitor, visitor.work.for_new_session())
+        return cls(session_id, visitor, visitor.work.uploads_so_far)
+
+    @property
+    def work(self) -> Work:
+        return self.visitor.work
 
 
 def current() -> Session:
     if KEY not in st.session_state:
-        context = get_script_run_ctx(suppress_warning=True)
         secret = str(st.context.cookies.get(visitors.COOKIE))
-        st.session_state[KEY] = Session.begin(secret, context.session_id if context else "")
+        st.session_state[KEY] = Session.begin(secret, internals.session_id())
     return st.session_state[KEY]
 
 

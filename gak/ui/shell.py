@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -14,40 +13,27 @@ from threadpoolctl import threadpool_limits
 from gak.datasets import DataError
 from gak.engine.warm_up import compile_all
 from gak.errors import ParameterError
-from gak.ui import browser, controls, quiz, session, state, visitors
-from gak.ui.calls import Halt
+from gak.ui import (
+    browser,
+    controls,
+    forgetting,
+    internals,
+    navigation,
+    preparation,
+    quiz,
+    session,
+    state,
+    visitors,
+)
+from gak.ui.calls import Halt, mention_the_unwatched
 from gak.ui.faults import Cure
 from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.show import escape_markdown
 
 Draw = Callable[[LoadedSet], None] | Callable[[], None]  # a tab that needs no set takes none
-# What the sidebar offers. With the set come GA's controls but for the tab's own live sliders, all
-# of GA's, or those of any kernel.
-Sidebar = Literal["none", "set", "live", "ga", "any kernel"]
-
-UNDERSTAND = "Understand the kernel"
-USE = "Use it"
-
-
-class Entry(NamedTuple):
-    group: str
-    icon: str
-    question: str
-
-
-# The one registry of pages, in the menu's order. All but Start are in pages/.
-PAGES = {
-    "Start": Entry(UNDERSTAND, "play_circle", "How alike are two series, if time may stretch?"),
-    "Alignment": Entry(UNDERSTAND, "route", "What does the kernel sum?"),
-    "Diagonal dominance": Entry(UNDERSTAND, "pattern", "Why can all series look unlike?"),
-    "Gram spectra": Entry(UNDERSTAND, "grid_on", "What does the SVM see?"),
-    "Positive definiteness": Entry(UNDERSTAND, "verified", "Why this odd local kernel?"),
-    "Draw": Entry(USE, "gesture", "Can it read what I draw?"),
-    "Data": Entry(USE, "dataset", "What is in my set?"),
-    "Classify": Entry(USE, "label", "How well does it do?"),
-    "Cluster": Entry(USE, "bubble_chart", "Which series belong together?"),
-    "Compare": Entry(USE, "leaderboard", "Which kernel wins?"),
-}
+# What the sidebar offers. With the set come the controls of GA, or those of any kernel. A tab
+# draws σ and T itself, beside its picture.
+Sidebar = Literal["none", "set", "ga", "any kernel"]
 
 _CURES_BY_PARAMETER = {
     "sigma": Cure("Reset σ", state.defaults(["sigma"])),
@@ -56,25 +42,12 @@ _CURES_BY_PARAMETER = {
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
 
 
-def path_of(page: str) -> str:
-    return "app.py" if page == "Start" else f"pages/{page.replace(' ', '_')}.py"
-
-
-def link(page: str, label: str | None = None, **values: Any) -> None:
-    """Draw a link to a page's first tab, with the present parameters and these changes."""
-    icon = f":material/{PAGES[page].icon}:"
-    st.page_link(
-        path_of(page),
-        label=label or page,
-        icon=icon,
-        query_params=state.query(**{"view": None} | values),
-    )
-
-
-def go_to(page: str, **values: Any) -> None:
-    """Switch page, from a callback."""
-    state.change(view=None, **values)
-    st.switch_page(path_of(page), query_params=state.query())
+@st.cache_resource(show_spinner=False)
+def _set_up_server() -> None:
+    internals.keep_uploads_off_the_disk()
+    internals.tell_all_downloads_apart()
+    internals.ask_no_outside_service()
+    forgetting.start_sweeping()
 
 
 @st.cache_resource(
@@ -86,10 +59,21 @@ def _start_engine() -> None:
     compile_all()
 
 
+class Part(NamedTuple):
+    """Some tabs that tell one story."""
+
+    title: str
+    about: str
+
+
 class Tab(NamedTuple):
+    """under: for a detail that has no button of its own, the name of the tab that leads to it."""
+
     label: str
     draw: Draw
     sidebar: Sidebar
+    part: Part | None
+    under: str | None
 
     @property
     def takes_set(self) -> bool:
@@ -102,25 +86,31 @@ class Page:
 
     presets: the parameters that each of some buttons sets, by its label.
     sidebar: that of the tabs which name none of their own.
-    kernel_tab: for a page whose first tab has no kernel, the tab that a link opens if it sets the
-        kernel and names no tab.
-    banner: draws what stands above the title.
+    route: gives the tab that the parameters imply, if it is not the one that they name.
+    banner, lead: draw what stands above the title, and below the introduction.
     """
 
     name: str
     introduction: str
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     sidebar: Sidebar = "ga"
-    kernel_tab: str | None = None
+    route: Callable[[], str | None] | None = None
     banner: Callable[[], None] | None = None
+    lead: Callable[[], None] | None = None
     tabs: dict[str, Tab] = field(default_factory=dict, init=False)
     questions: list[quiz.Question] = field(default_factory=list, init=False)
 
-    def tab(self, label: str, sidebar: Sidebar | None = None) -> Callable[[Draw], Draw]:
+    def tab(
+        self,
+        label: str,
+        sidebar: Sidebar | None = None,
+        part: Part | None = None,
+        under: str | None = None,
+    ) -> Callable[[Draw], Draw]:
         """Make a function a tab. Its name is the URL's `view`, and the first is the default."""
 
         def register(draw: Draw) -> Draw:
-            self.tabs[draw.__name__] = Tab(label, draw, sidebar or self.sidebar)
+            self.tabs[draw.__name__] = Tab(label, draw, sidebar or self.sidebar, part, under)
             return draw
 
         return register
@@ -135,12 +125,15 @@ class Page:
         return register
 
     def show(self) -> None:
+        _set_up_server()
         st.set_page_config(f"{self.name} · GAK Lab", "📈", "wide", 290)
         st.html(_STYLE)
         here = session.current()
         here.showing = session.Showing(is_first=here.link.address is None)
         browser.attend(here.visitor)
+        visitors.keep(here.visitor)  # at once, as a reload may interrupt the rest
         state.read_url(self.name)
+        _follow_other_tabs()
         tab_name = self._chosen_tab()
         tab = self.tabs[tab_name]
 
@@ -152,9 +145,13 @@ class Page:
         self._heading()
         notices = st.empty()
         self._presets()
-        self._tab_picker(tab_name)
+        self._tab_pickers(tab.under or tab_name)
         with st.container(key="view"):
+            if tab.under:
+                self._way_back(tab.label, tab.under)
             _guarded(partial(_draw, tab), "view")
+        with st.container():
+            mention_the_unwatched()
         if self.questions:
             with st.container(border=True, key="questions"):
                 _guarded(partial(quiz.ask, self.questions), "questions")
@@ -162,20 +159,19 @@ class Page:
         if here.showing.notices:
             notices.warning(escape_markdown(" ".join(here.showing.notices)))
         with menu:  # last, as its links hold the parameters, and so that the picture comes first
-            _menu()
+            navigation.menu()
         state.write_url(self.name)
-        visitors.keep(here.visitor, here.work)
 
     def _chosen_tab(self) -> str:
         if state.get("view") not in (None, *self.tabs):
             state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
-        sets_kernel = state.query().keys() & state.OF_THE_KERNEL.keys()
-        if self.kernel_tab and sets_kernel and not state.get("view"):
-            state.assume(view=self.kernel_tab)
+        implied = self.route and self.route()
+        if implied:
+            state.assume(view=implied)
         return state.get("view") or next(iter(self.tabs))
 
     def _heading(self) -> None:
-        entry = PAGES[self.name]
+        entry = navigation.PAGES[self.name]
         with st.container(key="app_name"):
             st.markdown(f"**GAK Lab** :gray[· {entry.group}]")
         if self.banner:
@@ -183,6 +179,9 @@ class Page:
                 self.banner()
         st.title(entry.question, anchor=False)
         st.markdown(self.introduction)
+        if self.lead:
+            with st.container(key="lead", gap="xsmall"):
+                self.lead()
 
     def _presets(self) -> None:
         if self.presets:
@@ -191,19 +190,54 @@ class Page:
                 for label, preset in self.presets.items():
                     st.button(label, on_click=state.start_from, args=(preset,), size="small")
 
-    def _tab_picker(self, chosen_name: str) -> None:
-        if len(self.tabs) > 1:
-            labels = {name: tab.label for name, tab in self.tabs.items()}
+    def _tab_pickers(self, chosen_name: str) -> None:
+        parts = [*dict.fromkeys(tab.part for tab in self.tabs.values() if tab.part)]
+        if not parts:
+            self._tab_picker(None, chosen_name, "view_widget")
+            return
+        boxes = st.container(key="parts").columns(len(parts), border=True)
+        for number, (part, box) in enumerate(zip(parts, boxes, strict=True)):
+            with box, st.container(gap="xsmall"):
+                st.markdown(f"**{part.title}** :gray[{part.about}]")
+                self._tab_picker(part, chosen_name, f"view_widget_{number}")
+
+    def _tab_picker(self, part: Part | None, chosen_name: str, key: str) -> None:
+        labels = {
+            name: tab.label for name, tab in self.tabs.items() if tab.part == part and not tab.under
+        }
+        if len(labels) > 1:
             controls.choice(
-                "view", "View", labels, shown=chosen_name, label_visibility="collapsed", wrap=True
+                "view",
+                part.title if part else "View",
+                labels,
+                shown=chosen_name if chosen_name in labels else None,
+                key=key,
+                label_visibility="collapsed",
+                wrap=True,
+            )
+
+    def _way_back(self, title: str, name: str) -> None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader(title, anchor=False, width="content")
+            st.button(
+                f"Back to “{self.tabs[name].label}”",
+                on_click=state.change,
+                kwargs={"view": name},
+                icon=":material/arrow_back:",
+                type="tertiary",
             )
 
 
-def _menu() -> None:
-    for group, pages in groupby(PAGES, lambda page: PAGES[page].group):
-        st.caption(group)
-        for page in pages:
-            link(page)
+def _follow_other_tabs() -> None:
+    """Say so if another tab has replaced the upload that this one shows."""
+    here = session.current()
+    upload = here.work.upload
+    is_replaced = here.uploads_seen != here.work.uploads_so_far
+    here.uploads_seen = here.work.uploads_so_far
+    if upload and is_replaced and state.get("set") == state.UPLOAD and not here.showing.is_first:
+        here.showing.notices.append(
+            f"Another tab has uploaded {upload.value.name}, shown here too."
+        )
 
 
 def _draw(tab: Tab) -> None:
@@ -212,31 +246,36 @@ def _draw(tab: Tab) -> None:
     sets = [chosen()] if tab.takes_set else []
     if tab.sidebar not in ("none", "set"):
         with st.sidebar:
-            controls.kernel_controls(
-                *sets, any_kernel=tab.sidebar == "any kernel", sliders=tab.sidebar != "live"
-            )
+            controls.kernel_controls(any_kernel=tab.sidebar == "any kernel")
     tab.draw(*sets)
 
 
 def _guarded(draw: Callable[[], None], key: str) -> None:
-    """Draw a part of the page. If the library refuses its input, say why and offer the remedy."""
+    """Draw a part of the page. If the library refuses its input, say why at the part's top."""
+    top = st.empty()
     try:
         draw()
     except Halt:
         pass
     except ValueError as error:
-        st.error(escape_markdown(error))
-        cure = _cure(error)
-        if cure and state.would_change(cure.values):
-            st.button(cure.label, f"remedy_{key}", on_click=state.change, kwargs=cure.values)
+        with top.container():
+            st.error(escape_markdown(error))
+            _offer_remedy(error, key)
 
 
-def _cure(error: ValueError) -> Cure | None:
+def _offer_remedy(error: ValueError, key: str) -> None:
     """One that sets only such parameters as can have caused the error."""
+    cure = None
     if isinstance(error, DataError) and error.option == "interpolate":
-        return Cure("Fill the gaps", {"interpolate": True})
-    if session.current().loaded is None:  # the set did not open
-        return Cure("Undo the preparation", state.defaults(state.PREPARATION))
-    if isinstance(error, ParameterError):
-        return _CURES_BY_PARAMETER.get(error.parameter)
-    return None
+        cure = Cure("Fill the gaps", {"interpolate": True})
+    elif session.current().loaded is None:  # the set did not open
+        cure = Cure("Undo the preparation", state.defaults(state.PREPARATION))
+        if key == "view" and state.would_change(cure.values):
+            with st.container(width=400):
+                preparation.fields()
+    elif isinstance(error, ParameterError):
+        cure = _CURES_BY_PARAMETER.get(error.parameter)
+    if cure and state.would_change(cure.values):
+        st.button(
+            cure.label, f"remedy_{key}_{cure.label}", on_click=state.change, kwargs=cure.values
+        )

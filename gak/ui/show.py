@@ -15,6 +15,8 @@ from gak.ui.calls import Call, Halt, result
 from gak.ui.calls.snippet import snippet
 from gak.ui.loaded import LoadedSet
 
+HOW_LONG_KEPT = "The server keeps them in memory, until an hour after you close the app."
+
 _TOOLBAR = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
 # Emoji, arrows and links are found after the backslashes are gone, so an invisible joiner must
 # part them, at these places.

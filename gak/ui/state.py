@@ -1,7 +1,9 @@
 """What a page shows: every parameter that a link can hold, and its mirror in the URL."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -120,6 +122,7 @@ _OF_THE_TABS = {
     "power": _number(float, 2.0, 0.5, 2.0),
     "search": _number(int, 0, 0, 10**6),
     "whole": _FLAG,
+    "picked": _FLAG,
     "predict": _choice("label", "target"),
     "clusters": _number(int, None, 1, 20),
     "members": _number(int, 0, 0, 200_000),
@@ -144,7 +147,9 @@ _RESET_BY_A_NEW_SET = (
     "example",
     "clusters",
     "members",
+    "picked",
 )
+_on_trial: ContextVar[dict[str, Any] | None] = ContextVar("on_trial", default=None)
 
 
 def defaults(names: Iterable[str]) -> dict[str, Any]:
@@ -152,7 +157,18 @@ def defaults(names: Iterable[str]) -> dict[str, Any]:
 
 
 def get(name: str) -> Any:
-    return session.current().link.values.get(name, PARAMETERS[name].default)
+    values = _on_trial.get() or session.current().link.values
+    return values.get(name, PARAMETERS[name].default)
+
+
+@contextmanager
+def trying(values: dict[str, Any]) -> Iterator[None]:
+    """Within, `get` answers as if these changes had been made."""
+    token = _on_trial.set(session.current().link.values | _with_consequences(values))
+    try:
+        yield
+    finally:
+        _on_trial.reset(token)
 
 
 def _with_consequences(values: dict[str, Any]) -> dict[str, Any]:

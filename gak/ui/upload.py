@@ -1,83 +1,89 @@
 """The uploader: the visitor's files, how they were read, and the questions that they raise."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gak.datasets import SUFFIXES, DataError, Dataset, Upload
+from gak.datasets import SUFFIXES, DataError, Upload
 from gak.datasets.windows import has_seconds
 from gak.ui import session
 from gak.ui.answers import answer_words
 from gak.ui.calls import Call, progress_in
+from gak.ui.dropping import drop_zone
 from gak.ui.files import PLAIN_READER, Reader, UploadedFiles
 from gak.ui.names import label_editor, name_controls
 from gak.ui.plan import PlanControls
 from gak.ui.show import escape_markdown
 
 
-def uploader(
-    label: str, key: str, place: Any, reader: Reader = PLAIN_READER, notices: Any = None
-) -> Call | None:
-    """Draw an uploader, and return a call that holds the uploaded set, if it reads.
+def files_of(key: str, *, reads_names: bool = False) -> UploadedFiles:
+    """The visitor's files for the uploader with this key."""
+    return session.work().files.setdefault(key, UploadedFiles(key, reads_names))
 
-    place: the container for the plan of a table.
-    reader: any but the plain one reads series that a model is to label. Their files' names are
-        then not taken for labels.
-    notices: the container for doubts and errors, if that is not `place`.
-    """
-    files = session.work().files.setdefault(key, UploadedFiles())
-    labels_by_name = reader is PLAIN_READER
-    widget = f"{key}_{files.drops}"
-    adding = f"{key}_add"
-    st.file_uploader(
-        label,
-        SUFFIXES,
-        accept_multiple_files=True,
-        key=widget,
-        on_change=_take,
-        args=(files, widget, adding, labels_by_name),
+
+def take_files(label: str, files: UploadedFiles, then: Callable[[], None] = lambda: None) -> None:
+    """Draw the place to drop them. `then` runs after a drop."""
+    adding = f"{files.key}_add"
+
+    def take(uploads: list[Upload]) -> None:
+        files.take(uploads, keeps_earlier=st.session_state.get(adding, False))
+        then()
+
+    drop_zone(label, files.key, SUFFIXES, take, takes_many=True)
+    if files.uploads:
+        st.toggle("Add the next files to these", key=adding)
+
+
+def list_files(files: UploadedFiles) -> None:
+    """Their names, any labels that they have, and a way to take one out."""
+    count = len(files.uploads)
+    if files.has_recordings and count > 1:
+        label_editor(files, f"{files.widget_key}_labels")
+    elif count:
+        others = f" and {count - 1:,} more" if count > 1 else ""
+        st.caption(escape_markdown(files.uploads[0].name + others))
+    if count > 1:
+        _removal(files)
+
+
+def _removal(files: UploadedFiles) -> None:
+    key = f"{files.widget_key}_removed"
+    uploads = files.uploads
+    st.selectbox(
+        "Take a file out",
+        range(len(uploads)),
+        index=None,
+        format_func=lambda at: f"{at + 1}. {uploads[at].name}",
+        placeholder="Choose it",
+        key=key,
+        on_change=lambda: files.remove(uploads[st.session_state[key]]),
     )
+
+
+def read_files(files: UploadedFiles, reader: Reader = PLAIN_READER) -> Call | None:
+    """Draw what the reading says or asks, and return a call that holds the set, if there is one."""
     if not files.uploads:
         return None
-    if files.has_recordings and len(files.uploads) > 1:
-        label_editor(files, f"{key}_{files.revision}_labels")
-    else:
-        _names(files.uploads)
-    st.toggle("Add the next files to these", key=adding)
-
-    with place:
-        slot = (notices or st).empty()
-        outcome = files.read(reader, progress_in(slot, "Reading"))
-        with slot.container():
-            if isinstance(outcome, DataError):
-                _question(files, outcome, st.error, f"{key}_answer_0")
-            else:
-                for number, doubt in enumerate(files.doubts):
-                    _question(files, doubt, st.warning, f"{key}_answer_{number}")
-                _notes(outcome.value)
-        name_controls(files, f"{key}_{files.revision}")
-        _corrections(files, f"{key}_{files.revision}")
-    return outcome if isinstance(outcome, Call) else None
+    slot = st.empty()
+    outcome = files.read(reader, progress_in(slot, "Reading"))
+    key = files.widget_key
+    with slot.container():
+        if isinstance(outcome, DataError):
+            _question(files, outcome, st.error, f"{key}_answer")
+            return None
+        for number, doubt in enumerate(files.doubts):
+            _question(files, doubt, st.warning, f"{key}_answer_{number}")
+        _notes([*files.notes, *outcome.value.notes])
+    return outcome
 
 
-def _take(files: UploadedFiles, widget: str, adding: str, labels_by_name: bool) -> None:
-    """Move the files out of the widget, or a second set would be added to the first."""
-    context = get_script_run_ctx()
-    assert context is not None
-    manager: Any = context.uploaded_file_mgr  # its protocol does not list remove_file
-    uploads = []
-    for file in st.session_state[widget]:
-        uploads.append(Upload(file.name, file.getvalue()))
-        manager.remove_file(context.session_id, file.file_id)
-    keeps_earlier = st.session_state.get(adding, False)
-    files.take(uploads, keeps_earlier, reads_names=labels_by_name)
-
-
-def _names(uploads: list[Upload]) -> None:
-    others = f" and {len(uploads) - 1:,} more" if len(uploads) > 1 else ""
-    st.caption(escape_markdown(uploads[0].name + others))
+def correct_reading(files: UploadedFiles) -> None:
+    """Draw how the files were read, as controls."""
+    if files.uploads:
+        name_controls(files, files.widget_key)
+        _corrections(files, files.widget_key)
 
 
 def _question(files: UploadedFiles, question: DataError, alert: Any, key: str) -> None:
@@ -92,11 +98,15 @@ def _question(files: UploadedFiles, question: DataError, alert: Any, key: str) -
                 args=({answer.option: answer.value},),
                 type="secondary" if at else "primary",
             )
+        culprit = files.named(question.place)
+        if culprit:
+            label = f"Take out {escape_markdown(culprit.name)}"
+            st.button(label, f"{key}_out", on_click=files.remove, args=(culprit,))
 
 
-def _notes(data: Dataset) -> None:
-    if data.notes:
-        st.caption("  \n".join(map(escape_markdown, data.notes)))
+def _notes(notes: list[str]) -> None:
+    if notes:
+        st.caption("  \n".join(map(escape_markdown, notes)))
 
 
 def _corrections(files: UploadedFiles, key: str) -> None:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from gak.drawing.board import Board
@@ -22,9 +21,10 @@ class SavedModel(NamedTuple):
 
 @dataclass(eq=False)
 class Work:
-    """All that outlives a reload. What a link can hold is in `state` instead.
+    """All that a browser's tabs share, and that outlives a reload. What a link holds is in `state`.
 
     upload: the set that was last read on the Data page.
+    uploads_so_far: how many sets have been that, not counting corrections.
     files: what was dropped on each uploader, by the uploader's key.
     saved_model: the model that was opened on the Classify page.
     runs: the long calls that a page last waited for, by their keys.
@@ -33,17 +33,13 @@ class Work:
     """
 
     upload: Call | None = None
+    uploads_so_far: int = 0
     files: dict[str, UploadedFiles] = field(default_factory=dict)
     saved_model: SavedModel | None = None
     runs: dict[Hashable, Run] = field(default_factory=dict)
     comparisons: dict[tuple[Hashable, int], Run] = field(default_factory=dict)
     board: Board = field(default_factory=Board)
 
-    def for_new_session(self) -> Work:
-        """A copy that can be changed apart. The board, and each run, stay one for all sessions."""
-        return replace(
-            self,
-            files={key: copy(files) for key, files in self.files.items()},
-            runs=self.runs.copy(),
-            comparisons=self.comparisons.copy(),
-        )
+    def running(self) -> list[Run]:
+        everything = [*self.runs.values(), *self.comparisons.values()]
+        return [run for run in everything if run.is_running]

@@ -45,14 +45,10 @@ def wait_for_port(port):
 
 
 @contextmanager
-def server(command=APP, port=None):
+def server(command=APP, port=None, **environment):
     """Yields the address and the process. The port is added to the command."""
     port = port or free_port()
-    # Nothing here listens beyond loopback, or looks up this machine's other addresses.
-    headless = os.environ | {
-        "STREAMLIT_SERVER_HEADLESS": "true",
-        "STREAMLIT_SERVER_ADDRESS": "127.0.0.1",
-    }
+    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
     with subprocess.Popen(
         [*command, str(port)], env=headless, cwd=SITE, stdout=subprocess.DEVNULL
     ) as process:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import gak
 from gak.datasets import Dataset, to_bytes
-from gak.ui.shell import PAGES
+from gak.ui.navigation import PAGES
 from tests.browser import harness
 from tests.browser.harness import EVERY_DEVICE, drag, open_link, place_in, press_at
 
@@ -77,7 +77,8 @@ def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     click_cell(page, "gram", 4.5 / 6, 1.5 / 6)  # the series are drawn by class: 0, 3, 1, 4, 2, 5
     expect(page).to_have_url(re.compile(rf"/Alignment\?.*sigma={factor}&i=3&j=2"))
     page.get_by_role("link", name="Classify").click()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text(f"{factor} × heuristic")
+    expect(page).to_have_title(re.compile("Classify"))
+    expect(page.locator(".st-key-sigma_widget")).to_contain_text(f"{factor} × heuristic")
 
 
 @EVERY_DEVICE
@@ -110,12 +111,59 @@ def test_a_click_on_the_cluster_map_shows_that_series(page, address):
 def test_on_a_phone_the_open_sidebar_leaves_the_upper_half_free_to_scroll(page, address):
     open_link(page, f"{address}/Gram_spectra")
     page.get_by_test_id("stExpandSidebarButton").tap()
-    expect(page.get_by_test_id("stSidebar").get_by_test_id("stSlider").first).to_be_in_viewport()
+    expect(page.get_by_test_id("stSidebar").get_by_text("Data set")).to_be_in_viewport()
     list(drag(page, [(180, y) for y in range(210, 20, -30)]))
     expect(page.get_by_role("heading", level=1)).not_to_be_in_viewport()
     sheet = page.get_by_test_id("stSidebar")
     expect(sheet).to_have_attribute("data-collapsed", "false")
     assert sheet.bounding_box()["y"] > page.viewport_size["height"] / 2
+
+
+@pytest.mark.parametrize("device", ["touch"])
+@pytest.mark.slow
+def test_on_a_phone_the_sliders_are_on_the_page_and_the_plane_fills_its_figure(page, address):
+    for link in (
+        "Classify?view=result",
+        "Positive_definiteness",
+        "Gram_spectra?set=Libras&view=pca",
+    ):
+        open_link(page, f"{address}/{link}")
+        expect(page.locator(".st-key-view").get_by_test_id("stSlider").nth(1)).to_be_visible()
+    assert page.locator(".st-key-pca .nsewdrag").bounding_box()["height"] > 330
+    expect(page.locator(".class-legend span")).to_have_count(15)
+
+
+# For each piece of text in a caption: its colour, its opacity, and the ground under it.
+INKS = """() => [...document.querySelectorAll("[data-testid=stCaptionContainer] :is(p, span)")]
+  .map((text) => {
+    const numbers = (colour) => colour.match(/[\\d.]+/g).map(Number);
+    const ink = numbers(getComputedStyle(text).color);
+    let opacity = ink[3] ?? 1;
+    for (let box = text; ; box = box.parentElement) {
+      const ground = numbers(getComputedStyle(box).backgroundColor);
+      if ((ground[3] ?? 1) === 1) return [ink.slice(0, 3), opacity, ground.slice(0, 3)];
+      opacity *= getComputedStyle(box).opacity;
+    }
+  })"""
+
+
+def luminance(colour):
+    shares = np.array(colour) / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.slow
+def test_captions_have_enough_contrast(page, address, theme):
+    page.emulate_media(color_scheme=theme)
+    open_link(page, f"{address}/Draw")
+    contrasts = []
+    for ink, opacity, ground in page.evaluate(INKS):
+        seen = opacity * np.array(ink) + (1 - opacity) * np.array(ground)
+        darker, lighter = sorted(map(luminance, (seen, ground)))
+        contrasts.append((lighter + 0.05) / (darker + 0.05))
+    assert len(contrasts) > 8 and min(contrasts) >= 4.5
 
 
 def test_uploaded_labels_stay_text(page, address):
@@ -140,7 +188,7 @@ def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(p
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_role("button", name="Run")).to_be_visible()
     page.get_by_role("link", name="Classify").click()
-    page.get_by_role("radio", name="Your SVM").click()
+    page.get_by_role("radio", name="σ and T").click()
     expect(page.get_by_text("It goes on if you look")).to_be_visible()
     expect(page.get_by_role("link", name="Data")).to_be_visible(timeout=5000)
     page.get_by_role("button", name="Cancel").click()

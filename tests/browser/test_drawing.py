@@ -39,10 +39,12 @@ def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
     open_link(page, f"{address}/Draw")
     page.get_by_role("textbox", name="Name of a new class").fill("line")
     page.get_by_role("button", name="Add a class").click()
-    expect(page.get_by_text("Each stroke is now an example of line")).to_be_attached()
-    for height in (0.3, 0.5, 0.7):  # faster than the server answers
+    expect(page.get_by_text("Now draw line on the pad")).to_be_attached()
+    for height in (0.3, 0.5, 0.7):
         draw(page, [(0.1, height), (0.9, height)])
-    expect(page.locator(".st-key-class_3")).to_contain_text("3 examples")
+        page.get_by_role("button", name="line").click()
+        expect(verdict(page)).to_have_text("Learnt: line")
+    expect(page.locator(".st-key-class_line")).to_contain_text("3 examples")
     harness.settle(page)
     page.reload()
     harness.settle(page)
@@ -58,8 +60,45 @@ def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
     expect(other.locator("[class*=st-key-class_]")).to_have_count(3)
     other.get_by_role("button", name="Open saved ones").click()
     other.locator("input[type=file]").set_input_files(tmp_path / "mine.npz")
-    expect(other.locator(".st-key-class_3")).to_contain_text("3 examples")
+    expect(other.locator(".st-key-class_line")).to_contain_text("3 examples")
     other.context.close()
+
+
+@pytest.mark.slow
+def test_a_pad_under_the_invisible_header_takes_strokes(page, address):
+    open_link(page, f"{address}/Draw")
+    page.locator(".st-key-pad svg").evaluate("pad => pad.scrollIntoView({block: 'start'})")
+    places = on_pad(page, [(0.1, 0.97), (0.9, 0.97)])
+    assert places[0][1] < 30
+    list(drag(page, places))
+    expect(verdict(page)).to_have_text("Like nothing that I know")
+
+
+def slow_double_click(locator):
+    """The page is drawn again between the two clicks."""
+    page = locator.page
+    locator.scroll_into_view_if_needed()
+    page.mouse.move(*harness.place_in(locator))
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        page.wait_for_timeout(700)
+        harness.settle(page)
+
+
+@pytest.mark.slow
+def test_a_double_click_does_one_thing(page, address):
+    open_link(page, f"{address}/Draw")
+    rows = page.locator("[class*=st-key-class_]")
+    for name in ("circle", "zigzag"):
+        slow_double_click(page.locator(f".st-key-clear_{name} button"))
+    expect(rows).to_contain_text(["0 examples", "0 examples", "8 examples"])
+    slow_double_click(page.locator(".st-key-remove_circle button"))
+    assert [box.input_value() for box in rows.get_by_role("textbox").all()] == ["zigzag", "tick"]
+    slow_double_click(page.get_by_role("button", name="Undo"))
+    expect(rows).to_contain_text(["0 examples", "0 examples", "8 examples"])
+    slow_double_click(page.get_by_text("Position and size count"))
+    expect(page).to_have_url(re.compile("placed=1"))
 
 
 @EVERY_DEVICE

@@ -30,8 +30,9 @@ def proxy(folder, behind):
     lines = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1]
     lines = lines.replace("http://127.0.0.1:8501", behind)
     port = harness.free_port()
+    (folder / "spool").mkdir()
     spool = "".join(
-        f"{kind}_temp_path {folder};"
+        f"{kind}_temp_path {folder}/spool;"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
     (folder / "nginx.conf").write_text(
@@ -41,6 +42,7 @@ def proxy(folder, behind):
     with subprocess.Popen([NGINX, "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
         try:
             harness.wait_for_port(port)
+            (folder / "spool").rmdir()  # so that any use of a temporary file fails
             yield f"http://lab.test:{port}/gak"
         finally:
             process.terminate()
@@ -49,6 +51,7 @@ def proxy(folder, behind):
 def test_behind_a_proxy_under_a_sub_path(page, tmp_path):
     command = [*harness.APP[:-1], "--host", "lab.test", "--base-path", "/gak", "--port"]
     with harness.server(command) as (behind, _), proxy(tmp_path, behind) as address:
+        upload(page, address, length=30_000)
         upload(page, address)
         page.get_by_role("link", name="Gram spectra").click()
         expect(page).to_have_url(f"{address}/Gram_spectra?set=upload")
@@ -66,7 +69,7 @@ def test_with_only_the_requirements_and_streamlit_run(page, tmp_path):
     python = tmp_path / "bin/python"
     assert subprocess.run([python, "-I", "-c", "import gak.paths"], capture_output=True).returncode
     command = [python, "-P", "-m", "streamlit", "run", "app.py", "--server.port"]
-    with harness.server(command) as (address, _):
+    with harness.server(command, STREAMLIT_SERVER_ALLOWED_HOSTS="lab.test") as (address, _):
         by_name = address.replace("127.0.0.1", "lab.test")
         harness.open_link(page, f"{by_name}/Compare?set=cbf&n=18&length=4")
         page.get_by_role("button", name="Run").click()

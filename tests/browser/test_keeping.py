@@ -11,12 +11,12 @@ from tests.browser import harness
 from tests.browser.harness import open_link, press_at
 
 
-def upload(page, address):
+def upload(page, address, length=64):
     open_link(page, f"{address}/Data?view=upload")
     file = {
         "name": "mine.npz",
         "mimeType": "application/zip",
-        "buffer": to_bytes(gak.generate("cbf", n=9), ".npz"),
+        "buffer": to_bytes(gak.generate("cbf", n=9, length=length), ".npz"),
     }
     page.locator("input[type=file]").set_input_files(file)
     expect(page).to_have_url(re.compile("set=upload"))
@@ -36,6 +36,18 @@ def test_an_upload_outlasts_a_reload_in_that_browser_alone(page, address, chromi
     open_link(other, page.url)
     expect(other.get_by_text("must first be uploaded")).to_be_visible()
     stranger.close()
+
+
+@pytest.mark.slow
+def test_an_upload_outlasts_a_click_in_another_tab(page, address):
+    open_link(page, address)
+    other = page.context.new_page()
+    open_link(other, address)
+    upload(page, address)
+    other.get_by_role("button", name="A soft bundle").click()
+    expect(other).to_have_url(re.compile("sigma"))
+    page.reload()
+    expect(page.get_by_text("is now the set on every page")).to_be_visible()
 
 
 @pytest.mark.slow

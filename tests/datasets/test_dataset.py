@@ -1,4 +1,6 @@
+import csv
 import hashlib
+import io
 import pickle
 from collections import Counter
 from pathlib import Path
@@ -216,6 +218,25 @@ def test_csv_guards_formulas_but_not_numbers():
     lines = csv_bytes(frame).decode("utf-8-sig").splitlines()
     assert lines == ["'=h,n,kind", "'=1+1,-1,'+a", "-2.5,2,b", "'-2+3,-3,b", "' @x,4,"]
     assert frame.equals(before)
+
+
+RISKY = ["x;=1+1", "x;=1+1;y", 'x;"=1"', "x\t@a", "x\n+1", "x; -1", "x;'=1", ";;=1", "=a;=b"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_is_a_formula_whatever_a_spreadsheet_splits_on(separator):
+    text = csv_bytes(pd.DataFrame({"n": range(len(RISKY)), "a;=1": RISKY})).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def test_guarded_texts_come_back_as_they_were(tmp_path):
+    series = np.arange(len(RISKY) * 8.0).reshape(-1, 4, 2)
+    data = Dataset(series, RISKY, ids=RISKY, groups=RISKY, channel_names=RISKY[:2]).resample(3)
+    data.save(tmp_path / "set.csv")
+    opened = load(tmp_path / "set.csv")
+    assert opened.labels.tolist() == opened.ids.tolist() == opened.groups.tolist() == RISKY
+    assert opened.channel_names == tuple(RISKY[:2])
 
 
 def test_digest_sees_everything():

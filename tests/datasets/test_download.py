@@ -28,6 +28,11 @@ TEST = "/11206252/files/PEMS-SF_TEST.ts"
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        if self.server.mishaps:
+            status = self.server.mishaps.pop()
+            if status:  # or else it hangs up
+                self.send_error(status)
+            return
         is_refused = "python-requests" in self.headers["User-Agent"]
         body = None if is_refused else self.server.files.get(self.path)
         self.send_response(404 if body is None else 200)
@@ -44,10 +49,12 @@ def server(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files = {TRAIN: b"@data\n1,2:a\n3,4:b\n", TEST: b"@data\n5,6,7:a\n"}
         server.asked = []
+        server.mishaps = []
         server.withheld = 0  # bytes that are announced, but not sent
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(download, "ZENODO_URL", address)
         monkeypatch.setattr(download, "AUSLAN_URL", f"{address}/tctodd.tar.gz")
+        monkeypatch.setattr(download, "_BACKOFF_SECONDS", 0)
         monkeypatch.setenv("GAK_CACHE", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -134,6 +141,16 @@ def test_a_failed_download_leaves_nothing(server, tmp_path, body, withheld, mess
     with pytest.raises(DataError, match=f"^PEMS-SF: .*{message}"):
         load("PEMS-SF")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_busy_server_is_asked_again_but_not_for_ever(server):
+    server.mishaps = [503] * 9
+    with pytest.raises(DataError, match="503"):
+        load("PEMS-SF")
+    assert server.asked == [TRAIN] * 5
+
+    server.mishaps = [429, None, 502]
+    assert len(load("PEMS-SF").series) == 3
 
 
 def test_no_network(server, monkeypatch):

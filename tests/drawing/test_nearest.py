@@ -9,7 +9,7 @@ from gak.drawing.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings
 from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
 from gak.drawing.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
 from tests import oracle
-from tests.tracks import SHAPES, scribble, track
+from tests.tracks import SHAPES, circle_from, scribble, square_from, track
 
 DRAWINGS = Drawings.generated()
 EXAMPLES = DRAWINGS.dataset.apply(gak.views.Centred())
@@ -24,9 +24,41 @@ def model():
 def test_unsteady_strokes_of_any_place_size_and_pace_are_known(model, shape):
     for seed in range(40):
         stroke = centred(stroke_of(track(shape, seed)))
-        chances = model.probabilities(model.distances(stroke))
+        chances = model.probabilities(model.match(stroke).distances)
         assert chances[shape] > 0.5 and sum(chances.values()) == pytest.approx(1)
         assert not is_strange(stroke, EXAMPLES.series)
+
+
+def answer(model, points):
+    chances = model.probabilities(model.match(centred(stroke_of(points))).distances)
+    return max(chances, key=chances.get)
+
+
+def fitted_to(drawings):
+    return NearestExample.fitted(gak.GA(STROKE_SIGMA), drawings.dataset.apply(gak.views.Centred()))
+
+
+def test_circles_and_squares_may_begin_anywhere():
+    drawings = DRAWINGS
+    for seed in range(3):
+        drawings = drawings.taught("square", stroke_of(square_from(0, seed)))
+    model = fitted_to(drawings)
+    for degrees in range(0, 360, 15):
+        assert answer(model, circle_from(degrees)) == "circle"
+        assert answer(model, circle_from(degrees, direction=-1)) == "circle"
+    for corner in range(4):
+        assert answer(model, square_from(corner, seed=9 + corner)) == "square"
+
+
+def test_the_start_can_still_tell_two_classes_apart():
+    starts = {"top": 90, "foot": 270}
+    examples = {
+        name: tuple(stroke_of(circle_from(degrees, seed=degrees + k)) for k in range(4))
+        for name, degrees in starts.items()
+    }
+    model = fitted_to(Drawings(examples))
+    for name, degrees in starts.items():
+        assert {answer(model, circle_from(degrees, seed=k)) for k in range(1, 11)} == {name}
 
 
 def test_scribbles_and_straight_lines_are_like_nothing():
@@ -76,7 +108,7 @@ def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
 def test_few_examples_give_probabilities(kept, sigma):
     few = EXAMPLES.select(kept)
     model = NearestExample.fitted(gak.GA(sigma * STROKE_SIGMA), few)
-    chances = model.probabilities(model.distances(few.series[0]))
+    chances = model.probabilities(model.match(few.series[0]).distances)
     assert sum(chances.values()) == pytest.approx(1) and max(chances, key=chances.get) == "circle"
 
 

@@ -3,8 +3,10 @@
 import numba
 import numpy as np
 import pytest
+from numba.core.registry import cpu_target
 
 from gak.engine.compiling import compiled
+from gak.engine.vector import _has_avx_512
 
 
 def fresh():
@@ -39,3 +41,28 @@ def test_a_full_disk_does_not_stop_the_work(tmp_path, monkeypatch):
     monkeypatch.setattr("os.replace", full)
     fresh()
     assert not fresh().stats.cache_hits
+
+
+def test_the_private_option_leaves_out_the_counting_of_references():
+    def first_row(table):
+        row = table[0]
+        row[0] = 1
+
+    def code_of(dispatcher):
+        dispatcher(np.zeros((1, 1)))
+        (overload,) = dispatcher.overloads.values()
+        return overload.library.get_llvm_str()
+
+    assert "NRT_decref" in code_of(numba.njit(first_row))
+    uncached = numba.jit(**compiled(first_row).targetoptions)(first_row)
+    assert "NRT_decref" not in code_of(uncached) and "cfunc." not in code_of(uncached)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"ENABLE_AVX": False}, {"CPU_FEATURES": ""}, {"CPU_FEATURES": "+avx512f"}]
+)
+def test_the_vectors_are_as_wide_as_what_numba_keys_its_cache_by(settings, monkeypatch):
+    codegen = cpu_target.target_context.codegen()
+    for name, value in settings.items():
+        monkeypatch.setattr(numba.config, name, value)
+    assert _has_avx_512() == ("+avx512f" in codegen._get_host_cpu_features())

@@ -14,7 +14,7 @@ from gak.datasets import digest, to_bytes
 from gak.paths import SITE
 from gak.ui import session
 from gak.ui.calls import Call
-from gak.ui.shell import PAGES, path_of
+from gak.ui.navigation import PAGES, path_of
 
 # AppTest would search every installed package for components at each visit, which takes longer
 # than most pages.
@@ -22,6 +22,13 @@ BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 TABS = {name: list(runpy.run_path(str(SITE / path_of(name)))["page"].tabs) for name in PAGES}
 EVERY_TAB = [(page, view) for page, views in TABS.items() for view in views]
+
+
+def another_tab(app, name="another tab"):
+    """A new session in the same browser, as after a reload."""
+    other = AppTest.from_file(str(SITE / "app.py"), default_timeout=180)
+    other.session_state[session.KEY] = session.Session.begin(session_of(app).visitor.secret, name)
+    return other
 
 
 def session_of(app):
@@ -70,8 +77,8 @@ def query_of(app):
 
 
 def button(app, label):
-    """The first button whose label begins so."""
-    return next(each for each in app.button if each.label.startswith(label))
+    """The first button whose label begins so, and that can be pressed."""
+    return next(each for each in app.button if each.label.startswith(label) and not each.disabled)
 
 
 def press(app, label):
@@ -80,7 +87,16 @@ def press(app, label):
 
 
 def upload(app, name, content):
-    app.file_uploader[0].set_value([(name, content, "text/plain")])
+    return upload_files(app, {name: content})
+
+
+def upload_files(app, contents):
+    app.file_uploader[-1].set_value([(*file, "text/plain") for file in contents.items()])
+    return run(app)
+
+
+def upload_model(app, content):
+    app.file_uploader[0].set_value(("model.npz", content, "application/zip"))
     return run(app)
 
 

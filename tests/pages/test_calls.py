@@ -1,6 +1,8 @@
 """A call's key, result and snippet; the cache; and background jobs."""
 
+import importlib
 import os
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -138,6 +140,42 @@ def test_a_job_that_fails_says_why(call, message):
     run = start(call)
     assert run.job.ended.wait(170)
     assert message in str(run.error)
+
+
+@pytest.mark.parametrize("module", ["gak", "needed_by_the_call"])
+def test_a_job_that_dies_while_importing_ends_and_frees_its_turn(module, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "needed_by_the_call.py").write_text("def size(values): return len(values)")
+    monkeypatch.delitem(sys.modules, "needed_by_the_call", raising=False)
+    size = importlib.import_module("needed_by_the_call").size
+    (tmp_path / f"{module}.py").write_text("import os; os._exit(3)")
+    monkeypatch.setitem(jobs._TURNS, "pages", threading.Semaphore(1))
+
+    run = start(Call(size, Call(np.zeros, 10**6)))
+    assert run.job.ended.wait(170)
+    assert "stopped unexpectedly" in str(run.error)
+    assert jobs._TURNS["pages"].acquire(blocking=False)
+
+
+def test_results_that_no_one_asks_for_are_forgotten():
+    cache.get_or_compute("idle", lambda: 1)
+    cache.forget_unused(3600)
+    assert cache.peek("idle") == 1
+    cache.forget_unused(-1)
+    assert cache.peek("idle") is MISSING
+
+
+def test_a_visitor_is_forgotten_only_an_hour_after_leaving():
+    there, just_left, long_gone = (visitors.arrive("", "a tab") for _ in range(3))
+    for visitor in (there, just_left, long_gone):
+        visitors.keep(visitor)
+    there.last_seen -= 3601
+    long_gone.last_seen -= 3601
+    just_left.presence.session_ids = long_gone.presence.session_ids = ()
+    visitors.forget_the_absent()
+    assert visitors.arrive(there.secret, "") is there
+    assert visitors.arrive(just_left.secret, "") is just_left
+    assert visitors.arrive(long_gone.secret, "") is not long_gone
 
 
 def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):

@@ -6,7 +6,17 @@ import gak
 from gak.datasets import to_bytes
 from gak.drawing.drawings import MAX_EXAMPLES, Drawings
 from gak.drawing.strokes import stroke_of
-from tests.pages.driver import numbers_of, press, run, session_of, texts, upload_set, visit
+from tests.pages.driver import (
+    another_tab,
+    numbers_of,
+    press,
+    query_of,
+    run,
+    session_of,
+    texts,
+    upload_set,
+    visit,
+)
 from tests.pages.test_extremes import FAST_TABS, MARKUP, assert_answers, worked_through
 from tests.tracks import scribble, track
 
@@ -59,19 +69,19 @@ def test_at_a_band_of_one_the_two_kernels_agree_and_the_text_says_so(offered):
 )
 def test_a_name_that_cannot_be_is_refused_and_nothing_is_lost(name, cause):
     app = visit("Draw")
-    app.text_input(key="name_0").set_value(name)
+    app.text_input(key="name_circle").set_value(name)
     assert cause in texts(run(app).warning) and counts(app) == {"circle": 8, "zigzag": 8, "tick": 8}
 
 
 def test_names_stay_text():
     app = add_class(visit("Draw"), MARKUP[0])
-    app.text_input(key="name_0").set_value(MARKUP[1])
+    app.text_input(key="name_circle").set_value(MARKUP[1])
     assert MARKUP[1] in texts(run(app).subheader)
     written = [each.value for each in (*app.subheader, *app.info)]
     written += [each.label for each in app.button]
     assert not any(MARKUP[0] in text or MARKUP[1] in text for text in written)
 
-    app.text_input(key="name_1").set_value("<i>wave</i>")
+    app.text_input(key="name_zigzag").set_value("<i>wave</i>")
     html = "".join(each.proto.body for each in run(app).get("html"))
     assert "&lt;i&gt;wave&lt;/i&gt;</th>" in html
 
@@ -81,7 +91,7 @@ def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_
     for label in ("Clear", "Remove") * 3:
         press(app, label)
     assert not counts(app) and "knows nothing yet" in texts(app.info) and not app.error
-    assert "no drawings yet" in texts(visit("Classify", app).error)
+    assert "no drawings yet" in texts(visit("Classify", app, set="drawings").error)
     add_class(visit("Draw", app), "knot")
     draw(app, scribble())
     press(app, "knot")
@@ -114,7 +124,7 @@ def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(
 ):
     app = visit("Draw")
     draw(app, scribble())
-    visit("Gram spectra", press(app, "tick"))
+    visit("Gram spectra", press(app, "tick"), set="drawings")
     assert offered["gram"].shape == (25, 25)
     monkeypatch.chdir(tmp_path)
     board(app).drawings.dataset.save("drawings.npz")
@@ -137,11 +147,39 @@ def test_a_model_of_the_drawings_labels_their_saved_file(model):
     assert "Accuracy: 100.0%" in texts(app.markdown)
 
 
-def test_teaching_leaves_an_upload_and_its_preparation():
-    app = add_class(visit("Draw", data=gak.generate("cbf"), znorm=1), "star")
-    assert "star" in counts(app)
-    values = session_of(app).link.values
-    assert values["set"] == "upload" and values["znorm"]
+def test_teaching_leaves_the_set_of_the_other_pages():
+    app = add_class(visit("Draw", set="Libras", znorm=1), "star")
+    draw(app, scribble())
+    assert counts(press(app, "star"))["star"] == 1
+    assert query_of(app) == {"set": "Libras", "znorm": "1"}
+
+
+def test_a_stroke_is_learnt_only_when_asked():
+    app = add_class(visit("Draw"), "knot")
+    draw(app, scribble())
+    press(app, "knot")
+    assert draw(app, track("tick")) == "It is like: tick"
+    assert counts(app) == {"circle": 8, "zigzag": 8, "tick": 8, "knot": 1}
+
+
+def test_a_late_click_reaches_no_other_class():
+    app = visit("Draw")
+    for key in ("clear_circle", "remove_circle"):
+        late = another_tab(app)
+        visit("Draw", late).button(key=key).click()
+        app.button(key=key).click()
+        run(app)
+        run(late)
+    assert counts(app) == {"zigzag": 8, "tick": 8}
+    assert [box.value for box in app.text_input] == ["zigzag", "tick", ""]
+
+
+@pytest.mark.parametrize(("page", "other"), [("Start", "Draw"), ("Draw", "Alignment")])
+def test_sigma_and_the_band_neither_enter_nor_leave(page, other):
+    app = visit(page, set="Libras", sigma=30, T=3)
+    links = {link.proto.label: link.proto.query_string for link in app.sidebar.get("page_link")}
+    assert links[other] == "set=Libras"
+    assert links[page] == "set=Libras&sigma=30&T=3"
 
 
 def test_one_example_is_enough_to_show_that_pace_does_not_matter():

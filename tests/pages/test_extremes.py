@@ -62,11 +62,12 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 # The only tabs that may answer with words and no result, and what they must say.
-LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", "new")
+LABELLING = ("new", "svm_new")
+LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", *LABELLING)
 CLUSTERING = ("overview", "members", "how_many", "labels", "odd", "similar")
 UNLABELLED = {"experiment": "label", "labels": "no labels"}
 OF_THE_SVM = ("result", "mistakes", "error_map", "tune")
-NUMERIC = dict.fromkeys(OF_THE_SVM, "a number to predict") | UNLABELLED
+NUMERIC = dict.fromkeys((*OF_THE_SVM, "svm_new"), "a number to predict") | UNLABELLED
 ONE_CLASS = dict.fromkeys((*LEARNING, "experiment"), "of one class")
 ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
@@ -91,7 +92,7 @@ EXCUSES = {
 ALWAYS_POSSIBLE = {
     "plane": "needs two channels",
     "generate": "Choose a shape",
-    "upload": "Once a file is read",
+    "upload": "Drop a file above",
     "mistakes": "Every test series was labelled correctly",
 }
 # Compare starts a process.
@@ -101,8 +102,10 @@ QUICK_SETS = ("one series", "constant", "no labels", "markup")
 
 def worked_through(page, view, **query):
     """The tab after a visitor has given it what it asks for, and has waited for it."""
+    if view == "svm_new":
+        query["model"] = "sliders"  # tuning has its own tab
     app = visit(page, view=view, **query)
-    if view == "new" and app.file_uploader:
+    if view in LABELLING and app.file_uploader:
         upload_set(app, session_of(app).loaded.data.sample(3))
     asking = [each.label for each in app.button if each.label.startswith(("Tune", "Start", "Run"))]
     if asking:
@@ -114,7 +117,7 @@ def worked_through(page, view, **query):
 
 
 def results_of(app, view):
-    if view == "new":
+    if view in LABELLING:
         return app.dataframe
     if view == "archives":
         return app.table

@@ -12,7 +12,17 @@ from gak.datasets import Dataset
 from gak.figures.style import told_apart
 from gak.learn.storage import model_bytes
 from gak.ui.calls import compute
-from tests.pages.driver import EVERY_TAB, press, query_of, run, session_of, texts, upload_set, visit
+from tests.pages.driver import (
+    EVERY_TAB,
+    press,
+    query_of,
+    run,
+    session_of,
+    texts,
+    upload_model,
+    upload_set,
+    visit,
+)
 
 RNG = np.random.default_rng(0)
 
@@ -111,7 +121,7 @@ def test_what_tune_finds_is_applied_exactly(family):
     press(app, "Tune")
     tuned = eval(app.code[-1].value.splitlines()[1]).kernel
     accuracy = app.metric[0].value
-    assert press(app, "Use this kernel").metric[0].value == accuracy
+    assert press(app, "Set the sliders").metric[0].value == accuracy
 
     linked = visit("Gram spectra", **query_of(app) | {"view": "matrix"})
     used = eval(re.search(r"numbers = (gak\.\w+\(.*?\))", linked.code[0].value)[1])
@@ -164,8 +174,7 @@ def test_a_range_that_shrinks_is_no_fault_of_the_visitor():
 def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
     model = gak.AutoClassifier().fit(gak.generate("cbf", n=9))
     app = upload_set(visit("Classify", view="new", model="saved"), gak.generate("cbf", n=3))
-    app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
-    visit("Data", run(app))
+    visit("Data", upload_model(app, model_bytes(model)))
     assert len(visit("Classify", app, view="new", model="saved").dataframe[0].value) == 3
 
 

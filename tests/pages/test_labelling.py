@@ -8,7 +8,7 @@ import pytest
 import gak
 from gak.ui import show
 from tests.learn.test_recipe import NEW, TRAINING
-from tests.pages.driver import run, texts, upload, visit
+from tests.pages.driver import run, texts, upload, upload_model, visit
 
 
 @pytest.fixture
@@ -33,8 +33,7 @@ def test_the_table_is_the_same_before_and_after_saving(kind, downloads, tmp_path
     saved = downloads["model.npz"]()
 
     app = upload(visit("Classify", view="new", model="saved"), "new.csv", csv_of(new))
-    app.file_uploader[1].set_value(("model.npz", saved, "application/zip"))
-    run(app)
+    upload_model(app, saved)
     assert downloads["predictions.csv"]() == first
 
     (tmp_path / "model.npz").write_bytes(saved)

@@ -23,13 +23,14 @@ from tests.pages.driver import (
     session_of,
     texts,
     upload,
+    upload_model,
     upload_set,
     visit,
     wait_for_compare,
     wait_until,
 )
 
-WITHOUT_FIGURES = ("upload", "archives", "new", "experiment", "pad")
+WITHOUT_FIGURES = ("upload", "archives", "new", "svm_new", "experiment", "pad")
 GENERATED = {"set": "cbf", "n": 24, "length": 20, "noise": 0.6}
 PREPARED = {
     "set": "Libras",
@@ -249,8 +250,7 @@ def test_an_ambiguous_upload_is_settled_by_a_control(offered, tmp_path, monkeypa
 @pytest.mark.parametrize("kind", ["automatic", "tuned", "sliders"])
 def test_labelling_new_series(kind):
     fresh = gak.generate("warped", n=8, length=40, seed=5)
-    app = visit("Classify", view="new", set="warped", n=20, resample=30, znorm=1)
-    app.radio[0].set_value(kind)
+    app = visit("Classify", view="new", model=kind, set="warped", n=20, resample=30, znorm=1)
     upload_set(app, fresh)
     if kind == "tuned":
         press(app, "Tune")
@@ -262,12 +262,10 @@ def test_a_saved_model_labels_new_series_whatever_the_set_and_warns_of_strange_o
     model = gak.AutoClassifier().fit(gak.generate("warped", n=20))
     app = visit("Classify", view="new", set="Libras", znorm=1)
     app.radio[0].set_value("saved")
-    upload_set(app, fresh)
-    app.file_uploader[1].set_value(("model.npz", model_bytes(model)[:-9], "application/zip"))
-    assert "not a readable model" in texts(run(app).error)
+    upload_set(run(app), fresh)
+    assert "not a readable model" in texts(upload_model(app, model_bytes(model)[:-9]).error)
 
-    app.file_uploader[1].set_value(("model.npz", model_bytes(model), "application/zip"))
-    table = run(app).dataframe[0].value
+    table = upload_model(app, model_bytes(model)).dataframe[0].value
     np.testing.assert_allclose(table["probability"], model.predict_proba(fresh).max(axis=1))
     assert not app.warning
 

@@ -7,7 +7,7 @@ import pytest
 
 import gak
 from gak.formulas import tex
-from gak.ui.shell import PAGES, UNDERSTAND
+from gak.ui.navigation import PAGES, UNDERSTAND
 from tests import oracle
 from tests.pages.driver import press, run, texts, visit
 from tests.pages.test_extremes import AWKWARD

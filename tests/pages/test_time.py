@@ -33,7 +33,9 @@ def field(widgets, label):
 
 def upload_all(names, content=RECORDING):
     app = visit("Data", view="upload")
-    app.file_uploader[0].set_value([(f"{name}.csv", content, "text/csv") for name in names])
+    # Files that differ in nothing would count once.
+    files = [(f"{name}.csv", content + b"\n" * k, "text/csv") for k, name in enumerate(names)]
+    app.file_uploader[0].set_value(files)
     return run(app)
 
 

@@ -14,7 +14,7 @@ from gak.drawing.strokes import curve_of
 from gak.figures import pair as figures
 from gak.figures.curves import Curve
 from gak.figures.style import X_COLOUR, Y_COLOUR
-from gak.formulas import from_log
+from gak.formulas import from_log, tex_of_log
 from gak.heuristics import Scales
 from gak.ui import browser, controls, session, show, state, tables
 from gak.ui.calls import Call, result
@@ -24,8 +24,7 @@ MAX_POINTS = 20_000
 _SKETCH_POINTS = 30
 _SKETCH_HEIGHT = 4
 _FIRST_PEAKS = {"x": 9, "y": 15}  # where the bump lies on a pad that is not yet drawn on
-# For each matrix that a link can name, its field of `gak.theory.alignment`'s result.
-_FIELDS = {"weights": "weights", "local": "log_local", "cumulative": "log_cumulative"}
+_TINY = 1e-4  # a smaller similarity is written with a power of ten
 
 
 @dataclass(frozen=True)
@@ -197,8 +196,20 @@ def draw_matrix(pair: Pair, matrix: str) -> None:
         st.caption(f"The edges show 3 of the {channels} channels. The kernel uses all.")
 
 
-def offer_matrix(pair: Pair, matrix: str, **options: Any) -> None:
-    """The numbers and the code of one matrix. The options are those of `show.numbers`."""
+def offer_matrix(pair: Pair, matrix: str) -> None:
+    """The numbers and the code of one matrix, as `draw_matrix` shows it."""
+    found = pair.alignment()
+    match matrix:
+        case "weights":
+            offer_cells(pair, "weights", found.weights)
+        case "local":
+            offer_cells(pair, "local", Call(np.exp, found.log_local))
+        case "cumulative":
+            offer_cells(pair, "log_M", found.log_cumulative, title="Numbers and code: log M")
+
+
+def offer_cells(pair: Pair, name: str, cells: Call, **options: Any) -> None:
+    """A number for each cell of the pair's grid. The options are those of `show.numbers`."""
     n, m = pair.lengths
     block = result(pair.alignment()).block
     i = range(1, n + 1, block[0])
@@ -207,13 +218,28 @@ def offer_matrix(pair: Pair, matrix: str, **options: Any) -> None:
     def as_pictured(values: np.ndarray) -> pd.DataFrame:
         return tables.grid(values.T[::-1], ("point j of y", j[::-1]), ("point i of x =", i))
 
-    field = _FIELDS[matrix]
-    show.numbers(field, getattr(pair.alignment(), field), as_pictured, **options)
+    show.numbers(name, cells, as_pictured, **options)
 
 
 def show_similarity(pair: Pair) -> None:
-    st.metric("Similarity k̃, from 0 to 1", from_log(pair.log_similarity()))
+    log = pair.log_similarity()
+    with st.container(gap=None):
+        st.metric("Similarity k̃, from 0 to 1", from_log(log))
+        st.caption(_similarity_in_words(pair, log))
     warn_of_no_path(pair)
+
+
+def _similarity_in_words(pair: Pair, log: float) -> str:
+    """What a value means that is no ordinary fraction."""
+    if np.array_equal(*pair.series):
+        return "x and y are the same, so it is 1 at any σ."
+    if from_log(log) == "1":
+        return "It only rounds to 1: beside this σ, their differences are slight."
+    if -np.inf < log < np.log(_TINY):
+        return (
+            f"That is ${tex_of_log(log)}$: tiny, but not 0. A path multiplies many scores below 1."
+        )
+    return "1 means the same, and 0 nothing alike."
 
 
 def warn_of_no_path(pair: Pair) -> None:

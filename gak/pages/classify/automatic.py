@@ -3,7 +3,7 @@
 from gak.pages.classify import estimate, models
 from gak.pages.classify.keeping import offer_model
 from gak.pages.classify.models import Trial
-from gak.ui import show
+from gak.ui import navigation, show
 from gak.ui.calls import result
 from gak.ui.loaded import LoadedSet
 
@@ -25,5 +25,8 @@ def automatic(loaded: LoadedSet) -> None:
             estimate.error(evaluation.value, of_dtw)
         else:
             estimate.accuracy(evaluation.value, of_dtw)
+        with navigation.steps():
+            navigation.step("why?", "Classify", is_next=True, view="why")
+            navigation.step("Label new series", "Classify", view="new")
         show.landmarks(trial.train())
         offer_model(result(learner.fitted(loaded), "Train on all, to keep"))

@@ -1,17 +1,17 @@
 """A model that the visitor takes away, or brings back."""
 
+import hashlib
 import io
 from typing import Any
 
 import streamlit as st
 
-from gak.datasets import DataError
+from gak.datasets import DataError, Upload
 from gak.learn.storage import model_bytes, read_model
 from gak.ui import session, show
 from gak.ui.calls import Call
+from gak.ui.dropping import drop_zone
 from gak.ui.work import SavedModel
-
-_WIDGET = "model_file"
 
 
 def offer_model(model: Any) -> None:
@@ -22,32 +22,28 @@ def offer_model(model: Any) -> None:
     )
 
 
-def saved_model(notices: Any) -> Call | None:
-    """Draw an uploader, and return a call that holds the model, if one has opened.
-
-    It is kept with the visitor's work, as the widget forgets its file on leaving the tab.
-    """
-    st.file_uploader("The saved model", ["npz"], key=_WIDGET, on_change=_take_model)
+def saved_model() -> Call | None:
+    """Draw an uploader, and return a call that holds the model, if one has opened."""
+    drop_zone("The saved model", "model_file", ["npz"], _take_model)
     name, outcome = session.work().saved_model or ("", None)
     if isinstance(outcome, str):
-        notices.error(show.escape_markdown(outcome))
+        st.error(show.escape_markdown(outcome))
         return None
     if outcome:
         st.caption(f"In use: {show.escape_markdown(name)}")
     return outcome
 
 
-def _take_model() -> None:
-    file = st.session_state[_WIDGET]
-    if file:
-        session.work().saved_model = SavedModel(file.name, _opened(file))
+def _take_model(uploads: list[Upload]) -> None:
+    (file,) = uploads
+    session.work().saved_model = SavedModel(file.name, _opened(file))
 
 
-def _opened(file: Any) -> Call | str:
+def _opened(file: Upload) -> Call | str:
     try:
-        model = read_model(io.BytesIO(file.getvalue()))
+        model = read_model(io.BytesIO(file.content))
     except DataError as error:
         return str(error)
     if not hasattr(model, "label"):
         return f"This is a {type(model).__name__}, which gives no labels."
-    return Call(read_model).with_value(model, key=file.file_id)
+    return Call(read_model).with_value(model, key=hashlib.sha256(file.content).digest())

@@ -1,7 +1,7 @@
 """Models as calls: fitted to a whole set, or tried on its folds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ def require_classes(data: gak.Dataset) -> None:
     if data.labels is None and data.targets is not None:
         show.halt(
             "This set has a number to predict, and no labels for an SVM. "
-            "*Automatic*, on Classify, predicts it."
+            "The automatic model, on Classify, predicts it."
         )
     if data.labels is None:
         show.halt(
@@ -86,6 +86,11 @@ def labelled_set(loaded: LoadedSet, most: int | None = None) -> LoadedSet:
     return whole
 
 
+def as_split(data: gak.Dataset, fold: tuple[np.ndarray, np.ndarray]) -> gak.Dataset:
+    train, test = fold
+    return replace(data.select(np.concatenate([train, test])), n_train=len(train))
+
+
 @dataclass(frozen=True)
 class Trial:
     """A set that models are evaluated on, all with the same folds."""
@@ -103,6 +108,17 @@ class Trial:
         folds = Call(gak.folds_of, self.whole.call, **options).cached("Splitting")
         result(folds)
         return folds
+
+    def first_fold(self) -> "Trial":
+        """The trial that tests only on series which lie outside `train()`.
+
+        No other is fair to a kernel that was picked on those.
+        """
+        if len(self.folds.value) == 1:
+            return self
+        split = Call(as_split, self.whole.call, self.folds[0]).named("split").cached("Splitting")
+        part = self.whole.part(split, np.concatenate(self.folds.value[0]))
+        return Trial(part, self.numeric)
 
     def training_positions(self, fold: int) -> np.ndarray:
         return self.folds.value[fold][0]

@@ -1,5 +1,7 @@
-"""The tab that labels the visitor's new series."""
+"""The tabs that label the visitor's new series."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,65 +19,83 @@ from gak.pages.classify import models
 from gak.pages.classify.keeping import offer_model, saved_model
 from gak.ui import controls, show, state
 from gak.ui.calls import Call, Halt, result
-from gak.ui.faults import warn_of_faults
+from gak.ui.faults import warn_of_kernel
 from gak.ui.files import Reader
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
-from gak.ui.upload import uploader
+from gak.ui.upload import correct_reading, files_of, list_files, read_files, take_files
 
-_AUTOMATIC, _TUNED, _SLIDERS, _SAVED = state.PARAMETERS["model"].bounds
-_MODELS = {
-    _AUTOMATIC: "Automatic",
-    _TUNED: "The tuned SVM",
-    _SLIDERS: "The SVM at the sliders",
-    _SAVED: "A model that I saved",
-}
+SVMS = ("tuned", "sliders")
 _ASK_FOR_SERIES = (
     "Upload the series to label, in any format that the Data page reads. They need no labels."
 )
 
 
 def new(loaded: LoadedSet) -> None:
-    listing, side = show.columns()
-    results = listing.container()
-    plan = listing.container()
+    side, results = _columns()
     with side:
-        choosing = st.container()
-        kind = controls.bound(st.radio, "model", "Model", list(_MODELS), format_func=_MODELS.get)
-        numeric = kind == _AUTOMATIC and models.is_numeric(loaded)
-        saved = saved_model(results) if kind == _SAVED else None
-    if kind == _SLIDERS:
-        with st.sidebar:
-            controls.kernel_controls(loaded, any_kernel=True, sliders=True)
-    with choosing:
-        upload = uploader("Series to label", "new_series", plan, _reader(loaded, saved), results)
-
-    if kind == _SAVED:
-        with results:
-            _label_with_saved(saved, upload)
-        return
-    with results:
-        most = None if kind == _AUTOMATIC else MAX_SERIES_USED
-        train = loaded if numeric else models.labelled_set(loaded, most)
-        if kind == _SLIDERS:
-            warn_of_faults(loaded, train.kernel(), train.live_sample())
-        fitted = _train_and_label(_learner(kind, train, numeric), train, upload)
-    with side:
+        kind = _pick_model({"automatic": "Trained on this set", "saved": "One that I saved"})
+        if kind == "saved":
+            saved = saved_model()
+            training = training_of(saved.value) if saved else Training.of(loaded.data)
+            with _new_series(results, training) as upload:
+                _label_with_saved(saved, upload)
+            return
+        numeric = models.is_numeric(loaded)
+        with _new_series(results, Training.of(loaded.data)) as upload:
+            train = loaded if numeric else models.labelled_set(loaded)
+            fitted = _train_and_label(models.automatic(numeric), train, upload)
         offer_model(fitted)
-        if kind == _AUTOMATIC:
-            show.landmarks(train)
+        show.landmarks(train)
 
 
-def _reader(loaded: LoadedSet, saved: Call | None) -> Reader:
-    """It reads the new files as the training file was read."""
-    training = training_of(saved.value) if saved else Training.of(loaded.data)
-    options = training.options()
-    return Reader(partial(read_uploads, **options), key=training)
+def svm_new(loaded: LoadedSet) -> None:
+    side, results = _columns()
+    with side:
+        family = state.get("family")
+        kind = _pick_model({"tuned": f"The tuned SVM ({family})", "sliders": "At the sliders"})
+        if kind == "sliders":
+            with st.sidebar:
+                controls.kernel_controls(any_kernel=True)
+            controls.kernel_sliders(loaded, state.get("kernel"))
+        with _new_series(results, Training.of(loaded.data)) as upload:
+            train = models.labelled_set(loaded, MAX_SERIES_USED)
+            if kind == "sliders":
+                warn_of_kernel(loaded, train.live_sample(), LoadedSet.kernel)
+            learner = models.tuned_svm() if kind == "tuned" else models.svm_at_sliders(train)
+            fitted = _train_and_label(learner, train, upload)
+        offer_model(fitted)
 
 
-def _learner(kind: str, train: LoadedSet, numeric: bool) -> models.Learner:
-    if kind == _AUTOMATIC:
-        return models.automatic(numeric)
-    return models.tuned_svm() if kind == _TUNED else models.svm_at_sliders(train)
+def _columns() -> Any:
+    """The controls come first, so that on a phone the results follow them."""
+    return st.columns([7, 13], gap="medium")
+
+
+def _pick_model(names: dict[str, str]) -> str:
+    if state.get("model") not in names:
+        state.assume(model=next(iter(names)))
+    return controls.bound(st.radio, "model", "Model", list(names), format_func=names.get)
+
+
+@contextmanager
+def _new_series(results: Any, training: Training) -> Iterator[Call | None]:
+    """Draw the uploader, and give the series, read as the training file was.
+
+    What is drawn within goes into `results`, above the controls of the reading.
+    """
+    files = files_of("new_series")
+    take_files("Series to label", files)
+    list_files(files)
+    reader = Reader(partial(read_uploads, **training.options()), key=training)
+    answers = results.container()
+    with answers:
+        upload = read_files(files, reader)
+    with results:
+        correct_reading(files)
+    with answers:
+        if files.uploads and upload is None:  # the reading has said why
+            raise Halt
+        yield upload
 
 
 def _label_with_saved(saved: Call | None, upload: Call | None) -> None:

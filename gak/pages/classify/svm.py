@@ -1,5 +1,7 @@
 """The tabs of the paper's SVM: at the sliders, its mistakes, the map of σ and T, and tuning."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -7,12 +9,13 @@ import streamlit as st
 import gak
 from gak.figures import results, sets
 from gak.heuristics import band_at
+from gak.learn.assessment.reports import Evaluation
 from gak.pages.classify import estimate
 from gak.pages.classify.models import Trial, svm_at_sliders, tuned_svm
-from gak.ui import controls, show, state, tables
+from gak.ui import controls, navigation, show, state, tables
 from gak.ui.browser import on_click
 from gak.ui.calls import Call, compute
-from gak.ui.faults import warn_of_faults
+from gak.ui.faults import warn_of_kernel
 from gak.ui.loaded import MAX_SERIES_USED, LoadedSet
 
 _PRICES = [0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10_000.0]
@@ -22,37 +25,62 @@ _MAP_SIGMAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 _MAP_BANDS = (0, 0.1, 0.25, 0.5)  # as shares of the median length
 
 
-def result(loaded: LoadedSet) -> None:
+def _trial(loaded: LoadedSet, is_picked: bool) -> Trial:
+    """is_picked: whether the kernel was picked on the first fold's training series."""
     trial = Trial.of(loaded, MAX_SERIES_USED)
+    return trial.first_fold() if is_picked else trial
+
+
+def _accuracy(loaded: LoadedSet, trial: Trial, report: Evaluation, of_dtw: float | None) -> None:
+    n_train = trial.whole.data.n_train
+    if n_train and not loaded.data.n_train:
+        method = (
+            f"Tested on {trial.whole.count - n_train:,} series only: the map and Tune pick a "
+            f"kernel on the other {n_train:,}, which would flatter it."
+        )
+        report = replace(report, method=method)
+    estimate.accuracy(report, of_dtw)
+
+
+def result(loaded: LoadedSet) -> None:
+    trial = _trial(loaded, state.get("picked"))
     train = trial.train()
-    learner = svm_at_sliders(train)
     picture, side = show.columns()
+    with side:
+        controls.kernel_sliders(loaded, state.get("kernel"))
     with picture:
-        evaluation = trial.evaluation(learner)
+        evaluation = trial.evaluation(svm_at_sliders(train))
         of_dtw = trial.baseline()
         estimate.confusion(evaluation)
     with side:
-        estimate.accuracy(evaluation.value, of_dtw)
+        _accuracy(loaded, trial, evaluation.value, of_dtw)
         controls.slider("C", "C, the price of a training mistake", _PRICES)
         fitted = evaluation.value.models[0]
         words = f"Trained on {train.count:,} series, the SVM kept {len(fitted.support_):,} of them."
         if fitted.ridge_:
             words += f" A ridge of {fitted.ridge_:.2g} made the Gram matrix positive definite."
         st.markdown(words)
-        warn_of_faults(loaded, fitted.kernel_, train.live_sample())
+        warn_of_kernel(loaded, train.live_sample(), LoadedSet.kernel)
+    with navigation.steps():
+        navigation.step("map σ and T", "Classify", is_next=True, view="error_map")
+        navigation.step("Its mistakes", "Classify", view="mistakes")
+        navigation.step("Label new series", "Classify", view="svm_new", model="sliders")
 
 
 def mistakes(loaded: LoadedSet) -> None:
-    trial = Trial.of(loaded, MAX_SERIES_USED)
-    evaluation = trial.evaluation(svm_at_sliders(trial.train()))
-    call = evaluation.predictions.query("label != predicted")
-    wrong = compute.result(call)
-    if wrong.empty:
-        show.halt("Every test series was labelled correctly. A very small σ will bring mistakes.")
+    trial = _trial(loaded, state.get("picked"))
+    picture, side = show.columns()
+    with side:
+        controls.kernel_sliders(loaded, state.get("kernel"))
+    with picture:
+        evaluation = trial.evaluation(svm_at_sliders(trial.train()))
+        call = evaluation.predictions.query("label != predicted")
+        wrong = compute.result(call)
+        if wrong.empty:
+            show.halt("Every test series was labelled correctly. Try a very small σ.")
     names = trial.whole.names[wrong.index]
     table = pd.DataFrame({"id": names, "true": wrong["label"], "predicted": wrong["predicted"]})
 
-    picture, side = show.columns()
     with side:
         row = controls.up_to("example", f"Mistake, of {len(wrong):,}", len(wrong)) - 1
         channel = controls.pick_channel(loaded)
@@ -84,7 +112,9 @@ def _list_around(table: pd.DataFrame, row: int) -> None:
 
 
 def error_map(loaded: LoadedSet) -> None:
-    trial = Trial.of(loaded, MAX_SERIES_USED)
+    trial = _trial(loaded, is_picked=True)
+    if not loaded.data.n_train:
+        state.assume(picked=True)  # the map guides the sliders, even if no cell is clicked
     train = trial.train()
     bands = [*sorted({band_at(share, loaded.scales.length) for share in _MAP_BANDS}), None]
     sigmas = [factor * loaded.scales.sigma for factor in _MAP_SIGMAS]
@@ -93,6 +123,8 @@ def error_map(loaded: LoadedSet) -> None:
     plain_ga = state.defaults(["kernel", "lam", "local", "temperature", "t"])
 
     picture, side = show.columns()
+    with side:
+        controls.kernel_sliders(loaded, state.get("kernel"))
     side.markdown(
         f"Plain GA's error for each σ and T, by cross-validation on {train.count:,} **training** "
         "series. Choosing by the test series would flatter the result. "
@@ -115,12 +147,8 @@ def error_map(loaded: LoadedSet) -> None:
             framed = "The sliders' kernel is not on this map."
         st.caption(f"Errors are in %, and the bluest is best. {framed}")
     with side:
-        estimate.accuracy(evaluation.value)
-        if not trial.whole.data.n_train:
-            st.caption(
-                "The map's series are among those tested, "
-                "so a cell picked here looks a little too good."
-            )
+        _accuracy(loaded, trial, evaluation.value, None)
+        navigation.step("let it tune itself", "Classify", is_next=True, view="tune")
 
     def pick(column: int, row: int) -> None:
         state.change(sigma=_MAP_SIGMAS[column], T=bands[row], **plain_ga)
@@ -160,9 +188,11 @@ def tune(loaded: LoadedSet) -> None:
         estimate.accuracy(evaluation.value, of_dtw)
 
     fitted = evaluation.value.models[0]
-    where = "" if trial.whole.data.n_train else " in the first fold"
+    has_split = bool(trial.whole.data.n_train)
+    where = "" if has_split else " in the first fold"
     code = f"# Tuning chose{where}:\ngak.KernelSVC(gak.{fitted.kernel_}, C={fitted.C_})"
     st.code(code, wrap_lines=True)
-    applied = loaded.sliders_at(fitted.kernel_) | {"C": fitted.C_, "view": "result"}
-    label = "Use this kernel in every tab"
-    side.button(label, type="primary", on_click=state.change, kwargs=applied)
+    applied = loaded.sliders_at(fitted.kernel_) | {"C": fitted.C_, "picked": not has_split}
+    with side, navigation.steps():
+        navigation.step("label new series", "Classify", is_next=True, view="svm_new", model="tuned")
+        navigation.step("Set the sliders to this kernel", "Classify", view="result", **applied)

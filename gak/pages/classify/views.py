@@ -12,7 +12,7 @@ from gak.figures.style import GREY, X_COLOUR, class_words
 from gak.learn.embedding.views import VIEWS
 from gak.learn.remarks import what_views_miss
 from gak.pages.classify.models import automatic, is_numeric, labelled_set
-from gak.ui import controls, show
+from gak.ui import controls, navigation, show
 from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 
@@ -61,6 +61,7 @@ def views(loaded: LoadedSet) -> None:
         with places[number % 2]:
             _one_view(row, quality, replace(kernel.view, axes=None)(loaded.data.series[at]), gram)
     show.numbers("views", model.views_)
+    navigation.step("label new series", "Classify", is_next=True, view="new")
 
 
 def _pick(loaded: LoadedSet, numeric: bool) -> int:

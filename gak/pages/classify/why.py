@@ -13,7 +13,7 @@ from gak.figures.curves import Curve
 from gak.figures.style import GREY, PALETTE, X_COLOUR, Y_COLOUR, class_words, short
 from gak.learn.explaining import Explanation
 from gak.pages.classify.models import Trial, automatic, is_numeric
-from gak.ui import controls, show, tables
+from gak.ui import controls, navigation, show, tables
 from gak.ui.calls import Call, result
 from gak.ui.loaded import LoadedSet
 from gak.views import Averaged
@@ -28,6 +28,9 @@ def why(loaded: LoadedSet) -> None:
         _why_this_number(loaded)
     else:
         _why_this_class(loaded)
+    with navigation.steps():
+        navigation.step("label new series", "Classify", is_next=True, view="new")
+        navigation.step("The views that it takes of a series", "Classify", view="views")
 
 
 def _why_this_class(loaded: LoadedSet) -> None:

@@ -52,11 +52,13 @@ class Guess:
         drawings = board.drawings
         models = _fitted_models(loaded.drawings(drawings))
         series = stroke if state.get("placed") else centred(stroke)
-        distances = {name: model.distances(series) for name, model in models.items()}
-        columns = {name: model.probabilities(distances[name]) for name, model in models.items()}
+        matches = {name: model.match(series) for name, model in models.items()}
+        columns = {
+            name: model.probabilities(matches[name].distances) for name, model in models.items()
+        }
         classes = [name for name, examples in drawings.classes.items() if examples]
         table = pd.DataFrame(columns, index=pd.Index(classes, name="class")).reset_index()
-        nearest = models[BY_GA].examples.series[distances[BY_GA].argmin()]
+        nearest = matches[BY_GA].nearest
         return cls(stroke, series, drawings.class_of(stroke), models[BY_GA], nearest, table)
 
     def picture(self) -> list[pictures.Line]:
@@ -72,7 +74,7 @@ def verdict(guess: Guess) -> None:
     is_unknown = not guess.known_as and is_strange(guess.series, guess.model.examples.series)
     if guess.known_as:
         answer = f"Learnt: {show.escape_markdown(guess.known_as)}"
-        reason = "It is now an example, and so its own nearest."
+        reason = "It is now an example. Draw another, to teach it or to test it."
     elif is_unknown:
         answer = "Like nothing that I know"
         reason = f"No example comes close. The nearest is in the class {best}."

@@ -1,6 +1,7 @@
 """The controls with which a visitor teaches the Draw page.
 
-They are the pen's mode, the corrections, the list of classes, and the buttons for files.
+A stroke is learnt only by a press on its class's button. Widgets are keyed by their class's name,
+so that a late click cannot reach the class that has moved into its place.
 """
 
 from functools import partial
@@ -8,15 +9,14 @@ from typing import Any
 
 import streamlit as st
 
-from gak.datasets import read_bytes, to_bytes
+from gak.datasets import Upload, read_bytes, to_bytes
 from gak.drawing.board import FILE_NAME, SAMPLE, Board
 from gak.drawing.drawings import MAX_NAME, Drawings
 from gak.drawing.pictures import THUMBNAILS, thumbnails
 from gak.drawing.strokes import stroke_of
-from gak.ui import session, show, state
+from gak.ui import session, show
+from gak.ui.dropping import drop_zone
 from gak.ui.show import escape_markdown
-
-_GUESS = ""  # the pen's mode is this, or the name of the class that it teaches
 
 
 def _board() -> Board:
@@ -27,64 +27,28 @@ def _row(key: str) -> Any:
     return st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key=key)
 
 
-def taught_class() -> str:
-    """The class that each stroke joins, or "" while the pen guesses."""
-    name = session.widgets().taught_class
-    return name if name in _board().drawings.classes else _GUESS
-
-
-def _change(drawings: Drawings) -> None:
-    """Put these drawings on the board, and make them the set of the other pages."""
-    _board().change(drawings)
-    # An upload stays the set, or it would lose its preparation.
-    if state.get("set") not in (state.DRAWINGS, state.UPLOAD):
-        state.change(set=state.DRAWINGS)
-
-
-def _teach(name: str) -> None:
-    board = _board()
-    _change(board.drawings.taught(name, board.stroke))
-
-
 def take_stroke(track: Any) -> None:
-    """Put a pen's track on the pad, and learn it if the pen teaches."""
+    """Put a pen's track on the pad."""
     _board().stroke = stroke_of(track)
-    if taught_class():
-        _teach(taught_class())
 
 
-def pen_mode() -> None:
-    def chosen() -> None:
-        session.widgets().taught_class = st.session_state["pen_mode"]
-
-    st.session_state["pen_mode"] = taught_class()
-    st.pills(
-        "What the pen does",
-        [_GUESS, *_board().drawings.classes],
-        format_func=lambda name: "Guess" if name == _GUESS else f"Teach {escape_markdown(name)}",
-        required=True,
-        key="pen_mode",
-        on_change=chosen,
-        label_visibility="collapsed",
-        wrap=True,
-    )
-
-
-def corrections() -> None:
+def teaching_buttons() -> None:
     """A button for each class, which teaches the stroke on the pad as that, and Undo."""
     board = _board()
     known_as = board.drawings.class_of(board.stroke)
-    with _row("corrections"):
+    with _row("teaching"):
         st.markdown("Teach it as:", width="content")
-        for at, name in enumerate(board.drawings.classes):
-            st.button(
+        for name, examples in board.drawings.classes.items():
+            is_pressed = st.button(
                 escape_markdown(name),
-                f"correct_{at}",
-                on_click=show.attempt,
-                args=("correction", _teach, name),
+                f"teach_{name}",
                 disabled=board.stroke is SAMPLE or name == known_as,
+                type="secondary" if examples else "primary",
                 size="small",
             )
+            if is_pressed:  # a callback might run before that of a stroke which came with it
+                show.attempt("teaching", _teach, name)
+                st.rerun()
         st.button(
             "Undo",
             icon=":material/undo:",
@@ -92,54 +56,69 @@ def corrections() -> None:
             disabled=not board.earlier,
             type="tertiary",
         )
-    show.refusal("correction")
+    show.refusal("teaching")
+
+
+def _teach(name: str) -> None:
+    board = _board()
+    board.change(board.drawings.taught(name, board.stroke))
 
 
 def classes() -> None:
     """A row for each class, and a field to add one."""
     drawings = _board().drawings
-    for at, name in enumerate(drawings.classes):
-        _class_row(at, name)
+    for number, name in enumerate(drawings.classes, start=1):
+        _class_row(number, name)
     reminder = st.empty()
-    taught = taught_class()
-    if taught and not drawings.classes[taught]:
-        reminder.info(f"Now draw {escape_markdown(taught)} on the pad above, three or four times.")
+    empty = [escape_markdown(name) for name, examples in drawings.classes.items() if not examples]
+    if empty:
+        reminder.info(
+            f"Now draw {empty[-1]} on the pad, and press **{empty[-1]}** beside “Teach it as”. "
+            "Do that three or four times."
+        )
     _adding_form()
     show.refusal("classes")
 
 
-def _class_row(at: int, name: str) -> None:
+def _class_row(number: int, name: str) -> None:
     strokes = _board().drawings.classes[name]
-    name_key = f"name_{at}"
+    name_key = f"name_{name}"
     st.session_state[name_key] = name
-    with _row(f"class_{at}"):
+    with _row(f"class_{name}"):
         st.text_input(
-            f"Name of class {at + 1}",
+            f"Name of class {number}",
             key=name_key,
             on_change=show.attempt,
             args=("classes", _rename, name, name_key),
             label_visibility="collapsed",
             width=150,
         )
-        label = "Clear" if strokes else "Remove"
-        st.button(label, f"clear_{at}", on_click=_clear_or_remove, args=(name,), width=80)
+        # Two buttons, of which one is off, so that a second click finds nothing more to do.
+        st.button("Clear", f"clear_{name}", on_click=_clear, args=(name,), disabled=not strokes)
+        is_in_use = bool(strokes)
+        st.button("Remove", f"remove_{name}", on_click=_remove, args=(name,), disabled=is_in_use)
         st.caption(show.count(len(strokes), "example"), width=85)
         if strokes:
-            description = f"The last examples of class {at + 1}, at most {THUMBNAILS}"
+            description = f"The last examples of class {number}, at most {THUMBNAILS}"
             st.image(thumbnails(strokes), alt=description)
 
 
 def _rename(old: str, key: str) -> None:
-    drawings = _board().drawings
-    new = drawings.without(old).free_name(st.session_state[key])
-    if taught_class() == old:
-        session.widgets().taught_class = new
-    _change(drawings.renamed(old, new))
+    board = _board()
+    new = board.drawings.without(old).free_name(st.session_state[key])
+    board.change(board.drawings.renamed(old, new))
 
 
-def _clear_or_remove(name: str) -> None:
-    drawings = _board().drawings
-    _change(drawings.with_empty(name) if drawings.classes.get(name) else drawings.without(name))
+def _clear(name: str) -> None:
+    board = _board()
+    if board.drawings.classes.get(name):
+        board.change(board.drawings.with_empty(name))
+
+
+def _remove(name: str) -> None:
+    board = _board()
+    if board.drawings.classes.get(name) == ():  # another tab may have taught it since
+        board.change(board.drawings.without(name))
 
 
 def _adding_form() -> None:
@@ -156,10 +135,9 @@ def _adding_form() -> None:
 
 
 def _add() -> None:
-    drawings = _board().drawings
-    name = drawings.free_name(st.session_state["new_class"])
-    _change(drawings.with_empty(name))
-    session.widgets().taught_class = name
+    board = _board()
+    name = board.drawings.free_name(st.session_state["new_class"])
+    board.change(board.drawings.with_empty(name))
     st.session_state["new_class"] = ""
 
 
@@ -167,22 +145,14 @@ def files() -> None:
     """Buttons to save the drawings, and to open saved ones."""
     drawings = _board().drawings
     content = partial(to_bytes, drawings.dataset, ".npz") if drawings.count else b""
-    key = f"opening_{session.widgets().opened_drawings}"
     with st.container(horizontal=True, gap="xsmall"):
         show.download("Save the drawings", FILE_NAME, content, disabled=not drawings.count)
         with st.popover("Open saved ones", icon=":material/upload:"):
-            st.file_uploader(
-                "They take the place of these, and Undo brings these back.",
-                ["npz"],
-                key=key,
-                on_change=show.attempt,
-                args=("files", _open, key),
-            )
+            label = "They take the place of these, and Undo brings these back."
+            drop_zone(label, "opening", ["npz"], partial(show.attempt, "files", _open))
     show.refusal("files")
 
 
-def _open(key: str) -> None:
-    session.widgets().opened_drawings += 1  # a new key empties the uploader
-    file = st.session_state[key]
-    if file:
-        _change(Drawings.of(read_bytes(file.name, file.getvalue())))
+def _open(uploads: list[Upload]) -> None:
+    (file,) = uploads
+    _board().change(Drawings.of(read_bytes(file.name, file.content)))

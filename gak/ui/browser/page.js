@@ -1,4 +1,4 @@
-// What every page runs: it keeps the visitor's secret, and helps two kinds of button.
+// What every page runs: it keeps the visitor's secret, and helps the buttons.
 
 function keepCookie(cookie) {
   const path = location.pathname.replace(/[^/]*$/, "");
@@ -31,7 +31,7 @@ function holdBackDownloads() {
   async function holdBack(event) {
     const download = event.target.closest?.("[data-testid=stDownloadButton]");
     const holder = download?.closest("[class*=st-key-]");
-    if (!holder) return;
+    if (!holder || event.detail > 1) return;
     typedField?.blur();
     if (!redrawing) return;
     event.stopPropagation();
@@ -46,19 +46,34 @@ function holdBackDownloads() {
   document.addEventListener("click", holdBack, true);
 }
 
-// A question's Look button leads to the picture.
-function scrollOnLook() {
+// A question's Look button, and one for a next step, lead to the top of the view.
+function scrollToView() {
   document.addEventListener("click", ({ target }) => {
-    if (target.closest?.("[class*=st-key-look_] button")) {
-      document.querySelector(".st-key-view").scrollIntoView({ behavior: "smooth" });
+    const view = document.querySelector(".st-key-view");
+    const leadsThere = target.closest?.(":is([class*=st-key-look_], [class*=st-key-step_]) button");
+    if (leadsThere && view.getBoundingClientRect().top < 0) {
+      view.scrollIntoView({ behavior: "smooth" });
     }
   });
+}
+
+// By the second click of a double click, something else may lie under the pointer. A number's
+// + and − are meant to be clicked quickly.
+function ignoreSecondClicks() {
+  function ignore(event) {
+    const control = event.target.closest?.("button, a, label, summary, [role=option]");
+    if (event.detail < 2 || !control || control.closest("[data-testid=stNumberInput]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  document.addEventListener("click", ignore, true);
 }
 
 export default function ({ data }) {
   keepCookie(data.cookie);
   if (window.gakListens) return;
   window.gakListens = true;
+  ignoreSecondClicks();
   holdBackDownloads();
-  scrollOnLook();
+  scrollToView();
 }

@@ -3,4 +3,4 @@
 from gak.ui.calls.call import Call
 from gak.ui.calls.compute import Halt, result, start
 from gak.ui.calls.jobs import Run
-from gak.ui.calls.progress import progress_in, watch
+from gak.ui.calls.progress import mention_the_unwatched, progress_in, watch

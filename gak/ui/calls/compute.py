@@ -50,15 +50,15 @@ def _value(slot: Any, call: Call, button: str = "") -> Any:
     cached = cache.peek(call.key)
     if cached is not MISSING:
         return cached
-    if call.key in here.work.runs:
-        return _from_run(slot, call, button)
+    run = here.work.runs.get(call.key)
+    if run:
+        return _from_run(slot, call, run, button)
 
     is_long = call.cost > MAX_UNASKED_COST
     if (is_long or button) and not here.may_start:
         _ask(slot, call, button)
     if is_long:
-        _start_for_page(slot, call)
-        return _from_run(slot, call, button)
+        return _from_run(slot, call, _start_for_page(slot, call), button)
     computation = call.computation(partial(_value, slot))
     with working(progress=progress_in(slot, call.activity)):
         return cache.get_or_compute(call.key, computation)
@@ -74,7 +74,7 @@ def _ask(slot: Any, call: Call, button: str) -> NoReturn:
             label = f"Start: {call.activity.lower()}"
             advice = "Resampling on the Data page makes it quicker."
             st.info(f"This takes roughly {seconds} seconds. {advice}")
-        st.button(label, _fresh_key(), type="primary", on_click=_agree)
+        st.button(label, _fresh_key(), type="secondary" if button else "primary", on_click=_agree)
     raise Halt
 
 
@@ -87,18 +87,24 @@ def _agree() -> None:
     session.current().may_start = True
 
 
-def _start_for_page(slot: Any, call: Call) -> None:
-    """Start a run of the call, and forget the runs that this page has not asked for."""
+def _start_for_page(slot: Any, call: Call) -> Run:
+    """Start a run of the call, and forget those that neither this page nor another tab awaits."""
     here = session.current()
     with slot.container():
         run = start(call.activity, [call], "pages")
-    needed = here.showing.requested & here.work.runs.keys()
-    here.work.runs = {key: here.work.runs[key] for key in needed} | {call.key: run}
+    other_tabs = set(here.visitor.presence.open_sessions()) - {here.id}
+    needed = {
+        key: earlier
+        for key, earlier in here.work.runs.copy().items()
+        if key in here.showing.requested or earlier.awaited_by in other_tabs
+    }
+    here.work.runs = needed | {call.key: run}
+    return run
 
 
-def _from_run(slot: Any, call: Call, button: str) -> Any:
+def _from_run(slot: Any, call: Call, run: Run, button: str) -> Any:
     here = session.current()
-    run = here.work.runs[call.key]
+    run.awaited_by = here.id
     if run.is_running:
         with slot.container():
             watch([run], _fresh_key())
@@ -106,7 +112,7 @@ def _from_run(slot: Any, call: Call, button: str) -> Any:
     if call.key in run.results:
         return run.results[call.key]
 
-    del here.work.runs[call.key]
+    here.work.runs.pop(call.key, None)
     here.may_start = False
     if run.error:
         raise copy(run.error)  # others may share it, and raising ties it to this page's frames

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
-from loky.backend.context import get_context
+import cloudpickle
+from loky.backend import get_context
 
 import gak
 from gak.context import working
@@ -60,6 +61,7 @@ class Run:
         self.calls = calls
         self.is_watched = is_watched
         self.is_cancelled = False
+        self.awaited_by = ""  # the session that last showed it
         self.job = _join(self, {call.key: call.computation(value_of) for call in calls}, queue)
         self.results = self.job.results  # those so far, by their calls' keys
 
@@ -145,21 +147,27 @@ class Job:
 
     def _follow(self, computations: dict[Hashable, Computation]) -> None:
         os.environ["PYTHONSAFEPATH"] = "1"  # the process imports nothing from the working folder
-        inbox, outbox = _PROCESSES.Pipe(duplex=False)
-        arguments = list(computations.values()), outbox
-        process = _PROCESSES.Process(target=_compute_all, args=arguments, daemon=True)
-        with outbox:
+        ours, theirs = _PROCESSES.Pipe()
+        # Large arguments would block `start` for ever if the process died before it had read them.
+        # So it asks for them, once it has imported this module.
+        process = _PROCESSES.Process(target=_compute_all, args=(theirs,), daemon=True)
+        with theirs:
             process.start()
         self.process = process
         try:
             for key in computations:
                 while key not in self.results and self._goes_on():
-                    if inbox.poll(0.1):
-                        self._receive(key, *inbox.recv())
+                    if not ours.poll(0.1):
+                        continue
+                    kind, content = ours.recv()
+                    if kind == "ready":
+                        ours.send_bytes(cloudpickle.dumps(list(computations.values())))
+                    else:
+                        self._receive(key, kind, content)
         finally:
             process.terminate()
             process.join()
-            inbox.close()
+            ours.close()
 
     def _receive(self, key: Hashable, kind: str, content: Any) -> None:
         if kind == "progress":
@@ -171,21 +179,22 @@ class Job:
             self.error = content
 
 
-def _compute_all(computations: list[Computation], outbox: Connection) -> None:
+def _compute_all(server: Connection) -> None:
     """What a job's process does. Each message is a kind and its content."""
 
     def report(done: float) -> None:
-        outbox.send(("progress", done))
+        server.send(("progress", done))
 
     if hasattr(os, "nice"):
         os.nice(19)  # other visitors' sliders come first
-    with suppress(BrokenPipeError, KeyboardInterrupt):  # the server has ended
+    with suppress(ConnectionError, KeyboardInterrupt):  # the server has ended
         try:
-            for computation in computations:
+            server.send(("ready", None))
+            for computation in server.recv():
                 with working(progress=report):
-                    outbox.send(("result", computation()))
+                    server.send(("result", computation()))
         except Exception as error:
-            outbox.send(("error", _as_sent(error)))
+            server.send(("error", _as_sent(error)))
 
 
 def _as_sent(error: Exception) -> ValueError:

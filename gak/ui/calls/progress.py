@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from gak.context import Progress
+from gak.ui import session
 from gak.ui.calls.jobs import Run
 
 _QUIET_SECONDS = 0.4
@@ -34,11 +35,26 @@ def watch(runs: list[Run], key: str) -> None:
     """
     if not runs:
         return
+    session.current().showing.watched += runs
     counts = [len(run.results) for run in runs]
     st.fragment(_bars, run_every=_POLL_SECONDS)(runs, counts)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Cancel", key, on_click=_cancel, args=(runs,))
         st.caption("It goes on if you look at other pages, or reload.")
+
+
+def mention_the_unwatched() -> None:
+    """Say what runs out of sight, so that it can be cancelled from any page.
+
+    It has no bar, whose polling would disturb a drag or a stroke.
+    """
+    here = session.current()
+    runs = [run for run in here.work.running() if run not in here.showing.watched]
+    if runs:
+        titles = ", ".join(f"{run.title} ({run.job.done:.0%})" for run in runs)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Cancel", "cancel_unwatched", on_click=_cancel, args=(runs,), size="small")
+            st.caption(f"Still running in the background: {titles}.")
 
 
 def _bars(runs: list[Run], counts: list[int]) -> None:
