@@ -22,7 +22,7 @@ drop_expired_sessions = internals.drop_expired_sessions
 
 def count_after_sweep():
     drop_expired_sessions()
-    alive = gc.get_objects()
+    alive = gc.get_referrers(Upload, Dataset, UploadedFileRec, MemoryFile)
     report["uploads"] = sum(type(each) is Upload for each in alive)
     report["sets"] = sum(type(each) is Dataset and each.name == "cbf" for each in alive)
     report["held by Streamlit"] = sum(type(each) is UploadedFileRec for each in alive)
