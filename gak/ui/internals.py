@@ -11,7 +11,6 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
 from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
 
 _sessions: WeakSet[Any] = WeakSet()
 
@@ -61,7 +60,8 @@ def drop_expired_sessions() -> None:
     for session in set(_sessions) - unexpired:
         if not is_open(session.id):  # it may have returned just now
             session.shutdown()
-            session._session_state = SessionState()  # `clear` would keep the widgets' callbacks
+            # In place, as ended threads may hold it. Its `clear` would keep the callbacks.
+            session.session_state.__init__()
             session._fragment_storage.clear()
             _sessions.discard(session)
     _sessions.update(unexpired)
