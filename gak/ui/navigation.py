@@ -62,24 +62,23 @@ def link(page: str, label: str | None = None, **values: Any) -> None:
 
 
 def go_to(page: str, **values: Any) -> None:
-    """Go to a page, which may be this one, from a callback."""
+    """Switch page, from a callback."""
     state.change(**_on_going_to(page) | values)
-    if page != _present_page():
-        st.switch_page(path_of(page), query_params=state.query())
+    st.switch_page(path_of(page), query_params=state.query())
 
 
 def step(label: str, page: str, *, is_next: bool = False, **values: Any) -> None:
     """A button that leads on to a page with these parameters. The usual next step stands out."""
-    st.button(
-        f"Next: {label}" if is_next else label,
-        f"step_{label}",
-        on_click=go_to,
-        args=(page,),
-        kwargs=values,
-        type="primary" if is_next else "secondary",
-        icon=":material/arrow_forward:",
-        icon_position="right",
-    )
+    words = f"Next: {label}" if is_next else label
+    kind: Any = "primary" if is_next else "secondary"
+    arrow: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
+    if page == _present_page():
+        st.button(words, f"step_{label}", on_click=state.change, kwargs=values, type=kind, **arrow)
+        return
+    # A link in a button's style, as `go_to` leaves a second entry in the browser's history.
+    with st.container(key=f"{kind}_link_{label}", width="content"):
+        query = state.query(**_on_going_to(page) | values)
+        st.page_link(path_of(page), label=words, query_params=query, **arrow)
 
 
 def steps() -> Any:

@@ -236,7 +236,7 @@ def _follow_other_tabs() -> None:
     here.uploads_seen = here.work.uploads_so_far
     if upload and is_replaced and state.get("set") == state.UPLOAD and not here.showing.is_first:
         here.showing.notices.append(
-            f"Another tab has uploaded {upload.value.name}, shown here too."
+            f"Another tab has uploaded “{upload.value.name}”, shown here too."
         )
 
 

@@ -92,6 +92,18 @@ def test_one_press_of_back_undoes_one_step(page, address, link):
 
 
 @pytest.mark.slow
+def test_back_from_the_next_step_returns_to_the_upload(page, address):
+    upload(page, address)
+    here = page.url
+    page.get_by_role("link", name="Next: train a model").click()
+    expect(page.get_by_text("Test accuracy")).to_be_visible()
+    harness.settle(page)
+    page.go_back()
+    expect(page.get_by_text("is now the set on every page")).to_be_visible()
+    assert page.url == here
+
+
+@pytest.mark.slow
 def test_a_drag_that_a_restart_swallows_is_sent_again(page):
     port = harness.free_port()
     with harness.server(port=port) as (address, _):

@@ -47,7 +47,11 @@ def test_files_can_be_dropped_on_any_tab_of_data(view):
 
 def test_each_step_leads_to_the_next():
     app = upload_set(visit("Data"), gak.generate("cbf", n=15, length=12))
-    assert button(app, "Next").label == "Next: train a model"
+    onward = app.main.get("page_link")[0].proto
+    assert (onward.label, onward.query_string) == (
+        "Next: train a model",
+        "set=upload&view=automatic",
+    )
     for views in (["automatic", "why", "new"], ["result", "error_map", "tune"]):
         visit("Classify", app, set="upload", view=views[0])
         for view in views[1:]:
@@ -86,6 +90,12 @@ def test_a_correction_keeps_the_preparation_and_another_file_does_not():
     assert query_of(app).keys() == {"set", "view", "znorm", "resample", "sigma"}
 
     assert query_of(upload_set(app, gak.generate("cbf"))).keys() == {"set", "view"}
+
+
+def test_a_copy_under_another_name_is_warned_of_and_can_be_dropped():
+    app = upload_files(visit("Data"), BATCH | {"run_3.csv": BATCH["run_1.csv"]})
+    assert "repeat an earlier one" in texts(app.warning)
+    assert len(data_of(press(app, "Drop the copies")).series) == 4
 
 
 def test_a_bad_file_can_be_taken_out_where_its_error_is():
@@ -152,7 +162,7 @@ def test_a_click_in_another_tab_loses_no_upload_and_brings_back_no_older_one():
 def test_a_tab_says_when_another_has_replaced_its_upload():
     first = upload_set(visit("Data"), gak.generate("cbf", n=9))
     upload(visit("Data", another_tab(first)), "later.npz", to_bytes(gak.generate("warped"), ".npz"))
-    assert "Another tab has uploaded warped" in texts(run(first).warning)
+    assert "Another tab has uploaded “warped”" in texts(run(first).warning)
     assert not run(first).warning
 
 

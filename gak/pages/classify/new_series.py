@@ -61,7 +61,9 @@ def svm_new(loaded: LoadedSet) -> None:
             train = models.labelled_set(loaded, MAX_SERIES_USED)
             if kind == "sliders":
                 warn_of_kernel(loaded, train.live_sample(), LoadedSet.kernel)
-            learner = models.tuned_svm() if kind == "tuned" else models.svm_at_sliders(train)
+                learner = models.svm_at_sliders(train)
+            else:
+                learner = models.tuned_svm()._replace(button="Tune and train on all the series")
             fitted = _train_and_label(learner, train, upload)
         offer_model(fitted)
 
@@ -95,7 +97,11 @@ def _new_series(results: Any, training: Training) -> Iterator[Call | None]:
     with answers:
         if files.uploads and upload is None:  # the reading has said why
             raise Halt
-        yield upload
+        try:
+            yield upload
+        except DataError as error:  # it belongs where the results would be
+            st.error(show.escape_markdown(error))
+            raise Halt from None
 
 
 def _label_with_saved(saved: Call | None, upload: Call | None) -> None:

@@ -11,6 +11,7 @@ from gak.datasets.saving import INDEX_COLUMN, long_frame
 from gak.pages.data import overview
 from gak.ui import session, show, state
 from gak.ui.calls import Call
+from gak.ui.faults import warn_of_set
 from gak.ui.files import UploadedFiles
 from gak.ui.loaded import chosen
 from gak.ui.upload import correct_reading, files_of, list_files, read_files, take_files
@@ -54,10 +55,11 @@ def upload() -> None:
     with verdict:
         if uploaded:
             alert = st.info if files.doubts else st.success
-            alert(f"{name} is now the set on every page. Check below that it is as meant.")
+            alert(f"“{name}” is now the set on every page. Check below that it is as meant.")
+            warn_of_set(loaded)
             overview.ways_on(loaded)
         else:
-            st.info(f"Your earlier upload, {name}, is still the set.")
+            st.info(f"Your earlier upload, “{name}”, is still the set.")
     with facts:
         overview.facts(loaded)
     with reading:

@@ -105,6 +105,8 @@ def _class_row(number: int, name: str) -> None:
 
 def _rename(old: str, key: str) -> None:
     board = _board()
+    if old not in board.drawings.classes:  # the browser may send a new name twice
+        return
     new = board.drawings.without(old).free_name(st.session_state[key])
     board.change(board.drawings.renamed(old, new))
 
