@@ -216,7 +216,7 @@ def test_every_sample_that_follows_a_slider_can_give_way_to_the_whole(page, view
 
 def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
     app = upload(visit("Data", view="upload"), "mine.csv", EXAMPLES["long.csv"])
-    assert "mine is now the set" in texts(app.success)
+    assert "“mine” is now the set" in texts(app.success)
     upload(app, "bad.ts", b"@data\n1,x:a")
     assert "bad.ts" in texts(app.error)
     assert "mine, is still the set" in texts(app.info)
@@ -230,7 +230,7 @@ def test_the_same_values_keep_each_visitors_own_names():
     for name in ("first", "second"):
         data = Dataset([[1, 2], [3, 5]], name=name, ids=np.array([name, "b"]))
         app = upload_set(visit("Data", view="upload"), data, "same.npz")
-        assert f"{name} is now the set" in texts(app.success)
+        assert f"“{name}” is now the set" in texts(app.success)
         assert app.dataframe[0].value["id"][0] == name
 
 

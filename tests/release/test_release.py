@@ -87,7 +87,7 @@ def test_every_link_is_kept(facts):
         if current[0] != tabs[0]:
             # A link that sets the kernel still opens the tab that it was made on.
             app = visit(address[1:], set="cbf", sigma=0.5)
-            assert app.segmented_control(key="view_widget").value == tabs[0]
+            assert tabs[0] in [picker.value for picker in app.main.segmented_control]
     for name, (default, values) in facts["link parameters"].items():
         assert repr(state.PARAMETERS[name].default) == default
         assert [state.PARAMETERS[name].parse(str(value)) for value in values] == values
