@@ -189,7 +189,7 @@ class Visitor:
             "file_id": urls[0].file_id,
             "file_urls": urls[0],
         }
-        uploader = self.widget("Your file")
+        uploader = self.widget("Drop your file")
         value = {"uploaded_file_info": [file]}
         await self.run(WidgetState(id=uploader.id, file_uploader_state_value=value))
 

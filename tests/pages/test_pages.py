@@ -219,7 +219,7 @@ def test_an_upload_is_one_visitors_and_survives_a_bad_one(offered):
     assert "“mine” is now the set" in texts(app.success)
     upload(app, "bad.ts", b"@data\n1,x:a")
     assert "bad.ts" in texts(app.error)
-    assert "mine, is still the set" in texts(app.info)
+    assert "“mine”, is still the set" in texts(app.info)
     assert visit("Gram spectra", app).selectbox(key="set_widget").value == "upload"
 
     stranger = visit("Data", set="upload")
