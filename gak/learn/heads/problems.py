@@ -41,7 +41,10 @@ class Problem:
 
     def p_values(self, features: np.ndarray) -> np.ndarray:
         """For each column of (series, feature), the chance that noise would tell as much."""
-        with warnings.catch_warnings(action="ignore"):  # of constant features
+        with (
+            np.errstate(all="ignore"),
+            warnings.catch_warnings(action="ignore"),
+        ):  # of constant features
             return np.nan_to_num(self._test(features), nan=1)
 
     def _test(self, features: np.ndarray) -> np.ndarray:
