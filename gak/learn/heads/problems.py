@@ -41,10 +41,8 @@ class Problem:
 
     def p_values(self, features: np.ndarray) -> np.ndarray:
         """For each column of (series, feature), the chance that noise would tell as much."""
-        with (
-            np.errstate(all="ignore"),
-            warnings.catch_warnings(action="ignore"),
-        ):  # of constant features
+        # Constant features warn, and another thread may undo a filter.
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             return np.nan_to_num(self._test(features), nan=1)
 
     def _test(self, features: np.ndarray) -> np.ndarray:
