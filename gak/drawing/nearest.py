@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import softmax
 
 from gak.datasets import Dataset
-from gak.drawing.strokes import PACES, at_pace, begun_near, headings, size_of_stroke
+from gak.drawing.strokes import PACES, at_pace, headings, loops_begun_near, size_of_stroke
 from gak.heuristics import median_log
 from gak.kernels import DTW, GA, log_normalised
 from gak.learn.heads.calibration import calibrate
@@ -62,10 +62,14 @@ class NearestExample:
     def match(self, stroke: np.ndarray) -> Match:
         """Compare a stroke with each example as drawn, and with each loop begun where it begins."""
         as_drawn = self.examples.series
-        begun_anew = [begun_near(each, stroke[0]) for each in as_drawn]
-        both = self.distances(stroke, as_drawn + begun_anew).reshape(2, -1)
-        both[1] += _PRICE_OF_ANOTHER_START
-        return Match(both.min(axis=0), (as_drawn + begun_anew)[both.argmin()])
+        loops = loops_begun_near(as_drawn, stroke[0])
+        candidates = [*as_drawn, *loops.values()]
+        to_candidates = self.distances(stroke, candidates)
+        to_examples, to_loops = np.split(to_candidates, [len(as_drawn)])
+        to_loops += _PRICE_OF_ANOTHER_START
+        nearest = candidates[to_candidates.argmin()]
+        np.minimum.at(to_examples, list(loops), to_loops)
+        return Match(to_examples, nearest)
 
     def similarities_at_paces(self, stroke: np.ndarray) -> np.ndarray:
         """k̃ between the stroke and itself at each of the PACES."""
@@ -106,7 +110,7 @@ def is_strange(stroke: np.ndarray, examples: list[np.ndarray]) -> bool:
     Points alone would take a straight line for a zigzag. It is by DTW, so that a scribble is
     strange at any σ.
     """
-    examples = examples + [begun_near(each, stroke[0]) for each in examples]
+    examples = [*examples, *loops_begun_near(examples, stroke[0]).values()]
     sizes = np.array([max(size_of_stroke(each), size_of_stroke(stroke)) or 1 for each in examples])
     gaps = _mismatch(stroke, examples) / sizes
     turns = _mismatch(headings(stroke), [headings(each) for each in examples])

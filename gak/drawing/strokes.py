@@ -90,13 +90,15 @@ def size_of_stroke(stroke: np.ndarray) -> float:
     return float(np.ptp(stroke, axis=0).max())
 
 
-def begun_near(stroke: np.ndarray, place: np.ndarray) -> np.ndarray:
-    """A closed stroke as if the pen had begun at its point nearest a place. An open one stays."""
-    gap = np.linalg.norm(stroke[-1] - stroke[0])
-    if gap > _MOST_GAP_OF_A_LOOP * size_of_stroke(stroke):
-        return stroke
-    nearest = np.linalg.norm(stroke - place, axis=1).argmin()
-    return np.roll(stroke, -nearest, axis=0)
+def loops_begun_near(strokes: list[np.ndarray], place: np.ndarray) -> dict[int, np.ndarray]:
+    """The closed strokes, by their positions, each begun at its point nearest a place."""
+    loops = {}
+    for at, stroke in enumerate(strokes):
+        gap = np.linalg.norm(stroke[-1] - stroke[0])
+        if gap <= _MOST_GAP_OF_A_LOOP * size_of_stroke(stroke):
+            nearest = np.linalg.norm(stroke - place, axis=1).argmin()
+            loops[at] = np.roll(stroke, -nearest, axis=0)
+    return loops
 
 
 def headings(stroke: np.ndarray) -> np.ndarray:
