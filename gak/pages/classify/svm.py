@@ -1,6 +1,7 @@
 """The tabs of the paper's SVM: at the sliders, its mistakes, the map of σ and T, and tuning."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,12 +43,17 @@ def _accuracy(loaded: LoadedSet, trial: Trial, report: Evaluation, of_dtw: float
     estimate.accuracy(report, of_dtw)
 
 
-def result(loaded: LoadedSet) -> None:
-    trial = _trial(loaded, state.get("picked"))
-    train = trial.train()
+def _columns_with_sliders(loaded: LoadedSet) -> Any:
     picture, side = show.columns()
     with side:
         controls.kernel_sliders(loaded, state.get("kernel"))
+    return picture, side
+
+
+def result(loaded: LoadedSet) -> None:
+    trial = _trial(loaded, state.get("picked"))
+    train = trial.train()
+    picture, side = _columns_with_sliders(loaded)
     with picture:
         evaluation = trial.evaluation(svm_at_sliders(train))
         of_dtw = trial.baseline()
@@ -69,9 +75,7 @@ def result(loaded: LoadedSet) -> None:
 
 def mistakes(loaded: LoadedSet) -> None:
     trial = _trial(loaded, state.get("picked"))
-    picture, side = show.columns()
-    with side:
-        controls.kernel_sliders(loaded, state.get("kernel"))
+    picture, side = _columns_with_sliders(loaded)
     with picture:
         evaluation = trial.evaluation(svm_at_sliders(trial.train()))
         call = evaluation.predictions.query("label != predicted")
@@ -122,9 +126,7 @@ def error_map(loaded: LoadedSet) -> None:
     up = [controls.band_words(T) for T in bands]
     plain_ga = state.defaults(["kernel", "lam", "local", "temperature", "t"])
 
-    picture, side = show.columns()
-    with side:
-        controls.kernel_sliders(loaded, state.get("kernel"))
+    picture, side = _columns_with_sliders(loaded)
     side.markdown(
         f"Plain GA's error for each σ and T, by cross-validation on {train.count:,} **training** "
         "series. Choosing by the test series would flatter the result. "
