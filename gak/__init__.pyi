@@ -2,6 +2,7 @@ from . import theory as theory
 from . import views as views
 from .datasets import Dataset as Dataset
 from .datasets import generate as generate
+from .datasets import generate_workouts as generate_workouts
 from .datasets import load as load
 from .heuristics import heuristic_sigma as heuristic_sigma
 from .heuristics import heuristic_temperature as heuristic_temperature
@@ -19,7 +20,9 @@ from .learn.averaging import barycentre as barycentre
 from .learn.estimators.classifier import AutoClassifier as AutoClassifier
 from .learn.estimators.clusterer import AutoClusterer as AutoClusterer
 from .learn.estimators.regressor import AutoRegressor as AutoRegressor
+from .learn.estimators.segmenter import AutoSegmenter as AutoSegmenter
 from .learn.estimators.svm import KernelSVC as KernelSVC
 from .learn.estimators.svm import TunedSVC as TunedSVC
 from .learn.estimators.transformer import KernelTransformer as KernelTransformer
 from .learn.storage import load_model as load_model
+from .learn.timeline.finding import find as find

@@ -14,4 +14,5 @@ from gak.datasets.reading import Reading
 from gak.datasets.sampling import sample_indices
 from gak.datasets.saving import to_bytes
 from gak.datasets.synthetic import SHAPES, generate
+from gak.datasets.workouts import generate_workouts
 from gak.datasets.writing import csv_bytes, write_whole

@@ -147,6 +147,14 @@ class Dataset:
         """The usual points per unit of time, or None."""
         return None if self.times is None else usual_rate(self.times, self.clock)
 
+    @cached_property
+    def pending_grid(self) -> Grid | None:
+        """The grid that `evened` would bring the set to, or None if it would do nothing."""
+        if self.grid or self.preparation or self.times is None or not has_rate(self.times):
+            return None
+        assert self.rate
+        return Grid(self.rate, self.clock)
+
     def local_times(self, position: int, within: slice = slice(None)) -> np.ndarray:
         """A series' times by its wall clock, (length,)."""
         assert self.times is not None
@@ -187,10 +195,7 @@ class Dataset:
 
     def evened(self) -> "Dataset":
         """The set at its usual rate. `load`, the first step and every model see to this."""
-        if self.grid or self.preparation or self.times is None or not has_rate(self.times):
-            return self
-        assert self.rate
-        return self.at_rate(self.rate)
+        return self.at_rate(self.pending_grid.rate) if self.pending_grid else self
 
     def at_rate(self, rate: float) -> "Dataset":
         """Bring every series to so many evenly spaced points per unit of time, before any step."""

@@ -30,10 +30,10 @@ class Prepared:
 def repeat(recipe: Recipe, new: Dataset) -> Prepared:
     """Take those of the recipe's steps that the new set still lacks. No series is lost."""
     positions = np.arange(len(new.series))
-    notes = np.full(len(positions), _note_on_rate(recipe, new), object)
+    notes = np.full(len(positions), note_on_rate(recipe, new), object)
     spans = np.tile([0.0, 1.0], (len(positions), 1))
     new = at_rate_of(recipe, new)
-    steps = _steps_to_take(recipe, new.recipe)
+    steps = steps_to_take(recipe, new.recipe)
     if not steps:
         return Prepared(new.series, positions, spans, notes)
 
@@ -56,17 +56,23 @@ def repeat(recipe: Recipe, new: Dataset) -> Prepared:
 
 def at_rate_of(recipe: Recipe, new: Dataset) -> Dataset:
     """The set on the recipe's grid. Series without times are taken to be at its rate."""
+    grid = grid_for(recipe, new)
+    return replace(new, **grid.changes(new)) if grid else new
+
+
+def grid_for(recipe: Recipe, new: Dataset) -> Grid | None:
+    """The grid that `at_rate_of` must still bring the set to, if any."""
     if recipe.grid is None or new.rate is None:
-        return new.evened()
+        return new.pending_grid
     is_stretched = new.preparation and not (new.grid and new.grid.fits(new.rate))
     if is_stretched:  # such as by `resample`, so that its rate has ceased to matter
-        return new
+        return None
     check_comparable(Grid(new.rate, new.clock), recipe.grid)
     grid = replace(recipe.grid, clock=new.clock)
-    return new if new.grid == grid else replace(new, **grid.changes(new))
+    return None if new.grid == grid else grid
 
 
-def _note_on_rate(recipe: Recipe, new: Dataset) -> str:
+def note_on_rate(recipe: Recipe, new: Dataset) -> str:
     own = new.grid or (new.rate and Grid(new.rate, new.clock))
     if not (recipe.grid and own and own.rate * _MUCH_SLOWER < recipe.grid.rate):
         return ""
@@ -95,7 +101,7 @@ def cut_to_label(recipe: Recipe, new: Dataset, length: Extent, step: Extent | No
     return replace(new, **changes, preparation=(*new.preparation, windows))
 
 
-def _steps_to_take(wanted: Recipe, done: Recipe) -> Steps:
+def steps_to_take(wanted: Recipe, done: Recipe) -> Steps:
     if done.windows is None:
         return _not_yet_taken(wanted.steps, done.steps)
 

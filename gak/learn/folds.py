@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from gak.learn.copies import copy_links
 
 Folds = list[tuple[np.ndarray, np.ndarray]]  # positions to train on, and positions to test on
+FOLDS = 5  # for an estimate
 
 
 def inseparable(

@@ -23,6 +23,8 @@ from gak.learn.heads.regression import Regression
 from gak.learn.heads.svm import Candidate, SVMHead
 from gak.learn.model import Head, Model
 from gak.learn.profile import Ranges, TrainingProfile
+from gak.learn.timeline.segmenting import SegmentHead
+from gak.learn.timeline.strangeness import Familiar
 from gak.step import Step
 
 # Users' files and pickles hold these names. A new field needs a default that gives the old
@@ -40,6 +42,17 @@ FIELDS: dict[type, tuple[str, ...]] = {
     Head: (),
     ClassHead: ("regression", "classes", "slope", "offsets", "codes"),
     NumberHead: ("regression", "mean", "unit", "targets", "shift", "log_centre", "least"),
+    SegmentHead: (
+        "classifier",
+        "window",
+        "steps",
+        "transitions",
+        "weight",
+        "familiar",
+        "units",
+        "span",
+    ),
+    Familiar: ("deviations", "known", "reaches"),
     Regression: ("coefficients", "penalty", "shift", "quality", "view_qualities"),
     ClusterHead: ("projection", "places", "typicality", "seed", "silhouettes", "partition"),
     Projection: ("mean", "axes"),

@@ -23,6 +23,7 @@ ESTIMATORS = (
     "AutoClassifier",
     "AutoClusterer",
     "AutoRegressor",
+    "AutoSegmenter",
     "KernelSVC",
     "KernelTransformer",
     "TunedSVC",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gak.datasets.dataset import Dataset
 
 
-class _Points(NamedTuple):
+class Points(NamedTuple):
     """A recording, or a part of one, on the grid."""
 
     values: np.ndarray
@@ -54,7 +54,7 @@ class Grid:
             return {"grid": self}
 
         points = [
-            each or _Points(x, times, np.arange(len(x)))
+            each or Points(x, times, np.arange(len(x)))
             for each, x, times in zip(evened, data.series, data.times, strict=True)
         ]
         return data.points_at(range(len(points)), [each.sources for each in points]) | {
@@ -63,7 +63,7 @@ class Grid:
             "grid": self,
         }
 
-    def _recording(self, data: "Dataset", at: int, spacing: float) -> _Points | None:
+    def _recording(self, data: "Dataset", at: int, spacing: float) -> Points | None:
         """None if it is on the grid already."""
         assert data.times is not None
         times = data.times[at]
@@ -74,17 +74,17 @@ class Grid:
         parts = []
         for start, stop in pairwise(edges):
             within = slice(start, stop)
-            part = self._stretch(data.series[at][within], times[within], local[within], spacing)
+            part = self.evened(data.series[at][within], times[within], local[within], spacing)
             parts.append(part._replace(sources=part.sources + start))
-        return _Points(*map(np.concatenate, zip(*parts, strict=True)))
+        return Points(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _stretch(
+    def evened(
         self, values: np.ndarray, times: np.ndarray, local: np.ndarray, spacing: float
-    ) -> _Points:
+    ) -> Points:
         """Points without a long gap, which are usually `spacing` apart."""
         is_at_rate = self.fits(1 / spacing)
         if is_at_rate and is_even(times):
-            return _Points(values, times, np.arange(len(times)))
+            return Points(values, times, np.arange(len(times)))
 
         # Hours and less are counted in real time, where the clocks skip none.
         by_calendar = is_at_rate and self.clock == DATES and spacing > 1.5 * HOUR
@@ -98,7 +98,7 @@ class Grid:
             count = int(positions[-1]) + 1
             new_times = np.interp(np.arange(count), positions, times)
         sources = nearest(positions, np.arange(count))
-        return _Points(regridded(positions, values, count), new_times, sources)
+        return Points(regridded(positions, values, count), new_times, sources)
 
 
 def _calendar_positions(local: np.ndarray, spacing: float) -> np.ndarray | None:

@@ -1,4 +1,4 @@
-"""An honest estimate of how well a classifier or a regressor will do on new series."""
+"""An honest estimate of how well a model will do on new series."""
 
 import warnings
 from collections.abc import Sequence
@@ -23,15 +23,15 @@ from gak.learn.assessment.reports import (
     report_on_classes,
     report_on_numbers,
 )
+from gak.learn.assessment.segments import SegmentEvaluation, evaluate_segmenter
 from gak.learn.estimators.base import Estimator
 from gak.learn.estimators.predictor import Predictor
-from gak.learn.folds import Folds, grouped_folds, inseparable, stratified_folds
+from gak.learn.estimators.segmenter import AutoSegmenter
+from gak.learn.folds import FOLDS, Folds, grouped_folds, inseparable, stratified_folds
 from gak.learn.heads.search import cross_validate
 from gak.learn.heads.svm import check_svm_fits
 from gak.learn.inputs import StrayValueWarning, check_is_cut, checked_labels, checked_targets
 from gak.progress_bar import progress_shown
-
-FOLDS = 5
 
 
 def evaluate(
@@ -44,17 +44,21 @@ def evaluate(
     keep_models: bool = False,
     executor: Executor | None = None,
     progress: Progress | None = None,
-) -> Evaluation | NumberEvaluation:
-    """Fit clones of a classifier or regressor, and test each on series that it has not seen.
+) -> Evaluation | NumberEvaluation | SegmentEvaluation:
+    """Fit clones of a classifier, regressor or segmenter, and test each on series it has not seen.
 
     model: any that follows scikit-learn. One with no part of ours in it gets series of one length
         as a table, with a series to a row.
     folds: None is the set's own split, or else five stratified folds. Folds keep groups, copies
         and near copies together.
-    baseline: whether to run 1-NN DTW on the same folds.
+    baseline: whether to run 1-NN DTW on the same folds. A segmenter has no baseline.
     keep_models: whether the report's `models` has the fitted clone of each fold.
     progress: with None, a long run shows its progress on standard error.
     """
+    if isinstance(model, AutoSegmenter):
+        with working(executor, progress), progress_shown("Evaluating"), _strays_unnamed():
+            found = evaluate_segmenter(model, data, folds, check_random_state(random_state))
+        return found if keep_models else replace(found, models=())
     is_model = hasattr(model, "__sklearn_tags__") and not isinstance(model, type)
     if not (is_model and (is_classifier(model) or is_regressor(model))):
         raise ValueError(
@@ -64,14 +68,18 @@ def evaluate(
     parts = folds_of(data, folds, random_state, numeric=is_regressor(model))
     share = 0.9 if baseline else 1
     with working(executor, progress), progress_shown("Evaluating"):
-        # The report names stray values once, by their place in the whole set.
-        with part(0, share), warnings.catch_warnings(action="ignore", category=StrayValueWarning):
+        with part(0, share), _strays_unnamed():
             results = [_test(clone(model), data, *fold, keep_models) for fold in in_turn(parts)]
         with part(share, 1):
             nearest = nearest_in_folds(data.series, parts) if baseline else None
     summarise = report_on_numbers if is_regressor(model) else report_on_classes
     models = tuple(result.model for result in results) if keep_models else ()
     return replace(summarise(data, parts, results, nearest), models=models)
+
+
+def _strays_unnamed() -> Any:
+    """The report names stray values once, by their place in the whole set."""
+    return warnings.catch_warnings(action="ignore", category=StrayValueWarning)
 
 
 def svm_errors(

@@ -169,18 +169,21 @@ def _predictions(
 
 
 def interval(
-    is_right: np.ndarray, groups: np.ndarray, is_in_folds: bool = False
+    is_right: np.ndarray, groups: np.ndarray, is_in_folds: bool = False, repeats: Any = 1
 ) -> tuple[float, float]:
     """Wilson's 95% interval for the share that is right. Both arrays are (series,).
 
     Where a group's series go wrong together, they count as fewer (Korn and Graubard, 1998).
+
+    repeats: how many each entry stands for.
     """
-    share = is_right.mean()
-    count = float(len(is_right))
+    repeats = np.broadcast_to(repeats, len(is_right))
+    share = np.average(is_right, weights=repeats)
+    count = float(repeats.sum())
     z = norm.ppf(0.975)
     distinct, numbers = np.unique(groups, return_inverse=True)
     if 1 < len(distinct) < count:
-        surpluses = np.bincount(numbers, is_right - share)
+        surpluses = np.bincount(numbers, repeats * (is_right - share))
         variance = np.square(surpluses).sum() / count**2 * len(distinct) / (len(distinct) - 1)
         if variance:
             count = min(count, share * (1 - share) / variance)
@@ -195,7 +198,7 @@ def interval(
 
 
 def _method(data: Dataset, folds: Folds, copies: np.ndarray, count: str) -> str:
-    kind = _groups_in_words(data)
+    kind = groups_in_words(data)
     if len(folds) == 1:
         groups = f"Its groups are {kind}." if kind else "It has no groups."
         return f"{count}, after training on {data.n_train:,} others: the set's own split. {groups}"
@@ -210,7 +213,7 @@ def _method(data: Dataset, folds: Folds, copies: np.ndarray, count: str) -> str:
     )
 
 
-def _groups_in_words(data: Dataset) -> str:
+def groups_in_words(data: Dataset) -> str:
     """Such as "the 12 recordings", or "" if there are not two."""
     if data.groups is None or len(set(data.groups)) < 2:
         return ""
@@ -242,6 +245,11 @@ def _notes(
     fills = FillValues.of_set(data.series)
     if fills.masks:
         yield fills.sentence(data)
+    yield from leaks(data, folds, copies)
+    yield from [result.warning for result in results if result.warning][:1]
+
+
+def leaks(data: Dataset, folds: Folds, copies: np.ndarray) -> Iterator[str]:
     relations = {"have an exact copy or a near one in": copies, "share a group with": data.groups}
     for words, kin in relations.items():
         if kin is None:
@@ -252,4 +260,3 @@ def _notes(
                 f"{count:,} of the test series {words} the training part, "
                 "which may flatter the result."
             )
-    yield from [result.warning for result in results if result.warning][:1]

@@ -1,0 +1,1 @@
+"""Continuous recordings: what happened when, and where an example occurs."""
