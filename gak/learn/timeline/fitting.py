@@ -102,7 +102,7 @@ def _windows(segments: Segments) -> list[int]:
     if not segments.shows_durations:
         longest = max(longest // _WINDOWS_IN_SEGMENT, min(longest // 2, _SHORTEST_WINDOW))
     longest = int(np.clip(longest, 2, _LONGEST_WINDOW))
-    if longest < 2 * _SHORTEST_WINDOW:
+    if longest < 3 * _SHORTEST_WINDOW:
         return [longest]
     count = min(4, int(np.log2(longest / _SHORTEST_WINDOW)) + 1)
     return np.geomspace(_SHORTEST_WINDOW, longest, count).round().astype(int).tolist()

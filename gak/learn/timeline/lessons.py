@@ -118,7 +118,7 @@ class Segments:
 
         coarse = []
         features = []
-        for number, at in enumerate(order):
+        for number, at in enumerate(order.tolist()):
             window = window_at(at)
             if number >= len(centres):
                 _splice(window[0], window_at(_of_other_class(at, codes, groups, rng))[0], rng)

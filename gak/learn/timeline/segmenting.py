@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 from scipy.special import log_softmax
 
 from gak.context import in_turn
@@ -60,12 +61,6 @@ class SegmentHead(Head):
     def states(self) -> np.ndarray:
         return np.append(self.classes, self.unknown)
 
-    def log_probabilities(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
-        """From the windows' rows and their `summaries` to (frame, state)."""
-        odds = _ODDS_OF_STRANGE * np.log(self.familiar.strangeness(features).clip(1e-3))
-        known = log_softmax(self.classifier.logits(rows), axis=1)
-        return log_softmax(np.column_stack([known, odds]), axis=1)
-
 
 def hop_of(window: int) -> int:
     """The points from one frame to the next."""
@@ -73,12 +68,21 @@ def hop_of(window: int) -> int:
 
 
 class Frames(NamedTuple):
-    centres: np.ndarray  # positions in the recording, (frame,)
-    logs: np.ndarray  # of each state's probability, (frame, state)
+    """What the windows around some points of a recording show."""
+
+    centres: np.ndarray  # (frame,)
+    logs: np.ndarray  # of each class's probability, (frame, class)
+    strangeness: np.ndarray  # (frame,)
 
     @classmethod
     def joined(cls, parts: list["Frames"]) -> "Frames":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def state_logs(self) -> np.ndarray:
+        """With the last state, unknown, as (frame, state)."""
+        odds = _ODDS_OF_STRANGE * np.log(self.strangeness.clip(1e-3))
+        return log_softmax(np.column_stack([self.logs, odds]), axis=1)
 
 
 def segment(
@@ -92,9 +96,11 @@ def segment(
     for within in recording.unbroken:
         blocks = recording.blocks(within, head.window, grid)
         frames = Frames.joined([_frames(model, block) for block in blocks])
-        evidence = head.weight * frames.logs.clip(_LEAST_LOG)
-        path = viterbi(evidence, head.transitions)
-        changes = places_of_changes(frames.logs, path, frames.centres + 0.5)
+        # A window is strange well before its centre reaches the strange part.
+        frames = frames._replace(strangeness=minimum_filter1d(frames.strangeness, 3))
+        logs = frames.state_logs
+        path = viterbi(head.weight * logs.clip(_LEAST_LOG), head.transitions)
+        changes = places_of_changes(logs, path, frames.centres + 0.5)
         starts.append(np.r_[within.start, changes.round().astype(int)])
         states.append(path[np.r_[0, np.flatnonzero(np.diff(path)) + 1]])
         parts.append(frames)
@@ -110,12 +116,14 @@ def _frames(model: Model[SegmentHead], block: Block) -> Frames:
     (values,) = FillValues.beyond(head.span, [block.values]).bridged()
     zoom = Zoom(head.window, head.steps)
 
-    logs = np.empty((len(centres), len(head.states)), np.float32)
+    logs = np.empty((len(centres), len(head.classes)), np.float32)
+    strangeness = np.empty(len(centres), np.float32)
     size = min(_FRAMES_IN_CHUNK, _VALUES_IN_CHUNK // (head.window * values.shape[1]) + 1)
     for first in in_turn(range(0, len(centres), size)):
         chunk = slice(first, first + size)
         windows = zoom.around(values, centres[chunk])
         coarse = zoom.averaged(windows)
         rows = np.concatenate(list(model.embedding.rows(list(coarse))))
-        logs[chunk] = head.log_probabilities(rows, summaries(windows, coarse, head.units))
-    return Frames(block.positions[centres], logs)
+        logs[chunk] = log_softmax(head.classifier.logits(rows), axis=1)
+        strangeness[chunk] = head.familiar.strangeness(summaries(windows, coarse, head.units))
+    return Frames(block.positions[centres], logs, strangeness)

@@ -38,7 +38,7 @@ class Timeline:
 
     @classmethod
     def of(cls, recording: Recording, runs: Runs, frames: Frames, states: np.ndarray) -> "Timeline":
-        probabilities = np.exp(frames.logs)
+        probabilities = np.exp(frames.state_logs)
         firsts = frames.centres.searchsorted(runs.starts).clip(max=len(probabilities) - 1)
         counts = np.diff(firsts, append=len(probabilities)).clip(1)
         means = np.add.reduceat(probabilities, firsts, dtype=float) / counts[:, None]
