@@ -99,8 +99,7 @@ def series(loaded: LoadedSet) -> None:
     picture, side = show.columns()
     with side:
         about(loaded)
-        if loaded.data.point_labels is None:  # or the next step is the windows below
-            ways_on(loaded)
+        ways_on(loaded)
         channel = controls.pick_channel(loaded)
         prepare(loaded)
     with picture:

@@ -36,6 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
         _fit,
         _predict,
         _evaluate,
+        _find,
         _cluster,
         _compare,
     ):
@@ -45,7 +46,9 @@ def make_parser() -> argparse.ArgumentParser:
 
 def check_outputs(arguments: argparse.Namespace) -> None:
     """Each can be written, and takes the place of no input, nor of a file in an input folder."""
-    named = list(filter(None, (getattr(arguments, name, None) for name in ("output", "save"))))
+    named = list(
+        filter(None, (getattr(arguments, name, None) for name in ("output", "save", "durations")))
+    )
     for path in named:
         check_writable(path)
     outputs = [path.resolve() for path in named if path.exists()]
@@ -114,13 +117,16 @@ def _classify(subparsers: Any) -> None:
     add("--new-rate", type=float, metavar="HZ", help="NEW's points a second, if they are others")
     add("--new-sheet", metavar="SHEET", help="NEW's sheet, where it is not TRAIN's")
     _add_by_position(add)
-    _add_output(add, "the predictions, as .csv; default: print them")
+    _add_segments(add)
+    _add_durations(add)
+    _add_output(add, "the predictions or segments, as .csv; default: print them")
 
 
 def _fit(subparsers: Any) -> None:
     about = "learn the labels or targets of all of DATA, and keep the model"
     add = _command(subparsers, commands.fit, about, "data")
     _add_balanced(add)
+    _add_segments(add)
     _add_output(add, "the model, as .npz", (".npz",), required=True, metavar="MODEL")
 
 
@@ -128,17 +134,28 @@ def _predict(subparsers: Any) -> None:
     about = "read NEW as the training file was read, and predict for each of its series"
     add = _command(subparsers, commands.predict, about, "model", "new")
     _add_by_position(add)
-    _add_output(add, "the predictions, as .csv; default: print them")
+    _add_durations(add)
+    _add_output(add, "the predictions or segments, as .csv; default: print them")
 
 
 def _evaluate(subparsers: Any) -> None:
     about = "estimate how well a model does on series that it has not seen"
     add = _command(subparsers, commands.evaluate, about, "data")
-    words = "TunedSVC, sklearn.svm.SVC…; default: AutoClassifier or AutoRegressor"
+    words = "TunedSVC, sklearn.svm.SVC…; default: the automatic model that suits DATA"
     add("--model", metavar="NAME", help=words)
     add("--folds", type=int, help="default: the set's own split, or else 5")
     _add_balanced(add)
-    _add_output(add, "every tested series' prediction, as .csv")
+    _add_segments(add)
+    _add_output(add, "every tested series' prediction, or segment, as .csv")
+
+
+def _find(subparsers: Any) -> None:
+    about = "find each occurrence of EXAMPLE in RECORDING, which the flags describe"
+    add = _command(subparsers, commands.find, about, "example", "recording")
+    words = "take only this part of EXAMPLE: times from its beginning, or else positions"
+    add("--between", type=float, nargs=2, metavar=("START", "END"), help=words)
+    add("-n", type=int, metavar="COUNT", help="default: as many as stand out")
+    _add_output(add, "the occurrences, as .csv; default: print them")
 
 
 def _cluster(subparsers: Any) -> None:
@@ -198,6 +215,16 @@ def _add_output(
 def _add_balanced(add: AddArgument) -> None:
     words = "give each class the same weight, however few series it has"
     add("--balanced", action="store_true", help=words)
+
+
+def _add_segments(add: AddArgument) -> None:
+    words = "learn to label each moment, though each recording has only one label"
+    add("--segments", action="store_true", help=words)
+
+
+def _add_durations(add: AddArgument) -> None:
+    words = "for a segmenter, write each label's total duration too, as .csv"
+    add("--durations", type=_output(".csv"), metavar="FILE", help=words)
 
 
 def _add_by_position(add: AddArgument) -> None:

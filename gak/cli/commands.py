@@ -16,10 +16,18 @@ import pandas as pd
 
 import gak
 from gak.channels import numbered_channels
-from gak.cli.inputs import given, load_data, load_new, load_train_and_new, read_data
+from gak.cli.inputs import (
+    given,
+    load_data,
+    load_example_and_recordings,
+    load_new,
+    load_train_and_new,
+    read_data,
+)
 from gak.cli.running import running
 from gak.cli.terminal import remark, say
 from gak.datasets import DataError, Dataset, Plan, csv_bytes, describe, write_whole
+from gak.datasets.windows import has_seconds
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import Scales, median_log
 from gak.kernels import log_normalised, temper
@@ -97,6 +105,12 @@ def fit(arguments: argparse.Namespace) -> None:
     data = load_data(arguments)
     model = _fitted(data, arguments.data, arguments)
     model.save(arguments.output)
+    if isinstance(model, gak.AutoSegmenter):
+        rate = model.recipe_.rate
+        seconds = f" ({model.window_ / rate:.3g} s)" if rate and has_seconds(data) else ""
+        say(f"Wrote a segmenter, from {len(data.series):,} series, to {arguments.output}")
+        say(f"Labels: {', '.join(model.classes_)}\nWindow: {model.window_:,} points{seconds}")
+        return
     is_classifier = hasattr(model, "classes_")
     kind = f"classifier of {len(model.classes_)} classes" if is_classifier else "regressor"
     say(f"Wrote a {kind}, from {len(data.series):,} series, to {arguments.output}")
@@ -121,6 +135,13 @@ def evaluate(arguments: argparse.Namespace) -> None:
     if arguments.output:
         write_whole(arguments.output, csv_bytes(evaluation.predictions))
     say(evaluation)
+
+
+def find(arguments: argparse.Namespace) -> None:
+    example, recordings = load_example_and_recordings(arguments)
+    with running("Searching", arguments.scheduler):
+        table = gak.find(example, recordings, n=arguments.n)
+    _write_table(table, arguments.output, [table.attrs["remark"]])
 
 
 def cluster(arguments: argparse.Namespace) -> None:
@@ -163,6 +184,8 @@ def _named_model(name: str) -> Any:
 
 def _automatic(data: Dataset, arguments: argparse.Namespace) -> Any:
     """Of a set that has both labels and targets, the labels are learnt unless --target is given."""
+    if arguments.segments or (data.point_labels is not None and not arguments.target):
+        return gak.AutoSegmenter()
     is_numeric = data.targets is not None and (data.labels is None or arguments.target)
     return gak.AutoRegressor() if is_numeric else gak.AutoClassifier()
 
@@ -188,9 +211,26 @@ def _fitted(data: Dataset, source: str, arguments: argparse.Namespace) -> Any:
 def _label(model: Any, new: Dataset, arguments: argparse.Namespace) -> None:
     from gak.learn.remarks import verdict
 
+    if isinstance(model, gak.AutoSegmenter):
+        _label_moments(model, new, arguments)
+        return
+    if arguments.durations:
+        raise ValueError("Only a segmenter gives durations. Leave out --durations.")
     with running("Labelling", arguments.scheduler):
         table = model.label(new)
     _write_table(table, arguments.output, [verdict(model, new, table["predicted"])])
+
+
+def _label_moments(model: Any, new: Dataset, arguments: argparse.Namespace) -> None:
+    from gak.learn.remarks import segment_verdict
+    from gak.learn.timeline.timelines import all_segments, total_durations
+
+    with running("Labelling", arguments.scheduler):
+        timelines = model.timelines(new)
+    segments = all_segments(timelines)
+    if arguments.durations:
+        write_whole(arguments.durations, csv_bytes(total_durations(segments)))
+    _write_table(segments, arguments.output, [segment_verdict(new, timelines)])
 
 
 def _write_table(table: pd.DataFrame, output: Path | None, remarks: list[str]) -> None:

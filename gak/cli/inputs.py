@@ -83,6 +83,20 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
     return train, _noted(arguments.new, new)
 
 
+def load_example_and_recordings(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]:
+    """The flags describe the recordings, and the example is read as those were."""
+    from gak.learn.timeline.recording import Recording
+
+    source = arguments.recording
+    recordings = _noted(source, _read(source, given(arguments, READING_FLAGS)).data)
+    with running("Reading"):
+        example = _noted(arguments.example, load_like(Training.of(recordings), arguments.example))
+    if arguments.between and len(example.series) == 1:
+        (recording,) = Recording.all_of(example)
+        example = recording.between(*arguments.between)
+    return example, recordings
+
+
 def _read(source: str, options: dict[str, Any]) -> Loaded:
     with running("Reading"):
         loaded = read(source, **options)

@@ -88,7 +88,8 @@ def check_is_cut(data: Dataset) -> None:
         example = "2s" if has_seconds(data) else 50
         raise DataError(
             "The labels change within a recording, and a classifier needs one for each series. "
-            f"Cut the recordings into windows: data.windows({example!r}), or the option window, "
+            "Use gak.AutoSegmenter, which labels each point. "
+            f"Or cut the recordings into windows: data.windows({example!r}), or the option window, "
             f"as in --window {example}. With window='runs', each label's stretch stays whole."
         )
 

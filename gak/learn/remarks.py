@@ -10,6 +10,10 @@ from sklearn.metrics import adjusted_rand_score, root_mean_squared_error
 
 from gak.datasets import Dataset, series_names
 from gak.learn.heads.dividing import WEAK_SILHOUETTE
+from gak.learn.timeline.recording import Recording
+from gak.learn.timeline.runs import has_labels
+from gak.learn.timeline.scoring import Score
+from gak.learn.timeline.timelines import Timeline
 
 _MOST_NAMED = 8
 
@@ -87,6 +91,14 @@ def verdict(estimator: Any, new: Dataset, predicted: Any) -> str:
         f"RMSE: {error:.4g} on {len(new.targets):,} series. "
         f"Predicting the training mean gives {of_guessing:.4g}"
     )
+
+
+def segment_verdict(new: Dataset, timelines: list[Timeline]) -> str:
+    """The same for a segmenter."""
+    if not has_labels(new):
+        return ""
+    score = Score.of(Recording.all_of(new), [timeline.point_labels for timeline in timelines])
+    return f"Points right: {score.accuracy:.1%}. F1 over segments: {score.f1:.3f}. {score.counts}"
 
 
 def rand_index(labels: np.ndarray, clusters: Any) -> float:

@@ -29,6 +29,7 @@ PAGES = {
     "Data": Entry(USE, "dataset", "What is in my set?"),
     "Classify": Entry(USE, "label", "How well does it do?"),
     "Cluster": Entry(USE, "bubble_chart", "Which series belong together?"),
+    "Timeline": Entry(USE, "view_timeline", "What happened when?"),
     "Compare": Entry(USE, "leaderboard", "Which kernel wins?"),
 }
 

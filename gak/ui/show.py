@@ -62,8 +62,9 @@ def columns() -> Any:
     return st.columns([13, 7], gap="medium")
 
 
-def picture(figure: Figure, key: str, description: str) -> None:
-    st.plotly_chart(figure, key=key, config=_TOOLBAR, alt=description)
+def picture(figure: Figure, key: str, description: str, *, has_toolbar: bool = True) -> None:
+    config = _TOOLBAR if has_toolbar else {"displayModeBar": False}
+    st.plotly_chart(figure, key=key, config=config, alt=description)
 
 
 def numbers(

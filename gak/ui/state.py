@@ -134,10 +134,23 @@ _OF_THE_TABS = {
         (), lambda text: tuple(text.split(",")), lambda names: set(names) <= set(BUNDLED)
     ),
 }
-PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_TABS
+_MOMENT = _number(float, None, 0, 1e18)
+OF_THE_TIMELINE = {
+    "recordings": _choice("own", "workouts"),
+    "recording": _number(int, None, 0, 200_000),
+    "start": _MOMENT,
+    "end": _MOMENT,
+    "drag": _choice("find", "zoom"),
+    "like": _number(int, None, 0, 200_000),
+    "like_start": _MOMENT,
+    "like_end": _MOMENT,
+    "hit": _number(int, None, 1, 100_000),
+}
+PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_TABS | OF_THE_TIMELINE
 PREPARATION = ("interpolate", "window", "step", "distinct", "keep", "resample", "znorm")
 _RESET_BY_A_NEW_SET = (
     *PREPARATION,
+    *OF_THE_TIMELINE,
     "t",
     "i",
     "j",

@@ -1,7 +1,7 @@
 """A long recording, taken a block at a time so that its length costs no memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gak.context import part
-from gak.datasets import Dataset, series_names
+from gak.datasets import DataError, Dataset, series_names
 from gak.datasets.timing.grid import Grid
 from gak.datasets.timing.spacing import long_gaps, spacings
 
@@ -28,31 +28,32 @@ class Block(NamedTuple):
 class Recording:
     """The series at a position of a set.
 
+    name: its id, or its position unless the ids all differ.
     spacing: the usual time from one point to the next. It is 1 without times.
     gaps: the positions of the points that follow a long gap.
     """
 
     data: Dataset
     at: int
+    name: str | int
     spacing: float
     gaps: np.ndarray
 
     @classmethod
     def all_of(cls, data: Dataset) -> list["Recording"]:
+        names = series_names(data).tolist()
+        if len(set(names)) < len(names):
+            names = list(range(len(names)))
         if data.times is None:
-            return [cls(data, at, 1, np.zeros(0, int)) for at in range(len(data.series))]
+            return [cls(data, at, name, 1, np.zeros(0, int)) for at, name in enumerate(names)]
         recordings = []
         for at, spacing in enumerate(spacings(data.times, data.clock)):
             gaps = np.flatnonzero(long_gaps(data.times[at], spacing, data.clock)) + 1
-            recordings.append(cls(data, at, spacing, gaps))
+            recordings.append(cls(data, at, names[at], spacing, gaps))
         return recordings
 
     def __len__(self) -> int:
         return len(self.values)
-
-    @property
-    def name(self) -> str | int:
-        return series_names(self.data)[self.at].item()
 
     @property
     def values(self) -> np.ndarray:
@@ -81,6 +82,17 @@ class Recording:
         if self.times is None:
             return int(np.clip(np.ceil(start), 0, len(self)))
         return int(np.searchsorted(self.times, self.times[0] + start - self.spacing / 100))
+
+    def between(self, start: float, end: float) -> Dataset:
+        """A set of the points from one such time to another."""
+        within = slice(self.position_at(start), self.position_at(end))
+        if within.stop <= within.start:
+            last = self.end_of(np.array(len(self)))
+            raise DataError(
+                f"No point lies from {start:g} to {end:g}. The recording runs from 0 to {last:g}."
+            )
+        points = self.data.points_at([self.at], [within])
+        return replace(self.data.select([self.at]), series=[self.values[within]], **points)
 
     def _rounded(self, times: np.ndarray) -> np.ndarray:
         """To a hundredth of a step or finer, which drops the rounding of seconds since 1970."""

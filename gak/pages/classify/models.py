@@ -58,8 +58,8 @@ def tuned_svm() -> Learner:
 def require_classes(data: gak.Dataset) -> None:
     if data.point_labels is not None:
         show.halt(
-            "The labels change within a recording. On the Data page, cut the recordings into "
-            "windows, each of which then has one label."
+            "The labels change within a recording, and the Timeline page learns those. For this "
+            "page, cut the recordings into windows on the Data page: each then has one label."
         )
     if data.labels is None and data.targets is not None:
         show.halt(

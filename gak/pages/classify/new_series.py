@@ -33,15 +33,15 @@ _ASK_FOR_SERIES = (
 def new(loaded: LoadedSet) -> None:
     side, results = _columns()
     with side:
-        kind = _pick_model({"automatic": "Trained on this set", "saved": "One that I saved"})
+        kind = pick_model({"automatic": "Trained on this set", "saved": "One that I saved"})
         if kind == "saved":
             saved = saved_model()
             training = training_of(saved.value) if saved else Training.of(loaded.data)
-            with _new_series(results, training) as upload:
+            with uploaded(results, training) as upload:
                 _label_with_saved(saved, upload)
             return
         numeric = models.is_numeric(loaded)
-        with _new_series(results, Training.of(loaded.data)) as upload:
+        with uploaded(results, Training.of(loaded.data)) as upload:
             train = loaded if numeric else models.labelled_set(loaded)
             fitted = _train_and_label(models.automatic(numeric), train, upload)
         offer_model(fitted)
@@ -52,12 +52,12 @@ def svm_new(loaded: LoadedSet) -> None:
     side, results = _columns()
     with side:
         family = state.get("family")
-        kind = _pick_model({"tuned": f"The tuned SVM ({family})", "sliders": "At the sliders"})
+        kind = pick_model({"tuned": f"The tuned SVM ({family})", "sliders": "At the sliders"})
         if kind == "sliders":
             with st.sidebar:
                 controls.kernel_controls(any_kernel=True)
             controls.kernel_sliders(loaded, state.get("kernel"))
-        with _new_series(results, Training.of(loaded.data)) as upload:
+        with uploaded(results, Training.of(loaded.data)) as upload:
             train = models.labelled_set(loaded, MAX_SERIES_USED)
             if kind == "sliders":
                 warn_of_kernel(loaded, train.live_sample(), LoadedSet.kernel)
@@ -73,20 +73,22 @@ def _columns() -> Any:
     return st.columns([7, 13], gap="medium")
 
 
-def _pick_model(names: dict[str, str]) -> str:
+def pick_model(names: dict[str, str]) -> str:
     if state.get("model") not in names:
         state.assume(model=next(iter(names)))
     return controls.bound(st.radio, "model", "Model", list(names), format_func=names.get)
 
 
 @contextmanager
-def _new_series(results: Any, training: Training) -> Iterator[Call | None]:
+def uploaded(
+    results: Any, training: Training, label: str = "Series to label", key: str = "new_series"
+) -> Iterator[Call | None]:
     """Draw the uploader, and give the series, read as the training file was.
 
     What is drawn within goes into `results`, above the controls of the reading.
     """
-    files = files_of("new_series")
-    take_files("Series to label", files)
+    files = files_of(key)
+    take_files(label, files)
     list_files(files)
     reader = Reader(partial(read_uploads, **training.options()), key=training)
     answers = results.container()
@@ -107,20 +109,20 @@ def _new_series(results: Any, training: Training) -> Iterator[Call | None]:
 def _label_with_saved(saved: Call | None, upload: Call | None) -> None:
     if upload is None:
         show.halt(_ASK_FOR_SERIES)
-    _say_how_it_was_read(upload.value)
+    say_how_it_was_read(upload.value)
     if saved is None:
         show.halt("Upload a model that this page, `gak fit` or `save` wrote.")
     model = saved.value.model_
     count = model.embedding.n_channels
-    options = _match_channels(upload.value, model.recipe, count, model.embedding.channel_names)
+    options = match_channels(upload.value, model.recipe, count, model.embedding.channel_names)
     _label(saved, upload, options, fitting_cost(upload.value.series))
 
 
 def _train_and_label(learner: models.Learner, train: LoadedSet, upload: Call | None) -> Any:
     if upload is None:
         show.halt(_ASK_FOR_SERIES)
-    _say_how_it_was_read(upload.value)
-    options = _match_channels(
+    say_how_it_was_read(upload.value)
+    options = match_channels(
         upload.value, train.data.recipe, train.channels, train.data.channel_names
     )
     model = learner.fitted(train)
@@ -130,14 +132,12 @@ def _train_and_label(learner: models.Learner, train: LoadedSet, upload: Call | N
     return fitted
 
 
-def _say_how_it_was_read(new: Dataset) -> None:
+def say_how_it_was_read(new: Dataset) -> None:
     facts = [f"{fact} {value}" for fact, value in describe(new).items() if fact != "split"]
     st.caption(show.escape_markdown(f"Read as: {'; '.join(facts)}."))
 
 
-def _match_channels(
-    new: Dataset, recipe: Recipe, count: int, names: Names | None
-) -> dict[str, Any]:
+def match_channels(new: Dataset, recipe: Recipe, count: int, names: Names | None) -> dict[str, Any]:
     """The options of `label`. Channels with other names wait for the visitor's word."""
     try:
         with_channels_of(new, recipe, count, names)

@@ -8,11 +8,12 @@ import streamlit as st
 import gak
 from gak.datasets import describe
 from gak.figures import sets as figures
-from gak.ui import navigation, show, tables
+from gak.ui import navigation, show, state, tables
 from gak.ui.calls import Call
 from gak.ui.loaded import LoadedSet
 
 MAX_DRAWN = 80
+_LONG = 500  # points
 
 
 def facts(loaded: LoadedSet) -> None:
@@ -50,9 +51,14 @@ def ways_on(loaded: LoadedSet) -> None:
     has_truth = data.labels is not None or data.targets is not None
     with navigation.steps():
         if data.point_labels is not None:
-            navigation.step("cut it into windows", "Data", is_next=True, view="series")
+            navigation.step("see its timeline", "Timeline", is_next=True, recordings="own")
+            if state.get("view") == "upload":
+                navigation.step("Cut it into windows", "Data", view="series")
         elif has_truth:
             navigation.step("train a model", "Classify", is_next=True, view="automatic")
             navigation.step("Find clusters", "Cluster")
         else:
             navigation.step("find clusters", "Cluster", is_next=True)
+        is_long = state.get("set") == state.UPLOAD and loaded.scales.length >= _LONG
+        if is_long and data.point_labels is None and not data.preparation:
+            navigation.step("See it on Timeline", "Timeline", recordings="own")

@@ -1,5 +1,6 @@
 """The place to drop files, and the tab that shows how they were read."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from gak.ui import session, show, state
 from gak.ui.calls import Call
 from gak.ui.faults import warn_of_set
 from gak.ui.files import UploadedFiles
-from gak.ui.loaded import chosen
+from gak.ui.loaded import LoadedSet, chosen
 from gak.ui.upload import correct_reading, files_of, list_files, read_files, take_files
 
 
@@ -27,6 +28,15 @@ def place_to_drop() -> None:
 
 
 def upload() -> None:
+    def ways_on(loaded: LoadedSet) -> None:
+        warn_of_set(loaded)
+        overview.ways_on(loaded)
+
+    show_upload(ways_on)
+
+
+def show_upload(ways_on: Callable[[LoadedSet], None]) -> None:
+    """`ways_on` draws what can be done with the set, once it has been read."""
     files = _files()
     if not files.uploads:
         st.info("Drop a file above. This tab will show how it was read, and let you correct that.")
@@ -56,8 +66,7 @@ def upload() -> None:
         if uploaded:
             alert = st.info if files.doubts else st.success
             alert(f"“{name}” is now the set on every page. Check below that it is as meant.")
-            warn_of_set(loaded)
-            overview.ways_on(loaded)
+            ways_on(loaded)
         else:
             st.info(f"Your earlier upload, “{name}”, is still the set.")
     with facts:

@@ -1,6 +1,6 @@
 """What Streamlit's own widgets cannot do.
 
-Scripts in the browser report a drag, a stroke or a click on a heat map, and set a cookie.
+Scripts in the browser report a drag, a stroke or a click on a chart, and set a cookie.
 """
 
 from collections.abc import Callable, Iterator
@@ -110,6 +110,23 @@ def on_click(chart: str, handle: Callable[..., None]) -> None:
                 handle(*map(int, cell))
 
     _component("clicks")(key=key, data={"chart": chart}, on_cell_change=clicked)
+
+
+def on_drag(chart: str, handle: Callable[[float, float], None]) -> None:
+    """The same for a sideways drag. `handle` gets its ends, as shares of the x axis."""
+    key = f"{chart}_drags"
+
+    def dragged() -> None:
+        span = st.session_state[key]["span"]
+        if span:
+            handle(*map(float, span))
+
+    _component("span")(key=key, data={"chart": chart}, on_span_change=dragged)
+
+
+def svg_button(label: str, chart: str) -> None:
+    """A button that saves the chart with this key as it is drawn. page.js does that."""
+    st.button(label, f"svg_of_{chart}", icon=":material/download:")
 
 
 def pad(

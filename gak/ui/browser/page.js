@@ -58,15 +58,28 @@ function scrollToView() {
 }
 
 // By the second click of a double click, something else may lie under the pointer. A number's
-// + and − are meant to be clicked quickly.
+// + and −, and the zoom's buttons, are meant to be clicked quickly.
 function ignoreSecondClicks() {
+  const QUICK = "[data-testid=stNumberInput], .st-key-zoom";
   function ignore(event) {
     const control = event.target.closest?.("button, a, label, summary, [role=option]");
-    if (event.detail < 2 || !control || control.closest("[data-testid=stNumberInput]")) return;
+    if (event.detail < 2 || !control || control.closest(QUICK)) return;
     event.preventDefault();
     event.stopPropagation();
   }
   document.addEventListener("click", ignore, true);
+}
+
+// Only the browser can draw a chart, so it also makes the file.
+function saveCharts() {
+  document.addEventListener("click", ({ target }) => {
+    const holder = target.closest?.("[class*=st-key-svg_of_] button")?.closest("[class*=svg_of_]");
+    if (!holder) return;
+    const [, chart] = holder.className.match(/svg_of_(\S+)/);
+    const plot = document.querySelector(`.st-key-${chart} .js-plotly-plot`);
+    const size = { width: Math.max(900, plot.clientWidth), height: plot.clientHeight };
+    window.Plotly.downloadImage(plot, { format: "svg", filename: chart, ...size });
+  });
 }
 
 export default function ({ data }) {
@@ -76,4 +89,5 @@ export default function ({ data }) {
   ignoreSecondClicks();
   holdBackDownloads();
   scrollToView();
+  saveCharts();
 }
