@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-app animation
+.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-app animation
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -40,6 +40,12 @@ bench-awkward: .venv/run.ready
 bench-large: .venv/run.ready
 	$(BIN)/python -m benchmarks.large
 
+# Your own labelled recordings: make bench-timeline SETS="walks.zip '{group}_*'"
+bench-timeline: .peers/ready
+	$(PEERS)/python -m benchmarks.segments $(SETS)
+	$(PEERS)/python -m benchmarks.finding
+	$(PEERS)/python -m benchmarks.hours
+
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders
 	$(BIN)/python -m benchmarks.classroom
@@ -65,5 +71,6 @@ $(BIN)/python:
 	-$(PEERS)/python -m pip install --quiet tslearn
 	-$(PEERS)/python -m pip install --quiet dtaidistance
 	-$(PEERS)/python -m pip install --quiet aeon
+	-$(PEERS)/python -m pip install --quiet stumpy
 	-micromamba create --yes --quiet --prefix "$(CURDIR)/.peers/r" -c conda-forge r-dtwclust "r-rcppparallel<5.1.10"
 	touch $@

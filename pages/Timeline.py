@@ -12,7 +12,7 @@ page = shell.Page(
 
 page.tab("Timeline")(learning.timeline)
 page.tab("Your recordings")(new_recordings.upload)
-page.tab("Label new recordings")(new_recordings.new_recordings)
+page.tab("Label new ones")(new_recordings.new_recordings)
 
 if __name__ == "__main__":
     page.show()

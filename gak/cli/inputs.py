@@ -69,9 +69,12 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
         for_train = {}
 
     train = _noted(arguments.train, _read(arguments.train, for_train).data)
+    training = Training.of(train)
+    if arguments.segments:
+        training = training._replace(by_point=True)
     try:
         with running("Reading"):
-            new = load_like(Training.of(train), arguments.new, **for_new)
+            new = load_like(training, arguments.new, **for_new)
     except DataError as error:
         if error.option in OWN_FOR_NEW:
             hint = f"For this file alone, the flag is --new-{error.option}."
@@ -85,12 +88,13 @@ def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]
 
 def load_example_and_recordings(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]:
     """The flags describe the recordings, and the example is read as those were."""
+    from gak.learn.timeline.finding import load_example
     from gak.learn.timeline.recording import Recording
 
     source = arguments.recording
     recordings = _noted(source, _read(source, given(arguments, READING_FLAGS)).data)
     with running("Reading"):
-        example = _noted(arguments.example, load_like(Training.of(recordings), arguments.example))
+        example = _noted(arguments.example, load_example(recordings, arguments.example))
     if arguments.between and len(example.series) == 1:
         (recording,) = Recording.all_of(example)
         example = recording.between(*arguments.between)

@@ -41,13 +41,20 @@ def describe(data: "Dataset") -> dict[str, str]:
     return facts
 
 
+def classes_in(data: "Dataset") -> Names:
+    """The labels of its series, or else of their points, in order."""
+    if data.labels is not None:
+        return tuple(sorted(set(data.labels.tolist())))
+    found = {label for each in data.point_labels or () for label in np.unique(each).tolist()}
+    return tuple(sorted(found - {""}))
+
+
 def _classes_in_words(data: "Dataset") -> str:
     if data.labels is not None:
-        return f"{len(set(data.labels))}"
+        return f"{len(classes_in(data))}"
     if data.point_labels is None:
         return "none"
-    classes = set(np.concatenate([np.unique(labels) for labels in data.point_labels])) - {""}
-    return f"{len(classes)}, which change within a recording"
+    return f"{len(classes_in(data))}, which change within a recording"
 
 
 def series_names(data: "Dataset") -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from gak.channels import Names, numbered_channels
 from gak.datasets.dataset import Dataset
+from gak.datasets.describing import classes_in
 from gak.datasets.errors import DataError
 from gak.datasets.loading import read
 from gak.datasets.recipe import Recipe
@@ -17,17 +18,19 @@ class Training(NamedTuple):
     """What a model knows of its training set that helps to read a new file.
 
     channels: their names after the recipe's steps, or as `numbered_channels` gives them.
+    by_point: whether it answers for each point, and not for each series.
     """
 
     recipe: Recipe
     classes: Names
     channels: Names
+    by_point: bool = False
 
     @classmethod
     def of(cls, data: Dataset) -> "Training":
-        classes = () if data.labels is None else tuple(sorted(set(data.labels.tolist())))
+        classes = classes_in(data)
         channels = data.channel_names or numbered_channels(data.series[0].shape[1])
-        return cls(data.recipe, classes, channels)
+        return cls(data.recipe, classes, channels, data.point_labels is not None)
 
     def options(self) -> dict[str, Any]:
         """Those of `read` for a file that is to be labelled."""
@@ -36,6 +39,7 @@ class Training(NamedTuple):
             "training_grid": self.recipe.grid,
             "training_channels": self.recipe.raw_channels or self.channels,
             "classes": self.classes,
+            "by_point": self.by_point,
         }
 
 
@@ -55,6 +59,8 @@ def load_like(
     by_position: forget the channels' names.
     """
     recipe = training.recipe
+    if training.by_point and (window, step) != (None, None):
+        raise DataError("Each point gets an answer here, so leave out the options window and step.")
     length = _asked_length(recipe, window, step)
     if isinstance(source, Dataset):
         if options:

@@ -124,6 +124,7 @@ def _domains(heights: list[int]) -> list[list[float]]:
 def _rows(names: list[str], domain: list[float]) -> dict[str, Any]:
     """An axis with a row for each name, at 0, 1, 2 and so on from the top."""
     ticks: dict[str, Any] = {"tickvals": list(range(len(names))), "ticktext": names}
+    ticks |= {"tickfont": {"size": 11}, "ticklabelstandoff": 4}
     return axis(domain=domain, range=[len(names) - 0.5, -0.5], showgrid=False, **ticks)
 
 

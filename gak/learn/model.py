@@ -6,7 +6,7 @@ new series ──recipe──▶ prepared series ──embedding──▶ rows o
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,6 +25,8 @@ from gak.series import given_collection
 @dataclass(frozen=True, eq=False)
 class Head:
     """Turns rows (series, reference) into answers. As it stands, the rows are the answers."""
+
+    labels_points: ClassVar[bool] = False  # whether it answers for each point of a series
 
     def predict(self, rows: np.ndarray) -> np.ndarray:
         return rows

@@ -144,6 +144,7 @@ OF_THE_TIMELINE = {
     "like": _number(int, None, 0, 200_000),
     "like_start": _MOMENT,
     "like_end": _MOMENT,
+    "found": _number(int, None, 1, 100_000),
     "hit": _number(int, None, 1, 100_000),
 }
 PARAMETERS = OF_THE_SET | OF_THE_KERNEL | _OF_THE_TABS | OF_THE_TIMELINE
@@ -188,6 +189,8 @@ def _with_consequences(values: dict[str, Any]) -> dict[str, Any]:
     """These changes, with the defaults of the parameters that they make meaningless."""
     if "set" in values and values["set"] != get("set"):
         values = defaults(_RESET_BY_A_NEW_SET) | values
+    if values.get("view", get("view")) != get("view"):  # another tab may have other recordings
+        values = defaults(OF_THE_TIMELINE.keys() - {"recordings", "drag"}) | values
     if "kernel" in values or "temperature" in values:
         values = defaults(["t"]) | values
     return values

@@ -24,8 +24,8 @@ def offered(monkeypatch):
         found[name] = call.value
         found.tables[name] = table
 
-    def validate(figure, *rest):
-        picture(go.Figure(figure.to_dict()), *rest)
+    def validate(figure, *rest, **options):
+        picture(go.Figure(figure.to_dict()), *rest, **options)
 
     monkeypatch.setattr(show, "numbers", record)
     monkeypatch.setattr(show, "picture", validate)

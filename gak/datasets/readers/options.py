@@ -34,6 +34,7 @@ class Options:
     """The options of `load`, and what else a reader may be told.
 
     classes: those that the model knows. If this is not None, the file is to be labelled.
+    by_point: whether each of its points is to be labelled, and not each series.
     like: how the model's training file was read. It applies where it fits, and yields to the rest.
     training_grid, training_channels: the rate and the channels' names of its training set.
     is_trial: whether the head of the source is enough, as an answer is only being tried.
@@ -59,6 +60,7 @@ class Options:
     rate: float | None = None
     date_order: str | None = None
     classes: Sequence[str] | None = None
+    by_point: bool = False
     like: Reading | None = None
     training_grid: Grid | None = None
     training_channels: Sequence[str] = ()

@@ -102,4 +102,4 @@ def training_of(estimator: Estimator) -> Training:
     model = estimator._model
     classes = tuple(map(str, getattr(estimator, "classes_", ())))
     channels = model.embedding.channel_names or numbered_channels(model.embedding.n_channels)
-    return Training(model.recipe, classes, tuple(channels))
+    return Training(model.recipe, classes, tuple(channels), model.head.labels_points)

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.utils import check_random_state
 
 from gak.context import Progress, part
-from gak.datasets import DataError, Dataset, load_like
+from gak.datasets import Dataset, load_like
 from gak.learn.estimators.base import Estimator
 from gak.learn.estimators.predictor import training_of
 from gak.learn.timeline.fitting import check_recordings, fit_segmenter
@@ -90,8 +90,6 @@ class AutoSegmenter(Estimator):
         source: recordings, or anything that `gak.load` takes, which is read by the recipe.
         options: those of `gak.load`, which win over the recipe's, and `by_position`.
         """
-        if options.get("window") is not None or options.get("step") is not None:
-            raise DataError("A segmenter cuts its own windows. Leave out window and step.")
         if isinstance(source, list | np.ndarray):
             source = as_recordings(self._model, source)
         with self._working(executor, progress):

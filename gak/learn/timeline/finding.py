@@ -43,7 +43,7 @@ def find(
     if n is not None:
         check_whole("n", n, 1)
     with working(executor, progress), one_blas_thread():
-        found = search_for(example, recordings)
+        found = _search(example, recordings)
         report(1)
     table = found.table(found.count if n is None else n)
     table.attrs["count"] = found.count
@@ -51,7 +51,7 @@ def find(
     return table
 
 
-def search_for(example: Any, recordings: Any) -> Search:
+def _search(example: Any, recordings: Any) -> Search:
     with part(0, 0):
         data = _as_recordings(recordings, example)
         wanted = _as_example(example, data).evened()
@@ -84,7 +84,7 @@ def _is_one_recording(recordings: Any, example: Any) -> bool:
 def _as_example(example: Any, data: Dataset) -> Dataset:
     """A set of one series, with the recordings' channels."""
     if isinstance(example, _Source):
-        example = load_like(Training.of(data), example)
+        example = load_example(data, example)
     if not isinstance(example, Dataset):
         example = Dataset([as_series(example, "The example")], preparation=data.preparation)
     if len(example.series) > 1:
@@ -101,6 +101,11 @@ def _as_example(example: Any, data: Dataset) -> Dataset:
         raise DataError(
             f"The example has {_channels(example)}, but the recordings have {_channels(data)}."
         ) from None
+
+
+def load_example(recordings: Dataset, source: Any) -> Dataset:
+    """Read as the recordings were."""
+    return load_like(Training.of(recordings)._replace(by_point=True), source)
 
 
 def _channels(data: Dataset) -> str:

@@ -95,8 +95,8 @@ class Recording:
         return replace(self.data.select([self.at]), series=[self.values[within]], **points)
 
     def _rounded(self, times: np.ndarray) -> np.ndarray:
-        """To a hundredth of a step or finer, which drops the rounding of seconds since 1970."""
-        return times.round(max(0, int(np.ceil(2 - np.log10(self.spacing)))))
+        """To a thousandth of a step or finer, which drops the noise of seconds since 1970."""
+        return times.round(max(0, int(np.ceil(3 - np.log10(self.spacing)))))
 
     @cached_property
     def unbroken(self) -> list[range]:

@@ -130,7 +130,7 @@ def _level_hides_some(plain: Search, shifted: Search) -> bool:
     if shifted.count <= plain.count:
         return False
     limits = _LEVEL_HIDES * shifted.matches.distances.clip(0.1)
-    ranks = range(shifted.count)
+    ranks = np.flatnonzero(shifted.matches.distances[: shifted.count] < _FAIR).tolist()
     return any(shifted.distance_of(rank, plain.matcher) > limits[rank] for rank in ranks)
 
 

@@ -36,6 +36,8 @@ class SegmentHead(Head):
     span: the least and the greatest value of the training recordings, (2, channel).
     """
 
+    labels_points = True
+
     classifier: ClassHead
     window: int
     steps: int

@@ -58,7 +58,7 @@ def _trained() -> Call:
     call = Call(gak.AutoSegmenter).fit(recordings.call).named("model")
     model = result(call.cached("Training", cost_of_fitting(recordings)))
     st.caption(show.escape_markdown(f"It knows {', '.join(model.classes_[:12])}."))
-    offer_model(model, "Timeline, under *Label new recordings*")
+    offer_model(model, "Timeline, under *Label new ones*")
     return call
 
 

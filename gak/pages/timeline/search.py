@@ -1,5 +1,6 @@
 """The example that the visitor has marked, and the places like it."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ def mark(recording: Recording, span: Span) -> None:
     first, stop = map(recording.position_at, span)
     start = float(recording.start_of(np.array(min(first, len(recording) - 1))))
     end = float(recording.end_of(np.array(max(stop, 1))))
-    state.change(like=recording.at, like_start=start, like_end=end, hit=None)
+    state.change(like=recording.at, like_start=start, like_end=end, found=None, hit=None)
 
 
 def piece(data: gak.Dataset, position: int, start: int, stop: int) -> gak.Dataset:
@@ -77,7 +78,9 @@ class Search:
         per_point = 1e4 * (len(recordings.channel_names) + 2)
         cost = per_point * recordings.points * 32 / max(32, points.stop - points.start)
         matches = result(Call(gak.find, *arguments, n=_MOST_MATCHES).cached("Searching", cost))
-        occurrences = Call(gak.find, *arguments).with_value(matches[: matches.attrs["count"]])
+        n = state.get("found")
+        occurrences = Call(gak.find, *arguments, **({"n": n} if n else {}))
+        occurrences.with_value(matches[: n or matches.attrs["count"]])
         return cls(recordings, example, matches, occurrences)
 
     @property
@@ -122,20 +125,25 @@ def type_example(recordings: Recordings, shown: Recording, example: Example | No
                 label + unit,
                 value=None,
                 step=float(recording.spacing),
-                format="%.9g",
+                format=f"%.{_decimals(recording)}f",
                 key=f"example_{name}",
                 on_change=typed,
-                width=130,
+                width=160,
             )
+
+
+def _decimals(recording: Recording) -> int:
+    """Enough to tell a point's time from the next one's."""
+    return max(0, math.ceil(-math.log10(recording.spacing) - 0.1))
 
 
 def draw(search: Search) -> None:
     """The ranked similarities, and the chosen match beside the example."""
     count = len(search.recordings.each)
-    st.markdown(
-        search.matches.attrs["remark"]
-        + (f" All {count:,} recordings were searched." if count > 1 else "")
-    )
+    words = search.matches.attrs["remark"]
+    if search.count != search.matches.attrs["count"]:
+        words = f"You keep {search.count:,}. Left to itself, it says: {words}"
+    st.markdown(words + (f" All {count:,} recordings were searched." if count > 1 else ""))
     if search.matches.empty:
         return
     ranks, alignment = st.columns(2, gap="medium")
@@ -148,6 +156,15 @@ def draw(search: Search) -> None:
         st.caption(
             "Click a match to see it. A copy has similarity 1, and shapeless noise about 0.5. "
             "The cut-off takes in the close matches, and any others before a clear gap."
+        )
+        controls.bound(
+            st.number_input,
+            "found",
+            "Move the cut-off, to keep so many",
+            1,
+            len(search.matches),
+            shown=search.count or None,
+            width=230,
         )
         show.numbers("occurrences", search.occurrences, title="Occurrences and code")
     with alignment:
@@ -172,7 +189,8 @@ def _alignment(search: Search) -> None:
     show.picture(figure, "match", "The example above a match, with matched points joined")
 
     start, end = match.span
-    place = f"{start:.7g} to {end:.7g}{' s' if unit == 's' else ''}"
+    decimals = _decimals(match.recording)
+    place = f"{start:.{decimals}f} to {end:.{decimals}f}{' s' if unit == 's' else ''}"
     if len(search.recordings.each) > 1:
         place += f" of “{match.recording.name}”"
     name = search.recordings.channel_names[channel]
@@ -183,7 +201,9 @@ def _alignment(search: Search) -> None:
     )
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         most = len(search.matches)
-        controls.bound(st.number_input, "hit", "Match", 1, most, shown=search.chosen + 1, width=130)
+        controls.bound(
+            st.number_input, "hit", "The match to show", 1, most, shown=search.chosen + 1, width=160
+        )
         around = Span(start - 4 * (end - start), end + 4 * (end - start))
         st.button(
             "Show its place", "step_to_match", on_click=look_at, args=(around, match.recording)

@@ -66,7 +66,8 @@ def cut_into_series(
         entries = {
             role: each for role, each in entries.items() if not _changes_within(each, owners)
         }
-        if options.in_stretches and "id" not in rows:  # nothing else tells the recordings apart
+        heeds_breaks = options.in_stretches or (options.by_point and stamps is None)
+        if heeds_breaks and "id" not in rows:  # nothing else tells the recordings apart
             marks += [paragraphs, restarts(times, owners)]
     elif is_parted and stamps is None and options.id is None:
         cause = "Blank lines part the rows. Is each part a series, or are all one (no id)?"
@@ -95,7 +96,7 @@ def cut_into_series(
         **texts,
     )
 
-    if labels_points and options.is_to_label:
+    if labels_points and options.is_to_label and not options.by_point:
         cause = (
             "The label changes within a recording, which gets one answer, so no accuracy is "
             "given. Each stretch can get an answer of its own."
