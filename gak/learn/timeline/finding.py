@@ -66,7 +66,7 @@ def _as_recordings(recordings: Any, example: Any) -> Dataset:
     if isinstance(recordings, Dataset):
         return recordings
     if isinstance(recordings, _Source):
-        return load(recordings)
+        return load(recordings, layout="long" if isinstance(recordings, pd.DataFrame) else None)
     if _is_one_recording(recordings, example):
         return Dataset([as_series(recordings, "The recording")])
     series = given_collection(recordings, "recordings")

@@ -21,12 +21,12 @@ from gak.learn.timeline.strangeness import Familiar
 from gak.learn.training import TrainingSet
 from gak.views import Resampled
 
-_WINDOWS = 2500
+_WINDOWS = 3000
 _WINDOWS_IN_TRIAL = 200
 _LANDMARKS = 400  # they set the cost of labelling
-_SHORTEST_WINDOW = 64  # points, unless the segments are shorter
+_SHORT_WINDOW = 64  # points
 _LONGEST_WINDOW = 4096
-_COARSE_STEPS = 12
+_COARSE_STEPS = 8
 _FINE_STEPS = 64
 # What a zoom must gain, as a share of the loss of guessing. Long windows miss brief segments.
 _PRICE_OF_LENGTH = 0.1  # for each doubling
@@ -98,14 +98,16 @@ def _points_in(window: Extent, data: Dataset) -> int:
 
 def _windows(segments: Segments) -> list[int]:
     """Up to four lengths to try, from a short one to the briefest label's usual duration."""
-    longest = segments.durations.min()
-    if not segments.shows_durations:
-        longest = max(longest // _WINDOWS_IN_SEGMENT, min(longest // 2, _SHORTEST_WINDOW))
-    longest = int(np.clip(longest, 2, _LONGEST_WINDOW))
-    if longest < 3 * _SHORTEST_WINDOW:
-        return [longest]
-    count = min(4, int(np.log2(longest / _SHORTEST_WINDOW)) + 1)
-    return np.geomspace(_SHORTEST_WINDOW, longest, count).round().astype(int).tolist()
+    briefest = int(np.clip(segments.durations.min(), 2, None))
+    if segments.shows_durations:
+        longest = briefest
+        shortest = briefest if briefest < 3 * _SHORT_WINDOW else _SHORT_WINDOW
+    else:
+        shortest = int(np.clip(briefest // 2, 2, _SHORT_WINDOW))
+        longest = max(shortest, briefest // _WINDOWS_IN_SEGMENT)
+    longest = min(longest, _LONGEST_WINDOW)
+    count = min(4, int(np.log2(longest / shortest)) + 1)
+    return np.geomspace(shortest, longest, count).round().astype(int).tolist()
 
 
 def _best_zoom(segments: Segments, windows: list[int], rng: np.random.RandomState) -> Zoom:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from gak.learn.timeline.recording import Recording
 from gak.learn.timeline.runs import Runs
 from gak.learn.timeline.strangeness import summaries
 
-_CENTRES_IN_WINDOW = 6
+_CENTRES_IN_WINDOW = 10
 _SHARE_ACROSS_CHANGES = 0.2  # of the windows, at least
+_SHARE_AT_ENDS = 0.1
 _PARTS = 5
 
 
@@ -23,9 +25,10 @@ class Zoom(NamedTuple):
     steps: int
 
     def around(self, values: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        """Of a series, as (window, point, channel). Beyond its ends, the nearest value goes on."""
+        """Of a series, as (window, point, channel). Beyond its ends, it is mirrored."""
         points = centres[:, None] - self.window // 2 + np.arange(self.window)
-        return values[points.clip(0, len(values) - 1)]
+        points %= 2 * len(values)
+        return values[np.minimum(points, 2 * len(values) - 1 - points)]
 
     def averaged(self, windows: np.ndarray) -> np.ndarray:
         """As (window, step, channel)."""
@@ -104,26 +107,34 @@ class Segments:
     def lesson(self, zoom: Zoom, most: int, rng: np.random.RandomState) -> Lesson:
         """About `most` windows, or fewer.
 
-        Those across a change count too, as they will be met. If they are rare, more are spliced.
+        They must be like those that will be met. So some are mirrored, as at a recording's end,
+        and if few lie across a change of label, more are spliced.
         """
         segments, centres, groups = self._centres(zoom, most)
         codes = self.codes[segments]
         to_end = np.minimum(centres - self.starts[segments], self.stops[segments] - centres)
         across = np.sum(to_end < zoom.window / 2) if self.changes.any() else 0
-        lacking = max(0, int(_SHARE_ACROSS_CHANGES * len(centres)) - across)
-        order = np.append(np.arange(len(centres)), rng.permutation(len(centres))[:lacking])
+        count = len(centres)
+        mirrored = rng.permutation(count)[: int(_SHARE_AT_ENDS * count)]
+        spliced = rng.permutation(count)[: max(0, int(_SHARE_ACROSS_CHANGES * count) - across)]
 
         def window_at(at: int) -> np.ndarray:
             return _window_at(self.recordings[self.owners[segments[at]]], centres[at], zoom)
 
+        def other_than(at: int) -> np.ndarray:
+            return window_at(_of_other_class(at, codes, groups, rng))
+
+        windows = chain(
+            map(window_at, range(count)),
+            (_mirrored(window_at(at), zoom, rng) for at in mirrored),
+            (_spliced(window_at(at), other_than(at), rng) for at in spliced),
+        )
         coarse = []
         features = []
-        for number, at in enumerate(order.tolist()):
-            window = window_at(at)
-            if number >= len(centres):
-                _splice(window[0], window_at(_of_other_class(at, codes, groups, rng))[0], rng)
-            coarse.append(zoom.averaged(window))
-            features.append(summaries(window, coarse[-1], self.units))
+        for window in windows:  # one at a time, as they may be long
+            coarse.append(zoom.averaged(window[None]))
+            features.append(summaries(window[None], coarse[-1], self.units))
+        order = np.r_[:count, mirrored, spliced]
         return Lesson(np.concatenate(coarse), np.concatenate(features), codes[order], groups[order])
 
     def _centres(self, zoom: Zoom, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -155,10 +166,10 @@ class Segments:
 
 
 def _window_at(recording: Recording, centre: int, zoom: Zoom) -> np.ndarray:
-    """(1, point, channel)"""
+    """(point, channel)"""
     within = recording.unbroken[recording.gaps.searchsorted(centre, side="right")]
     values = recording.values[within.start : within.stop]
-    return zoom.around(values, np.array([centre - within.start]))
+    return zoom.around(values, np.array([centre - within.start]))[0]
 
 
 def _of_other_class(
@@ -170,8 +181,18 @@ def _of_other_class(
     return rng.choice(np.flatnonzero(is_near if is_near.any() else is_other))
 
 
-def _splice(window: np.ndarray, other: np.ndarray, rng: np.random.RandomState) -> None:
-    """Give a window (point, channel) the other's beginning or end, short of its centre."""
+def _mirrored(window: np.ndarray, zoom: Zoom, rng: np.random.RandomState) -> np.ndarray:
+    """As if the recording began or ended within it."""
+    middle = len(window) // 2
+    lost = rng.randint(middle)
+    if rng.rand() < 0.5:
+        return zoom.around(window[lost:], np.array([middle - lost]))[0]
+    return zoom.around(window[: len(window) - lost], np.array([middle]))[0]
+
+
+def _spliced(window: np.ndarray, other: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
+    """With the other's beginning or end, short of its centre."""
     width = rng.randint(len(window) // 2)
-    taken = slice(width) if rng.rand() < 0.5 else slice(len(window) - width, None)
-    window[taken] = other[taken]
+    if rng.rand() < 0.5:
+        return np.concatenate([other[:width], window[width:]])
+    return np.concatenate([window[: len(window) - width], other[len(window) - width :]])

@@ -12,7 +12,10 @@ _KEPT = 1000  # windows
 _NEAREST = 3
 _NEIGHBOURHOOD = 10
 _LEAST_DEVIATION = 0.05
-_ALLOWANCE = 1.3  # on the distance that all but 1% of held-out windows stay within
+_STILL = 0.1  # of a channel's deviation. Less motion is mostly the sensor's noise.
+_ALLOWANCE = 1.15  # on the distance that all but 1% of held-out windows stay within
+# However alike the training windows are, half as much motion again is no new activity.
+_SLIGHT = np.log(1.5)
 
 
 def summaries(windows: np.ndarray, coarse: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -23,8 +26,8 @@ def summaries(windows: np.ndarray, coarse: np.ndarray, units: np.ndarray) -> np.
     """
     with np.errstate(over="ignore", invalid="ignore"):
         fast = np.abs(np.diff(windows, axis=1)).mean(axis=1)
-        moves = [windows.std(axis=1), 4 * fast, coarse.std(axis=1)]
-        logs = [np.log(each / units + 0.02) for each in moves]
+        moves = [windows.std(axis=1), fast, coarse.std(axis=1)]
+        logs = [np.log(each / units + _STILL) for each in moves]
         features = np.hstack([windows.mean(axis=1) / units, *logs])
     return np.nan_to_num(features, nan=1e9).clip(-1e9, 1e9)
 
@@ -63,4 +66,6 @@ class Familiar:
         nearest = np.argsort(distances)[:, :_NEIGHBOURHOOD]
         own = np.take_along_axis(distances, nearest[:, :_NEAREST], axis=1).mean(axis=1)
         usual = np.sqrt(np.quantile(self.reaches, 0.99) * self.reaches[nearest].mean(axis=1))
-        return own / (_ALLOWANCE * usual)
+        differences = features - self.known[nearest[:, 0]] * self.deviations
+        amount = np.sqrt(np.square(differences).mean(axis=1))
+        return np.minimum(own / (_ALLOWANCE * usual), amount / _SLIGHT)
