@@ -84,6 +84,18 @@ def cells(runs: list[list[float]]) -> list[str]:
     ]
 
 
+def unknown_activities() -> None:
+    """Each of BasicMotions' activities is left out of training in turn."""
+    data = gak.load("BasicMotions")
+    n = data.n_train
+    table("Left out of BasicMotions", "Its points marked unknown", "Other points marked so")
+    for activity in np.unique(data.labels):
+        is_new = np.asarray(data.labels) == activity
+        model = gak.AutoSegmenter().fit(data.select(np.flatnonzero(~is_new[:n])))
+        is_unknown = np.array(model.predict(data.series[n:])) == model.unknown_
+        row(activity, *(f"{is_unknown[which[n:]].mean():.0%}" for which in (is_new, ~is_new)))
+
+
 def main(source: str | None = None, names: str | None = None) -> None:
     data = gak.load(source, names=names) if source else gak.generate_workouts()
     runs: dict[str, list[list[float]]] = {}
@@ -103,6 +115,7 @@ def main(source: str | None = None, names: str | None = None) -> None:
     table(data.name, "Points right", "F1 over segments", "Error in a duration", "Time")
     for name, each in runs.items():
         row(name, *cells(each))
+    unknown_activities()
 
 
 if __name__ == "__main__":

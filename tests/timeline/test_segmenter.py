@@ -120,6 +120,16 @@ def test_other_units_are_unknown_and_warned_of(model):
     assert "units" in table.attrs["warning"]
 
 
+@pytest.mark.parametrize("activity", ["Badminton", "Running", "Standing"])
+def test_a_real_activity_that_was_left_out_is_unknown(activity):
+    data = gak.load("BasicMotions")
+    is_new = np.asarray(data.labels) == activity
+    model = gak.AutoSegmenter().fit(data.select(np.flatnonzero(~is_new[:40])))
+    is_unknown = np.array(model.predict(data.select(slice(40, 80)))) == "unknown"
+    assert is_unknown[is_new[40:]].mean() > 0.8
+    assert is_unknown[~is_new[40:]].mean() < 0.02
+
+
 def test_one_recording_of_each_activity_labels_a_mixed_one():
     rng = np.random.default_rng(0)
     apart = gak.Dataset([waves([each], 900, rng)[0] for each in (4, 11, 30)], [4, 11, 30])

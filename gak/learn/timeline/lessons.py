@@ -14,7 +14,7 @@ from gak.learn.timeline.strangeness import summaries
 
 _CENTRES_IN_WINDOW = 10
 _SHARE_ACROSS_CHANGES = 0.2  # of the windows, at least
-_SHARE_AT_ENDS = 0.1
+_SHARE_AT_ENDS = 0.15
 _PARTS = 5
 
 
@@ -107,15 +107,17 @@ class Segments:
     def lesson(self, zoom: Zoom, most: int, rng: np.random.RandomState) -> Lesson:
         """About `most` windows, or fewer.
 
-        They must be like those that will be met. So some are mirrored, as at a recording's end,
-        and if few lie across a change of label, more are spliced.
+        They must be like those that will be met. So if few lie at a recording's end, more are
+        mirrored, and if few lie across a change of label, more are spliced.
         """
         segments, centres, groups = self._centres(zoom, most)
         codes = self.codes[segments]
         to_end = np.minimum(centres - self.starts[segments], self.stops[segments] - centres)
         across = np.sum(to_end < zoom.window / 2) if self.changes.any() else 0
+        lasts = np.array([len(each) for each in self.recordings])[self.owners[segments]]
+        at_ends = np.sum(np.minimum(centres, lasts - centres) < zoom.window / 2)
         count = len(centres)
-        mirrored = rng.permutation(count)[: int(_SHARE_AT_ENDS * count)]
+        mirrored = rng.permutation(count)[: max(0, int(_SHARE_AT_ENDS * count) - at_ends)]
         spliced = rng.permutation(count)[: max(0, int(_SHARE_ACROSS_CHANGES * count) - across)]
 
         def window_at(at: int) -> np.ndarray:

@@ -13,9 +13,9 @@ _NEAREST = 3
 _NEIGHBOURHOOD = 10
 _LEAST_DEVIATION = 0.05
 _STILL = 0.1  # of a channel's deviation. Less motion is mostly the sensor's noise.
-_ALLOWANCE = 1.15  # on the distance that all but 1% of held-out windows stay within
-# However alike the training windows are, half as much motion again is no new activity.
-_SLIGHT = np.log(1.5)
+_ALLOWANCE = 1.25  # on the distance that nine in ten held-out windows stay within
+# However alike the training windows are, a third more motion is no new activity.
+_SLIGHT = np.log(4 / 3)
 
 
 def summaries(windows: np.ndarray, coarse: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -65,7 +65,7 @@ class Familiar:
         distances = cdist(features / self.deviations, self.known)
         nearest = np.argsort(distances)[:, :_NEIGHBOURHOOD]
         own = np.take_along_axis(distances, nearest[:, :_NEAREST], axis=1).mean(axis=1)
-        usual = np.sqrt(np.quantile(self.reaches, 0.99) * self.reaches[nearest].mean(axis=1))
+        usual = np.sqrt(np.quantile(self.reaches, 0.9) * self.reaches[nearest].mean(axis=1))
         differences = features - self.known[nearest[:, 0]] * self.deviations
         amount = np.sqrt(np.square(differences).mean(axis=1))
         return np.minimum(own / (_ALLOWANCE * usual), amount / _SLIGHT)
