@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -24,13 +25,14 @@ FILES = [*sorted(ROOT.glob("docs/*.md")), ROOT / "README.md", ROOT / "data/READM
 PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in FILES}
 ADDRESSES = re.findall(
     r"http://localhost:8501[^\s)]*",
-    PAGES["docs/lesson.md"] + PAGES["docs/links.md"] + PAGES["docs/draw.md"],
+    "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw", "timeline")),
 )
 PUBLIC = {
     gak: """
-        AutoClassifier AutoClusterer AutoRegressor DTAK DTW Dataset GA Kernel KernelSVC
-        KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate folds_of generate
-        heuristic_sigma heuristic_temperature load load_model svm_errors theory views
+        AutoClassifier AutoClusterer AutoRegressor AutoSegmenter DTAK DTW Dataset GA Kernel
+        KernelSVC KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate find folds_of
+        generate generate_workouts heuristic_sigma heuristic_temperature load load_model svm_errors
+        theory views
     """,
     gak.views: "Averaged Centred Differences Resampled Step ZNormalised",
     gak.theory: """
@@ -71,6 +73,26 @@ def test_python_examples_run_and_print_what_they_say(page, users_files):
 def test_commands_run(page, users_files):
     for command in blocks(page, "sh").splitlines():
         assert main(shlex.split(command, comments=True)[1:]) == 0
+
+
+def test_three_commands_lead_from_sensor_files_to_a_timeline(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("recordings").mkdir()
+    data = gak.generate_workouts(seconds=25)
+    for at in range(4):
+        table = pd.DataFrame(data.series[at], columns=data.channel_names)
+        table.insert(0, "time", data.times[at])
+        if at < 3:
+            table["label"] = data.point_labels[at]
+        table.to_csv(f"recordings/p{at}_monday.csv" if at < 3 else "today.csv", index=False)
+    for command in blocks("docs/timeline.md", "sh").splitlines():
+        assert main(shlex.split(command, comments=True)[1:]) == 0
+
+    segments = pd.read_csv("segments.csv")
+    labels = segments["label"][segments["start"].searchsorted(data.times[3], side="right") - 1]
+    assert np.mean(labels == data.point_labels[3]) > 0.9
+    assert pd.read_csv("durations.csv")["duration"].sum() == pytest.approx(25)
+    assert len(pd.read_csv("found.csv"))
 
 
 @pytest.mark.parametrize("link", ADDRESSES)

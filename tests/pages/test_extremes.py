@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+import gak
 from gak.datasets import BUNDLED, Dataset
 from tests.pages.driver import (
     EVERY_TAB,
@@ -65,10 +66,11 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 LABELLING = ("new", "svm_new")
 LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", *LABELLING)
 CLUSTERING = ("overview", "members", "how_many", "labels", "odd", "similar")
-UNLABELLED = {"experiment": "label", "labels": "no labels"}
+UNLABELLED = {"experiment": "label", "labels": "no labels", "new_recordings": "no labels"}
 OF_THE_SVM = ("result", "mistakes", "error_map", "tune")
 NUMERIC = dict.fromkeys((*OF_THE_SVM, "svm_new"), "a number to predict") | UNLABELLED
 ONE_CLASS = dict.fromkeys((*LEARNING, "experiment"), "of one class")
+ONE_CLASS["new_recordings"] = "fewer than two labels"
 ESTIMATE = "This takes roughly"  # minutes, so the test stops at the question
 EXCUSES = {
     "one series": ONE_CLASS | dict.fromkeys(CLUSTERING, "no other"),
@@ -81,7 +83,9 @@ EXCUSES = {
         "experiment": "Each third",
         "how_many": "one cluster",
     },
-    "constant": dict.fromkeys(("automatic", "why", "views", "new", *CLUSTERING), "all the same"),
+    "constant": dict.fromkeys(
+        ("automatic", "why", "views", "new", "new_recordings", *CLUSTERING), "all the same"
+    ),
     "10,000 points": {
         "error_map": "holds only one class",
         "experiment": "Each third",
@@ -107,6 +111,8 @@ def worked_through(page, view, **query):
     app = visit(page, view=view, **query)
     if view in LABELLING and app.file_uploader:
         upload_set(app, session_of(app).loaded.data.sample(3))
+    if view == "new_recordings" and app.file_uploader:
+        upload_set(app, query.get("data", gak.generate_workouts(2, seconds=5)).select([0]))
     asking = [each.label for each in app.button if each.label.startswith(("Tune", "Start", "Run"))]
     if asking:
         press(app, asking[0])

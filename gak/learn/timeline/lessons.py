@@ -14,7 +14,7 @@ from gak.learn.timeline.strangeness import summaries
 
 _CENTRES_IN_WINDOW = 10
 _SHARE_ACROSS_CHANGES = 0.2  # of the windows, at least
-_SHARE_AT_ENDS = 0.15
+_SHARE_AT_ENDS = 0.1
 _PARTS = 5
 
 
@@ -117,7 +117,8 @@ class Segments:
         lasts = np.array([len(each) for each in self.recordings])[self.owners[segments]]
         at_ends = np.sum(np.minimum(centres, lasts - centres) < zoom.window / 2)
         count = len(centres)
-        mirrored = rng.permutation(count)[: max(0, int(_SHARE_AT_ENDS * count) - at_ends)]
+        enough = int(_SHARE_AT_ENDS * count)
+        mirrored = rng.permutation(count)[: enough if at_ends < enough else 0]
         spliced = rng.permutation(count)[: max(0, int(_SHARE_ACROSS_CHANGES * count) - across)]
 
         def window_at(at: int) -> np.ndarray:

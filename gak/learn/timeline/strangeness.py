@@ -13,7 +13,7 @@ _NEAREST = 3
 _NEIGHBOURHOOD = 10
 _LEAST_DEVIATION = 0.05
 _STILL = 0.1  # of a channel's deviation. Less motion is mostly the sensor's noise.
-_ALLOWANCE = 1.25  # on the distance that nine in ten held-out windows stay within
+_ALLOWANCE = 1.3  # on the distance that nine in ten held-out windows stay within
 # However alike the training windows are, a third more motion is no new activity.
 _SLIGHT = np.log(4 / 3)
 
@@ -25,7 +25,8 @@ def summaries(windows: np.ndarray, coarse: np.ndarray, units: np.ndarray) -> np.
     units: each channel's deviation in the training set.
     """
     with np.errstate(over="ignore", invalid="ignore"):
-        fast = np.abs(np.diff(windows, axis=1)).mean(axis=1)
+        # Halved, as more of it is noise, which changes with the sensor and its rate.
+        fast = np.abs(np.diff(windows, axis=1)).mean(axis=1) / 2
         moves = [windows.std(axis=1), fast, coarse.std(axis=1)]
         logs = [np.log(each / units + _STILL) for each in moves]
         features = np.hstack([windows.mean(axis=1) / units, *logs])
