@@ -81,7 +81,7 @@ def test_three_commands_lead_from_sensor_files_to_a_timeline(tmp_path, monkeypat
     data = gak.generate_workouts(seconds=25)
     for at in range(4):
         table = pd.DataFrame(data.series[at], columns=data.channel_names)
-        table.insert(0, "time", data.times[at])
+        table.insert(0, "time (s)", data.times[at])
         if at < 3:
             table["label"] = data.point_labels[at]
         table.to_csv(f"recordings/p{at}_monday.csv" if at < 3 else "today.csv", index=False)

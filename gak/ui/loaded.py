@@ -204,4 +204,5 @@ def chosen() -> LoadedSet:
         if here.loaded is None or here.loaded.call.key != data.key:
             here.loaded = None  # so that a set which fails to open leaves none
             here.loaded = LoadedSet.of(copy(data).named("data").cached("Opening the set"))
+    here.showing.uses_chosen_set = True
     return here.loaded

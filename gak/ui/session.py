@@ -38,6 +38,7 @@ class Showing:
     """What is noted while the page is drawn once."""
 
     is_first: bool = True  # of the session, so that the parameters are a link's
+    uses_chosen_set: bool = False  # which the Data page prepares
     notices: list[str] = field(default_factory=list)
     requested: set[Hashable] = field(default_factory=set)  # the keys of cached calls
     watched: list[Run] = field(default_factory=list)  # the runs whose bars are drawn

@@ -50,7 +50,7 @@ def test_a_drag_finds_or_zooms_and_a_click_shows_a_match(page, address):
     settle(page)
     query = drag_across(page, 0.5, 0.75, "start")
     assert [float(query["start"]), float(query["end"])] == pytest.approx([20, 30], abs=0.3)
-    page.get_by_role("button", name="fit_width").click()
+    page.get_by_role("button", name="All", exact=True).click()
     expect(page).not_to_have_url(re.compile("[?&]start="))
     assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth <= innerWidth")
 

@@ -91,6 +91,21 @@ def test_a_level_that_hides_occurrences_is_ignored(level):
     assert "only the shapes" in table.attrs["remark"]
 
 
+def test_fine_steps_are_spent_on_a_rhythm_and_not_on_noise():
+    noise = np.random.default_rng(0).normal(size=(128, 2))
+    rhythm = np.sin(2 * np.pi * np.arange(128) / 5)[:, None]
+    assert len(Matcher.of(shape(128) + 0.7 * noise, 128).example) == 32
+    assert len(Matcher.of(shape(128) + 1.5 * rhythm, 128).example) > 32
+
+
+def test_a_copy_is_found_exactly_however_noisy():
+    x = np.random.default_rng(0).normal(size=(2000, 2)) + np.sin(np.arange(2000) / 9)[:, None]
+    for start in range(100, 1800, 211):
+        best = gak.find(x[start : start + 110], x, n=1).iloc[0]
+        assert [best["start"], best["end"]] == [start, start + 110]
+        assert best["similarity"] == pytest.approx(1)
+
+
 def test_a_spike_hides_nothing():
     x = X.copy()
     x[5] = 1e200

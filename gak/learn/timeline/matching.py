@@ -62,6 +62,13 @@ class Matches(NamedTuple):
         return Matches(starts, stops, distances)
 
 
+def _recurring_variance(values: np.ndarray) -> np.ndarray:
+    """Each channel's greatest autocovariance at any lag. Curves and rhythms have it; noise not."""
+    centred = values - values.mean(axis=0)
+    sums = [(centred[lag:] * centred[:-lag]).sum(axis=0) for lag in range(1, len(values))]
+    return np.max(sums, axis=0) / len(values)
+
+
 @dataclass(frozen=True, eq=False)
 class Matcher:
     """Compares windows with an example, once both are averaged to the same steps.
@@ -77,9 +84,9 @@ class Matcher:
 
     @classmethod
     def of(cls, example: np.ndarray, length: float) -> "Matcher":
-        """With the fewest steps that keep most of the example's variance."""
+        """With the fewest steps that keep most of the example's variance, other than noise."""
         options = [averaged(example, min(steps, len(example))) for steps in _STEPS]
-        enough = _VARIANCE_TO_KEEP * options[-1].var(axis=0).sum()
+        enough = _VARIANCE_TO_KEEP * _recurring_variance(options[-1]).sum()
         return cls(next(each for each in options if each.var(axis=0).sum() >= enough), length)
 
     @cached_property
@@ -138,7 +145,16 @@ class Matcher:
         is_near = rough.distances < _WORTH_REFINING
         with part(0.7, 1):
             refined = self._refined(means, rough.select(is_near), hop, len(values))
-        return Matches.joined([refined, rough.select(~is_near)])
+        with part(1, 1):
+            copy = self._at_own_length(means, refined, hop, len(values))
+        return Matches.joined([refined, copy, rough.select(~is_near)])
+
+    def _at_own_length(self, means: Means, matches: Matches, hop: int, limit: int) -> Matches:
+        """Every shift of the nearest match. Noise can hide an exact copy from `_refined`."""
+        nearest = matches.select(np.argsort(matches.distances)[:1])
+        length = round(self.length)
+        starts = (nearest.starts + nearest.stops - length)[:, None] // 2 + np.arange(-hop, hop + 1)
+        return self._best_of_rows(means, starts, starts + length, limit)
 
     def _refined(self, means: Means, matches: Matches, hop: int, limit: int) -> Matches:
         """Move each end by ever smaller amounts, wherever that brings the window nearer."""

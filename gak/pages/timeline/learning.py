@@ -89,7 +89,7 @@ def _estimate(evaluation: Call, unit: str) -> None:
     with numbers:
         with st.container(horizontal=True):
             st.metric("Points right", f"{report.accuracy:.1%}")
-            st.metric("F1 over segments", f"{report.f1:.2f}")
+            st.metric("F1 over segments", f"{report.f1:.3f}")
         low, high = report.interval
         st.caption(
             f"95% interval for the points: {low:.1%} to {high:.1%}. F1 is 1 if every true segment "

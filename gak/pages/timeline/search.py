@@ -178,7 +178,7 @@ def _alignment(search: Search) -> None:
     x, y = (_from_its_start(each) for each in (search.example, match))
     scaled = [(curve.values - curve.values.mean(axis=0)) / spread for curve in (x, y)]
     path = gak.theory.alignment(gak.GA(gak.heuristic_sigma(scaled)), *scaled).path
-    channel = int(scaled[0].var(axis=0).argmax())
+    channel = int(Averaged(16)(scaled[0]).var(axis=0).argmax())  # the clearest, not the noisiest
     unit = search.recordings.unit
     axis = TimeAxis("time (s)" if unit == "s" else unit, 1)
     x, y = (replace(each, values=each.values[:, [channel]], axis=axis) for each in (x, y))

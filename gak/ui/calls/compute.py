@@ -72,8 +72,10 @@ def _ask(slot: Any, call: Call, button: str) -> NoReturn:
             label = f"{button} (roughly {seconds} s)"
         else:
             label = f"Start: {call.activity.lower()}"
-            advice = "Resampling on the Data page makes it quicker."
-            st.info(f"This takes roughly {seconds} seconds. {advice}")
+            words = f"This takes roughly {seconds} seconds."
+            if session.current().showing.uses_chosen_set:
+                words += " Resampling on the Data page makes it quicker."
+            st.info(words)
         st.button(label, _fresh_key(), type="secondary" if button else "primary", on_click=_agree)
     raise Halt
 
