@@ -218,7 +218,9 @@ def _add_balanced(add: AddArgument) -> None:
 
 
 def _add_segments(add: AddArgument) -> None:
-    words = "learn to label each moment, though each recording has only one label"
+    words = (
+        "learn to label each moment, even from recordings of one label. --window is then its own"
+    )
     add("--segments", action="store_true", help=words)
 
 

@@ -185,7 +185,7 @@ def _named_model(name: str) -> Any:
 def _automatic(data: Dataset, arguments: argparse.Namespace) -> Any:
     """Of a set that has both labels and targets, the labels are learnt unless --target is given."""
     if arguments.segments or (data.point_labels is not None and not arguments.target):
-        return gak.AutoSegmenter()
+        return gak.AutoSegmenter(window=arguments.window or "auto")
     is_numeric = data.targets is not None and (data.labels is None or arguments.target)
     return gak.AutoRegressor() if is_numeric else gak.AutoClassifier()
 
@@ -202,7 +202,8 @@ def _fitted(data: Dataset, source: str, arguments: argparse.Namespace) -> Any:
     if data.labels is None and data.targets is None and data.point_labels is None:
         raise ValueError(
             f"{source} has no labels to learn from. "
-            "Add them, or name their column with --label or --target."
+            "Add them, or name their column with --label or --target. "
+            'If they are in the files\' names, give a pattern such as --names "{label}_*".'
         )
     with running("Training", arguments.scheduler):
         return _balanced(_automatic(data, arguments), arguments).fit(data)

@@ -41,8 +41,16 @@ def given(arguments: argparse.Namespace, flags: Iterable[str], prefix: str = "")
     return {flag: value for flag, value in values.items() if value is not None}
 
 
+def _reading(arguments: argparse.Namespace) -> dict[str, Any]:
+    """With --segments, the window is the segmenter's own, and the recordings stay whole."""
+    options = given(arguments, READING_FLAGS)
+    if getattr(arguments, "segments", False):
+        options.pop("window", None)
+    return options
+
+
 def read_data(arguments: argparse.Namespace) -> Loaded:
-    return _read(arguments.data, given(arguments, READING_FLAGS))
+    return _read(arguments.data, _reading(arguments))
 
 
 def load_data(arguments: argparse.Namespace) -> Dataset:
@@ -61,7 +69,7 @@ def load_new(arguments: argparse.Namespace, model: Any) -> Dataset:
 
 def load_train_and_new(arguments: argparse.Namespace) -> tuple[Dataset, Dataset]:
     """The flags describe TRAIN, whose recipe then reads NEW. A named set needs none of them."""
-    for_train = given(arguments, READING_FLAGS)
+    for_train = _reading(arguments)
     for_new = given(arguments, OWN_FOR_NEW, "new_") | given(arguments, ["by_position"])
     names = (*BUNDLED, *DOWNLOADABLE)
     if arguments.train in names and arguments.new not in names:
@@ -91,6 +99,8 @@ def load_example_and_recordings(arguments: argparse.Namespace) -> tuple[Dataset,
     from gak.learn.timeline.finding import load_example
     from gak.learn.timeline.recording import Recording
 
+    if arguments.window:
+        raise ValueError("A search takes whole recordings. Leave out --window.")
     source = arguments.recording
     recordings = _noted(source, _read(source, given(arguments, READING_FLAGS)).data)
     with running("Reading"):

@@ -71,6 +71,8 @@ class Ranges:
         if is_affected.sum() > half:
             amount = _beside(lengths[is_affected], self.lengths, ".0f")
             advice = "Check the sampling rate, and that they were cut as the training series were."
+            if np.median(lengths) > self.lengths[1]:
+                advice += " If the label changes within them, train a segmenter."
             yield Fault(is_affected, f"the length is {amount}. {advice}")
 
 

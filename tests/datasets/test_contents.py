@@ -230,6 +230,13 @@ def test_a_word_in_two_cases_is_one_class_but_a_letter_is_not():
     assert set(read_zip(takes(["Walk", "walk"])).labels) == {"Walk"}
 
 
+def test_a_whole_number_with_and_without_its_zero_is_one_class():
+    labels = ["1", "1.0", "1", "2.0", "2.0", "2", "1.5", "01"]
+    frame = pd.DataFrame(NOISE[:32].reshape(8, 8)).add_prefix("t").assign(label=labels)
+    assert labels_of(read(frame)) == ["1"] * 3 + ["2.0"] * 3 + ["1.5", "01"]
+    assert labels_of(read(frame[:3], classes=["1.0"])) == ["1.0"] * 3
+
+
 @pytest.mark.parametrize("column", ["label", "movement"])
 def test_one_cell_in_another_case_parts_no_recording(column):
     frame = recording(subject=np.repeat(["S1", "S2"], 30), time=STEPS % 30)

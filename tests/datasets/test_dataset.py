@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import hashlib
 import io
 import pickle
@@ -94,9 +95,9 @@ def test_saved_sets_open_again(tmp_path, seed, suffix):
 
 def known_of(data):
     return {
-        field: np.asarray(value).tolist()
-        for field, value in vars(data).items()
-        if field not in ("series", "name", "reading")
+        field.name: np.asarray(getattr(data, field.name)).tolist()
+        for field in dataclasses.fields(data)
+        if field.name not in ("series", "name", "reading")
     }
 
 

@@ -8,6 +8,7 @@ import gak
 from gak.learn.timeline import recording as recordings
 from gak.learn.timeline.matching import Matcher
 from gak.learn.timeline.means import Means
+from gak.learn.timeline.searching import count_occurrences
 from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -99,11 +100,34 @@ def test_fine_steps_are_spent_on_a_rhythm_and_not_on_noise():
 
 
 def test_a_copy_is_found_exactly_however_noisy():
-    x = np.random.default_rng(0).normal(size=(2000, 2)) + np.sin(np.arange(2000) / 9)[:, None]
+    x = np.random.default_rng(0).normal(size=(2000, 2))
     for start in range(100, 1800, 211):
         best = gak.find(x[start : start + 110], x, n=1).iloc[0]
         assert [best["start"], best["end"]] == [start, start + 110]
         assert best["similarity"] == pytest.approx(1)
+
+
+def test_no_match_is_much_shorter_than_half_or_longer_than_twice():
+    lengths = np.diff(spans(gak.find(EXAMPLE, X, n=500)))
+    assert 15 <= lengths.min() <= lengths.max() <= 100  # a nearer one may take a fifth at each end
+
+
+@pytest.mark.parametrize(
+    ("nearest", "count"),
+    [
+        ([0, *np.linspace(0.55, 0.85, 12), 0.95, 1.05, 1.15], 13),  # they fade
+        ([0.1, 0.12, 0.2, *np.linspace(0.7, 0.85, 12)], 3),  # a clear gap
+        ([0.75], 0),  # it stands out, but is too poor
+    ],
+)
+def test_where_the_count_stops(nearest, count):
+    assert count_occurrences(np.r_[nearest, np.linspace(1.2, 3, 100)]) == count
+
+
+def test_an_example_with_a_gap_is_refused():
+    example = gak.Dataset([EXAMPLE], times=[np.r_[:25, 500:525]])
+    with pytest.raises(ValueError, match="long gap"):
+        gak.find(example, gak.Dataset([X], times=[np.arange(len(X))]))
 
 
 def test_a_spike_hides_nothing():

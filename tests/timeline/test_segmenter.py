@@ -130,6 +130,39 @@ def test_a_real_activity_that_was_left_out_is_unknown(activity):
     assert is_unknown[~is_new[40:]].mean() < 0.02
 
 
+def test_a_mistyped_label_is_named_and_does_no_harm(model):
+    labels = [each.astype("U9") for each in TRAIN.point_labels]
+    labels[0][300] = "wlak"
+    with pytest.warns(UserWarning, match="'wlak'.*mistyped"):
+        other = gak.AutoSegmenter().fit(replace(TRAIN, point_labels=labels))
+    assert other.window_ == model.window_
+    assert np.mean(other.predict(NEW)[0] == TRUTH) > 0.93
+
+
+def test_labels_only_at_the_beginnings_are_asked_about():
+    given = TRAIN.point_labels
+    labels = [np.where(each != np.roll(each, 1), each, "") for each in given]
+    with pytest.raises(ValueError, match="where an activity begins"):
+        gak.AutoSegmenter().fit(replace(TRAIN, point_labels=labels))
+
+
+def test_missing_values_at_the_start_move_no_time(model):
+    table = pd.DataFrame(X, columns=NEW.channel_names)
+    table.insert(0, "time (s)", TIMES)
+    table.loc[:150, "up"] = np.nan
+    with pytest.warns(UserWarning, match="left out"):
+        segments = model.label(table, interpolate=True)
+    assert segments["label"][0] == "unknown"
+    assert segments["end"].iloc[-1] == 40
+    late = [each["start"][each["start"] > 5].to_numpy() for each in (segments, model.label(NEW))]
+    np.testing.assert_allclose(*late, atol=0.3)
+
+
+def test_a_few_points_get_no_guess(model):
+    with pytest.warns(UserWarning, match="too short"):
+        assert model.label(X[200:203])["label"].tolist() == ["unknown"]
+
+
 def test_one_recording_of_each_activity_labels_a_mixed_one():
     rng = np.random.default_rng(0)
     apart = gak.Dataset([waves([each], 900, rng)[0] for each in (4, 11, 30)], [4, 11, 30])

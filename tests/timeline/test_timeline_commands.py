@@ -46,6 +46,11 @@ def test_evaluate_fit_and_predict(capsys):
     assert durations["segments"].to_dict() == segments["label"].value_counts().to_dict()
 
 
+def test_with_segments_the_window_is_the_segmenters_own(capsys):
+    assert main(["fit", "walks", "--segments", "--window", "2s", "-o", "model.npz"]) == 0
+    assert "Window: 100 points (2 s)" in capsys.readouterr().out
+
+
 def test_a_file_for_each_activity(capsys):
     rows = pd.concat([frame_of(0), frame_of(1)]).drop(columns="timestamp")
     for label in ("run", "walk", "rest"):

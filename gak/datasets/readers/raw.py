@@ -146,6 +146,10 @@ class RawSet:
         ]
         series = _filled(series, points.get("times"), known["clock"])
         kept = self._known_points(series)
+        for at, x in enumerate(series):
+            if kept[at][0]:  # times count from the first point, so it must stay
+                x[0] = x[kept[at][0]]
+                kept[at] = np.r_[0, kept[at]]
         for key, arrays in points.items():
             known[key] = [each[positions] for each, positions in zip(arrays, kept, strict=True)]
         return Dataset([x[positions] for x, positions in zip(series, kept, strict=True)], **known)

@@ -1,5 +1,6 @@
-"""Labels and groups that people typed, and that differ only in their letters' case."""
+"""Labels and groups that differ only in their letters' case, or as 1 does from 1.0."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from gak.datasets.errors import quote
 from gak.datasets.readers.raw import RawSet
 
 _LEAST_LETTERS = 3  # A and a, or Aa and AA, are seldom one class
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(\.0)?")  # pandas adds .0 wherever a column has an empty cell
 
 
 def usual_spellings(counts: Counter[str], role: str, classes: Sequence[str]) -> dict[str, str]:
@@ -19,7 +21,8 @@ def usual_spellings(counts: Counter[str], role: str, classes: Sequence[str]) -> 
     """
     known = list(classes) if role == "label" else []
     least = _LEAST_LETTERS if role == "label" else 1
-    found = [text for text, _ in counts.most_common() if len(text) >= least and text not in known]
+    found = [text for text, _ in counts.most_common() if text not in known]
+    found = [text for text in found if len(text) >= least or _WHOLE_NUMBER.fullmatch(text)]
     usual = {_folded(text): text for text in reversed(known + found)}
     return {text: usual[_folded(text)] for text in found if usual[_folded(text)] != text}
 
@@ -43,4 +46,6 @@ def unify_spellings(raw: RawSet, classes: Sequence[str]) -> None:
 
 
 def _folded(text: str) -> str:
+    if number := _WHOLE_NUMBER.fullmatch(text):
+        return number[1]
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())

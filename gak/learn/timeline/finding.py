@@ -16,9 +16,11 @@ from gak.datasets.recipe import Recipe
 from gak.datasets.timing.comparing import check_comparable
 from gak.datasets.timing.grid import Grid
 from gak.learn.threads import one_blas_thread
+from gak.learn.timeline.recording import Recording
 from gak.learn.timeline.searching import Search, search, similarity
 from gak.series import as_series, given_collection
 
+_FAR_BELOW_NOISE = 0.1  # a similarity
 _Source = str | PathLike | pd.DataFrame
 
 
@@ -55,6 +57,8 @@ def _search(example: Any, recordings: Any) -> Search:
     with part(0, 0):
         data = _as_recordings(recordings, example)
         wanted = _as_example(example, data).evened()
+    if len(Recording.all_of(wanted)[0].gaps):
+        raise DataError("The example has a long gap in its times. Take a part on one side of it.")
     length = float(len(wanted.series[0]))
     if wanted.rate and data.rate:
         check_comparable(Grid(wanted.rate, wanted.clock), Grid(data.rate, data.clock))
@@ -90,7 +94,7 @@ def _as_example(example: Any, data: Dataset) -> Dataset:
     if len(example.series) > 1:
         raise DataError(
             f"The example must be one series, and this is a set of {len(example.series):,}. "
-            "Pick one with data.select([position])."
+            "Give one file, or one series of a set."
         )
     if example.preparation != data.preparation:
         raise DataError("The example and the recordings have been through different steps.")
@@ -120,8 +124,12 @@ def _remark(found: Search) -> str:
     if not len(similarities):
         return "No recording is half as long as the example."
     if not found.count:
-        return f"Nothing stands out. The best match has a similarity of {similarities[0]:.2f}."
-    words = "1 occurrence" if found.count == 1 else f"{found.count:,} occurrences"
+        words = f"Nothing stands out. The best match has a similarity of {similarities[0]:.2f}."
+        hint = " Is the example in the recordings' units?"
+        return words + hint if similarities[0] < _FAR_BELOW_NOISE else words
+    words = (
+        "1 occurrence stands out" if found.count == 1 else f"{found.count:,} occurrences stand out"
+    )
     words += f", down to a similarity of {similarities[found.count - 1]:.2f}."
     if found.count < len(similarities):
         words += f" The next match has {similarities[found.count]:.2f}."

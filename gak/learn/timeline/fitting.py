@@ -1,5 +1,7 @@
 """Fit a segmenter: choose its window, learn what each label looks like, and how labels follow."""
 
+import warnings
+
 import numpy as np
 
 from gak.checks import check_whole
@@ -60,6 +62,9 @@ def fit_segmenter(
     """With `window` None, it is chosen."""
     data = without_fills(data.evened())
     segments = Segments.of(data)
+    for label in segments.slips:
+        cause = f"Too few points have the label {label!r} to learn it. Is it mistyped?"
+        warnings.warn(cause, stacklevel=3)
     windows = _windows(segments) if window is None else [_points_in(window, data)]
     with part(0, 0.4):
         zoom = _best_zoom(segments, windows, rng)
@@ -98,7 +103,13 @@ def _points_in(window: Extent, data: Dataset) -> int:
 
 def _windows(segments: Segments) -> list[int]:
     """Up to four lengths to try, from a short one to the briefest label's usual duration."""
-    briefest = int(np.clip(segments.durations.min(), 2, None))
+    if segments.lengths.max() == 1 and not segments.changes.any():
+        raise DataError(
+            f"Only {len(segments.lengths):,} single points have a label. If each marks where an "
+            "activity begins, repeat it in every row of the activity. "
+            "If they are spot checks, give a window."
+        )
+    briefest = max(2, int(segments.durations.min()))
     if segments.shows_durations:
         longest = briefest
         shortest = briefest if briefest < 3 * _SHORT_WINDOW else _SHORT_WINDOW

@@ -16,6 +16,7 @@ _CENTRES_IN_WINDOW = 10
 _SHARE_ACROSS_CHANGES = 0.2  # of the windows, at least
 _SHARE_AT_ENDS = 0.1
 _PARTS = 5
+_FEWEST_POINTS = 10  # of a label that is more than a slip
 
 
 class Zoom(NamedTuple):
@@ -49,9 +50,13 @@ class Lesson(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    """The labelled runs of a training set. Each field after the classes is (segment,)."""
+    """The labelled runs of a training set. Each field after the classes is (segment,).
+
+    slips: the labels that are left out, as only a few points have them.
+    """
 
     recordings: list[Recording]
+    slips: list[str]
     classes: np.ndarray
     owners: np.ndarray
     starts: np.ndarray
@@ -64,10 +69,12 @@ class Segments:
         runs = [Runs.given(recording).labelled() for recording in recordings]
         owners = np.repeat(np.arange(len(runs)), [len(each.starts) for each in runs])
         starts, stops, labels = map(np.concatenate, zip(*runs, strict=True))
-        classes, codes = np.unique(labels, return_inverse=True)
+        slips = _slips(labels, stops - starts)
+        kept = ~np.isin(labels, slips)
+        classes, codes = np.unique(labels[kept], return_inverse=True)
         if len(classes) < 2:
             raise DataError("The recordings have fewer than two labels, so nothing ever changes.")
-        return cls(recordings, classes, owners, starts, stops, codes)
+        return cls(recordings, slips, classes, owners[kept], starts[kept], stops[kept], codes)
 
     @property
     def lengths(self) -> np.ndarray:
@@ -166,6 +173,14 @@ class Segments:
         classes_of_pairs, groups_of_pairs = np.unique([self.codes, groups], axis=1)
         are_mixed = np.median(np.bincount(groups_of_pairs)) > 1
         return groups if are_mixed and np.bincount(classes_of_pairs).min() > 1 else None
+
+
+def _slips(labels: np.ndarray, lengths: np.ndarray) -> list[str]:
+    """A label that was mistyped in one row would set the window to that row."""
+    names, codes = np.unique(labels, return_inverse=True)
+    points = np.bincount(codes, lengths)
+    is_slip = points < min(_FEWEST_POINTS, points.max(initial=0) / _FEWEST_POINTS)
+    return names[is_slip].tolist() if np.sum(~is_slip) > 1 else []
 
 
 def _window_at(recording: Recording, centre: int, zoom: Zoom) -> np.ndarray:

@@ -19,6 +19,7 @@ _WIDEST_BAND = 12
 _NOISES = (0, 0.25, 0.5, 1)  # times the example's deviation
 _STEPS_BETWEEN_TRIES = 4
 _WORTH_REFINING = 1.25  # a distance
+_COPIES_TO_TRY = 8
 _VALUES_IN_CHUNK = 2**19
 
 
@@ -109,6 +110,11 @@ class Matcher:
         with part(0, 0):
             return max(self.kernel._log_normalised(self._batch, each).mean() for each in batches)
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Of the windows that are tried first. No match is shorter or longer."""
+        return (self.length * DURATIONS).round().astype(int)
+
     @property
     def margin(self) -> int:
         """How many points around a match decide on it."""
@@ -138,23 +144,24 @@ class Matcher:
         tries = max(len(self.example), _STEPS[0]) / _STEPS_BETWEEN_TRIES
         hop = max(1, round(self.length / tries))
         centres = np.arange(0, len(values), hop)[:, None]
-        lengths = (self.length * DURATIONS).round().astype(int)
-        starts = centres - lengths // 2
+        starts = centres - self.lengths // 2
         with part(0, 0.7):
-            rough = self._best_of_rows(means, starts, starts + lengths, len(values)).peaks(1 / 3)
+            rough = self._best_of_rows(means, starts, starts + self.lengths, len(values))
+        rough = rough.peaks(1 / 3)
         is_near = rough.distances < _WORTH_REFINING
         with part(0.7, 1):
             refined = self._refined(means, rough.select(is_near), hop, len(values))
         with part(1, 1):
-            copy = self._at_own_length(means, refined, hop, len(values))
+            copy = self._likeliest_copy(means, len(values))
         return Matches.joined([refined, copy, rough.select(~is_near)])
 
-    def _at_own_length(self, means: Means, matches: Matches, hop: int, limit: int) -> Matches:
-        """Every shift of the nearest match. Noise can hide an exact copy from `_refined`."""
-        nearest = matches.select(np.argsort(matches.distances)[:1])
+    def _likeliest_copy(self, means: Means, limit: int) -> Matches:
+        """By its halves' means, at every shift. In noise, nothing leads `_refined` to a copy."""
         length = round(self.length)
-        starts = (nearest.starts + nearest.stops - length)[:, None] // 2 + np.arange(-hop, hop + 1)
-        return self._best_of_rows(means, starts, starts + length, limit)
+        starts = np.arange(max(1, limit - length + 1))
+        halves = means(starts, starts + length, 2) - averaged(self.example, 2)
+        nearest = starts[np.abs(halves).sum(axis=(1, 2)).argsort()[None, :_COPIES_TO_TRY]]
+        return self._best_of_rows(means, nearest, nearest + length, limit)
 
     def _refined(self, means: Means, matches: Matches, hop: int, limit: int) -> Matches:
         """Move each end by ever smaller amounts, wherever that brings the window nearer."""
@@ -170,7 +177,8 @@ class Matcher:
         self, means: Means, starts: np.ndarray, stops: np.ndarray, limit: int
     ) -> Matches:
         """Of windows (row, option), the nearest in each row that lies between 0 and `limit`."""
-        fits = (starts >= 0) & (stops <= limit) & (stops - starts >= 2)
+        fits = (starts >= 0) & (stops <= limit)
+        fits &= (self.lengths[0] <= stops - starts) & (stops - starts <= self.lengths[-1])
         distances = np.full(starts.shape, np.inf)
         distances[fits] = self.distances(means, starts[fits], stops[fits])
         rows = np.flatnonzero(fits.any(axis=1))

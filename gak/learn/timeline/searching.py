@@ -16,12 +16,15 @@ from gak.learn.timeline.recording import Recording, by_length
 _POINTS_FOR_UNITS = 50_000
 _FARTHEST = 1e4  # units. A wilder value would only spoil the running sums.
 _FEWEST_POINTS = 4
+_SEVERAL = 5
 
 # Distances, where a copy has 0 and shapeless noise 1.
 _COPY = 0.01
 _CLOSE = 0.15
 _FAIR = 0.5
+_PLAUSIBLE = 0.62
 _FAR = 0.9
+_CLEAR_GAP = 0.3
 _BEFORE_GAP = 0.7  # times the mean of the next three
 _LEVEL_HIDES = 3  # times the distance of the shape alone
 
@@ -32,7 +35,23 @@ def similarity(distances: np.ndarray) -> np.ndarray:
 
 
 def count_occurrences(distances: np.ndarray) -> int:
-    """Of matches with the nearest first: those that are close, and all before the widest gap.
+    """Of matches with the nearest first. There are none unless that one is plausible.
+
+    Real occurrences may fade into the rest without a clear gap, as those of other people do.
+    Then all count that are much nearer than the usual match.
+    """
+    if not np.any(distances < _PLAUSIBLE):
+        return 0
+    count = _before_gap(distances)
+    unusual = int(np.sum(distances < min(_FAR, np.median(distances) / 2)))
+    if count == 0 or unusual < count + _SEVERAL:
+        return count
+    last, following = distances[count - 1 : count + 1]
+    return count if last > _COPY and following - last > _CLEAR_GAP else unusual
+
+
+def _before_gap(distances: np.ndarray) -> int:
+    """Those that are close, and all before the widest gap.
 
     Of gaps that are about as wide, the last counts. That after the example itself says nothing.
     """

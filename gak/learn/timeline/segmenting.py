@@ -23,6 +23,7 @@ _FRAMES_IN_CHUNK = 500
 _VALUES_IN_CHUNK = 2**20
 _LEAST_LOG = -7.0  # so that no single frame can force a segment
 _ODDS_OF_STRANGE = 20  # the power of the strangeness that gives the odds of unknown
+_WHOLLY_STRANGE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,4 +129,6 @@ def _frames(model: Model[SegmentHead], block: Block) -> Frames:
         rows = np.concatenate(list(model.embedding.rows(list(coarse))))
         logs[chunk] = log_softmax(head.classifier.logits(rows), axis=1)
         strangeness[chunk] = head.familiar.strangeness(summaries(windows, coarse, head.units))
+    if len(values) < hop:  # mirrored to a whole window, so few points could look like anything
+        strangeness[:] = _WHOLLY_STRANGE
     return Frames(block.positions[centres], logs, strangeness)

@@ -12,7 +12,7 @@ from gak.datasets.repeating import grid_for, note_on_rate, steps_to_take
 from gak.learn.model import Model
 from gak.learn.timeline.recording import Recording, by_length
 from gak.learn.timeline.runs import Runs
-from gak.learn.timeline.segmenting import Frames, SegmentHead, segment
+from gak.learn.timeline.segmenting import Frames, SegmentHead, hop_of, segment
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,7 +139,11 @@ def warning_on(model: Model[SegmentHead], new: Dataset, timelines: list[Timeline
     unknown = sum(t.lengths[t.segments["label"] == model.head.unknown].sum() for t in timelines)
     share = unknown / sum(timeline.lengths.sum() for timeline in timelines)
     sentences = [note_on_rate(model.recipe, new)]
-    if share > 0.5:
+    if max(map(len, new.series)) < hop_of(model.head.window):
+        sentences.append(
+            f"The recordings are too short for a window of {model.head.window} points."
+        )
+    elif share > 0.5:
         sentences.append(
             f"{share:.0%} of the points are unlike anything that the model learnt. "
             "Check the channels' units, and how the sensor was worn."

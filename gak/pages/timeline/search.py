@@ -155,7 +155,7 @@ def draw(search: Search) -> None:
         browser.on_click("ranked", search.choose)
         st.caption(
             "Click a match to see it. A copy has similarity 1, and shapeless noise about 0.5. "
-            "The cut-off takes in the close matches, and any others before a clear gap."
+            "The cut-off takes in the matches that stand out from the rest."
         )
         controls.bound(
             st.number_input,

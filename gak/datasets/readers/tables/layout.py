@@ -112,6 +112,8 @@ def _check_for_columns(plan: Plan, options: Options, values: list[int]) -> None:
     if any(len(set(plan.cells(column))) > 1 for column in texts):
         return
     values = [column for column in values if column not in texts]
+    if plan.header and {plan.header[at] for at in values} == set(options.training_channels or ()):
+        return
     if len(values) > 1 and not _are_axes(plan, values) and not _differ_in_unit(plan, values):
         cause = "The columns could be the channels of one series (long), or a series each."
         raise plan.ask(cause, "layout", ["long", "columns"])
