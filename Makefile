@@ -43,7 +43,7 @@ bench-large: .venv/run.ready
 # Your own labelled recordings: make bench-timeline SETS="walks.zip '{group}_*'"
 bench-timeline: .peers/ready
 	$(PEERS)/python -m benchmarks.segments $(SETS)
-	$(PEERS)/python -m benchmarks.finding
+	$(PEERS)/python -m benchmarks.finding $(SETS)
 	$(PEERS)/python -m benchmarks.hours
 
 bench-app: .venv/test.ready

@@ -1,12 +1,14 @@
 """How often `gak.find` counts exactly, beside subsequence DTW and stumpy's `match`.
 
-python -m benchmarks.finding
+python -m benchmarks.finding [FILE [NAMES]]
 
 A shape is planted 0, 1 or 8 times in 4,000 points, at 0.7 to 1.4 times its length and an uneven
-pace. A case is right if the occurrences are exactly those.
+pace. A case is right if the occurrences are exactly those. FILE has a label for each point, and its
+segments serve as real examples.
 """
 
 import importlib.util
+import sys
 import warnings
 from collections.abc import Iterator
 from itertools import product
@@ -19,6 +21,8 @@ from scipy.spatial.distance import cdist
 import gak
 from benchmarks.timing import row, table
 from gak.learn.timeline.matching import Matches
+from gak.learn.timeline.recording import Recording
+from gak.learn.timeline.runs import Runs
 
 LENGTH = 60
 SLOT = 130
@@ -157,7 +161,31 @@ def rights(rankings: list[Ranking], counts: list, every: list[Case]) -> list[boo
     return [is_right(ranking.spans[:count], case.truth) for ranking, count, case in triples]
 
 
-def main() -> None:
+def real_examples(data: gak.Dataset) -> None:
+    """Eight segments of each label are looked for in all recordings. A copy does not count."""
+    assert data.point_labels is not None
+    runs = [Runs.given(recording).labelled() for recording in Recording.all_of(data)]
+    recordings = gak.Dataset(data.series)
+    table(data.name, "Found, as a share of the true number", "Right, of those", "Told the number")
+    for label in np.unique(np.concatenate([each.labels for each in runs])):
+        segments = [
+            data.series[at][start:stop]
+            for at, each in enumerate(runs)
+            for start, stop, own in zip(*each, strict=True)
+            if own == label and stop - start >= LENGTH // 2
+        ]
+        found = []
+        told = []
+        for example in segments[:: -(-len(segments) // 8)]:
+            matches = gak.find(example, recordings, n=10**6)
+            middles = zip(matches["series"], (matches["start"] + matches["end"]) // 2, strict=True)
+            has_label = [data.point_labels[at][middle] == label for at, middle in middles]
+            found += has_label[1 : matches.attrs["count"]]
+            told += has_label[1 : len(segments)]
+        row(label, *(f"{x:.0%}" for x in (len(found) / len(told), np.mean(found), np.mean(told))))
+
+
+def main(source: str | None = None, names: str | None = None) -> None:
     every = list(cases())
     sizes = np.array([len(case.truth) for case in every])
     backgrounds = np.array([case.background for case in every])
@@ -176,7 +204,9 @@ def main() -> None:
         for title, counts in ways.items():
             right = np.array(rights(rankings, counts, every))
             row(title, *(f"{right[which].mean():.0%}" for which in columns), f"{told:.0%}")
+    if source:
+        real_examples(gak.load(source, names=names))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
