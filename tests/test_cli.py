@@ -99,7 +99,8 @@ def write_known_trials():
             ("2", "3"),
             "Accuracy: 50.0% of 2 series. Counted as wrong: 1 with labels, such as '3'",
         ),
-        ("x z label", ("2.0", "1.0"), "No accuracy"),
+        ("x z label", ("2.0", "1.0"), "Accuracy: 100.0% of 2 series\n"),
+        ("x z label", ("02", "01"), "No accuracy"),
     ],
 )
 def test_classify_matches_ids_channels_and_labels(header, labels, report, capsys):

@@ -103,7 +103,8 @@ def _points_in(window: Extent, data: Dataset) -> int:
 
 def _windows(segments: Segments) -> list[int]:
     """Up to four lengths to try, from a short one to the briefest label's usual duration."""
-    if segments.lengths.max() == 1 and not segments.changes.any():
+    is_sparse = 2 * segments.lengths.sum() < sum(map(len, segments.recordings))
+    if is_sparse and segments.lengths.max() == 1:
         raise DataError(
             f"Only {len(segments.lengths):,} single points have a label. If each marks where an "
             "activity begins, repeat it in every row of the activity. "
