@@ -101,8 +101,8 @@ def _points_in(window: Extent, data: Dataset) -> int:
     return points
 
 
-def _windows(segments: Segments) -> list[int]:
-    """Up to four lengths to try, from a short one to the briefest label's usual duration."""
+def _check_labels_last(segments: Segments) -> None:
+    """Labels on single points give no duration to choose a window by."""
     is_sparse = 2 * segments.lengths.sum() < sum(map(len, segments.recordings))
     if is_sparse and segments.lengths.max() == 1:
         raise DataError(
@@ -110,6 +110,11 @@ def _windows(segments: Segments) -> list[int]:
             "activity begins, repeat it in every row of the activity. "
             "If they are spot checks, give a window."
         )
+
+
+def _windows(segments: Segments) -> list[int]:
+    """Up to four lengths to try, from a short one to the briefest label's usual duration."""
+    _check_labels_last(segments)
     briefest = max(2, int(segments.durations.min()))
     if segments.shows_durations:
         longest = briefest

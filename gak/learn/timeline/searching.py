@@ -1,6 +1,7 @@
 """Find the occurrences of an example in long recordings, and decide how many there are."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +102,7 @@ class Search:
     owners: np.ndarray
     matches: Matches
 
-    @property
+    @cached_property
     def count(self) -> int:
         """How many of the matches are occurrences."""
         return count_occurrences(self.matches.distances)
