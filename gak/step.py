@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import is_dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -20,6 +20,9 @@ class Step:
     Write a frozen dataclass on this base, with `__call__`. Its fields are stored in files under
     their names, so they hold only numbers, texts, None, and tuples of those.
     """
+
+    # Whether each channel comes out the same, whichever others are beside it.
+    keeps_channels_apart: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         known = STEPS.get(cls.__name__, cls)

@@ -34,6 +34,8 @@ class Differences(Step):
     A single point gives 0.
     """
 
+    keeps_channels_apart = True
+
     def __call__(self, x: np.ndarray) -> np.ndarray:
         x = as_series(x, "The series")
         return np.diff(x, axis=0) if len(x) > 1 else np.zeros_like(x)
@@ -47,6 +49,8 @@ class Resampled(Step):
     """`length` evenly spaced points by linear interpolation, so that the length plays no part."""
 
     length: int
+
+    keeps_channels_apart = True
 
     def __post_init__(self) -> None:
         check_whole("length", self.length, 1)
@@ -80,6 +84,8 @@ class ZNormalised(Step):
 
     A constant channel becomes 0.
     """
+
+    keeps_channels_apart = True
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         x = as_series(x, "The series")

@@ -22,6 +22,7 @@ from gak.datasets.reading import Reading
 from gak.datasets.recipe import Recipe
 from gak.datasets.sampling import sample_indices
 from gak.datasets.saving import to_bytes
+from gak.datasets.selecting import Channels, SelectedChannels
 from gak.datasets.timing.grid import Grid
 from gak.datasets.timing.spacing import has_rate, usual_rate
 from gak.datasets.timing.units import CLOCKS, SECONDS
@@ -235,6 +236,11 @@ class Dataset:
         if loss:
             warnings.warn(loss, stacklevel=2)
         return windows
+
+    def select_channels(self, names: Channels) -> "Dataset":
+        """Keep only these channels, given by name or by position from 0, in this order."""
+        present = self.channel_names or numbered_channels(self.series[0].shape[1])
+        return self.apply(SelectedChannels.of(present, names))
 
     def sample(self, n: int, *, seed: int = 0) -> "Dataset":
         """Keep `n` series in their order, with the classes and the split in proportion."""

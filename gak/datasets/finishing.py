@@ -36,6 +36,7 @@ def finish(raw: RawSet, name: str, place: str, options: Options, is_listed: bool
     """Make the set called `name`, whose doubts begin with `place`. A listed set has none."""
     plan = raw.plan
     _forget_unknown_entries(raw, options)
+    raw.keep_channels(options.needed_channels)  # before any gap in the others is an error
     if plan and not raw.is_saved:
         unify_spellings(raw, options.classes or ())
     is_lone = raw.texts["ids"] == [""] and plan is not None and plan.layout == "long"

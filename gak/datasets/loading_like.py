@@ -34,10 +34,12 @@ class Training(NamedTuple):
 
     def options(self) -> dict[str, Any]:
         """Those of `read` for a file that is to be labelled."""
+        needed = self.recipe.needed_channels
         return {
             "like": self.recipe.reading,
             "training_grid": self.recipe.grid,
             "training_channels": self.recipe.raw_channels or self.channels,
+            "needed_channels": () if needed == self.recipe.raw_channels else needed,
             "classes": self.classes,
             "by_point": self.by_point,
         }

@@ -13,10 +13,11 @@ def with_channels_of(new: Dataset, recipe: Recipe, count: int, names: Names | No
 
     count, names: of the training set's channels, after its recipe.
     """
-    if recipe.raw_channels and not new.raw_channels:  # the step that changes them is still to come
-        count = len(recipe.raw_channels)
-        is_named = recipe.raw_channels != numbered_channels(count)
-        names = recipe.raw_channels if is_named else None
+    needed = recipe.needed_channels
+    if needed and not new.recipe.has_own_channels:  # the steps that change them are still to come
+        new = _picked_by_order(new, recipe)
+        count = len(needed)
+        names = None if needed == numbered_channels(count) else needed
     new = _picked_by_name(new, names)
 
     found = new.series[0].shape[1]
@@ -33,6 +34,18 @@ def with_channels_of(new: Dataset, recipe: Recipe, count: int, names: Names | No
             "give --by-position to a command, by_position=True to label, or plain arrays.",
             [Answer("by_position", True)],
         )
+    return new
+
+
+def _picked_by_order(new: Dataset, recipe: Recipe) -> Dataset:
+    """The needed channels of a set that has all the raw ones, if either side lacks names."""
+    raw = recipe.raw_channels or ()
+    has_all = not new.raw_channels and new.series[0].shape[1] == len(raw)
+    goes_by_order = new.channel_names is None or raw == numbered_channels(len(raw))
+    if has_all and goes_by_order and raw != recipe.needed_channels:
+        needed = positions_by_name(recipe.needed_channels or (), raw) or ()
+        series = [x.take(needed, axis=1) for x in new.series]
+        return replace(new, series=series, channel_names=recipe.needed_channels)
     return new
 
 

@@ -1,12 +1,14 @@
 """All that lies between a file and the series that a kernel sees."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from gak.channels import Names
 from gak.datasets.errors import DataError
 from gak.datasets.reading import Reading
+from gak.datasets.selecting import SelectedChannels
 from gak.datasets.timing.grid import Grid
 from gak.datasets.windows import Windows
 from gak.step import STEPS, Step
@@ -55,6 +57,27 @@ class Recipe:
     def on_windows(self) -> Steps:
         """The steps after the recordings are cut. Without windows, these are all steps."""
         return self.steps[len(self.on_recordings) + 1 :] if self.windows else self.steps
+
+    @property
+    def _by_channel(self) -> Steps:
+        """The first steps, in which a channel might as well have been left out at the start."""
+        return tuple(takewhile(lambda step: step.keeps_channels_apart, self.steps))
+
+    @property
+    def has_own_channels(self) -> bool:
+        """Whether some step made new channels, and did not only choose among the raw ones."""
+        return bool(self.raw_channels) and self._by_channel != self.steps
+
+    @property
+    def needed_channels(self) -> Names | None:
+        """Those of `raw_channels` that new series must have."""
+        selections = [step for step in self._by_channel if isinstance(step, SelectedChannels)]
+        return selections[-1].names if selections else self.raw_channels
+
+    def on_needed_channels(self) -> "Recipe":
+        """What is left to do for series that have just the needed channels."""
+        first = [step for step in self._by_channel if not isinstance(step, SelectedChannels)]
+        return replace(self, steps=(*first, *self.steps[len(self._by_channel) :]))
 
     def to_json(self) -> str:
         stored = {

@@ -94,7 +94,8 @@ def cut_to_label(recipe: Recipe, new: Dataset, length: Extent, step: Extent | No
         clock = NUMBERS if recipe.grid.clock == NUMBERS else SECONDS
         new = replace(new, times=times, clock=clock)
     new = at_rate_of(recipe, new)
-    for each in _not_yet_taken(recipe.on_recordings, new.recipe.steps):
+    wanted = recipe.on_needed_channels().on_recordings
+    for each in _not_yet_taken(wanted, new.recipe.on_needed_channels().steps):
         new = new.apply(each)
     windows = Windows.of(new, length, step)
     changes = cut(new, windows.cuts(new, keeps_short=True))
@@ -102,6 +103,9 @@ def cut_to_label(recipe: Recipe, new: Dataset, length: Extent, step: Extent | No
 
 
 def steps_to_take(wanted: Recipe, done: Recipe) -> Steps:
+    """For a set whose channels have been matched."""
+    wanted = wanted.on_needed_channels()
+    done = done.on_needed_channels()
     if done.windows is None:
         return _not_yet_taken(wanted.steps, done.steps)
 

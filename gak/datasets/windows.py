@@ -41,6 +41,8 @@ class Windows(Step):
     duration: str | None = None
     step_duration: str | None = None
 
+    keeps_channels_apart = True
+
     def __post_init__(self) -> None:
         check_whole("A window's length", self.length, 1)
         vars(self).update(length=int(self.length))

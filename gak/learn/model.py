@@ -98,6 +98,8 @@ class Model(Generic[AnyHead]):
             steps = (*self.recipe.on_recordings, *self._steps_of_length())
         is_changed = bool(steps) and series[0].shape[1] == count
         raw_channels = self.recipe.raw_channels if is_changed else None
+        if raw_channels:
+            names = names or self.embedding.channel_names
         copies = [x.view() for x in series]  # so that a guess is not remembered of the originals
         return Dataset(copies, channel_names=names, preparation=steps, raw_channels=raw_channels)
 

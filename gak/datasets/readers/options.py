@@ -37,6 +37,7 @@ class Options:
     by_point: whether each of its points is to be labelled, and not each series.
     like: how the model's training file was read. It applies where it fits, and yields to the rest.
     training_grid, training_channels: the rate and the channels' names of its training set.
+    needed_channels: those of them that the model uses, if its recipe leaves some out.
     is_trial: whether the head of the source is enough, as an answer is only being tried.
     """
 
@@ -64,6 +65,7 @@ class Options:
     like: Reading | None = None
     training_grid: Grid | None = None
     training_channels: Sequence[str] = ()
+    needed_channels: Sequence[str] = ()
     is_trial: bool = False
 
     def __post_init__(self) -> None:

@@ -116,6 +116,13 @@ class RawSet:
         kept = ("preparation", "raw_channels", "grid") if steps else ()
         self.history = {name: other.history.get(name) for name in kept}
 
+    def keep_channels(self, names: Sequence[str]) -> None:
+        """Leave out all others, if there are some of these and none is missing."""
+        positions = sorted(positions_by_name(names, self.channel_names or ()) or ())
+        if positions and not self.is_saved:
+            self.series = [x[:, positions] for x in self.series]
+            self.channel_names = tuple(self.channel_names[at] for at in positions)
+
     def select(self, positions: list[int]) -> "RawSet":
         return replace(
             self,

@@ -96,7 +96,7 @@ def _as_example(example: Any, data: Dataset) -> Dataset:
             f"The example must be one series, and this is a set of {len(example.series):,}. "
             "Give one file, or one series of a set."
         )
-    if example.preparation != data.preparation:
+    if example.recipe.on_needed_channels().steps != data.recipe.on_needed_channels().steps:
         raise DataError("The example and the recordings have been through different steps.")
     count = data.series[0].shape[1]
     try:

@@ -90,9 +90,9 @@ def as_recordings(model: Model[SegmentHead], X: Any) -> Dataset:
     """X is a Dataset, a list or an array of recordings, or one recording as an array."""
     if isinstance(X, Dataset):
         return X
-    count = len(model.recipe.raw_channels or ()) or model.embedding.n_channels
+    shapes = [(len(model.recipe.raw_channels or ()),), (model.embedding.n_channels,)]
     is_one = isinstance(X, np.ndarray | pd.Series | pd.DataFrame) and (
-        X.ndim == 1 or X.shape[1:] == (count,)
+        X.ndim == 1 or X.shape[1:] in shapes
     )
     return model.as_new_set([X] if is_one else X)
 

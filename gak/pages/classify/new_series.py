@@ -150,7 +150,7 @@ def match_channels(new: Dataset, recipe: Recipe, count: int, names: Names | None
         if st.toggle("Match the channels by their order", key=key):
             return {"by_position": True}
         theirs = ", ".join(new.channel_names or ())
-        ours = ", ".join(recipe.raw_channels or names or ())
+        ours = ", ".join(recipe.needed_channels or names or ())
         cause = f"The new series have the channels {theirs}, but the training set has {ours}."
         notice.error(show.escape_markdown(cause))
         raise Halt from None
@@ -195,5 +195,8 @@ def _say_what_was_repeated(recipe: Recipe) -> None:
             f"Each recording was cut into windows of {recipe.windows.in_words}, "
             "as the training set was. Its answer pools them."
         )
-    if recipe.on_recordings or recipe.on_windows:
+    if recipe.needed_channels != recipe.raw_channels:
+        st.caption("The channels that were left out of the training set are left out here too.")
+    others = recipe.on_needed_channels()
+    if others.on_recordings or others.on_windows:
         st.caption("The new series were resampled or normalised, as the training set was.")
