@@ -17,6 +17,7 @@ from .learn.assessment.evaluation import folds_of as folds_of
 from .learn.assessment.evaluation import svm_errors as svm_errors
 from .learn.assessment.experiment import compare as compare
 from .learn.averaging import barycentre as barycentre
+from .learn.diagnosis.diagnosing import diagnose as diagnose
 from .learn.estimators.classifier import AutoClassifier as AutoClassifier
 from .learn.estimators.clusterer import AutoClusterer as AutoClusterer
 from .learn.estimators.regressor import AutoRegressor as AutoRegressor

@@ -1,6 +1,6 @@
 """The automatic model, and the paper's SVM. The tabs are in gak/pages/classify."""
 
-from gak.pages.classify import automatic, new_series, svm, views, why
+from gak.pages.classify import automatic, improve, new_series, svm, views, why
 from gak.ui import session, shell, state
 
 AUTOMATIC = shell.Part("The automatic model", "needs no settings. Start here.")
@@ -33,6 +33,7 @@ page = shell.Page(
 page.tab("How well?", part=AUTOMATIC)(automatic.automatic)
 page.tab("Why?", part=AUTOMATIC)(why.why)
 page.tab("Its views", under="why")(views.views)
+page.tab("Improve it", part=AUTOMATIC)(improve.improve)
 page.tab("Label new series", part=AUTOMATIC)(new_series.new)
 
 page.tab("σ and T", "any kernel", SVM)(svm.result)

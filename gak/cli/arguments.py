@@ -36,6 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
         _fit,
         _predict,
         _evaluate,
+        _report,
         _find,
         _cluster,
         _compare,
@@ -88,7 +89,7 @@ def _app(subparsers: Any) -> None:
 
 
 def _info(subparsers: Any) -> None:
-    about = "show a set's sizes, classes and ranges, and how its table is read"
+    about = "describe a set and how its table is read, or a saved model"
     _command(subparsers, commands.info, about, "data", computes=False)
 
 
@@ -143,10 +144,19 @@ def _evaluate(subparsers: Any) -> None:
     add = _command(subparsers, commands.evaluate, about, "data")
     words = "TunedSVC, sklearn.svm.SVC…; default: the automatic model that suits DATA"
     add("--model", metavar="NAME", help=words)
-    add("--folds", type=int, help="default: the set's own split, or else 5")
+    _add_folds(add)
     _add_balanced(add)
     _add_segments(add)
     _add_output(add, "every tested series' prediction, or segment, as .csv")
+
+
+def _report(subparsers: Any) -> None:
+    about = "test the automatic model, say how to improve it, and write a page to hand over"
+    add = _command(subparsers, commands.report, about, "data")
+    _add_folds(add)
+    _add_balanced(add)
+    _add_segments(add)
+    _add_output(add, "the report, as .html", (".html", ".htm"), required=True)
 
 
 def _find(subparsers: Any) -> None:
@@ -210,6 +220,10 @@ def _add_output(
 ) -> None:
     options.setdefault("metavar", "FILE")
     add("-o", "--output", type=_output(*suffixes), help=words, **options)
+
+
+def _add_folds(add: AddArgument) -> None:
+    add("--folds", type=int, help="default: the set's own split, or else 5")
 
 
 def _add_balanced(add: AddArgument) -> None:

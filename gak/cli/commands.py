@@ -17,6 +17,7 @@ import pandas as pd
 import gak
 from gak.channels import numbered_channels
 from gak.cli.inputs import (
+    READING_FLAGS,
     given,
     load_data,
     load_example_and_recordings,
@@ -27,6 +28,7 @@ from gak.cli.inputs import (
 from gak.cli.running import running
 from gak.cli.terminal import remark, say
 from gak.datasets import DataError, Dataset, Plan, csv_bytes, describe, write_whole
+from gak.datasets.saving import is_model_file
 from gak.datasets.windows import has_seconds
 from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import Scales, median_log
@@ -34,6 +36,9 @@ from gak.kernels import log_normalised, temper
 
 
 def info(arguments: argparse.Namespace) -> None:
+    if is_model_file(arguments.data):
+        _describe_model(arguments)
+        return
     try:
         data, plan, _ = read_data(arguments)
     except DataError as error:
@@ -43,6 +48,15 @@ def info(arguments: argparse.Namespace) -> None:
     _print_plan(plan)
     if data.notes:
         say("\n  ".join(["notes:", *data.notes]))
+
+
+def _describe_model(arguments: argparse.Namespace) -> None:
+    from gak.learn.describing import describe_model
+
+    for flag in given(arguments, READING_FLAGS):
+        raise ValueError(f"{arguments.data} is a model. Leave out --{flag.replace('_', '-')}.")
+    for name, value in describe_model(gak.load_model(arguments.data)).items():
+        say(f"{name}: {value}")
 
 
 def _print_plan(plan: Plan | None) -> None:
@@ -137,6 +151,16 @@ def evaluate(arguments: argparse.Namespace) -> None:
     say(evaluation)
 
 
+def report(arguments: argparse.Namespace) -> None:
+    data = load_data(arguments)
+    model = _balanced(_automatic(data, arguments), arguments)
+    with running("Diagnosing", arguments.scheduler):
+        diagnosis = gak.diagnose(data, model, folds=arguments.folds)
+    diagnosis.save(arguments.output)
+    say(f"Wrote the report to {arguments.output}")
+    say(diagnosis)
+
+
 def find(arguments: argparse.Namespace) -> None:
     example, recordings = load_example_and_recordings(arguments)
     with running("Searching", arguments.scheduler):
@@ -183,11 +207,11 @@ def _named_model(name: str) -> Any:
 
 
 def _automatic(data: Dataset, arguments: argparse.Namespace) -> Any:
-    """Of a set that has both labels and targets, the labels are learnt unless --target is given."""
-    if arguments.segments or (data.point_labels is not None and not arguments.target):
+    from gak.learn.estimators.suiting import automatic_for
+
+    if arguments.segments:
         return gak.AutoSegmenter(window=arguments.window or "auto")
-    is_numeric = data.targets is not None and (data.labels is None or arguments.target)
-    return gak.AutoRegressor() if is_numeric else gak.AutoClassifier()
+    return automatic_for(data, prefers_targets=bool(arguments.target))
 
 
 def _balanced(model: Any, arguments: argparse.Namespace) -> Any:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import field as dataclass_field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from gak.datasets.describing import describe, originals
 from gak.datasets.entries import as_numbers, as_texts, matched_by_id
 from gak.datasets.errors import DataError
 from gak.datasets.history import remember_steps
+from gak.datasets.origin import Origin
 from gak.datasets.points import PER_POINT, checked_points
 from gak.datasets.reading import Reading
 from gak.datasets.recipe import Recipe
@@ -74,6 +76,7 @@ class Dataset:
     utc_offsets: list[np.ndarray] | None = None
     point_labels: list[np.ndarray] | None = None
     grid: Grid | None = None
+    origin: Origin | None = dataclass_field(default=None, init=False)  # no changed copy has one
 
     def __post_init__(self) -> None:
         is_block = getattr(self.series, "ndim", None) == 3  # which may have its channels first

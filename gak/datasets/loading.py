@@ -20,9 +20,11 @@ from gak.context import Progress, working
 from gak.datasets import limits
 from gak.datasets.catalogue import BUNDLED, DATA, DOWNLOADABLE
 from gak.datasets.dataset import Dataset
+from gak.datasets.describing import digest
 from gak.datasets.download import cache_path, download, is_downloaded
 from gak.datasets.errors import OWN_FORMAT, DataError, located
 from gak.datasets.finishing import Loaded, finish
+from gak.datasets.origin import Origin
 from gak.datasets.readers.archives import (
     read_members,
     read_zip,
@@ -143,10 +145,12 @@ def read(
                 return asking_well(partial(_read_frame, source), options)
         with located(os.fspath(source)):
             if isinstance(source, str) and (source in BUNDLED or source in DOWNLOADABLE):
-                return finish(
-                    _read_listed(source, options), source, source, options, is_listed=True
-                )
-            return asking_well(partial(_read_path, source), options)
+                raw = _read_listed(source, options)
+                loaded = finish(raw, source, source, options, is_listed=True)
+                return _with_origin(loaded, source, options)
+            loaded = asking_well(partial(_read_path, source), options)
+        path = Path(os.path.abspath(Path(source).expanduser()))  # noqa: PTH100, as links count
+        return _with_origin(loaded, path.name + "/" * path.is_dir(), options)
 
 
 def read_uploads(
@@ -156,7 +160,17 @@ def read_uploads(
     with working(progress=progress), located(files[0].name if len(files) == 1 else None):
         size = sum(len(file.content) for file in files)
         limits.check_bytes(size, limits.MAX_UPLOAD_BYTES, "The upload")
-        return asking_well(partial(_read_uploads, files), Options(**given))
+        options = Options(**given)
+        loaded = asking_well(partial(_read_uploads, files), options)
+    return _with_origin(loaded, files[0].name, options) if len(files) == 1 else loaded
+
+
+def _with_origin(loaded: Loaded, source: str, options: Options) -> Loaded:
+    if not options.is_to_label:
+        cut = {"window": options.window, "step": options.step}
+        given = dict(options.given()) | {name: each for name, each in cut.items() if each}
+        vars(loaded.data)["origin"] = Origin(source, tuple(given.items()), digest(loaded.data))
+    return loaded
 
 
 def recordings_in(files: Sequence[Upload]) -> list[PurePosixPath]:

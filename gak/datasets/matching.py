@@ -42,8 +42,8 @@ def _picked_by_order(new: Dataset, recipe: Recipe) -> Dataset:
     raw = recipe.raw_channels or ()
     has_all = not new.raw_channels and new.series[0].shape[1] == len(raw)
     goes_by_order = new.channel_names is None or raw == numbered_channels(len(raw))
-    if has_all and goes_by_order and raw != recipe.needed_channels:
-        needed = positions_by_name(recipe.needed_channels or (), raw) or ()
+    needed = positions_by_name(recipe.needed_channels or (), raw)
+    if has_all and goes_by_order and needed and raw != recipe.needed_channels:
         series = [x.take(needed, axis=1) for x in new.series]
         return replace(new, series=series, channel_names=recipe.needed_channels)
     return new

@@ -1,7 +1,9 @@
 """A set as the bytes of an .npz or a .csv file. docs/data.md describes both."""
 
 import io
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,6 +40,14 @@ SAVED_ROLES = {
     CLOCK_COLUMN: "clock",
     RECIPE_COLUMN: "recipe",
 }
+
+
+def is_model_file(path: str) -> bool:
+    try:
+        with zipfile.ZipFile(Path(path).expanduser()) as archive:
+            return f"{MODEL_KEY}.npy" in archive.namelist()
+    except (OSError, ValueError, zipfile.BadZipFile):  # reading it as a set will say why
+        return False
 
 
 def to_bytes(data: "Dataset", suffix: str) -> bytes:

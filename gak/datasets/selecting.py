@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,10 +19,10 @@ _MOST_NAMED = 12
 
 @dataclass(frozen=True)
 class SelectedChannels(Step):
-    """Only these channels, in this order. `positions` serve where series have no names."""
+    """Only these channels, in this order. `columns` serve where series have no names."""
 
     names: Names
-    positions: tuple[int, ...]
+    columns: tuple[int, ...]
 
     keeps_channels_apart = True
 
@@ -33,17 +32,16 @@ class SelectedChannels(Step):
         positions = tuple(_position(channel, present) for channel in each)
         if not positions:
             raise DataError("Name at least one channel to keep.")
-        names = tuple(present[at] for at in positions)
-        for name in names:
-            if names.count(name) > 1 or present.count(name) > 1:
-                raise DataError(f"The channel {quote(name)} occurs twice.")
-        return cls(names, positions)
+        for at in positions:
+            if positions.count(at) > 1:
+                raise DataError(f"The channel {quote(present[at])} occurs twice.")
+        return cls(tuple(present[at] for at in positions), positions)
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        return x[:, self.positions]
+        return x[:, self.columns]
 
     def changes(self, data: "Dataset") -> dict[str, Any]:
-        positions = positions_by_name(self.names, data.channel_names or ()) or self.positions
+        positions = positions_by_name(self.names, data.channel_names or ()) or self.columns
         series = [x.take(positions, axis=1) for x in data.series]
         return {"series": series, "channel_names": self.names}
 
@@ -51,15 +49,16 @@ class SelectedChannels(Step):
         return f"select_channels({list(self.names)!r})"
 
 
-def _position(channel: object, present: Names) -> int:
+def _position(channel: Any, present: Names) -> int:
     if isinstance(channel, str):
-        found = [present.index(channel)] if channel in present else None
-        found = found or positions_by_name([channel], present)
+        if present.count(channel) > 1:
+            raise DataError(f"Several channels are called {quote(channel)}. Give positions.")
+        found = positions_by_name([channel], present)
         if found:
             return found[0]
-    elif isinstance(channel, Integral) and not isinstance(channel, bool):
-        if int(channel) in range(len(present)):
-            return int(channel)
+    is_position = isinstance(channel, int | np.integer) and not isinstance(channel, bool)
+    if is_position and channel in range(len(present)):
+        return int(channel)
     listed = ", ".join(present[:_MOST_NAMED]) + (", …" if len(present) > _MOST_NAMED else "")
     raise DataError(
         f"There is no channel {channel!r}. Give names, or positions from 0. The set has {listed}."

@@ -58,17 +58,29 @@ def coloured_by_evidence(series: Curve, evidence: np.ndarray, channel: str, unit
 
 
 def bars(
-    names: Sequence[str], values: np.ndarray, shades: Sequence[str], title: str, style: str
+    names: Sequence[str],
+    values: np.ndarray,
+    shades: Sequence[str],
+    title: str,
+    style: str,
+    most: int = 18,
 ) -> Figure:
     """A bar for each name, from the top down, with its value beside it in the format `style`.
 
     values: (names,).
+    most: the characters of a name.
     """
     rows = list(range(len(names)))
-    trace = {
+    down = axis(tickvals=rows, ticktext=told_apart(names, most), autorange="reversed")
+    trace = bar_trace(values, shades, style)
+    return figure([trace], 50 + 26 * len(rows), xaxis=bar_axis(title, values), yaxis=down)
+
+
+def bar_trace(values: np.ndarray, shades: Sequence[str], style: str) -> Trace:
+    return {
         "type": "bar",
         "orientation": "h",
-        "y": rows,
+        "y": list(range(len(values))),
         "x": values,
         "marker": {"color": list(shades)},
         "texttemplate": f"%{{x:{style}}}",
@@ -76,13 +88,15 @@ def bars(
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
+
+
+def bar_axis(title: str, values: np.ndarray, room: float = 0.35) -> dict[str, Any]:
+    """`room` is for the written values, as a share of the bars' reach."""
     low = min(values.min(), 0)
     high = max(values.max(), 0)
-    room = 0.35 * (high - low or 1)  # for the written values
-    left = low - room if low < 0 else 0.0
-    across = axis(title, range=[left, high + room], showticklabels=False, showgrid=False)
-    down = axis(tickvals=rows, ticktext=told_apart(names, 18), autorange="reversed")
-    return figure([trace], 50 + 26 * len(rows), xaxis=across, yaxis=down)
+    margin = room * (high - low or 1)
+    left = low - margin if low < 0 else 0.0
+    return axis(title, range=[left, high + margin], showticklabels=False, showgrid=False)
 
 
 def _view_traces(seen: np.ndarray) -> list[Trace]:

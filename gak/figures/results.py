@@ -38,7 +38,11 @@ def _named(names: Any) -> dict[str, Any]:
 
 
 def _count_cells(
-    counts: pd.DataFrame, is_drawn: Any, scale: list[tuple[int, str]], words: str
+    counts: pd.DataFrame,
+    is_drawn: Any,
+    scale: list[tuple[int, str]],
+    words: str,
+    counted: str = "series",
 ) -> Trace:
     """The cells that are not empty, shaded by their share of the row.
 
@@ -56,7 +60,7 @@ def _count_cells(
         names = words.format(escape_html(counts.index[row]), escape_html(counts.columns[column]))
         shares[row, column] = share
         numbers[row, column] = str(count)
-        hovers[row, column] = f"{names}<br>{count:,} series, {share:.0%}"
+        hovers[row, column] = f"{names}<br>{count:,} {counted}, {share:.0%}"
 
     side = max(values.shape)
     gap = 1 if side <= 2 * _MAX_NAMES else 0
@@ -75,12 +79,12 @@ def _count_cells(
     return cells
 
 
-def confusion(counts: pd.DataFrame) -> Figure:
+def confusion(counts: pd.DataFrame, counted: str = "series") -> Figure:
     """A confusion matrix, with a row for each true class and the mistakes in red."""
     is_right = np.eye(len(counts), dtype=bool)
     words = "true: {}<br>predicted: {}"
-    right = _count_cells(counts, is_right, NUMBERED, words)
-    wrong = _count_cells(counts, ~is_right, _MISTAKEN, words)
+    right = _count_cells(counts, is_right, NUMBERED, words, counted)
+    wrong = _count_cells(counts, ~is_right, _MISTAKEN, words, counted)
     across = axis("predicted class", autotickangles=[0, -45, -90], **_named(counts.columns))
     down = axis("true class", autorange="reversed", **_named(counts.index))
     return figure([right, wrong], plot_bgcolor=GROUND, **square(across, down))

@@ -22,6 +22,7 @@ from gak.heuristics import Scales
 from gak.kernels import AlignmentKernel
 from gak.ui import session, state
 from gak.ui.calls import Call, result
+from gak.ui.corrections import Corrections
 
 LIVE_COST = 5e8  # a Gram matrix that keeps up with a slider
 MAX_LIVE_SERIES = 700
@@ -179,8 +180,9 @@ def numbered(data: gak.Dataset) -> gak.Dataset:
     return data if data.ids is not None else replace(data, ids=np.arange(len(data.series)))
 
 
-def _prepared(data: Call) -> Call:
-    """After each step that the Data page sets."""
+def uncorrected() -> Call:
+    """After those of the Data page's steps that decide which series there are."""
+    data = source()
     if state.get("window"):
         data = data.windows(state.get("window"), step=state.get("step"))
     if state.get("distinct") or state.get("keep"):
@@ -189,6 +191,28 @@ def _prepared(data: Call) -> Call:
         data = data.deduplicate()
     if state.get("keep"):
         data = data.sample(state.get("keep"))
+    return data
+
+
+def corrections() -> Corrections:
+    return session.work().corrections.get(uncorrected().key, Corrections(_set_name()))
+
+
+def idle_corrections() -> int:
+    """How many the visitor made in this set when it was read or cut in another way."""
+    key = uncorrected().key
+    others = [each for other, each in session.work().corrections.items() if other != key]
+    return sum(len(each.made) for each in others if each.set_name == _set_name())
+
+
+def _set_name() -> str:
+    upload = session.work().upload
+    is_upload = upload and state.get("set") == state.UPLOAD
+    return f"upload {session.work().uploads_so_far}" if is_upload else state.get("set")
+
+
+def _prepared(made: Corrections) -> Call:
+    data = made.applied_to(uncorrected())
     if state.get("resample"):
         data = data.resample(state.get("resample"))
     if state.get("znorm"):
@@ -196,13 +220,18 @@ def _prepared(data: Call) -> Call:
     return data
 
 
+def opened(made: Corrections) -> LoadedSet:
+    """The visitor's set with these corrections."""
+    return LoadedSet.of(copy(_prepared(made)).named("data").cached("Opening the set"))
+
+
 def chosen() -> LoadedSet:
     """The visitor's set. The session holds it, so that one too large for the cache is read once."""
-    data = _prepared(source())
+    made = corrections()
     here = session.current()
     with st.empty():
-        if here.loaded is None or here.loaded.call.key != data.key:
+        if here.loaded is None or here.loaded.call.key != _prepared(made).key:
             here.loaded = None  # so that a set which fails to open leaves none
-            here.loaded = LoadedSet.of(copy(data).named("data").cached("Opening the set"))
+            here.loaded = opened(made)
     here.showing.uses_chosen_set = True
     return here.loaded

@@ -53,6 +53,7 @@ class Widgets:
     odd_stops: the value that each live slider had at first, by parameter.
     refusals: why a callback refused, by the place that is to say so.
     mistyped: the text that is no series, and the series that stays, by parameter.
+    announced: the key of the set whose new estimate was last announced.
     drops: how often each uploader was used, by its key.
     """
 
@@ -61,6 +62,7 @@ class Widgets:
     odd_stops: dict[str, Any] = field(default_factory=dict)
     refusals: dict[str, str] = field(default_factory=dict)
     mistyped: dict[str, tuple[str, tuple[float, ...]]] = field(default_factory=dict)
+    announced: Hashable = None
     drops: Counter[str] = field(default_factory=Counter)
 
 

@@ -22,12 +22,13 @@ from gak.ui import (
     preparation,
     quiz,
     session,
+    show,
     state,
     visitors,
 )
 from gak.ui.calls import Halt, mention_the_unwatched
 from gak.ui.faults import Cure
-from gak.ui.loaded import LoadedSet, chosen
+from gak.ui.loaded import LoadedSet, chosen, corrections, idle_corrections
 from gak.ui.show import escape_markdown
 
 Draw = Callable[[LoadedSet], None] | Callable[[], None]  # a tab that needs no set takes none
@@ -247,7 +248,24 @@ def _draw(tab: Tab) -> None:
     if tab.sidebar not in ("none", "set"):
         with st.sidebar:
             controls.kernel_controls(any_kernel=tab.sidebar == "any kernel")
+    with st.empty():
+        if sets:
+            _mention_corrections()
     tab.draw(*sets)
+
+
+def _mention_corrections() -> None:
+    count = len(corrections().made)
+    if count and state.get("view") != "improve":
+        st.caption(
+            f"This set has your {show.count(count, 'correction')}, "
+            "so estimates on it are flattered. Undo is on Classify, under *Improve it*."
+        )
+    elif not count and idle_corrections():
+        st.caption(
+            "Your corrections do not apply, as the set has changed, or is cut in another way. "
+            "They come back with the earlier settings. To keep them, save that set, and upload it."
+        )
 
 
 def _guarded(draw: Callable[[], None], key: str) -> None:

@@ -9,6 +9,8 @@ import streamlit as st
 
 from gak.datasets import DataError, csv_bytes
 from gak.figures.style import X_COLOUR, Y_COLOUR, Figure
+from gak.learn.assessment.exhibits import Exhibit
+from gak.learn.assessment.findings import Findings
 from gak.learn.embedding.automatic import landmarks_remark
 from gak.ui import session
 from gak.ui.calls import Call, Halt, result
@@ -65,6 +67,20 @@ def columns() -> Any:
 def picture(figure: Figure, key: str, description: str, *, has_toolbar: bool = True) -> None:
     config = _TOOLBAR if has_toolbar else {"displayModeBar": False}
     st.plotly_chart(figure, key=key, config=config, alt=description)
+
+
+def exhibit(
+    shown: Exhibit, report: Call, labelled: Callable[[Any], pd.DataFrame] = pd.DataFrame
+) -> None:
+    """A report's figure, with its caption and its numbers."""
+    picture(shown.figure, shown.field, shown.title)
+    st.caption(shown.caption)
+    numbers(shown.field, getattr(report, shown.field), labelled)
+
+
+def offer_report(report: Findings) -> None:
+    download("Download the report", "report.html", report.html)
+    st.caption("One page to hand over or to print. It holds no raw series.")
 
 
 def numbers(

@@ -11,6 +11,7 @@ from gak.drawing.board import Board
 if TYPE_CHECKING:  # these modules look the work up
     from gak.ui.calls.call import Call
     from gak.ui.calls.jobs import Run
+    from gak.ui.corrections import Corrections
     from gak.ui.files import UploadedFiles
 
 
@@ -27,6 +28,7 @@ class Work:
     uploads_so_far: how many sets have been that, not counting corrections.
     files: what was dropped on each uploader, by the uploader's key.
     saved_model: the model that was opened on the Classify page.
+    corrections: those made there, by the key of the set without them.
     runs: the long calls that a page last waited for, by their keys.
     comparisons: the runs of the Compare page, by their set's key and their number of repeats.
     board: the drawings.
@@ -36,6 +38,7 @@ class Work:
     uploads_so_far: int = 0
     files: dict[str, UploadedFiles] = field(default_factory=dict)
     saved_model: SavedModel | None = None
+    corrections: dict[Hashable, Corrections] = field(default_factory=dict)
     runs: dict[Hashable, Run] = field(default_factory=dict)
     comparisons: dict[tuple[Hashable, int], Run] = field(default_factory=dict)
     board: Board = field(default_factory=Board)

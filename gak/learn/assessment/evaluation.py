@@ -7,31 +7,37 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import has_fit_parameter
 
+from gak import context
 from gak.checks import check_whole
-from gak.context import Progress, in_turn, part, report, working
+from gak.context import Progress, in_turn, part, working
 from gak.datasets import Dataset
 from gak.kernels import Kernel, checked_kernel, log_normalised
+from gak.learn.assessment import advice
 from gak.learn.assessment.baseline import nearest_in_folds
 from gak.learn.assessment.reports import (
     Evaluation,
-    FoldResult,
     NumberEvaluation,
     report_on_classes,
     report_on_numbers,
 )
 from gak.learn.assessment.segments import SegmentEvaluation, evaluate_segmenter
-from gak.learn.estimators.base import Estimator
-from gak.learn.estimators.predictor import Predictor
+from gak.learn.assessment.setup import Setup
+from gak.learn.assessment.suspects import no_suspects, scores_left_out, suspects_among
+from gak.learn.assessment.testing import FoldResult, try_on_fold
+from gak.learn.assessment.trial import Trial
+from gak.learn.estimators.classifier import AutoClassifier
 from gak.learn.estimators.segmenter import AutoSegmenter
 from gak.learn.folds import FOLDS, Folds, grouped_folds, inseparable, stratified_folds
 from gak.learn.heads.search import cross_validate
 from gak.learn.heads.svm import check_svm_fits
 from gak.learn.inputs import StrayValueWarning, check_is_cut, checked_labels, checked_targets
 from gak.progress_bar import progress_shown
+
+Report = Evaluation | NumberEvaluation | SegmentEvaluation
 
 
 def evaluate(
@@ -44,7 +50,7 @@ def evaluate(
     keep_models: bool = False,
     executor: Executor | None = None,
     progress: Progress | None = None,
-) -> Evaluation | NumberEvaluation | SegmentEvaluation:
+) -> Report:
     """Fit clones of a classifier, regressor or segmenter, and test each on series it has not seen.
 
     model: any that follows scikit-learn. One with no part of ours in it gets series of one length
@@ -55,10 +61,44 @@ def evaluate(
     keep_models: whether the report's `models` has the fitted clone of each fold.
     progress: with None, a long run shows its progress on standard error.
     """
-    if isinstance(model, AutoSegmenter):
-        with working(executor, progress), progress_shown("Evaluating"), _strays_unnamed():
-            found = evaluate_segmenter(model, data, folds, check_random_state(random_state))
-        return found if keep_models else replace(found, models=())
+    with working(executor, progress), progress_shown("Evaluating"):
+        report, _ = assess(model, data, folds, random_state, baseline)
+    return report if keep_models else replace(report, models=())
+
+
+def assess(
+    model: Any, data: Dataset, folds: int | None, random_state: Any, baseline: bool
+) -> tuple[Report, Trial]:
+    """The report with each fold's model, and the trial on which changes can be tested."""
+    report: Report
+    # The report names stray values once, by their place in the whole set.
+    with warnings.catch_warnings(action="ignore", category=StrayValueWarning):
+        if isinstance(model, AutoSegmenter):
+            report, trial = evaluate_segmenter(model, data, folds, check_random_state(random_state))
+        else:
+            report, trial = _evaluate_predictor(model, data, folds, random_state, baseline)
+
+    setup = Setup.of(model, data, folds, random_state)
+    is_learnt = advice.beats_guessing(trial.losses, trial.guessing)
+    suspects = no_suspects() if report.suspects is None else report.suspects
+    sentences = advice.on_labels(suspects)
+    if is_learnt:
+        sentences += advice.on_groups(trial.losses, setup.group_noun)
+    if is_learnt and isinstance(report, Evaluation):
+        tested = np.concatenate([test for _, test in trial.folds])
+        sentences += advice.on_classes(trial.losses, report.predictions.loc[tested])
+    findings: dict[str, Any] = {
+        "by_group": trial.losses.by_group(),
+        "suspects": suspects,
+        "advice": tuple(sentences),
+        "beats_guessing": is_learnt,
+    }
+    return replace(report, setup=setup, **findings), trial
+
+
+def _evaluate_predictor(
+    model: Any, data: Dataset, folds: int | None, random_state: Any, baseline: bool
+) -> tuple[Evaluation | NumberEvaluation, Trial]:
     is_model = hasattr(model, "__sklearn_tags__") and not isinstance(model, type)
     if not (is_model and (is_classifier(model) or is_regressor(model))):
         raise ValueError(
@@ -66,20 +106,31 @@ def evaluate(
             f"such as gak.AutoClassifier(), not {model!r}."
         )
     parts = folds_of(data, folds, random_state, numeric=is_regressor(model))
-    share = 0.9 if baseline else 1
-    with working(executor, progress), progress_shown("Evaluating"):
-        with part(0, share), _strays_unnamed():
-            results = [_test(clone(model), data, *fold, keep_models) for fold in in_turn(parts)]
-        with part(share, 1):
-            nearest = nearest_in_folds(data.series, parts) if baseline else None
-    summarise = report_on_numbers if is_regressor(model) else report_on_classes
-    models = tuple(result.model for result in results) if keep_models else ()
-    return replace(summarise(data, parts, results, nearest), models=models)
+    with part(0, 0.85):
+        results = [try_on_fold(clone(model), data, *fold) for fold in in_turn(parts)]
+    with part(0.85, 0.92):
+        nearest = nearest_in_folds(data.series, parts) if baseline else None
+
+    report: Evaluation | NumberEvaluation
+    if is_regressor(model):
+        report = report_on_numbers(data, parts, results, nearest)
+    else:
+        report = report_on_classes(data, parts, results, nearest)
+        with part(0.92, 1):
+            report = replace(report, suspects=_suspects(data, results))
+    models = tuple(result.model for result in results)
+    context.report(1)
+    return replace(report, models=models), Trial.of_predictor(model, data, parts, results)
 
 
-def _strays_unnamed() -> Any:
-    """The report names stray values once, by their place in the whole set."""
-    return warnings.catch_warnings(action="ignore", category=StrayValueWarning)
+def _suspects(data: Dataset, results: list[FoldResult]) -> pd.DataFrame:
+    model = results[0].model
+    if isinstance(model, AutoClassifier):
+        with model._working(None, None):
+            return suspects_among(data, scores_left_out(model, data))
+    if results[0].scores is None:
+        return no_suspects()
+    return suspects_among(data, pd.concat([result.scores for result in results]))
 
 
 def svm_errors(
@@ -115,10 +166,7 @@ def folds_of(
 
     numeric: whether the set's targets are to be learnt, and not its labels.
     """
-    if not isinstance(data, Dataset):
-        raise ValueError(
-            f"data must be a gak.Dataset, such as gak.Dataset(X, y), not a {type(data).__name__}."
-        )
+    check_is_set(data)
     rng = check_random_state(random_state)
     if numeric:
         checked_targets(data)
@@ -134,6 +182,13 @@ def folds_of(
     parts = _split(data, labels, folds, rng)
     _check_classes(labels, parts, has_groups=data.groups is not None)
     return parts
+
+
+def check_is_set(data: object) -> None:
+    if not isinstance(data, Dataset):
+        raise ValueError(
+            f"data must be a gak.Dataset, such as gak.Dataset(X, y), not a {type(data).__name__}."
+        )
 
 
 def _split(
@@ -166,48 +221,3 @@ def _check_classes(labels: np.ndarray, folds: Folds, has_groups: bool) -> None:
                 f"A training part holds only one class: {lacking!r}, with "
                 f"{np.sum(labels == lacking):,} series, cannot be both learnt and tested. {cure}"
             )
-
-
-def _test(
-    model: Any, data: Dataset, train: np.ndarray, test: np.ndarray, keep_model: bool
-) -> FoldResult:
-    if isinstance(model, Predictor):
-        with part(0, 0.6):
-            model.fit(data.select(train))
-        with part(0.6, 1):
-            predicted, warning = predict_quietly(model, data.select(test))
-    else:
-        with part(0, 0):
-            predicted = _fit_and_predict(model, data, train, test)
-        warning = ""
-        report(1)
-    return FoldResult(predicted, warning, model if keep_model else None)
-
-
-def predict_quietly(model: Predictor, X: Any) -> tuple[np.ndarray, str]:
-    """The predictions, and the warning that `predict` would give."""
-    answers = model._answers(X, model.model_.head.predict, None, None)
-    return np.concatenate(answers.chunks), answers.warning
-
-
-def _fit_and_predict(model: Any, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """For a model that knows nothing of a Dataset."""
-    has_ours = any(isinstance(each, Estimator) for each in model.get_params().values())
-    is_ragged = len({len(x) for x in data.series}) > 1
-
-    def as_input(positions: np.ndarray) -> Any:
-        series = [data.series[at] for at in positions]
-        return series if has_ours or is_ragged else np.reshape(series, (len(series), -1))
-
-    truth = np.asarray(data.targets if is_regressor(model) else data.labels)
-    extra = {}
-    if data.groups is not None and has_fit_parameter(model, "groups"):
-        extra["groups"] = data.groups[train]
-    try:
-        return model.fit(as_input(train), truth[train], **extra).predict(as_input(test))
-    except ValueError as error:
-        if is_ragged and not has_ours:
-            raise ValueError(
-                f"{model} failed on series of unequal lengths. Resample them first. ({error})"
-            ) from error
-        raise

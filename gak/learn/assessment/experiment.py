@@ -18,7 +18,7 @@ from gak.families import FAMILIES, PAPER_FAMILIES
 from gak.heuristics import band_at, heuristic_sigma, median_length
 from gak.kernels import DTW
 from gak.learn.assessment.baseline import nearest_neighbour
-from gak.learn.assessment.evaluation import predict_quietly
+from gak.learn.assessment.testing import predict_quietly
 from gak.learn.embedding.fitting import NothingToLearn
 from gak.learn.estimators.classifier import AutoClassifier
 from gak.learn.estimators.svm import TunedSVC

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,12 @@ from scipy.stats import norm, t
 from sklearn.metrics import root_mean_squared_error
 
 from gak.datasets import Dataset, series_names
-from gak.datasets.errors import quote
 from gak.datasets.fill_values import FillValues
-from gak.datasets.stretches import recordings_of
 from gak.learn.assessment.baseline import MAX_POINTS
+from gak.learn.assessment.findings import Findings, confusion_of, printed_confusion
+from gak.learn.assessment.losses import ACCURACY, RMSE
+from gak.learn.assessment.setup import groups_in_words
+from gak.learn.assessment.testing import FoldResult
 from gak.learn.folds import Folds, copies_of, with_groups
 from gak.learn.heads.numbers import far_targets_in_words
 from gak.learn.heads.targets import far_out
@@ -24,14 +26,8 @@ from gak.text import printable
 _VARIANCE_OF_FOLDS = 2
 
 
-class FoldResult(NamedTuple):
-    predicted: np.ndarray  # for the fold's test series
-    warning: str  # empty unless those are unlike its training series
-    model: Any  # fitted on those, if it is to be kept
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Findings):
     """Shares from 0 to 1, of the series that were tested. It prints as a report."""
 
     accuracy: float
@@ -44,8 +40,16 @@ class Evaluation:
     never_trained: list[str]  # classes that were tested by a model that had not seen them
     method: str
     notes: list[str]
-    predictions: pd.DataFrame  # series, label, predicted and fold, indexed by position in the set
+    predictions: pd.DataFrame  # series, label, predicted, fold, probability and group, by position
     models: tuple[Any, ...] = ()  # of each fold, with keep_models=True
+
+    measure = ACCURACY
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Counts of series, with a row for each true class and a column for each predicted one."""
+        table = self.predictions
+        return confusion_of(table["label"], table["predicted"], pd.Series(1, table.index))
 
     def __repr__(self) -> str:
         low, high = self.interval
@@ -59,11 +63,12 @@ class Evaluation:
             lines.append(f"1-NN DTW's accuracy: {self.dtw_accuracy:.1%}")
         lines.append("Recall:")
         lines += [f"  {label!r}: {recall:.1%}" for label, recall in self.recall.items()]
-        return printable("\n".join(lines + self.notes))
+        lines += printed_confusion(self.confusion)
+        return printable("\n".join([*lines, *self.notes, *self._closing_lines()]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NumberEvaluation:
+class NumberEvaluation(Findings):
     """Root mean squared errors, in the target's unit. It prints as a report."""
 
     rmse: float
@@ -72,8 +77,10 @@ class NumberEvaluation:
     dtw_rmse: float | None
     method: str
     notes: list[str]
-    predictions: pd.DataFrame  # series, target, predicted and fold, indexed by position in the set
+    predictions: pd.DataFrame  # series, target, predicted, fold and group, by position
     models: tuple[Any, ...] = ()
+
+    measure = RMSE
 
     def __repr__(self) -> str:
         r2 = "" if self.r2 is None else f" (R²: {self.r2:.3f})"
@@ -84,7 +91,7 @@ class NumberEvaluation:
         ]
         if self.dtw_rmse is not None:
             lines.append(f"1-NN DTW's RMSE: {self.dtw_rmse:.4g}")
-        return printable("\n".join(lines + self.notes))
+        return printable("\n".join([*lines, *self.notes, *self._closing_lines()]))
 
 
 def report_on_classes(
@@ -127,9 +134,8 @@ def report_on_numbers(
     targets = np.asarray(data.targets)
     table = _predictions(data, folds, results, "target", targets)
     truth = table["target"].to_numpy()
-    means = np.concatenate([np.full(len(test), targets[train].mean()) for train, test in folds])
     rmse = root_mean_squared_error(truth, table["predicted"])
-    mean_rmse = root_mean_squared_error(truth, means)
+    mean_rmse = root_mean_squared_error(truth, training_means(targets, folds))
 
     copies = copies_of(data.series)
     notes = list(_notes(data, folds, copies, results))
@@ -153,6 +159,11 @@ def report_on_numbers(
     )
 
 
+def training_means(targets: np.ndarray, folds: Folds) -> np.ndarray:
+    """What a guess would predict for each tested series, fold by fold."""
+    return np.concatenate([np.full(len(test), targets[train].mean()) for train, test in folds])
+
+
 def _predictions(
     data: Dataset, folds: Folds, results: list[FoldResult], name: str, truth: np.ndarray
 ) -> pd.DataFrame:
@@ -165,6 +176,11 @@ def _predictions(
         "predicted": predicted.astype(truth.dtype.type),
         "fold": np.repeat(np.arange(len(folds)), [len(test) for _, test in folds]),
     }
+    probabilities = [each.probabilities for each in results if each.probabilities is not None]
+    if probabilities:
+        columns["probability"] = np.concatenate(probabilities)
+    if data.groups is not None:
+        columns["group"] = data.groups[tested]
     return pd.DataFrame(columns, index=tested)
 
 
@@ -198,7 +214,7 @@ def interval(
 
 
 def _method(data: Dataset, folds: Folds, copies: np.ndarray, count: str) -> str:
-    kind = groups_in_words(data)
+    _, kind = groups_in_words(data)
     if len(folds) == 1:
         groups = f"Its groups are {kind}." if kind else "It has no groups."
         return f"{count}, after training on {data.n_train:,} others: the set's own split. {groups}"
@@ -211,27 +227,6 @@ def _method(data: Dataset, folds: Folds, copies: np.ndarray, count: str) -> str:
     return (
         f"{how} Copies and near copies ({repeats:,}) stay with their originals." if repeats else how
     )
-
-
-def groups_in_words(data: Dataset) -> str:
-    """Such as "the 12 recordings", or "" if there are not two."""
-    if data.groups is None or len(set(data.groups)) < 2:
-        return ""
-    groups = data.groups.tolist()
-    count = len(set(groups))
-    columns = data.reading.columns if data.reading else ()
-    names = [name for _, name, role in columns if role == "group"]
-    if names:
-        return f"the {count:,} values of the column {quote(names[0])}"
-    recordings = recordings_of(data)
-    if recordings and len(set(recordings)) == 1:
-        return f"{count:,} stretches of one recording"
-    if (
-        recordings
-        and len(set(recordings)) == len(set(zip(recordings, groups, strict=True))) == count
-    ):
-        return f"the {count:,} recordings, so one subject may be in several"
-    return f"the {count:,} subjects, or whatever else names such as {quote(groups[0])} stand for"
 
 
 def _on_baseline(data: Dataset, nearest: np.ndarray | None) -> str:

@@ -1,6 +1,8 @@
 """An honest estimate of how well a segmenter will do on new recordings."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,20 +13,24 @@ from gak.checks import check_whole
 from gak.context import in_turn, part
 from gak.datasets import DataError, Dataset
 from gak.datasets.fill_values import FillValues
-from gak.learn.assessment.reports import groups_in_words, interval, leaks
+from gak.learn.assessment.findings import Findings, confusion_of, printed_confusion
+from gak.learn.assessment.losses import POINTS_RIGHT, Losses
+from gak.learn.assessment.reports import interval, leaks
+from gak.learn.assessment.setup import groups_in_words
+from gak.learn.assessment.trial import Trial
 from gak.learn.estimators.segmenter import AutoSegmenter
 from gak.learn.folds import FOLDS, Folds, copies_of, grouped_folds, with_groups
 from gak.learn.timeline.fitting import check_recordings
 from gak.learn.timeline.lessons import Segments
 from gak.learn.timeline.recording import Recording
-from gak.learn.timeline.runs import Runs
+from gak.learn.timeline.runs import Runs, given_labels
 from gak.learn.timeline.scoring import Score
 from gak.learn.timeline.timelines import Timeline, all_segments, timelines_of
 from gak.text import printable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SegmentEvaluation:
+class SegmentEvaluation(Findings):
     """Of the recordings that were tested. It prints as a report."""
 
     accuracy: float  # the share of labelled points that are right
@@ -34,24 +40,29 @@ class SegmentEvaluation:
     durations: pd.DataFrame  # label, true, predicted, error and mean_error, for each label
     method: str
     notes: list[str]
-    predictions: pd.DataFrame  # series, start, end, label, probability and fold
+    predictions: pd.DataFrame  # series, start, end, label, probability, fold and group
+    confusion: pd.DataFrame  # in points, with a row for each true label
     timelines: dict[int, Timeline]  # by the recording's position in the set
     models: tuple[Any, ...] = ()
+
+    measure = POINTS_RIGHT
 
     def __repr__(self) -> str:
         low, high = self.interval
         percent = {"error": "{:+.1%}".format, "mean_error": "{:.1%}".format}
+        unit = f" ({self.setup.time_unit})" if self.setup else ""
         lines = [
             f"Points right: {self.accuracy:.1%} (95% interval: {low:.1%} to {high:.1%})",
             f"F1 over segments: {self.f1:.3f}",
             self.method,
             f"Most common label's share: {self.majority_share:.1%}",
-            "Each label's total duration, and its mean error in one recording:",
+            f"Each label's total duration{unit}, and its mean error in one recording:",
             self.durations.to_string(
                 index=False, na_rep="", float_format="{:.5g}".format, formatters=percent
             ),
+            *printed_confusion(self.confusion),
         ]
-        return printable("\n".join(lines + self.notes))
+        return printable("\n".join([*lines, *self.notes, *self._closing_lines()]))
 
 
 class Division(NamedTuple):
@@ -69,16 +80,14 @@ class Division(NamedTuple):
 
 def evaluate_segmenter(
     model: AutoSegmenter, data: Dataset, folds: int | None, rng: np.random.RandomState
-) -> SegmentEvaluation:
-    """With each fold's model."""
+) -> tuple[SegmentEvaluation, Trial]:
+    """The report has each fold's model."""
     division = divide(data, folds, rng)
     models = []
     found: dict[int, Timeline] = {}
     for number, (train, test) in enumerate(in_turn(division.folds)):
-        with part(0, 0.7):
-            models.append(clone(model).fit(division.pieces.select(train)))
-        with part(0.7, 1), models[-1]._working(None, None):
-            timelines = timelines_of(models[-1].model_, division.pieces.select(test))
+        models.append(clone(model))
+        timelines = _try_on_fold(models[-1], division.pieces, train, test)
         for at, timeline in zip(test, timelines, strict=True):
             found[at] = replace(timeline, segments=timeline.segments.assign(fold=number))
 
@@ -86,7 +95,8 @@ def evaluate_segmenter(
     by_recording = _by_recording(found, division, recordings)
     predictions = [timeline.point_labels for timeline in by_recording.values()]
     score = Score.of([recordings[at] for at in by_recording], predictions)
-    return SegmentEvaluation(
+    pieces = score.pieces
+    report = SegmentEvaluation(
         accuracy=score.accuracy,
         interval=_interval(score, data, len(division.folds) > 1),
         f1=score.f1,
@@ -94,10 +104,58 @@ def evaluate_segmenter(
         durations=score.durations(),
         method=f"{score.counts} {division.method}",
         notes=_notes(data, division, models),
-        predictions=all_segments(list(by_recording.values())),
+        predictions=_with_groups(by_recording, data),
+        confusion=confusion_of(pieces["label"], pieces["predicted"], pieces["points"]),
         timelines=by_recording,
         models=tuple(models),
     )
+    return report, _trial(model, division, found, pieces.groupby("label")["points"].sum().idxmax())
+
+
+def _try_on_fold(
+    model: AutoSegmenter, data: Dataset, train: np.ndarray, test: np.ndarray
+) -> list[Timeline]:
+    with part(0, 0.7):
+        model.fit(data.select(train))
+    with part(0.7, 1), model._working(None, None):
+        return timelines_of(model.model_, data.select(test))
+
+
+def _wrong_points(data: Dataset, positions: np.ndarray, answers: Iterable[Any]) -> np.ndarray:
+    """For each of these recordings. An answer is a label for each point, or one for all."""
+    truths = map(given_labels, Recording.all_of(data.select(positions)))
+    pairs = zip(truths, answers, strict=False)
+    return np.array([np.sum((truth != answer) & (truth != "")) for truth, answer in pairs], float)
+
+
+def _losses_in_fold(
+    model: AutoSegmenter, data: Dataset, train: np.ndarray, test: np.ndarray
+) -> np.ndarray:
+    timelines = _try_on_fold(model, data, train, test)
+    return _wrong_points(data, test, (timeline.point_labels for timeline in timelines))
+
+
+def _trial(
+    model: AutoSegmenter, division: Division, found: dict[int, Timeline], commonest: str
+) -> Trial:
+    data = division.pieces
+    tested = np.array(list(found))
+    losses = Losses(
+        POINTS_RIGHT,
+        totals=_wrong_points(data, tested, (each.point_labels for each in found.values())),
+        weights=_wrong_points(data, tested, repeat("")),
+        groups=None if data.groups is None else data.groups[tested],
+    )
+    guessing = losses.with_totals(_wrong_points(data, tested, repeat(commonest)))
+    return Trial(model, data, division.folds, _losses_in_fold, losses, guessing)
+
+
+def _with_groups(timelines: dict[int, Timeline], data: Dataset) -> pd.DataFrame:
+    segments = all_segments(list(timelines.values()))
+    if data.groups is None:
+        return segments
+    counts = [len(timeline.segments) for timeline in timelines.values()]
+    return segments.assign(group=np.repeat(data.groups[list(timelines)], counts))
 
 
 def divide(data: Dataset, folds: int | None, rng: np.random.RandomState) -> Division:
@@ -139,7 +197,7 @@ def _by_recordings(
     data: Dataset, count: int, takes_split: bool, rng: np.random.RandomState
 ) -> Division:
     each = np.arange(len(data.series))
-    kind = groups_in_words(data)
+    _, kind = groups_in_words(data)
     if takes_split and data.n_train:
         folds = [(each[: data.n_train], each[data.n_train :])]
         method = f"The model learnt from {data.n_train:,} other recordings: the set's own split."

@@ -31,7 +31,13 @@ class RidgeFit(NamedTuple):
     rows: np.ndarray  # (held-out series, reference)
 
 
-def fit_ridge(gram: np.ndarray, targets: np.ndarray, groups: np.ndarray, loss: Loss) -> RidgeFit:
+def fit_ridge(
+    gram: np.ndarray,
+    targets: np.ndarray,
+    groups: np.ndarray,
+    loss: Loss,
+    penalties: np.ndarray = PENALTIES,
+) -> RidgeFit:
     """Leave out every group in turn, exactly, from one eigendecomposition.
 
     gram: (series, series).
@@ -56,7 +62,7 @@ def fit_ridge(gram: np.ndarray, targets: np.ndarray, groups: np.ndarray, loss: L
         held_out_loss = loss(everyone, scores)
         return RidgeFit(coefficients, penalty, shift, held_out_loss, everyone, scores, gram)
 
-    return min(map(fit_at, PENALTIES.tolist()), key=lambda fit: fit.loss)
+    return min(map(fit_at, penalties.tolist()), key=lambda fit: fit.loss)
 
 
 def _groups_by_size(groups: np.ndarray) -> list[np.ndarray]:

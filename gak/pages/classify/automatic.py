@@ -27,6 +27,7 @@ def automatic(loaded: LoadedSet) -> None:
             estimate.accuracy(evaluation.value, of_dtw)
         with navigation.steps():
             navigation.step("why?", "Classify", is_next=True, view="why")
+            navigation.step("Improve it, or get a report", "Classify", view="improve")
             navigation.step("Label new series", "Classify", view="new")
         show.landmarks(trial.train())
         offer_model(result(learner.fitted(loaded), "Train on all, to keep"))

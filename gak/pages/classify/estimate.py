@@ -1,20 +1,13 @@
 """How Classify shows an estimate of accuracy, or of the error in a number."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gak.figures import results
 from gak.formulas import rounded
+from gak.learn.assessment import exhibits
 from gak.learn.assessment.reports import Evaluation, NumberEvaluation
 from gak.ui import show, tables
 from gak.ui.calls import Call, result
-
-
-def confusion_counts(predictions: pd.DataFrame) -> pd.DataFrame:
-    classes = np.union1d(predictions["label"], predictions["predicted"])
-    counts = pd.crosstab(predictions["label"], predictions["predicted"])
-    return counts.reindex(index=classes, columns=classes, fill_value=0)
 
 
 def _labelled(counts: pd.DataFrame) -> pd.DataFrame:
@@ -22,14 +15,7 @@ def _labelled(counts: pd.DataFrame) -> pd.DataFrame:
 
 
 def confusion(evaluation: Call) -> None:
-    counts = Call(confusion_counts, evaluation.predictions)
-    figure = results.confusion(result(counts))
-    show.picture(figure, "confusion", "How often each class was taken for each other")
-    st.caption(
-        "Blue cells are right answers, and red ones mistakes. "
-        "A stronger colour is a greater share of the true class."
-    )
-    show.numbers("confusion", counts, _labelled)
+    show.exhibit(exhibits.confusion(result(evaluation)), evaluation, _labelled)
 
 
 def accuracy(evaluation: Evaluation, of_dtw: float | None = None) -> None:
@@ -48,13 +34,7 @@ def accuracy(evaluation: Evaluation, of_dtw: float | None = None) -> None:
 
 
 def predicted_against_true(evaluation: Call) -> None:
-    figure = results.predicted_against_true(result(evaluation.predictions))
-    show.picture(figure, "predicted", "Each tested series' prediction against its true value")
-    st.caption(
-        "Each dot is a series that the model had not seen. "
-        "A perfect prediction lies on the dashed line."
-    )
-    show.numbers("predictions", evaluation.predictions)
+    show.exhibit(exhibits.predicted_against_true(result(evaluation)), evaluation)
 
 
 def error(evaluation: NumberEvaluation, of_dtw: float) -> None:

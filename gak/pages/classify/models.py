@@ -132,10 +132,21 @@ class Trial:
         train, test = self.folds.value[0]
         return cost_of_fitting * 2 * len(test) / len(train)
 
+    def _cost_of_evaluating(self, learner: Learner) -> float:
+        fitting = learner.cost(self.train())
+        return len(self.folds.value) * (fitting + self._cost_of_testing(fitting))
+
+    def diagnosis(self) -> Call:
+        """That of the automatic model, with each fold's model. It has its value."""
+        learner = automatic(self.numeric)
+        cost = (5 if self.whole.channels > 1 else 3) * self._cost_of_evaluating(learner)
+        call = Call(gak.diagnose, self.whole.call, learner.call, keep_models=True)
+        result(call.named("report").cached("Diagnosing", cost))
+        return call
+
     def evaluation(self, learner: Learner) -> Call:
         """The report, with each fold's model. It has its value."""
-        fitting = learner.cost(self.train())
-        cost = len(self.folds.value) * (fitting + self._cost_of_testing(fitting))
+        cost = self._cost_of_evaluating(learner)
         call = Call(gak.evaluate, learner.call, self.whole.call, baseline=False, keep_models=True)
         result(call.named("evaluation").cached(learner.activity, cost), learner.button)
         return call

@@ -98,6 +98,9 @@ def _estimate(evaluation: Call, unit: str) -> None:
         )
         for note in report.notes:
             st.warning(show.escape_markdown(note))
+        for sentence in report.advice:
+            st.info(show.escape_markdown(sentence))
+        show.offer_report(report)
     with durations:
         suffix = " (s)" if unit == "s" else ""
         formats = {

@@ -1,0 +1,1 @@
+"""What would make an automatic model better."""

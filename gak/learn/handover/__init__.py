@@ -1,0 +1,1 @@
+"""A report as one HTML page, for a colleague who has neither the data nor GAK Lab."""
