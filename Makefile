@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-app animation
+.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-diagnosis bench-app animation
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -45,6 +45,9 @@ bench-timeline: .peers/ready
 	$(PEERS)/python -m benchmarks.segments $(SETS)
 	$(PEERS)/python -m benchmarks.finding $(SETS)
 	$(PEERS)/python -m benchmarks.hours
+
+bench-diagnosis: .venv/run.ready
+	$(BIN)/python -m benchmarks.diagnosis $(SETS)
 
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders

@@ -30,9 +30,9 @@ ADDRESSES = re.findall(
 PUBLIC = {
     gak: """
         AutoClassifier AutoClusterer AutoRegressor AutoSegmenter DTAK DTW Dataset GA Kernel
-        KernelSVC KernelTransformer Sum TunedSVC Viewed barycentre compare evaluate find folds_of
-        generate generate_workouts heuristic_sigma heuristic_temperature load load_model svm_errors
-        theory views
+        KernelSVC KernelTransformer Sum TunedSVC Viewed barycentre compare diagnose evaluate find
+        folds_of generate generate_workouts heuristic_sigma heuristic_temperature load load_model
+        svm_errors theory views
     """,
     gak.views: "Averaged Centred Differences Resampled Step ZNormalised",
     gak.theory: """
@@ -69,7 +69,7 @@ def test_python_examples_run_and_print_what_they_say(page, users_files):
     assert result.stdout.splitlines() == re.findall(r"print\(.*  # (.*)", code)
 
 
-@pytest.mark.parametrize("page", ["docs/api.md", "docs/classifier.md"])
+@pytest.mark.parametrize("page", ["docs/api.md", "docs/classifier.md", "docs/improving.md"])
 def test_commands_run(page, users_files):
     for command in blocks(page, "sh").splitlines():
         assert main(shlex.split(command, comments=True)[1:]) == 0

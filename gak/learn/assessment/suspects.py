@@ -6,7 +6,7 @@ to be each other class. A label is suspect if slips explain the set clearly bett
 and this label may well be one.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,15 @@ from gak.learn.folds import copies_of, with_groups
 from gak.learn.heads.problems import ClassProblem
 from gak.learn.inputs import as_dataset, without_fills
 
-WORTH_A_LOOK = 0.1  # the least probability of a suspect
-_CHANCE = 0.1  # that a set without slips has suspects, at most
+_WORTH_A_LOOK = 0.1  # the least probability of a suspect
+_LEAST_EVIDENCE = 3  # times as likely if the label is a slip
+# Levels of significance: that the set has slips, that one label is a slip, that the model learnt.
+_CHANCE = 0.1  # the prior on the share makes it stricter
+_CHANCE_OF_GLARING = 0.05
+_CHANCE_OF_GUESSING = 1e-4
+_USUAL_SHARE = 0.07  # of slips
 _MOST_SLIPS = 0.3
-_USUAL_SLOPE = 4.0  # on scores whose greatest is 1 above their mean
+_USUAL_LOG_SLOPE = 2.5  # on scores whose greatest is 1 above their mean
 _SERIES_IN_BLOCK = 1000
 
 
@@ -56,7 +61,7 @@ def suspects_among(data: Dataset, scores: pd.DataFrame) -> pd.DataFrame:
     table = table.iloc[scores.index].assign(
         likelier=scores.columns.to_numpy(str)[likeliest[acts]], probability=probabilities[acts]
     )
-    found = table[table["probability"] >= WORTH_A_LOOK].sort_index()
+    found = table[table["probability"] >= _WORTH_A_LOOK].sort_index()
     return found.sort_values("probability", ascending=False, kind="stable")
 
 
@@ -76,38 +81,60 @@ def labelled_together(data: Dataset) -> np.ndarray:
     return np.arange(len(labels))
 
 
+class Mixture(NamedTuple):
+    """An account of the labels: softmax(slope · scores + prior · log counts), but for the slips."""
+
+    log_slope: float
+    prior: float
+    share: float  # of slips
+
+    def logs(self, scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """Of each true class's probability, as (series, class)."""
+        log_counts = np.log(np.bincount(codes, minlength=scores.shape[1]) + 1)
+        return log_softmax(np.exp(self.log_slope) * scores + self.prior * log_counts, axis=1)
+
+    def likelihoods(self, scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The probability of each label if it is right, and if it is a slip."""
+        own = np.exp(self.logs(scores, codes)[np.arange(len(codes)), codes]).clip(1e-200)
+        return own, (1 - own) / (scores.shape[1] - 1)
+
+    def cost(self, scores: np.ndarray, codes: np.ndarray) -> float:
+        """The negative log likelihood. Weak priors keep a few series from giving certainty."""
+        if_right, if_slip = self.likelihoods(scores, codes)
+        likelihoods = (1 - self.share) * if_right + self.share * if_slip
+        steepness = max(0, self.log_slope - _USUAL_LOG_SLOPE)
+        priors = (steepness**2 + (self.prior / 2) ** 2) / 2 + self.share / _USUAL_SHARE
+        return priors - np.log(likelihoods).sum()
+
+    @classmethod
+    def fitted(cls, scores: np.ndarray, codes: np.ndarray, most_slips: float) -> "Mixture":
+        start = [_USUAL_LOG_SLOPE, 0, most_slips / 10]
+        bounds = [(-5, 5), (-5, 5), (most_slips * 1e-6, most_slips)]
+        return cls(*minimize(lambda x: cls(*x).cost(scores, codes), start, bounds=bounds).x)
+
+
 def _slips(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's likeliest class, and the probability that its label, `codes`, is a slip."""
-    each = np.arange(len(codes))
-    n_classes = scores.shape[1]
+    """Each row's likeliest class, and the probability that its label is a slip, or 0 if unsure.
+
+    codes: the labels' numbers, (series,).
+    """
     scores = scores - scores.mean(axis=1, keepdims=True)
     scores = scores / (scores.max(axis=1).mean() or 1)
-    log_counts = np.log(np.bincount(codes, minlength=n_classes) + 1)
+    mixture = Mixture.fitted(scores, codes, _MOST_SLIPS)
 
-    def logs_at(parameters: np.ndarray) -> np.ndarray:
-        log_slope, prior, _ = parameters
-        return log_softmax(_USUAL_SLOPE * np.exp(log_slope) * scores + prior * log_counts, axis=1)
+    def chance_against(other_scores: np.ndarray) -> float:
+        """Of the mixture's lead over an account without slips. No share or slope is negative."""
+        other = Mixture.fitted(other_scores, codes, 0).cost(other_scores, codes)
+        return chi2.sf(2 * (other - mixture.cost(scores, codes)), 1) / 2
 
-    def right_and_slipped(parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        own = np.exp(logs_at(parameters)[each, codes]).clip(1e-200)
-        share = parameters[2]
-        return (1 - share) * own, share * (1 - own) / (n_classes - 1)
-
-    def cost(parameters: np.ndarray) -> float:
-        likelihoods = np.add(*right_and_slipped(parameters))
-        return np.square(parameters[:2]).sum() / 2 - np.log(likelihoods).sum()
-
-    def best_fit(least: float, most: float) -> Any:
-        start = [0, 0, most / 10]
-        return minimize(cost, start, bounds=[(-5, 3), (-5, 5), (least, most)])
-
-    mixture = best_fit(1e-6, _MOST_SLIPS)
-    likeliest = logs_at(mixture.x).argmax(axis=1)
-    # Half of chi-squared's tail, as the share cannot be negative.
-    chance = chi2.sf(2 * (best_fit(0, 0).fun - mixture.fun), 1) / 2
-    right, slipped = right_and_slipped(mixture.x)
-    is_doubted = (likeliest != codes) & (chance < _CHANCE)
-    return likeliest, np.where(is_doubted, slipped / (right + slipped), 0)
+    has_slips = chance_against(scores) < _CHANCE
+    has_learnt = chance_against(0 * scores) < _CHANCE_OF_GUESSING
+    if_right, if_slip = mixture.likelihoods(scores, codes)
+    is_glaring = len(codes) * if_right < _CHANCE_OF_GLARING  # a lone slip hardly moves the whole
+    is_doubted = has_learnt & (has_slips | is_glaring) & (if_slip > _LEAST_EVIDENCE * if_right)
+    slipped = mixture.share * if_slip
+    probabilities = slipped / (slipped + (1 - mixture.share) * if_right)
+    return mixture.logs(scores, codes).argmax(axis=1), np.where(is_doubted, probabilities, 0)
 
 
 def scores_left_out(model: Any, data: Dataset) -> pd.DataFrame:
