@@ -31,10 +31,6 @@ class Head:
     def predict(self, rows: np.ndarray) -> np.ndarray:
         return rows
 
-    def class_scores(self, rows: np.ndarray) -> np.ndarray | None:
-        """(series, class), where a greater one is likelier. None if there are no classes."""
-        return None
-
     def columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         """What `label` says of each series, by the column's name."""
         return {"predicted": self.predict(rows)}

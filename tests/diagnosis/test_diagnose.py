@@ -29,8 +29,8 @@ def test_a_sensor_that_misleads_is_to_be_left_out():
     sets = dict(report.channel_sets.to_numpy())
     assert sets["acc_x and acc_y"] == pytest.approx(with_fewer.accuracy)
     assert (
-        f"Keep only acc_x and acc_y: the accuracy is {with_fewer.accuracy:.1%} with fewer channels, "
-        f"and {with_all.accuracy:.1%} with all."
+        f"Keep only acc_x and acc_y: the accuracy is {with_fewer.accuracy:.1%} with fewer "
+        f"channels, and {with_all.accuracy:.1%} with all."
     ) in report.advice
     assert repr(report).endswith(report.advice[-1])
 

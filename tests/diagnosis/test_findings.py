@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
-from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.metrics import confusion_matrix
 from sklearn.neighbors import KNeighborsClassifier
@@ -81,7 +81,7 @@ def test_a_segmenter_counts_points():
 def test_planted_labels_are_the_suspects(model):
     clean = grouped(120)
     data, wrong = with_wrong_labels(clean, 5)
-    report = evaluate(model, data)
+    report = gak.evaluate(model, data)
     found = report.suspects
     assert set(found.index[:5]) == set(wrong)
     assert len(found) <= 7
@@ -121,9 +121,11 @@ def test_clean_sets_have_hardly_any_suspects():
     assert sum(len(evaluate(gak.AutoClassifier(), data).suspects) for data in sets) <= 2
 
 
-@pytest.mark.parametrize("model", [KNeighborsClassifier(1), DummyClassifier()])
-def test_the_mistakes_of_a_model_without_doubts_are_no_suspects(model):
-    assert evaluate(model, grouped(120, noise=0.8)).suspects.empty
+@pytest.mark.parametrize("model", [KNeighborsClassifier(), LogisticRegression(), gak.KernelSVC()])
+def test_the_mistakes_of_a_weak_model_are_no_suspects(model):
+    report = gak.evaluate(model, grouped(120))
+    assert report.accuracy < 1
+    assert report.suspects.empty
 
 
 @pytest.mark.parametrize("n_classes", [2, 6])
@@ -167,10 +169,12 @@ def test_groups_that_differ_as_subjects_do_are_seldom_called_odd():
     assert np.mean(np.array(chances) < 0.05) <= 0.05
 
 
-def test_a_subject_who_wore_it_upside_down_is_named():
+def test_a_subject_whose_series_run_backwards_is_named():
     data = grouped(120)
-    series = [-x if group == "3" else x for x, group in zip(data.series, data.groups, strict=True)]
-    advice = evaluate(gak.KernelSVC(), replace(data, series=series)).advice
+    series = [
+        x[::-1] if group == "3" else x for x, group in zip(data.series, data.groups, strict=True)
+    ]
+    advice = evaluate(gak.AutoClassifier(), replace(data, series=series)).advice
     assert any(sentence.startswith("Look at subject '3': its accuracy is") for sentence in advice)
 
 

@@ -110,7 +110,7 @@ def awkward_file():
     )
     rows = rows.assign(run=np.repeat(range(24), 12), kind=np.repeat(data.labels, 12))
     Path("-it's $HOME.csv").write_text("made today\n" + rows.to_csv(index=False))
-    options = {"skip": [1], "id": ["run"], "label": "kind", "time": False, "rate": 2.5}
+    options = {"skip": [1], "id": "run", "label": "kind", "time": False, "rate": 2.5}
     return gak.load("-it's $HOME.csv", channels=["a b", "c,d"], window="4s", step=2, **options)
 
 
@@ -224,4 +224,4 @@ def test_info_describes_a_model_of_version_1_and_refuses_a_damaged_one(capsys):
     content[2000:2010] = bytes(10)
     Path("model.npz").write_bytes(content)
     assert main(["info", "model.npz"]) == 1
-    assert "damaged" in capsys.readouterr().err
+    assert "Bad CRC" in capsys.readouterr().err

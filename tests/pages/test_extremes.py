@@ -64,10 +64,11 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 # The only tabs that may answer with words and no result, and what they must say.
 LABELLING = ("new", "svm_new")
-LEARNING = ("automatic", "why", "views", "result", "mistakes", "error_map", "tune", *LABELLING)
+ESTIMATING = ("automatic", "improve", "why")
+OF_THE_SVM = ("result", "mistakes", "error_map", "tune")
+LEARNING = (*ESTIMATING, "views", *OF_THE_SVM, *LABELLING)
 CLUSTERING = ("overview", "members", "how_many", "labels", "odd", "similar")
 UNLABELLED = {"experiment": "label", "labels": "no labels", "new_recordings": "no labels"}
-OF_THE_SVM = ("result", "mistakes", "error_map", "tune")
 NUMERIC = dict.fromkeys((*OF_THE_SVM, "svm_new"), "a number to predict") | UNLABELLED
 ONE_CLASS = dict.fromkeys((*LEARNING, "experiment"), "of one class")
 ONE_CLASS["new_recordings"] = "fewer than two labels"
@@ -79,12 +80,12 @@ EXCUSES = {
     "one class": ONE_CLASS,
     "no labels": dict.fromkeys(LEARNING, "no labels") | UNLABELLED,
     "two series": {
-        **dict.fromkeys(("automatic", "why", *OF_THE_SVM), "holds only one class"),
+        **dict.fromkeys((*ESTIMATING, *OF_THE_SVM), "holds only one class"),
         "experiment": "Each third",
         "how_many": "one cluster",
     },
     "constant": dict.fromkeys(
-        ("automatic", "why", "views", "new", "new_recordings", *CLUSTERING), "all the same"
+        (*ESTIMATING, "views", "new", "new_recordings", *CLUSTERING), "all the same"
     ),
     "10,000 points": {
         "error_map": "holds only one class",

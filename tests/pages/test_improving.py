@@ -1,4 +1,4 @@
-"""Corrections on Classify: they reach the estimate, the saved set and the model, and can be undone."""
+"""Corrections on Classify: they reach the estimate, the saved set and the model, with Undo."""
 
 from dataclasses import replace
 
@@ -113,7 +113,9 @@ def test_a_channel_that_is_left_out_is_in_the_models_recipe(downloads, tmp_path)
     press(app, "Follow the advice")
     assert app.metric[0].value == accuracy(data.select_channels([0, 1]))
 
-    visit("Classify", app, set="upload")
+    visit("Classify", app, set="upload", view="automatic")
+    if "model.npz" not in downloads:
+        press(app, "Train on all")
     (tmp_path / "model.npz").write_bytes(downloads["model.npz"]())
     model = gak.load_model(tmp_path / "model.npz")
     assert repr(model.recipe_) == "data.select_channels(['acc_x', 'acc_y'])"

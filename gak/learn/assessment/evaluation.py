@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.utils import check_random_state
 
@@ -26,8 +25,8 @@ from gak.learn.assessment.reports import (
 )
 from gak.learn.assessment.segments import SegmentEvaluation, evaluate_segmenter
 from gak.learn.assessment.setup import Setup
-from gak.learn.assessment.suspects import no_suspects, scores_left_out, suspects_among
-from gak.learn.assessment.testing import FoldResult, try_on_fold
+from gak.learn.assessment.suspects import no_suspects, suspects_by, suspects_of
+from gak.learn.assessment.testing import try_on_fold
 from gak.learn.assessment.trial import Trial
 from gak.learn.estimators.classifier import AutoClassifier
 from gak.learn.estimators.segmenter import AutoSegmenter
@@ -57,7 +56,8 @@ def evaluate(
         as a table, with a series to a row.
     folds: None is the set's own split, or else five stratified folds. Folds keep groups, copies
         and near copies together.
-    baseline: whether to run 1-NN DTW on the same folds. A segmenter has no baseline.
+    baseline: whether other models run too: 1-NN DTW on the same folds, and the automatic
+        classifier, which alone looks for suspect labels. A segmenter has neither.
     keep_models: whether the report's `models` has the fitted clone of each fold.
     progress: with None, a long run shows its progress on standard error.
     """
@@ -117,20 +117,13 @@ def _evaluate_predictor(
     else:
         report = report_on_classes(data, parts, results, nearest)
         with part(0.92, 1):
-            report = replace(report, suspects=_suspects(data, results))
+            if isinstance(model, AutoClassifier):
+                report = replace(report, suspects=suspects_by(results[0].model, data))
+            elif baseline:
+                report = replace(report, suspects=suspects_of(data))
     models = tuple(result.model for result in results)
     context.report(1)
     return replace(report, models=models), Trial.of_predictor(model, data, parts, results)
-
-
-def _suspects(data: Dataset, results: list[FoldResult]) -> pd.DataFrame:
-    model = results[0].model
-    if isinstance(model, AutoClassifier):
-        with model._working(None, None):
-            return suspects_among(data, scores_left_out(model, data))
-    if results[0].scores is None:
-        return no_suspects()
-    return suspects_among(data, pd.concat([result.scores for result in results]))
 
 
 def svm_errors(

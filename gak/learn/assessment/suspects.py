@@ -6,7 +6,7 @@ to be each other class. A label is suspect if slips explain the set clearly bett
 and this label may well be one.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from scipy.stats import chi2
 
-from gak.context import in_turn
+from gak.context import in_turn, part
 from gak.datasets import Dataset, series_names
+from gak.learn.embedding.fitting import NothingToLearn
+from gak.learn.estimators.classifier import AutoClassifier
 from gak.learn.folds import copies_of, with_groups
 from gak.learn.heads.problems import ClassProblem
 from gak.learn.inputs import as_dataset, without_fills
@@ -35,6 +37,23 @@ _SERIES_IN_BLOCK = 1000
 def no_suspects() -> pd.DataFrame:
     table = pd.DataFrame(columns=["series", "label", "likelier", "probability"])
     return table.astype({"probability": float}).set_axis(np.empty(0, int))
+
+
+def suspects_by(model: AutoClassifier, data: Dataset) -> pd.DataFrame:
+    """With the kernel of a fitted model. Weaker models accuse many labels that are right."""
+    with model._working(None, None):
+        return suspects_among(data, scores_left_out(model, data))
+
+
+def suspects_of(data: Dataset) -> pd.DataFrame:
+    """With a kernel that is chosen on a sample."""
+    try:
+        with part(0, 0.5):
+            model = AutoClassifier().fit(data.sample(_SERIES_IN_BLOCK))
+    except NothingToLearn:
+        return no_suspects()
+    with part(0.5, 1):
+        return suspects_by(model, data)
 
 
 def suspects_among(data: Dataset, scores: pd.DataFrame) -> pd.DataFrame:
@@ -137,7 +156,7 @@ def _slips(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return mixture.logs(scores, codes).argmax(axis=1), np.where(is_doubted, probabilities, 0)
 
 
-def scores_left_out(model: Any, data: Dataset) -> pd.DataFrame:
+def scores_left_out(model: AutoClassifier, data: Dataset) -> pd.DataFrame:
     """Every series' scores from ridge regression on all the others, with a fitted model's kernel.
 
     This is far surer than a fold's test, as a subject's other series show that subject's manner.

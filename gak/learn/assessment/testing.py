@@ -3,8 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import softmax
 from sklearn.base import is_regressor
 from sklearn.utils.validation import has_fit_parameter
 
@@ -13,17 +11,14 @@ from gak.datasets import Dataset
 from gak.learn.estimators.base import Estimator
 from gak.learn.estimators.predictor import Predictor
 
-_LEAST_PROBABILITY = 1e-4  # as a tree or a vote can give 0
-
 
 class FoldResult(NamedTuple):
-    """Each array and table has a row for each of the fold's test series."""
+    """Each array has an entry for each of the fold's test series."""
 
     model: Any
     predicted: np.ndarray
     warning: str = ""  # if they are unlike its training series
     probabilities: np.ndarray | None = None  # of the predicted classes
-    scores: pd.DataFrame | None = None  # a column for each class, indexed by position in the set
 
 
 def try_on_fold(model: Any, data: Dataset, train: np.ndarray, test: np.ndarray) -> FoldResult:
@@ -39,17 +34,14 @@ def try_on_fold(model: Any, data: Dataset, train: np.ndarray, test: np.ndarray) 
     head = model.model_.head
 
     def ask(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        return head.predict(rows), head.class_scores(rows)
+        columns = head.columns(rows)
+        return columns["predicted"], columns.get("probability")
 
     with part(0.6, 1):
         answers = model._answers(data.select(test), ask, None, None)
-    predicted, scores = zip(*answers.chunks, strict=True)
-    result = FoldResult(model, np.concatenate(predicted), answers.warning)
-    if scores[0] is None:
-        return result
-    table = pd.DataFrame(np.concatenate(scores), test, head.classes)
-    probabilities = softmax(table, axis=1).max(axis=1) if hasattr(model, "predict_proba") else None
-    return result._replace(probabilities=probabilities, scores=table)
+    predicted, probabilities = zip(*answers.chunks, strict=True)
+    own = None if probabilities[0] is None else np.concatenate(probabilities)
+    return FoldResult(model, np.concatenate(predicted), answers.warning, own)
 
 
 def predict_quietly(model: Predictor, X: Any) -> tuple[np.ndarray, str]:
@@ -81,6 +73,6 @@ def _try_foreign(model: Any, data: Dataset, train: np.ndarray, test: np.ndarray)
         raise
     if not (hasattr(model, "predict_proba") and hasattr(model, "classes_")):
         return FoldResult(model, predicted)
-    table = pd.DataFrame(model.predict_proba(as_input(test)), test, model.classes_)
-    own = table.to_numpy()[np.arange(len(test)), table.columns.get_indexer(predicted)]
-    return FoldResult(model, predicted, "", own, np.log(table.clip(_LEAST_PROBABILITY)))
+    is_predicted = model.classes_ == predicted[:, None]
+    own = np.sum(model.predict_proba(as_input(test)) * is_predicted, axis=1)
+    return FoldResult(model, predicted, "", own)

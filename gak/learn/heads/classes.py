@@ -31,9 +31,6 @@ class ClassHead(Head):
     def probabilities(self, rows: np.ndarray) -> np.ndarray:
         return softmax(self.logits(rows), axis=1)
 
-    def class_scores(self, rows: np.ndarray) -> np.ndarray:
-        return self.logits(rows)
-
     def predict(self, rows: np.ndarray) -> np.ndarray:
         return self.classes[self.probabilities(rows).argmax(axis=1)]
 

@@ -62,10 +62,6 @@ class SVMHead(Head):
         votes, margins = self._votes_and_margins(rows)
         return votes + margins / (3 * (np.abs(margins) + 1))
 
-    def class_scores(self, rows: np.ndarray) -> np.ndarray:
-        decisions = self.decisions(rows)
-        return np.outer(decisions, [-1, 1]) if decisions.ndim == 1 else decisions
-
     def _votes_and_margins(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each class's wins over the others, and the sum of its margins, both (series, class)."""
         count = len(self.classes)

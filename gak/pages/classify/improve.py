@@ -60,9 +60,8 @@ def improve(loaded: LoadedSet) -> None:
         now = report if is_current else Trial.of(loaded, numeric=numeric).evaluation(learner).value
         _estimate(now, report)
         if not is_current and session.widgets().announced != loaded.call.key:
-            session.widgets().announced = (
-                loaded.call.key
-            )  # on a phone, the estimate is out of sight
+            # On a phone, the estimate is out of sight.
+            session.widgets().announced = loaded.call.key
             score = now.measure.words(getattr(now, now.measure.column))
             st.toast(f"The new estimate is {score}.")
 
@@ -121,9 +120,8 @@ def _channels(diagnosis: Call, loaded: LoadedSet) -> None:
         show.exhibit(fewer, diagnosis)
 
     present = loaded.data.channel_names or numbered_channels(loaded.channels)
-    if len(set(present)) < max(
-        2, len(present)
-    ):  # only one is left, or names do not tell them apart
+    has_equal_names = len(set(present)) < len(present)
+    if len(present) == 1 or has_equal_names:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = f"left_out_{len(sets.corrections().made)}"

@@ -139,7 +139,7 @@ class Trial:
     def diagnosis(self) -> Call:
         """That of the automatic model, with each fold's model. It has its value."""
         learner = automatic(self.numeric)
-        cost = (5 if self.whole.channels > 1 else 3) * self._cost_of_evaluating(learner)
+        cost = (8 if self.whole.channels > 1 else 4) * self._cost_of_evaluating(learner)
         call = Call(gak.diagnose, self.whole.call, learner.call, keep_models=True)
         result(call.named("report").cached("Diagnosing", cost))
         return call
