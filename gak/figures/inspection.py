@@ -73,7 +73,9 @@ def bars(
     rows = list(range(len(names)))
     down = axis(tickvals=rows, ticktext=told_apart(names, most), autorange="reversed")
     trace = bar_trace(values, shades, style)
-    return figure([trace], 50 + 26 * len(rows), xaxis=bar_axis(title, values), yaxis=down)
+    across = bar_axis(title, values)
+    margin = {"l": 8, "r": 24, "t": 8, "b": 8}  # long names leave the values little room
+    return figure([trace], 50 + 26 * len(rows), xaxis=across, yaxis=down, margin=margin)
 
 
 def bar_trace(values: np.ndarray, shades: Sequence[str], style: str) -> Trace:

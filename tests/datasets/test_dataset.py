@@ -97,7 +97,7 @@ def known_of(data):
     return {
         field.name: np.asarray(getattr(data, field.name)).tolist()
         for field in dataclasses.fields(data)
-        if field.name not in ("series", "name", "reading")
+        if field.name not in ("series", "name", "reading", "origin")
     }
 
 

@@ -92,6 +92,14 @@ def test_planted_labels_are_the_suspects(model):
     assert report.advice[0] in repr(report)
 
 
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_slips_are_found_where_the_model_has_no_near_misses(n_classes):
+    true = np.arange(200) % n_classes
+    scores = np.eye(n_classes)[true] + np.random.default_rng(0).normal(0, 0.12, (200, n_classes))
+    given = np.where(np.arange(200) < 6, (true + 1) % n_classes, true)
+    assert np.flatnonzero(suspects._slips(scores, given)[1] > 0.5).tolist() == list(range(6))
+
+
 def test_a_wrong_label_in_the_training_part_of_a_split_is_found():
     data = gak.generate("cbf", n=90, length=32)
     labels = data.labels.copy()

@@ -100,6 +100,8 @@ def learning_curve(report: Any) -> Exhibit | None:
         measure.style,
     )
     caption = f"The same test, after learning from fewer {plural}. "
+    if column == "groups" and np.any(sizes % 1):
+        caption += "The counts are means over the folds. "
     if report.wants_more_data:
         caption += "The second half of them gained more than chance would, so more should help."
     else:

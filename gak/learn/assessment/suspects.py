@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from scipy.stats import chi2
+from scipy.stats import chi2, norm
 
 from gak.context import in_turn, part
 from gak.datasets import Dataset, series_names
@@ -31,6 +31,7 @@ _CHANCE_OF_GUESSING = 1e-4
 _USUAL_SHARE = 0.07  # of slips
 _MOST_SLIPS = 0.3
 _USUAL_LOG_SLOPE = 2.5  # on scores whose greatest is 1 above their mean
+_TRUST_IN_MARGINS = 0.33  # as their lower tail is longer than a normal one
 _SERIES_IN_BLOCK = 1000
 
 
@@ -128,8 +129,21 @@ class Mixture(NamedTuple):
     @classmethod
     def fitted(cls, scores: np.ndarray, codes: np.ndarray, most_slips: float) -> "Mixture":
         start = [_USUAL_LOG_SLOPE, 0, most_slips / 10]
-        bounds = [(-5, 5), (-5, 5), (most_slips * 1e-6, most_slips)]
+        bounds = [(_least_log_slope(scores, codes), 5), (-5, 5), (most_slips * 1e-6, most_slips)]
         return cls(*minimize(lambda x: cls(*x).cost(scores, codes), start, bounds=bounds).x)
+
+
+def _least_log_slope(scores: np.ndarray, codes: np.ndarray) -> float:
+    """Where there are no near misses, a flat slope would explain the slips just as well.
+
+    Margins that are normal with mean m and deviation s have a slope of 2 m / s².
+    """
+    is_own = codes[:, None] == np.arange(scores.shape[1])
+    margins = scores[is_own] - np.where(is_own, -np.inf, scores).max(axis=1)
+    low, middle = np.quantile(margins, [0.1, 0.5])
+    deviation = (middle - low) / norm.ppf(0.9) + 1e-9
+    slope = _TRUST_IN_MARGINS * 2 * middle / deviation**2
+    return float(np.clip(np.log(max(slope, 1e-9)), -5, _USUAL_LOG_SLOPE))
 
 
 def _slips(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
