@@ -22,7 +22,6 @@ lint: .venv/lint.ready
 # Extra sets, each with an optional number of series to sample: make bench SETS="a.npz:200 b.npz"
 bench: .peers/ready
 	$(PEERS)/python -m benchmarks.engine $(SETS)
-	$(PEERS)/python -m benchmarks.release
 	$(PEERS)/python -m benchmarks.scaling
 	$(PEERS)/python -m benchmarks.experiment
 	$(PEERS)/python -m benchmarks.files
