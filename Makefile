@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-diagnosis bench-app animation
+.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-diagnosis bench-speech bench-app animation
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -47,6 +47,10 @@ bench-timeline: .peers/ready
 
 bench-diagnosis: .venv/run.ready
 	$(BIN)/python -m benchmarks.diagnosis $(SETS)
+
+# Your own spoken words: make bench-speech SETS="digits.zip '{label}_{group}_*'"
+bench-speech: .venv/run.ready
+	$(BIN)/python -m benchmarks.speech $(SETS)
 
 bench-app: .venv/test.ready
 	$(BIN)/python -m benchmarks.sliders

@@ -23,6 +23,8 @@ class Step:
 
     # Whether each channel comes out the same, whichever others are beside it.
     keeps_channels_apart: ClassVar[bool] = False
+    # Whether it cuts off a series' beginning. It then leaves times that count from there.
+    trims: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         known = STEPS.get(cls.__name__, cls)

@@ -58,6 +58,11 @@ def about(loaded: LoadedSet) -> None:
         if not state.get("placed"):
             words += " Each is moved to the middle and scaled, as the switch there says."
         st.markdown(words)
+    elif name == state.WORDS:
+        st.markdown(
+            "The examples of the Speak page. Each point is a hundredth of a second, and its 13 "
+            "channels (MFCCs) give the outline of the sound's spectrum at that moment."
+        )
     facts(loaded)
 
 

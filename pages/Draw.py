@@ -5,12 +5,17 @@ from typing import Any
 import streamlit as st
 
 from gak.drawing import pictures
-from gak.drawing.board import SAMPLE, Board
 from gak.drawing.nearest import STROKE_SIGMA
-from gak.drawing.strokes import POINTS
+from gak.drawing.strokes import POINTS, stroke_of
 from gak.figures.style import X_COLOUR
-from gak.pages.draw import guessing, teaching
-from gak.ui import browser, controls, navigation, session, shell, show, state
+from gak.pages import teaching
+from gak.pages.draw import guessing
+from gak.teaching.board import Board
+from gak.ui import browser, controls, session, shell, state
+
+DRAWINGS = teaching.Subject(
+    state.DRAWINGS, "draw", "Like nothing that I know", "star", pictures.thumbnails
+)
 
 page = shell.Page(
     "Draw",
@@ -22,44 +27,33 @@ page = shell.Page(
 
 def answer(board: Board, place: Any, below: Any) -> list[pictures.Line]:
     """Say what the stroke on the pad is like, and return the pad's picture of it."""
-    if not board.drawings.count:
+    if not board.examples.count:
         place.info("It knows nothing yet. Teach it a few examples of each class.")
-        return pictures.traced(board.stroke, X_COLOUR, 4)
+        return pictures.traced(board.latest, X_COLOUR, 4)
     with place:
         guess = guessing.Guess.of(board)
-        guessing.verdict(guess)
+        teaching.verdict(DRAWINGS, guess.probabilities, guess.is_strange)
     with below:
         guessing.other_paces(guess.series)
-        guessing.offer_probabilities(guess)
+        teaching.offer_probabilities(guess.probabilities)
     return guess.picture()
 
 
 def hint(board: Board) -> str:
-    return "This is a sample. Draw your own over it." if board.stroke is SAMPLE else ""
-
-
-def what_it_knows() -> None:
-    st.subheader("What it knows", anchor=False)
-    teaching.classes()
-    teaching.files()
-    st.caption(f"Only this browser can see the drawings. {show.HOW_LONG_KEPT}")
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        st.markdown("They are a set like any other:", width="content")
-        for other in ("Gram spectra", "Classify", "Cluster"):
-            navigation.link(other, set=state.DRAWINGS)
+    return "This is a sample. Draw your own over it." if board.is_sample else ""
 
 
 @page.tab("The pad")
 def pad() -> None:
-    board = session.work().board
+    board = session.work().drawings
     left, right = st.columns(2, gap="medium")
     findings = right.container(gap="xsmall")
     below = st.container()
     with browser.live_sliders(right, STROKE_SIGMA, POINTS), left:
-        teaching.teaching_buttons()
+        teaching.teaching_buttons(DRAWINGS)
         browser.pad(
             "pad",
-            teaching.take_stroke,
+            lambda track: board.take(stroke_of(track)),
             answer(board, findings, below),
             ink=X_COLOUR,
             label="A pad to draw on, by mouse or finger",
@@ -77,7 +71,7 @@ def pad() -> None:
             ":orange[**the nearest example**]. A dot is where the pen began. The direction counts, "
             "but a closed shape may begin anywhere."
         )
-    what_it_knows()
+    teaching.what_it_knows(DRAWINGS)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ from gak.datasets.recipe import Recipe
 from gak.datasets.sampling import sample_indices
 from gak.datasets.saving import to_bytes
 from gak.datasets.selecting import Channels, SelectedChannels
+from gak.datasets.sounds import MFCC
 from gak.datasets.timing.grid import Grid
 from gak.datasets.timing.spacing import has_rate, usual_rate
 from gak.datasets.timing.units import CLOCKS, SECONDS
@@ -165,6 +166,12 @@ class Dataset:
         times = self.times[position][within]
         return times if self.utc_offsets is None else times + self.utc_offsets[position][within]
 
+    def beginning(self, position: int) -> float:
+        """The time at which a series' recording began. A sound's first frame may come later."""
+        assert self.times is not None
+        is_trimmed = any(step.trims for step in self.preparation)
+        return 0.0 if is_trimmed else self.times[position][0]
+
     def entries(self) -> dict[str, np.ndarray]:
         """Those fields with an entry for each series that are known."""
         fields = {field: getattr(self, field) for field in (*PER_SERIES, *PER_WINDOW)}
@@ -213,6 +220,10 @@ class Dataset:
     def z_normalise(self) -> "Dataset":
         """Give each channel of each series mean 0 and variance 1. A constant channel becomes 0."""
         return self.apply(ZNormalised())
+
+    def mfcc(self) -> "Dataset":
+        """Turn samples of sound, with times, into MFCC frames. `load` does so for sound files."""
+        return self if MFCC() in self.preparation else self.apply(MFCC())
 
     def resample(self, length: int) -> "Dataset":
         """Bring every series to `length` evenly spaced points by linear interpolation.

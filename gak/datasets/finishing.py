@@ -55,7 +55,9 @@ def finish(raw: RawSet, name: str, place: str, options: Options, is_listed: bool
     with under_plan(plan):
         raw.stamps = with_rate(raw, options, unit)
         data = raw.finish(name, interpolate, reading=None if is_plain else reading)
-        are_chosen = options.channels is not None or options.is_to_label
+        are_chosen = (
+            options.channels is not None or options.is_to_label or data.recipe.has_own_channels
+        )
         doubts = [*raw.doubts, *([] if is_listed or are_chosen else find_doubts(data))]
         check_against_training(data, options)
         # A model brings its series to its own rate, and a saved set comes back as it was.

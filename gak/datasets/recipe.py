@@ -69,6 +69,13 @@ class Recipe:
         return bool(self.raw_channels) and self._by_channel != self.steps
 
     @property
+    def making_channels(self) -> Steps:
+        """The steps up to the one that made new channels, or none if several may have done so."""
+        mixing = [step for step in self.steps if not step.keeps_channels_apart]
+        is_plain = self.has_own_channels and len(mixing) == 1
+        return self.steps[: len(self._by_channel) + 1] if is_plain else ()
+
+    @property
     def needed_channels(self) -> Names | None:
         """Those of `raw_channels` that new series must have."""
         selections = [step for step in self._by_channel if isinstance(step, SelectedChannels)]

@@ -1,44 +1,25 @@
-"""Strokes in named classes. Every change gives a new value, so that it can be undone."""
+"""Strokes in named classes."""
 
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from gak.datasets.dataset import Dataset
-from gak.datasets.errors import DataError
+from gak.datasets import DataError, Dataset, read_bytes, to_bytes
 from gak.drawing.strokes import OUTLINES, POINTS, centred, generated_stroke
+from gak.teaching.examples import Examples, tidy_name
 from gak.views import Resampled
 
-MAX_CLASSES = 8
-MAX_EXAMPLES = 200
-MAX_NAME = 30
 _GENERATED_PER_CLASS = 8
 
 
-def _check_room(classes: int, examples: int) -> None:
-    if classes > MAX_CLASSES:
-        raise DataError(f"There is room for {MAX_CLASSES} classes, not {classes:,}.")
-    if examples > MAX_EXAMPLES:
-        raise DataError(f"There is room for {MAX_EXAMPLES} drawings, not {examples:,}.")
-
-
-def _tidy_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(typed.replace("\0", " ").split()))
-    if not 1 <= len(name) <= MAX_NAME:
-        raise DataError(f"A class needs a name of 1 to {MAX_NAME} characters.")
-    return name
-
-
 @dataclass(frozen=True, eq=False)
-class Drawings:
-    """classes: the strokes of each, as (POINTS, 2), by its name. A class may be empty."""
+class Drawings(Examples[np.ndarray]):
+    """Each stroke is (POINTS, 2)."""
 
-    classes: dict[str, tuple[np.ndarray, ...]]
-
-    def __post_init__(self) -> None:
-        _check_room(len(self.classes), self.count)
+    noun = "drawings"
+    file_name = "drawings.npz"
 
     @classmethod
     def generated(cls) -> "Drawings":
@@ -50,14 +31,14 @@ class Drawings:
         return cls(classes)
 
     @classmethod
-    def of(cls, data: Dataset) -> "Drawings":
+    def of(cls, data: Dataset) -> Self:
         """From any labelled set of paths in the plane. If need be, it is scaled to fit the pad."""
         if data.labels is None or data.series[0].shape[1] != 2:
             raise DataError(
                 "Drawings need two channels, x and y, and a label each. Other sets open on the "
                 "Data page."
             )
-        _check_room(len(set(data.labels)), len(data.series))
+        cls.check_room(len(set(data.labels)), len(data.series))
         points = np.concatenate(data.series)
         if points.min() < 0 or points.max() > 1:
             points = 0.5 + 0.9 * centred(points)
@@ -66,12 +47,15 @@ class Drawings:
 
         classes: dict[str, list[np.ndarray]] = {}
         for label, path in zip(data.labels.tolist(), paths, strict=True):
-            classes.setdefault(_tidy_name(label), []).append(Resampled(POINTS)(path))
+            classes.setdefault(tidy_name(label), []).append(Resampled(POINTS)(path))
         return cls({name: tuple(strokes) for name, strokes in classes.items()})
 
-    @property
-    def count(self) -> int:
-        return sum(map(len, self.classes.values()))
+    @classmethod
+    def opened(cls, file_name: str, content: bytes) -> Self:
+        return cls.of(read_bytes(file_name, content))
+
+    def saved(self) -> bytes:
+        return to_bytes(self.dataset, ".npz")
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -83,36 +67,6 @@ class Drawings:
         strokes = [stroke for examples in self.classes.values() for stroke in examples]
         return Dataset(strokes, labels, "drawings", channel_names=("x", "y"))
 
-    def class_of(self, stroke: np.ndarray) -> str | None:
-        """The class that has this very stroke, if any."""
-        for name, known in self.classes.items():
-            if any(each is stroke for each in known):
-                return name
-        return None
 
-    def taught(self, name: str, stroke: np.ndarray) -> "Drawings":
-        """With the stroke in this class, and in no other."""
-        rest = {
-            other: tuple(each for each in known if each is not stroke)
-            for other, known in self.classes.items()
-        }
-        return Drawings(rest | {name: (*rest.get(name, ()), stroke)})
-
-    def with_empty(self, name: str) -> "Drawings":
-        """With this class cleared or, if it is new, added."""
-        return Drawings(self.classes | {name: ()})
-
-    def without(self, name: str) -> "Drawings":
-        return Drawings({other: known for other, known in self.classes.items() if other != name})
-
-    def renamed(self, old: str, new: str) -> "Drawings":
-        return Drawings(
-            {new if name == old else name: known for name, known in self.classes.items()}
-        )
-
-    def free_name(self, typed: str) -> str:
-        """What was typed, tidied, if it can name another class."""
-        name = _tidy_name(typed)
-        if name in self.classes:
-            raise DataError(f"There is already a class called {name}.")
-        return name
+GENERATED = Drawings.generated()
+SAMPLE = generated_stroke("circle", _GENERATED_PER_CLASS)

@@ -1,15 +1,13 @@
-"""Pictures of strokes: on a pad, as thumbnails, and what a classifier makes of one."""
+"""Pictures of strokes: on a pad, and as thumbnails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
-from gak.figures.style import GREY, X_COLOUR, Y_COLOUR, escape_html
+from gak.figures.style import GREY, X_COLOUR, Y_COLOUR
 
 Line: TypeAlias = dict[str, Any]
-THUMBNAILS = 10
 
 
 def pad_line(pieces: Any, colour: str, width: float) -> Line:
@@ -29,33 +27,14 @@ def matched(stroke: np.ndarray, example: np.ndarray, path: np.ndarray) -> list[L
 
 
 def thumbnails(strokes: Sequence[np.ndarray]) -> str:
-    """The last few in a row, as SVG, each where it was on the pad."""
+    """In a row, as SVG, each where it was on the pad."""
     parts = []
-    for at, stroke in enumerate(strokes[-THUMBNAILS:]):
+    for at, stroke in enumerate(strokes):
         xs = np.round(100 * (at + stroke[:, 0])).astype(int)
         ys = np.round(100 * (1 - stroke[:, 1])).astype(int)
         points = " ".join(f"{x},{y}" for x, y in zip(xs, ys, strict=True))
         parts.append(f'<polyline fill="none" points="{points}"/>')
         parts.append(f'<circle cx="{xs[0]}" cy="{ys[0]}" r="5"/>')
     look = f'fill="{Y_COLOUR}" stroke="{Y_COLOUR}" stroke-width="4" stroke-linejoin="round"'
-    size = f'width="{44 * THUMBNAILS}" height="44" viewBox="0 0 {100 * THUMBNAILS} 100"'
+    size = f'width="{44 * len(strokes)}" height="44" viewBox="0 0 {100 * len(strokes)} 100"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {look}>{"".join(parts)}</svg>'
-
-
-def paired_bars(table: pd.DataFrame, words: Callable[[float], str]) -> str:
-    """A table's column of names, then its two columns as bars from 0 to 1.
-
-    It is HTML, which a browser draws far faster than plotly.
-    """
-
-    def bar(value: float, colour: str) -> str:
-        style = f"--share: {value:.3f}; background: {colour}"
-        return f'<td><i style="{style}"></i>{escape_html(words(value))}</td>'
-
-    def row(name: str, first: float, second: float) -> str:
-        bars = bar(first, X_COLOUR) + bar(second, GREY)
-        return f'<tr><th scope="row">{escape_html(name)}</th>{bars}</tr>'
-
-    head = "".join(f"<th>{column}</th>" for column in table.columns[1:])
-    rows = "".join(row(*cells) for cells in table.itertuples(index=False))
-    return f'<table class="bars"><tr><td></td>{head}</tr>{rows}</table>'

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gak.channels import numbered_channels
+from gak.datasets.sounds import MFCC
 from gak.datasets.timing.units import rate_in_words
 from gak.learn.embedding.views import FittedView
 
@@ -28,6 +29,8 @@ def describe_model(estimator: Any) -> dict[str, str]:
 
     has_rate = recipe.grid and not recipe.grid.only_counts
     facts["rate"] = rate_in_words(recipe.rate, recipe.grid.clock) if has_rate else "not known"
+    if MFCC() in recipe.steps:
+        facts["rate"] = "any, as each sound is resampled"
     if hasattr(estimator, "window_"):
         facts["window"] = f"{estimator.window_:,} points"
     facts["recipe"] = repr(recipe)

@@ -96,6 +96,8 @@ class Model(Generic[AnyHead]):
         steps = steps_of(series)
         if not steps and self.recipe.windows and look_like(series, self.embedding.references):
             steps = (*self.recipe.on_recordings, *self._steps_of_length())
+        if not steps and series[0].shape[1] == count != len(self.recipe.needed_channels or ()):
+            steps = self.recipe.making_channels  # such as copies of a sound's frames
         is_changed = bool(steps) and series[0].shape[1] == count
         raw_channels = self.recipe.raw_channels if is_changed else None
         if raw_channels:

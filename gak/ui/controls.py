@@ -143,6 +143,7 @@ def lam_slider() -> float:
 def set_picker() -> None:
     words = {name: f"Generated: {name}" if name in SHAPES else name for name in state.set_names()}
     words[state.DRAWINGS] = "Your drawings"
+    words[state.WORDS] = "Your spoken words"
     upload = session.work().upload
     if upload:
         words[state.UPLOAD] = f"Uploaded: {upload.value.name}"

@@ -1,6 +1,7 @@
-"""A place to drop files, which hands them over and is empty again."""
+"""Widgets that take files, hand them over, and are empty again."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -17,6 +18,15 @@ def drop_zone(
     takes_many: bool = False,
 ) -> None:
     """`take` gets the files before the page is drawn again."""
+    st.file_uploader(label, suffixes, takes_many, **_handing_over(key, take))
+
+
+def microphone(label: str, key: str, take: Callable[[list[Upload]], None]) -> None:
+    """The same for a recording, as a WAV file."""
+    st.audio_input(label, **_handing_over(key, take))
+
+
+def _handing_over(key: str, take: Callable[[list[Upload]], None]) -> dict[str, Any]:
     drops = session.widgets().drops
     widget = f"{key}_{drops[key]}"  # a new key is the way to empty the widget
 
@@ -30,4 +40,4 @@ def drop_zone(
         if uploads:
             take(uploads)
 
-    st.file_uploader(label, suffixes, takes_many, key=widget, on_change=dropped)
+    return {"key": widget, "on_change": dropped}

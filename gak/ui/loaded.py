@@ -13,13 +13,13 @@ import streamlit as st
 
 import gak
 from gak.datasets import SHAPES, Dataset, digest, sample_indices, series_names
-from gak.drawing.board import FILE_NAME
 from gak.drawing.drawings import Drawings
 from gak.engine.block import lengths_of
 from gak.families import FAMILIES
 from gak.figures.curves import Curve, TimeAxis
 from gak.heuristics import Scales
 from gak.kernels import AlignmentKernel
+from gak.speech.words import Words
 from gak.ui import session, state
 from gak.ui.calls import Call, result
 from gak.ui.corrections import Corrections
@@ -150,12 +150,15 @@ def bundled(name: str) -> LoadedSet:
     return LoadedSet.of(Call(gak.load, name).named("data").cached("Opening the set"))
 
 
-def drawings(which: Drawings) -> Call:
-    """The drawings as a set, which a snippet reads from their saved file.
+def as_saved(examples: Drawings | Words) -> Call:
+    """The examples as a set, which a snippet reads from their saved file."""
+    data = examples.dataset
+    return Call(gak.load, examples.file_name).with_value(data, key=digest(data))
 
-    They lose their position and size, unless the Draw page's switch says that those count.
-    """
-    data = Call(gak.load, FILE_NAME).with_value(which.dataset, key=digest(which.dataset))
+
+def drawings(which: Drawings) -> Call:
+    """They lose their position and size, unless the Draw page's switch says that those count."""
+    data = as_saved(which)
     return data if state.get("placed") else data.apply(gak.views.Centred())
 
 
@@ -166,7 +169,9 @@ def source() -> Call:
     if name == state.UPLOAD and work.upload:
         return work.upload
     if name == state.DRAWINGS:
-        return drawings(work.board.drawings)
+        return drawings(work.drawings.examples)
+    if name == state.WORDS:
+        return as_saved(work.words.examples)
     if name in SHAPES:
         options = {option: state.get(option) for option in ("n", "length", "noise", "seed")}
         return Call(gak.generate, name, **options)

@@ -8,6 +8,7 @@ import streamlit as st
 from gak.ui import session, state
 
 UNDERSTAND = "Understand the kernel"
+TEACH = "Teach it"
 USE = "Use it"
 
 
@@ -25,7 +26,8 @@ PAGES = {
     "Diagonal dominance": Entry(UNDERSTAND, "pattern", "Why can all series look unlike?"),
     "Gram spectra": Entry(UNDERSTAND, "grid_on", "What does the SVM see?"),
     "Positive definiteness": Entry(UNDERSTAND, "verified", "Why this odd local kernel?"),
-    "Draw": Entry(USE, "gesture", "Can it read what I draw?", has_own_kernel=True),
+    "Draw": Entry(TEACH, "gesture", "Can it read what I draw?", has_own_kernel=True),
+    "Speak": Entry(TEACH, "mic", "Can it hear what I say?", has_own_kernel=True),
     "Data": Entry(USE, "dataset", "What is in my set?"),
     "Classify": Entry(USE, "label", "How well does it do?"),
     "Cluster": Entry(USE, "bubble_chart", "Which series belong together?"),

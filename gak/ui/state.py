@@ -15,6 +15,7 @@ from gak.ui import session
 
 UPLOAD = "upload"
 DRAWINGS = "drawings"
+WORDS = "words"
 MAX_TYPED = 100
 
 
@@ -70,7 +71,7 @@ def typed_series(text: str) -> tuple[float, ...]:
 def set_names() -> list[str]:
     """The sets that this visitor can choose from."""
     uploaded = [UPLOAD] if session.work().upload else []
-    return [*uploaded, DRAWINGS, *BUNDLED, *SHAPES, *downloaded()]
+    return [*uploaded, DRAWINGS, WORDS, *BUNDLED, *SHAPES, *downloaded()]
 
 
 _FLAG = Parameter(False, _flag)

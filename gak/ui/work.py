@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from gak.drawing.board import Board
+import numpy as np
+
+from gak.drawing.drawings import GENERATED, SAMPLE, Drawings
+from gak.speech.words import Take, Words, sample, synthesised
+from gak.teaching.board import Board
 
 if TYPE_CHECKING:  # these modules look the work up
     from gak.ui.calls.call import Call
@@ -31,7 +36,6 @@ class Work:
     corrections: those made there, by the key of the set without them.
     runs: the long calls that a page last waited for, by their keys.
     comparisons: the runs of the Compare page, by their set's key and their number of repeats.
-    board: the drawings.
     """
 
     upload: Call | None = None
@@ -41,7 +45,14 @@ class Work:
     corrections: dict[Hashable, Corrections] = field(default_factory=dict)
     runs: dict[Hashable, Run] = field(default_factory=dict)
     comparisons: dict[tuple[Hashable, int], Run] = field(default_factory=dict)
-    board: Board = field(default_factory=Board)
+
+    @cached_property
+    def drawings(self) -> Board[Drawings, np.ndarray]:
+        return Board(GENERATED, SAMPLE)
+
+    @cached_property
+    def words(self) -> Board[Words, Take]:
+        return Board(synthesised(), sample("slow_maybe"))
 
     def running(self) -> list[Run]:
         everything = [*self.runs.values(), *self.comparisons.values()]

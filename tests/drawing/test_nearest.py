@@ -5,9 +5,10 @@ import pytest
 
 import gak
 from gak.datasets import read_bytes, to_bytes
-from gak.drawing.drawings import MAX_CLASSES, MAX_EXAMPLES, Drawings
-from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.drawing.drawings import Drawings
+from gak.drawing.nearest import STROKE_SIGMA, NearestStroke, is_strange
 from gak.drawing.strokes import PACES, POINTS, at_pace, centred, curve_of, laid_over, stroke_of
+from gak.teaching.examples import MAX_CLASSES, MAX_EXAMPLES
 from tests import oracle
 from tests.tracks import SHAPES, circle_from, scribble, square_from, track
 
@@ -17,7 +18,7 @@ EXAMPLES = DRAWINGS.dataset.apply(gak.views.Centred())
 
 @pytest.fixture(scope="module")
 def model():
-    return NearestExample.fitted(gak.GA(STROKE_SIGMA), EXAMPLES)
+    return NearestStroke.fitted(gak.GA(STROKE_SIGMA), EXAMPLES)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -35,7 +36,7 @@ def answer(model, points):
 
 
 def fitted_to(drawings):
-    return NearestExample.fitted(gak.GA(STROKE_SIGMA), drawings.dataset.apply(gak.views.Centred()))
+    return NearestStroke.fitted(gak.GA(STROKE_SIGMA), drawings.dataset.apply(gak.views.Centred()))
 
 
 def test_circles_and_squares_may_begin_anywhere():
@@ -94,7 +95,7 @@ def test_distances_are_the_oracles(model):
 
 
 def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
-    rigid = NearestExample.fitted(gak.GA(STROKE_SIGMA, T=1), EXAMPLES)
+    rigid = NearestStroke.fitted(gak.GA(STROKE_SIGMA, T=1), EXAMPLES)
     for stroke in EXAMPLES.series:
         same, *others = (at_pace(stroke, pace) for pace in PACES.values())
         np.testing.assert_allclose(same, stroke, atol=1e-12)
@@ -107,7 +108,7 @@ def test_ga_forgives_another_pace_and_point_by_point_does_not(model):
 @pytest.mark.parametrize("kept", [[0], [0, 1], [0, 8], [0, 0, 8, 8], [0, 1, 8]])
 def test_few_examples_give_probabilities(kept, sigma):
     few = EXAMPLES.select(kept)
-    model = NearestExample.fitted(gak.GA(sigma * STROKE_SIGMA), few)
+    model = NearestStroke.fitted(gak.GA(sigma * STROKE_SIGMA), few)
     chances = model.probabilities(model.match(few.series[0]).distances)
     assert sum(chances.values()) == pytest.approx(1) and max(chances, key=chances.get) == "circle"
 

@@ -4,8 +4,9 @@ import pytest
 
 import gak
 from gak.datasets import to_bytes
-from gak.drawing.drawings import MAX_EXAMPLES, Drawings
+from gak.drawing.drawings import Drawings
 from gak.drawing.strokes import stroke_of
+from gak.teaching.examples import MAX_EXAMPLES
 from tests.pages.driver import (
     another_tab,
     numbers_of,
@@ -22,15 +23,15 @@ from tests.tracks import scribble, track
 
 
 def board(app):
-    return session_of(app).work.board
+    return session_of(app).work.drawings
 
 
 def counts(app):
-    return {name: len(strokes) for name, strokes in board(app).drawings.classes.items()}
+    return {name: len(strokes) for name, strokes in board(app).examples.classes.items()}
 
 
 def draw(app, points):
-    board(app).stroke = stroke_of(points)
+    board(app).take(stroke_of(points))
     return run(app).subheader[0].value
 
 
@@ -101,7 +102,7 @@ def test_with_every_class_gone_the_pad_still_works_and_other_pages_say_why_they_
 def test_one_drawing_too_many_gets_a_message():
     app = visit("Draw")
     ticks = tuple(stroke_of(track("tick", seed)) for seed in range(MAX_EXAMPLES))
-    board(app).drawings = Drawings({"tick": ticks})
+    board(app).examples = Drawings({"tick": ticks})
     draw(app, scribble())
     assert "room for 200 drawings" in texts(press(app, "tick").warning)
 
@@ -127,7 +128,7 @@ def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(
     visit("Gram spectra", press(app, "tick"), set="drawings")
     assert offered["gram"].shape == (25, 25)
     monkeypatch.chdir(tmp_path)
-    board(app).drawings.dataset.save("drawings.npz")
+    board(app).examples.dataset.save("drawings.npz")
     assert numbers_of(app.code[0].value) == pytest.approx(offered["gram"])
     visit("Gram spectra", set="drawings")
     assert offered["gram"].shape == (24, 24)
@@ -141,7 +142,7 @@ def test_the_drawings_work_on_every_page(page, view):
 @pytest.mark.parametrize("model", ["automatic", "sliders"])
 def test_a_model_of_the_drawings_labels_their_saved_file(model):
     app = visit("Classify", set="drawings", view="new", model=model)
-    upload_set(app, board(app).drawings.dataset)
+    upload_set(app, board(app).examples.dataset)
     for button in [each for each in app.button if "roughly" in each.label]:
         press(app, button.label)
     assert "Accuracy: 100.0%" in texts(app.markdown)
@@ -184,5 +185,5 @@ def test_sigma_and_the_band_neither_enter_nor_leave(page, other):
 
 def test_one_example_is_enough_to_show_that_pace_does_not_matter():
     app = visit("Draw")
-    board(app).drawings = Drawings({"tick": (stroke_of(track("tick")),)})
+    board(app).examples = Drawings({"tick": (stroke_of(track("tick")),)})
     assert "hardly notices" in texts(run(app).markdown)

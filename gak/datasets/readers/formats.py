@@ -12,6 +12,7 @@ from gak.datasets.readers.arff import read_arff
 from gak.datasets.readers.arrays import read_npy, read_npz
 from gak.datasets.readers.matlab import read_mat
 from gak.datasets.readers.raw import RawSet
+from gak.datasets.readers.sound import read_sound_file
 from gak.datasets.readers.source import Source
 from gak.datasets.readers.tables.frame import open_parquet
 from gak.datasets.readers.tables.reader import read_table
@@ -19,6 +20,7 @@ from gak.datasets.readers.tables.table import Table
 from gak.datasets.readers.tables.text import open_text, read_tagged
 from gak.datasets.readers.tables.workbook import open_sheet
 from gak.datasets.readers.ts import read_ts
+from gak.sound.files import SUFFIXES as SOUNDS
 
 _TEXT = (".tsv", ".txt", ".csv", ".data", ".dat")
 _TABLES: dict[str, Callable[[Source], Table | None]] = {
@@ -33,6 +35,7 @@ _OTHERS: dict[str, Callable[[Source], RawSet]] = {
     ".npz": read_npz,
     ".npy": read_npy,
     ".mat": read_mat,
+    **dict.fromkeys(SOUNDS, read_sound_file),
 }
 # In a .zip or a folder that has a set in several formats, the first of these wins.
 FORMATS = tuple(_OTHERS | _TABLES)

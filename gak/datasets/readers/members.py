@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from gak.datasets import limits
 from gak.datasets.errors import OWN_FORMAT, DataError, damaged
-from gak.datasets.readers.formats import FORMATS, format_of, unpacked, without_gz
+from gak.datasets.readers.formats import FORMATS, SOUNDS, format_of, unpacked, without_gz
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.source import Source
 
@@ -35,6 +35,10 @@ class Member(NamedTuple):
     @property
     def path(self) -> PurePosixPath:
         return PurePosixPath(without_gz(self.name))
+
+    def content(self) -> bytes:
+        with damaged("file"), self.open() as stream:
+            return stream.read()
 
     @contextmanager
     def opened(self, options: Options) -> Iterator[Source]:
@@ -87,6 +91,7 @@ def data_files(members: list[Member]) -> tuple[list[Member], list[str]]:
     if not data and len(readable) == 1 and format_of(readable[0].name) != ".txt":
         data = readable
     data = [member for member in data if not _DERIVED.search(member.path.stem)] or data
+    data = _sounds_or_others(data)
     if not data:
         raise DataError(
             f"There is no data file in it. Their names end in {', '.join(FORMATS)}. {OWN_FORMAT}"
@@ -94,6 +99,17 @@ def data_files(members: list[Member]) -> tuple[list[Member], list[str]]:
     kept = {member.name for member in data}
     others = sorted(member.name for member in shown if member.name not in kept)
     return data, [f"Left out {_listed(others)}: empty, or no recording."] if others else []
+
+
+def _sounds_or_others(members: list[Member]) -> list[Member]:
+    """They make no set together. Sensor apps add a sound track, and corpora add transcripts."""
+    sounds = [member for member in members if format_of(member.name) in SOUNDS]
+    others = [member for member in members if format_of(member.name) not in SOUNDS]
+    tables = [member for member in others if format_of(member.name) != ".txt"]
+    if len(sounds) <= len(tables):
+        return others
+    refuse_files_of_labels(others)
+    return sounds
 
 
 def _listed(names: list[str]) -> str:

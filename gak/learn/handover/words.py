@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from gak.datasets.recipe import Recipe
 from gak.datasets.selecting import SelectedChannels
+from gak.datasets.sounds import MFCC
 from gak.datasets.windows import Windows
 from gak.learn.assessment.advice import listed
 from gak.learn.assessment.reports import Evaluation, NumberEvaluation
@@ -94,6 +95,11 @@ def _step(step: Step) -> str:
         return f"Of the channels, only {listed(step.names)} remained."
     if isinstance(step, Resampled):
         return f"Series were resampled to {step.length:,} points."
+    if isinstance(step, MFCC):
+        return (
+            "Sounds were trimmed of silence, and described every 10 ms by 13 mel-frequency "
+            "cepstral coefficients."
+        )
     if isinstance(step, ZNormalised):
         return "Each channel of each series was scaled to mean 0 and variance 1."
     return f"Series went through the step {step}."

@@ -63,25 +63,29 @@ class Recording:
     def times(self) -> np.ndarray | None:
         return None if self.data.times is None else self.data.times[self.at]
 
+    @property
+    def beginning(self) -> float:
+        return self.data.beginning(self.at)
+
     def start_of(self, positions: np.ndarray) -> np.ndarray:
         """The time from the recording's beginning to these points, or else their positions."""
         if self.times is None:
             return positions
-        return self._rounded(self.times[positions] - self.times[0])
+        return self._rounded(self.times[positions] - self.beginning)
 
     def end_of(self, stops: np.ndarray) -> np.ndarray:
         """The same for exclusive ends. A point before a gap, or the last, lasts one step."""
         if self.times is None:
             return stops
         is_last = np.isin(stops, [*self.gaps, len(self)])
-        after_last = self._rounded(self.times[stops - 1] + self.spacing - self.times[0])
+        after_last = self._rounded(self.times[stops - 1] + self.spacing - self.beginning)
         return np.where(is_last, after_last, self.start_of(stops.clip(max=len(self) - 1)))
 
     def position_at(self, start: float) -> int:
         """The first point from this time on, where the time is as `start_of` gives it."""
         if self.times is None:
             return int(np.clip(np.ceil(start), 0, len(self)))
-        return int(np.searchsorted(self.times, self.times[0] + start - self.spacing / 100))
+        return int(np.searchsorted(self.times, self.beginning + start - self.spacing / 100))
 
     def between(self, start: float, end: float) -> Dataset:
         """A set of the points from one such time to another."""

@@ -8,21 +8,23 @@ import streamlit as st
 
 import gak
 from gak.drawing import pictures
-from gak.drawing.board import GENERATED, Board
-from gak.drawing.nearest import STROKE_SIGMA, NearestExample, is_strange
+from gak.drawing.drawings import GENERATED, Drawings
+from gak.drawing.nearest import STROKE_SIGMA, NearestStroke, is_strange
 from gak.drawing.strokes import PACES, POINTS, centred, laid_over
-from gak.ui import loaded, show, state
+from gak.teaching.bars import bars
+from gak.teaching.board import Board
+from gak.ui import loaded, state
 from gak.ui.calls import Call, result
 
 BY_GA = "GA"
 BY_POINT = "Point by point"
 
 
-def _fitted_models(examples: Call) -> dict[str, NearestExample]:
+def _fitted_models(examples: Call) -> dict[str, NearestStroke]:
     kernel = gak.GA(state.get("sigma") * STROKE_SIGMA, T=state.get("T"))
     kernels = {BY_GA: kernel, BY_POINT: replace(kernel, T=1)}
     return {
-        name: result(Call(NearestExample.fitted, each, examples).cached("Learning"))
+        name: result(Call(NearestStroke.fitted, each, examples).cached("Learning"))
         for name, each in kernels.items()
     }
 
@@ -33,7 +35,6 @@ class Guess:
 
     stroke: as it lies on the pad, (POINTS, 2).
     series: the same as it is compared, which may be centred.
-    known_as: its class, if it is one of the examples.
     model: the one with GA.
     nearest: that model's nearest example.
     probabilities: a row for each class that has examples, and a column for each model.
@@ -41,64 +42,34 @@ class Guess:
 
     stroke: np.ndarray
     series: np.ndarray
-    known_as: str | None
-    model: NearestExample
+    model: NearestStroke
     nearest: np.ndarray
     probabilities: pd.DataFrame
 
     @classmethod
-    def of(cls, board: Board) -> "Guess":
-        stroke = board.stroke
-        drawings = board.drawings
+    def of(cls, board: Board[Drawings, np.ndarray]) -> "Guess":
+        stroke = board.latest
+        drawings = board.examples
         models = _fitted_models(loaded.drawings(drawings))
         series = stroke if state.get("placed") else centred(stroke)
         matches = {name: model.match(series) for name, model in models.items()}
         columns = {
             name: model.probabilities(matches[name].distances) for name, model in models.items()
         }
-        classes = [name for name, examples in drawings.classes.items() if examples]
-        table = pd.DataFrame(columns, index=pd.Index(classes, name="class")).reset_index()
+        classes = pd.Index(drawings.taught_classes, name="class")
+        table = pd.DataFrame(columns, index=classes).reset_index()
         nearest = matches[BY_GA].nearest
-        return cls(stroke, series, drawings.class_of(stroke), models[BY_GA], nearest, table)
+        return cls(stroke, series, models[BY_GA], nearest, table)
+
+    @property
+    def is_strange(self) -> bool:
+        return is_strange(self.series, self.model.examples.series)
 
     def picture(self) -> list[pictures.Line]:
         """The stroke and its nearest example, with their matched points joined."""
         path = gak.theory.alignment(self.model.kernel, self.series, self.nearest).path
         example = self.nearest if state.get("placed") else laid_over(self.nearest, self.stroke)
         return pictures.matched(self.stroke, example, path)
-
-
-def verdict(guess: Guess) -> None:
-    table = guess.probabilities
-    best = show.escape_markdown(table["class"][table[BY_GA].idxmax()])
-    is_unknown = not guess.known_as and is_strange(guess.series, guess.model.examples.series)
-    if guess.known_as:
-        answer = f"Learnt: {show.escape_markdown(guess.known_as)}"
-        reason = "It is now an example. Draw another, to teach it or to test it."
-    elif is_unknown:
-        answer = "Like nothing that I know"
-        reason = f"No example comes close. The nearest is in the class {best}."
-    else:
-        answer = f"It is like: {best}"
-        reason = "Rough probabilities, if it is one of these classes."
-
-    has_rivals = len(table) > 1
-    with st.container(gap=None, key="verdict"):
-        st.subheader(answer, anchor=False)
-        st.caption(reason if has_rivals else "It knows no other class. Teach it one.")
-    if has_rivals and not is_unknown:
-        st.html(pictures.paired_bars(table, _percentage))
-
-
-def _percentage(probability: float) -> str:
-    if probability > 0.99:
-        return ">99%"
-    return "<1%" if probability < 0.01 else f"{probability:.0%}"
-
-
-def offer_probabilities(guess: Guess) -> None:
-    table = Call(pd.DataFrame).with_value(guess.probabilities)
-    show.numbers("probabilities", table, title="The probabilities as a file", repeatable=False)
 
 
 def other_paces(series: np.ndarray) -> None:
@@ -111,7 +82,7 @@ def other_paces(series: np.ndarray) -> None:
     st.subheader("The same shape at another pace", anchor=False)
     picture, side = st.columns(2, gap="medium")
     table = pd.DataFrame({"pace": list(PACES)} | columns)
-    picture.html(pictures.paired_bars(table, "{:.2f}".format))
+    picture.html(bars(table, "{:.2f}".format))
     side.markdown(
         "Your stroke is replayed at other paces, and compared with itself: 1 is the same, and two "
         "different shapes typically get 0.37. Point by point, the 10th point can only meet the "

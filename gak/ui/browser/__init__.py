@@ -53,6 +53,11 @@ def attend(visitor: visitors.Visitor) -> None:
     _component("page")(key="page_script", data={"cookie": f"{visitors.COOKIE}={visitor.secret}"})
 
 
+def microphone_advice() -> None:
+    """A place that says why, if the microphone is refused or missing."""
+    _component("microphone")(key="microphone_advice")
+
+
 @contextmanager
 def live_sliders(place: Any, heuristic: float, longest: int) -> Iterator[None]:
     """Sliders for σ and T that the block's picture follows during a drag.
