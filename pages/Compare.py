@@ -135,7 +135,27 @@ def experiment(loaded: LoadedSet) -> None:
     if bands:
         figure_4(bands, table(runs, TIMES))
 
-    with st.expander("Why may the paper's ranking not hold?", expanded=not runs):
+    if runs:
+        explanation()
+    else:
+        contestants()
+
+
+def contestants() -> None:
+    """Who takes part, without a hint of who wins."""
+    st.markdown(
+        "**Which of these do you expect to make the fewest errors?** Decide, then press Run.\n\n"
+        "- **GA** adds up all alignments of two series. **TGA** adds up only those within a band.\n"
+        "- **Tempered** GA and TGA have one more parameter, which makes all series more alike.\n"
+        "- **DTW** scores the best alignment alone, and **SC** the best one within a band.\n"
+        "- **DTAK** takes the alignment whose points are the most similar on average.\n"
+        "- **1-NN DTW** uses no SVM, and gives each series the class of its nearest neighbour.\n"
+        "- **Automatic** is the Classify page's model: GA on several views of each series."
+    )
+
+
+def explanation() -> None:
+    with st.expander("Why may the paper's ranking not hold?"):
         st.markdown(
             "The paper finds GA and TGA ahead, and the DTW kernel poor. On JapaneseVowels and "
             "Libras we measure the reverse, for two reasons.\n\n"

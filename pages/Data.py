@@ -30,6 +30,11 @@ TRUTHS = {
     "warped": "Two cycles or three, on a clock whose speed wanders.",
     "noisy": "Three waves in step, so that warping has nothing to gain.",
     "cbf": "Saito's cylinder, bell and funnel, each with a random start and length.",
+    "people": (
+        "Thirty people, each with a curve of their own. Whether a person is a patient has nothing "
+        "to do with the curve, so a model can tell it for a new person only by luck."
+    ),
+    "anonymous": "The same series as in *people*, but with no record of who gave which.",
 }
 PAPER_SETS = ("JapaneseVowels", "Libras", "CharacterTrajectories", "AUSLAN", "PEMS-SF")
 

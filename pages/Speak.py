@@ -53,7 +53,7 @@ def credit(words: Words) -> None:
     if any(map(words.class_of, synthesised().takes)):
         st.caption(
             "The first examples and the samples come from the speech synthesiser Flite. "
-            "It knows your voice far better once you have taught it each word twice."
+            "Teach the page each word twice, and it will know your voice far better."
         )
 
 

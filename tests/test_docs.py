@@ -25,7 +25,7 @@ FILES = [*sorted(ROOT.glob("docs/*.md")), ROOT / "README.md", ROOT / "data/READM
 PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in FILES}
 ADDRESSES = re.findall(
     r"http://localhost:8501[^\s)]*",
-    "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw", "timeline")),
+    "".join(PAGES[f"docs/{name}.md"] for name in ("lesson", "links", "draw", "sound", "timeline")),
 )
 PUBLIC = {
     gak: """

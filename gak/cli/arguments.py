@@ -204,7 +204,7 @@ def _add_reading(add: AddArgument) -> None:
     add("--names", metavar="PATTERN", help=words)
     add("--rate", type=float, metavar="HZ", help="points a second, where the file does not say")
     add("--date-order", choices=DATE_ORDERS, help="for dates such as 01/02/24")
-    words = "cut windows of so many points, or such as 2s or 1d; runs takes each stretch whole"
+    words = "cut windows of so many points, or such as 2s or 1d; runs takes each segment whole"
     add("--window", type=extent, metavar="LENGTH", help=words)
     words = "from one window's start to the next; default: no overlap"
     add("--step", type=extent, metavar="LENGTH", help=words)

@@ -17,7 +17,7 @@ from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.reading import Reading
 from gak.datasets.recipe import Recipe
 from gak.datasets.repeating import cut_to_label
-from gak.datasets.stretches import split_into_stretches
+from gak.datasets.segments import split_into_segments
 from gak.datasets.windows import Windows
 
 _MAX_DOUBTS = 10
@@ -86,7 +86,7 @@ def _cut(data: Dataset, options: Options) -> tuple[Dataset, str]:
     if options.window is None:
         return data, ""
     if options.window == "runs":
-        return split_into_stretches(data), ""
+        return split_into_segments(data), ""
     if options.is_to_label:
         recipe = Recipe(grid=options.training_grid)
         return cut_to_label(recipe, data, options.window, options.step), ""

@@ -1,4 +1,4 @@
-"""How much the readers take. docs/data.md states the same figures."""
+"""How much the readers take. docs/formats.md states the same figures."""
 
 from gak.datasets.errors import DataError
 

@@ -92,7 +92,7 @@ def load(
     skip: a count of leading lines, or a list of line numbers as the messages give them.
     drop, channels: lists of columns to leave out, or to keep as the only values.
     window: cut each recording into windows of so many points, or of a duration such as "2s". None
-        crosses a change of label, a blank line or a long gap. "runs" takes each stretch whole.
+        crosses a change of label, a blank line or a long gap. "runs" takes each segment whole.
     step: the same from one window's start to the next. By default they do not overlap.
     channels_first: whether an array is (series, channel, time).
     interpolate: fill missing values linearly, by time, rather than refuse them.

@@ -7,7 +7,7 @@ import numpy as np
 from gak.datasets.dataset import Dataset
 from gak.datasets.errors import DataError
 from gak.datasets.recipe import Recipe, Steps
-from gak.datasets.stretches import cut, stretches_of
+from gak.datasets.segments import cut, segments_of
 from gak.datasets.timing.comparing import check_comparable
 from gak.datasets.timing.grid import Grid
 from gak.datasets.timing.units import NUMBERS, SECONDS
@@ -149,7 +149,7 @@ def _cut(
     """The windows of every series, however short, and their spans. The short ones get a note."""
     cuts = windows.cuts(data, keeps_short=True)
     fields = cut(data, cuts)
-    fitting, _ = windows.places(data, stretches_of(data))
+    fitting, _ = windows.places(data, segments_of(data))
     for at in np.flatnonzero(~np.isin(cuts.owners, fitting.owners)):
         x = fields["series"][at]
         fields["series"][at] = windows.filled(x)

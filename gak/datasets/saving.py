@@ -1,4 +1,4 @@
-"""A set as the bytes of an .npz or a .csv file. docs/data.md describes both."""
+"""A set as the bytes of an .npz or a .csv file. docs/formats.md describes both."""
 
 import io
 import zipfile

@@ -1,6 +1,7 @@
 """Labelled sets whose truth is known."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,7 +53,20 @@ _CURVES: dict[str, tuple[Curve, tuple[str, ...]]] = {
     "noisy": (_noisy, ("sine", "square", "triangle")),
     "cbf": (_cbf, ("cylinder", "bell", "funnel")),
 }
-SHAPES = tuple(_CURVES)
+SHAPES = (*_CURVES, "people", "anonymous")
+_PEOPLE = 30
+
+
+def _people(n: int, t: np.ndarray, noise: float, rng: np.random.Generator) -> Dataset:
+    """Each person has a curve of their own, which says nothing of their class."""
+    waves = np.cos(np.pi * np.arange(1, 7)[:, None] * t)
+    curves = rng.normal(0, 0.3, (_PEOPLE, len(waves))) @ waves
+    people = np.arange(n) % _PEOPLE
+    series = list(curves[people] + noise * rng.standard_normal((n, len(t))))
+    labels = np.where(people % 2, "patient", "healthy")
+    return Dataset(
+        series, labels, "people", groups=np.char.add("person ", (people + 1).astype(str))
+    )
 
 
 def generate(
@@ -61,7 +75,8 @@ def generate(
     """Make `n` series of height about 1, plus Gaussian noise of standard deviation `noise`.
 
     `shape` is "shifted", "warped", "noisy" or "cbf". Classes take turns, and the first half is
-    for training.
+    for training. "people" and "anonymous" show a leak: they are the same series, whose class cannot
+    be learnt, with and without each one's person as its group. These two have no split.
     """
     if shape not in SHAPES:
         raise ValueError(f"shape must be one of {', '.join(SHAPES)}, not {shape!r}.")
@@ -70,9 +85,13 @@ def generate(
     if not 0 <= noise < np.inf:
         raise ValueError(f"noise must be a finite number of at least 0, not {noise!r}.")
     limits.check_counts(series=n, values=int(n) * int(length))
-    curve, classes = _CURVES[shape]
     rng = np.random.default_rng(seed)
     t = np.linspace(0, 1, length)
+    if shape == "people":
+        return _people(n, t, noise, rng)
+    if shape == "anonymous":
+        return replace(_people(n, t, noise, rng), name=shape, groups=None)
+    curve, classes = _CURVES[shape]
     labels = [classes[i % len(classes)] for i in range(n)]
     series = [curve(t, label, rng) + noise * rng.standard_normal(length) for label in labels]
     return Dataset(series, np.array(labels), shape, n // 2)

@@ -61,9 +61,9 @@ def _fault_of(answer: Answer, read: Read, options: Options, n_questions: int) ->
 
 def _absurdity(data: Dataset) -> str:
     n_points = sum(map(len, data.series))
-    n_stretches = len(data.series)
+    n_segments = len(data.series)
     for labels in data.point_labels or ():
-        n_stretches += int(np.sum(labels[1:] != labels[:-1]))
-    if n_stretches > 2 and n_points < 1.5 * n_stretches:
+        n_segments += int(np.sum(labels[1:] != labels[:-1]))
+    if n_segments > 2 and n_points < 1.5 * n_segments:
         return "Nearly every point would be a series of its own."
     return ""

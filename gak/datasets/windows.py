@@ -8,7 +8,7 @@ import numpy as np
 from gak.checks import check_whole
 from gak.datasets import limits
 from gak.datasets.errors import DataError
-from gak.datasets.stretches import Cuts, cut, stretches_of
+from gak.datasets.segments import Cuts, cut, segments_of
 from gak.datasets.timing.calendar import calendar_windows, is_whole_days
 from gak.datasets.timing.units import DATES, NUMBERS, rate_in_words, seconds_in
 from gak.step import Step
@@ -76,35 +76,35 @@ class Windows(Step):
             return seconds_in(self.duration) == seconds_in(other.duration)
         return self.length == other.length
 
-    def places(self, data: "Dataset", stretches: Cuts) -> tuple[Cuts, np.ndarray]:
-        """The windows that fit in the stretches, and for each the position of its stretch."""
+    def places(self, data: "Dataset", segments: Cuts) -> tuple[Cuts, np.ndarray]:
+        """The windows that fit in the segments, and for each the position of its segment."""
         if self.duration and is_whole_days(self.duration) and data.times and data.clock == DATES:
             step = self.step_duration or f"{self.step / (data.rate or 1):f}s"
-            return calendar_windows(data, stretches, self.duration, step)
-        room = stretches.stops - stretches.starts - self.length
+            return calendar_windows(data, segments, self.duration, step)
+        room = segments.stops - segments.starts - self.length
         counts = np.where(room < 0, 0, np.ceil((room + 0.5) / self.step)).astype(int)
         self._check_size(int(counts.sum()), data)
         which = np.repeat(np.arange(len(counts)), counts)
         turns = np.arange(len(which)) - (counts.cumsum() - counts)[which]
-        starts = stretches.starts[which] + np.floor(turns * self.step + 0.5).astype(int)
-        return Cuts(stretches.owners[which], starts, starts + self.length), which
+        starts = segments.starts[which] + np.floor(turns * self.step + 0.5).astype(int)
+        return Cuts(segments.owners[which], starts, starts + self.length), which
 
     def cuts(self, data: "Dataset", keeps_short: bool = False) -> Cuts:
         """With `keeps_short`, a series without room for a window gives the most that it has."""
-        stretches = stretches_of(data)
-        windows, _ = self.places(data, stretches)
-        lengths = stretches.stops - stretches.starts
+        segments = segments_of(data)
+        windows, _ = self.places(data, segments)
+        lengths = segments.stops - segments.starts
         if keeps_short:
-            longest_first = np.lexsort((-lengths, stretches.owners))
-            owners, firsts = np.unique(stretches.owners[longest_first], return_index=True)
-            short = stretches.select(longest_first[firsts[~np.isin(owners, windows.owners)]])
+            longest_first = np.lexsort((-lengths, segments.owners))
+            owners, firsts = np.unique(segments.owners[longest_first], return_index=True)
+            short = segments.select(longest_first[firsts[~np.isin(owners, windows.owners)]])
             short = short._replace(stops=np.minimum(short.stops, short.starts + self.length))
             both = Cuts(*map(np.concatenate, zip(windows, short, strict=True)))
             return both.select(np.argsort(both.owners, kind="stable"))
         if not len(windows.owners):
             size = f"{self.duration} ({self.length:,} points)" if self.duration else self.in_words
             raise DataError(
-                f"No window of {size} fits, as the longest stretch has {lengths.max(initial=0):,}."
+                f"No window of {size} fits, as the longest segment has {lengths.max(initial=0):,}."
             )
         self._check_size(len(windows.owners), data)
         return windows
@@ -116,14 +116,14 @@ class Windows(Step):
         limits.check_counts(series=count, values=count * self.length * data.series[0].shape[1])
 
     def loss(self, data: "Dataset") -> str:
-        """A sentence on the stretches that are too short for a window, if any are."""
-        stretches = stretches_of(data)
-        _, which = self.places(data, stretches)
-        count = len(stretches.owners)
+        """A sentence on the segments that are too short for a window, if any are."""
+        segments = segments_of(data)
+        _, which = self.places(data, segments)
+        count = len(segments.owners)
         lost = count - len(np.unique(which))
         if not lost:
             return ""
-        return f"{lost:,} of the {count:,} stretches are shorter than a window, and were left out."
+        return f"{lost:,} of the {count:,} segments are shorter than a window, and were left out."
 
     def filled(self, x: np.ndarray) -> np.ndarray:
         """A series (length, channels) that is too short for a window, mirrored until it fills one.

@@ -90,7 +90,7 @@ def check_is_cut(data: Dataset) -> None:
             "The labels change within a recording, and a classifier needs one for each series. "
             "Use gak.AutoSegmenter, which labels each point. "
             f"Or cut the recordings into windows: data.windows({example!r}), or the option window, "
-            f"as in --window {example}. With window='runs', each label's stretch stays whole."
+            f"as in --window {example}. With window='runs', each label's segment stays whole."
         )
 
 

@@ -24,11 +24,16 @@ def audible(samples: np.ndarray) -> slice:
     held = minimum_filter1d(levels, _LONGEST_CLICK).max()
     peak = max(held, levels.max() - _LOUDEST_CLICK)  # a knock may be all that there is
     threshold = max(peak - _DEPTH, _noise(levels, peak) + _ABOVE_NOISE)
-    loud = np.flatnonzero(levels >= min(threshold, peak - _LEAST_DEPTH))
+    threshold = min(threshold, peak - _LEAST_DEPTH)
+    loud = np.flatnonzero(levels >= threshold)
     bursts = np.split(loud, np.flatnonzero(np.diff(loud) > _SHORTEST_PAUSE) + 1)
     # The button that starts a recording is often heard in it.
     bursts = [each for each in bursts if len(each) > _LONGEST_CLICK] or bursts
-    return slice(int(bursts[0][0]), int(bursts[-1][-1]) + 1)
+    # The levels smear a sound into any silence beside it, so its ends are found by single samples.
+    within = np.arange(bursts[0][0], bursts[-1][-1] + 1)
+    own = within[samples[within] ** 2 >= 10 ** (threshold / 10)]
+    first, last = (own if len(own) else within)[[0, -1]]
+    return slice(int(first), int(last) + 1)
 
 
 def _noise(levels: np.ndarray, peak: float) -> float:

@@ -17,7 +17,7 @@ def thumbnails(takes: Sequence[Take]) -> str:
     strokes = []
     for at, take in enumerate(takes):
         parts = np.array_split(np.abs(take.heard.samples), _BARS)
-        peaks = np.array([part.max() for part in parts])
+        peaks = np.array([part.max(initial=0) for part in parts])
         for bar, height in enumerate(np.round(70 * peaks / peaks.max()).clip(2)):
             strokes.append(f"M{_CELL * at + 10 + 5 * bar},{(_CELL - height) / 2:g}v{height:g}")
     count = len(takes)

@@ -119,7 +119,7 @@ class Words(Examples[Take]):
             [take.heard.frames for take in self.takes],
             np.array([name for name, _ in self.files.values()]),
             "words",
-            ids=np.array([path.removesuffix(".wav") for path in self.files]),
+            ids=np.arange(1, self.count + 1),
             channel_names=CHANNELS,
             times=[take.heard.times for take in self.takes],
             **HISTORY,

@@ -48,7 +48,7 @@ def answer_words(answer: Answer, plan: Plan | None) -> str:
         case "rate":
             return f"It too has {rate_in_words(value, SECONDS)}"
         case "window":
-            return "Take each stretch as a series"
+            return "Take each segment as a series"
     if value is False:
         return _NONE_WORDS.get(option, f"There is no {option}")
     if option == "sensor":

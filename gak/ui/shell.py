@@ -165,7 +165,7 @@ class Page:
 
     def _chosen_tab(self) -> str:
         if state.get("view") not in (None, *self.tabs):
-            state.fall_back("view", f"This page has no view called {state.get('view')[:40]}.")
+            state.fall_back("view", f"This page has no tab called {state.get('view')[:40]}.")
         implied = self.route and self.route()
         if implied:
             state.assume(view=implied)
@@ -209,7 +209,7 @@ class Page:
         if len(labels) > 1:
             controls.choice(
                 "view",
-                part.title if part else "View",
+                part.title if part else "Tab",
                 labels,
                 shown=chosen_name if chosen_name in labels else None,
                 key=key,

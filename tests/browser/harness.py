@@ -71,10 +71,10 @@ def browser():
         yield new_context(launch_chromium(playwright))
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *arguments):
     rules = "--host-resolver-rules=MAP lab.test 127.0.0.1"  # a name for the proxy's tests
     return playwright.chromium.launch(
-        executable_path=CHROMIUM, args=["--disable-background-networking", rules]
+        executable_path=CHROMIUM, args=["--disable-background-networking", rules, *arguments]
     )
 
 

@@ -12,7 +12,6 @@ import pytest
 
 from gak.datasets import (
     BUNDLED,
-    SHAPES,
     Dataset,
     csv_bytes,
     digest,
@@ -288,7 +287,22 @@ def test_sample_copes_with_odd_classes():
     assert Dataset(series, n_train=25).sample(1).n_train is None
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+def test_people_can_be_recognised_but_their_class_cannot_be_learnt():
+    shares = []
+    for seed in range(20):
+        people = generate("people", n=120, seed=seed)
+        anonymous = generate("anonymous", n=120, seed=seed)
+        np.testing.assert_array_equal(people.series, anonymous.series)
+        assert anonymous.groups is None
+        points = np.array(people.series)[:, :, 0]
+        distances = np.linalg.norm(points[:, None] - points, axis=2) + 1e9 * np.eye(120)
+        to_others = np.where(people.groups[:, None] == people.groups, np.inf, distances)
+        nearest = distances.argmin(axis=1), to_others.argmin(axis=1)
+        shares.append([np.mean(people.labels[each] == people.labels) for each in nearest])
+    assert np.mean(shares, axis=0) == pytest.approx([1, 0.5], abs=0.06)
+
+
+@pytest.mark.parametrize("shape", ["shifted", "warped", "noisy", "cbf"])
 def test_generated_classes_take_turns_and_differ(shape):
     data = generate(shape, n=61, length=50, noise=0)
     classes = list(dict.fromkeys(data.labels))

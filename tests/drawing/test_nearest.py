@@ -168,7 +168,7 @@ def test_other_paths_are_fitted_to_the_pad():
         (["a"], 1, "two channels"),
         (["a" * 31], 2, "1 to 30 characters"),
         (["a"] * (MAX_EXAMPLES + 1), 2, "room for 200 drawings"),
-        (range(MAX_CLASSES + 1), 2, "room for 8 classes"),
+        (range(MAX_CLASSES + 1), 2, "room for 12 classes"),
     ],
 )
 def test_a_set_that_cannot_be_drawings_is_refused(labels, channels, cause):

@@ -30,7 +30,16 @@ from tests.pages.driver import (
     wait_until,
 )
 
-WITHOUT_FIGURES = ("upload", "archives", "new", "svm_new", "new_recordings", "experiment", "pad")
+WITHOUT_FIGURES = (
+    "upload",
+    "archives",
+    "new",
+    "svm_new",
+    "new_recordings",
+    "experiment",
+    "pad",
+    "microphone",
+)
 GENERATED = {"set": "cbf", "n": 24, "length": 20, "noise": 0.6}
 PREPARED = {
     "set": "Libras",
@@ -63,7 +72,9 @@ def test_the_code_gives_the_figures_numbers(page, view, settings, offered):
     assert_code_reproduces(app, offered)
 
 
-@pytest.mark.parametrize("page", [p for p in TABS if p not in ("Draw", "Timeline", "Compare")])
+@pytest.mark.parametrize(
+    "page", [p for p in TABS if p not in ("Draw", "Speak", "Timeline", "Compare")]
+)
 @pytest.mark.slow
 def test_presets_lead_to_a_picture(page):
     presets = [button.label for button in visit(page).button][:3]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gak.datasets import limits
-from gak.datasets.stretches import Cuts
+from gak.datasets.segments import Cuts
 from gak.datasets.timing.spacing import weekdays
 from gak.datasets.timing.units import DAY, WEEK, parse_duration, seconds_in
 
@@ -22,15 +22,15 @@ def is_whole_days(duration: str) -> bool:
 
 
 def calendar_windows(
-    data: "Dataset", stretches: Cuts, duration: str, step: str
+    data: "Dataset", segments: Cuts, duration: str, step: str
 ) -> tuple[Cuts, np.ndarray]:
-    """The windows that the stretches cover, and for each the position of its stretch.
+    """The windows that the segments cover, and for each the position of its segment.
 
     A window has the points that lie in it by the wall clock, so a day may have 23 or 25 hours.
     """
     spacing = 1 / (data.rate or 1)
     found = []
-    for at, (owner, start, stop) in enumerate(zip(*stretches, strict=True)):
+    for at, (owner, start, stop) in enumerate(zip(*segments, strict=True)):
         # The wall clock repeats an hour, but never goes back to an earlier day.
         local = np.maximum.accumulate(data.local_times(owner, slice(start, stop)))
         beginnings = _beginnings(local, spacing, duration, step)
@@ -39,7 +39,7 @@ def calendar_windows(
         starts, stops = start + np.searchsorted(local, edges)
         found.append(np.array([np.full(len(starts), at), starts, stops])[:, starts < stops])
     which, starts, stops = np.concatenate(found, axis=1)
-    return Cuts(stretches.owners[which], starts, stops), which
+    return Cuts(segments.owners[which], starts, stops), which
 
 
 def _beginnings(local: np.ndarray, spacing: float, duration: str, step: str) -> np.ndarray:

@@ -14,12 +14,12 @@ def filled_by_time(values: np.ndarray, times: np.ndarray, spacing: float, clock:
     """
     known = np.flatnonzero(~np.isnan(values))
     missing = np.flatnonzero(np.isnan(values))
-    stretch = np.r_[0, long_gaps(times, spacing, clock).cumsum()]
+    span = np.r_[0, long_gaps(times, spacing, clock).cumsum()]
     following = np.searchsorted(known, missing)
     before = known[(following - 1).clip(0)]
     after = known[following.clip(max=len(known) - 1)]
-    has_before = (before < missing) & (stretch[before] == stretch[missing])
-    has_after = (after > missing) & (stretch[after] == stretch[missing])
+    has_before = (before < missing) & (span[before] == span[missing])
+    has_after = (after > missing) & (span[after] == span[missing])
 
     start = np.where(has_before, times[before], times[missing])
     end = np.where(has_after, times[after], times[missing])

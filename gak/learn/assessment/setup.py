@@ -11,7 +11,7 @@ from gak.datasets.errors import quote
 from gak.datasets.origin import Origin
 from gak.datasets.readers.names import NAMES, bare_name
 from gak.datasets.recipe import Recipe
-from gak.datasets.stretches import recordings_of
+from gak.datasets.segments import recordings_of
 from gak.datasets.timing.grid import Grid
 from gak.datasets.windows import has_seconds
 from gak.learn.estimators.suiting import automatic_for
@@ -80,7 +80,7 @@ def groups_in_words(data: Dataset) -> tuple[str, str]:
         return noun, f"the {count:,} values of the column {quote(names[0])}"
     recordings = recordings_of(data)
     if recordings and len(set(recordings)) == 1:
-        return "part", f"{count:,} stretches of one recording"
+        return "part", f"{count:,} parts of one recording"
     if (
         recordings
         and len(set(recordings)) == len(set(zip(recordings, groups, strict=True))) == count

@@ -88,7 +88,7 @@ def suspects_among(data: Dataset, scores: pd.DataFrame) -> pd.DataFrame:
 def labelled_together(data: Dataset) -> np.ndarray:
     """Numbers from 0, shared by series that got their label in one act, and so err together.
 
-    Those are the windows of one stretch, or the series of a group if groups have one class each.
+    Those are the windows of one segment, or the series of a group if groups have one class each.
     """
     labels = np.asarray(data.labels)
     if data.recordings is not None:

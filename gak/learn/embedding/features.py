@@ -91,7 +91,7 @@ def texture(X: np.ndarray, steps: int = 32) -> np.ndarray:
 
 
 @lru_cache(32)
-def _stretches_and_ranks(length: int) -> list[tuple[slice, np.ndarray]]:
+def _spans_and_ranks(length: int) -> list[tuple[slice, np.ndarray]]:
     return [
         (slice(start, stop), np.linspace(0, stop - start - 1, count).round().astype(int))
         for parts, count in ((1, 33), (4, 9), (16, 4))
@@ -105,8 +105,8 @@ def quantiles(X: np.ndarray) -> np.ndarray:
     before = _shifted(X, -1)
     signals = np.stack([X, _smoothed(after - before, 3), after + before - 2 * X], axis=2)
     features = [
-        np.sort(signals[..., stretch]).take(ranks, axis=-1)
-        for stretch, ranks in _stretches_and_ranks(X.shape[-1])
+        np.sort(signals[..., span]).take(ranks, axis=-1)
+        for span, ranks in _spans_and_ranks(X.shape[-1])
     ]
     return np.concatenate(features, axis=-1).reshape(len(X), 1, -1)
 

@@ -43,7 +43,7 @@ VIEWS = {
         weight_with_channels=2,
     ),
     "Shapes": ViewKind(
-        "The outline of each quarter-length stretch, whatever its height.",
+        "The outline of each quarter-length part, whatever its height.",
         features.shapes,
         coarse_steps=24,
     ),
@@ -53,7 +53,7 @@ VIEWS = {
         coarse_steps=24,
     ),
     "Quantiles": ViewKind(
-        "Which values, slopes and bends occur in each stretch, in any order.", features.quantiles
+        "Which values, slopes and bends occur in each part, in any order.", features.quantiles
     ),
     "Spectrum": ViewKind("How strong its slow and its fast oscillations are.", features.spectrum),
     "Patterns": ViewKind(

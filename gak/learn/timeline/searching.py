@@ -27,6 +27,8 @@ _PLAUSIBLE = 0.62
 _FAR = 0.9
 _CLEAR_GAP = 0.3
 _BEFORE_GAP = 0.7  # times the mean of the next three
+_MANY_CHANNELS = 8
+_BEYOND_CHANCE = 0.6  # times the median distance
 _LEVEL_HIDES = 3  # times the distance of the shape alone
 
 
@@ -104,8 +106,16 @@ class Search:
 
     @cached_property
     def count(self) -> int:
-        """How many of the matches are occurrences."""
-        return count_occurrences(self.matches.distances)
+        """How many of the matches are occurrences.
+
+        With many channels, as a sound has, even a true repeat is far from the example. But nothing
+        then comes much nearer than the usual match by chance.
+        """
+        distances = self.matches.distances
+        count = count_occurrences(distances)
+        if np.isfinite(self.units.spread).sum() < _MANY_CHANNELS or not len(distances):
+            return count
+        return max(count, int(np.sum(distances < _BEYOND_CHANCE * np.median(distances))))
 
     def table(self, n: int) -> pd.DataFrame:
         """The first n matches."""

@@ -68,16 +68,14 @@ def _evidence_for_class(
     st.markdown(
         f"The answer is :blue[**{_words(found.label)}**], "
         f"ahead of :orange[**{_words(found.rival)}**]. "
-        "Blue stretches speak for the answer, and orange ones for its rival."
+        "Blue parts speak for the answer, and orange ones for its rival."
     )
     x = _one_channel(loaded, at, channel)
     name = loaded.channel_names[channel]
     figure = inspection.coloured_by_evidence(x, found.evidence, name, "log odds")
     show.picture(figure, "evidence", _EVIDENCE_FIGURE)
 
-    words = (
-        "A stretch's evidence is how far the odds fall when it is swapped for the rival class's."
-    )
+    words = "A part's evidence is how far the odds fall when it is swapped for the rival class's."
     if loaded.channels > 1:
         words += " The channel with the most evidence is drawn."
     seen = "The classifier learnt from it." if was_seen else "This classifier never saw the series."
@@ -95,7 +93,7 @@ def _why_this_number(loaded: LoadedSet) -> None:
         found = call.value
         st.markdown(
             f"The prediction is **{found.value:.4g}**, where the training mean is "
-            f"{found.mean:.4g}. :blue[**Blue**] stretches raise it, "
+            f"{found.mean:.4g}. :blue[**Blue**] parts raise it, "
             "and :orange[**orange**] ones lower it."
         )
         channel = int(np.abs(found.channels).argmax())
@@ -104,7 +102,7 @@ def _why_this_number(loaded: LoadedSet) -> None:
         figure = inspection.coloured_by_evidence(x, found.evidence, name, "the target's unit")
         show.picture(figure, "evidence", _EVIDENCE_FIGURE)
         st.caption(
-            "A stretch's evidence is what the prediction loses when it is swapped for a middling "
+            "A part's evidence is what the prediction loses when it is swapped for a middling "
             "series'. The swaps are made one at a time, so they need not add up to the distance "
             "from the mean."
         )

@@ -94,7 +94,7 @@ def _explain_repeats(plan: Plan, body: Body, options: Options, candidates: list[
     keys = keys or [list(pair) for pair in pairs if parts_them(*pair)]
     is_label = len(keys) == 1 and len(keys[0]) == 1 and body.has_words(keys[0][0])
     if not keys or (is_label and options.in_stretches and not plan.having("label", "id")):
-        return plan  # `stretches` has the last word
+        return plan  # `segments` has the last word
 
     cause = (
         f"The same times come more than once, and {plan.titles(keys[0])} may say why. "

@@ -127,11 +127,11 @@ def tell_target_from_label(plan: Plan, body: Body, options: Options) -> Plan:
     if options.target is not None or not entries or np.isnan(numbers).any():
         return plan
 
-    n_stretches = count_distinct(combined(body.recordings(plan), body.codes(column)))
+    n_segments = count_distinct(combined(body.recordings(plan), body.codes(column)))
     is_whole = not (numbers % 1).any()
     is_named_target = plan.name(column) == "target"
     are_numbered = is_whole and numbers.min() in (0, 1) and np.ptp(numbers) == len(numbers) - 1
-    hardly_repeats = len(numbers) > max(3, (0.5 if is_named_target else 0.9) * n_stretches)
+    hardly_repeats = len(numbers) > max(3, (0.5 if is_named_target else 0.9) * n_segments)
     is_many = len(numbers) > _MANY_CLASSES and is_named_target
     if is_named_target and hardly_repeats and not is_whole:
         return plan.with_role("target", labels)

@@ -23,7 +23,7 @@ from gak.datasets.readers.tables.body import (
 )
 from gak.datasets.readers.tables.plan import Plan
 from gak.datasets.readers.tables.row_stamps import stamps_of
-from gak.datasets.readers.tables.stretches import Recordings, cut_into_series
+from gak.datasets.readers.tables.segments import Recordings, cut_into_series
 from gak.datasets.writing import unguard
 
 _WHOLE_AS_FLOAT = re.compile(r"-?\d\.\d+[eE][+-]\d+|-?\d+\.0+")

@@ -31,7 +31,7 @@ def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bo
     if options.channels is not None or options.like or not plan.undecided():
         return
     has_label = has_label or bool(plan.having("label", "target"))
-    steady = _steady(body, plan.undecided(), _stretches(plan, body))
+    steady = _steady(body, plan.undecided(), _segments(plan, body))
     if not steady and not _has_key(plan):
         steady = _like_keys(plan, body, options)
     if not steady and not has_label and options.label is None:
@@ -46,7 +46,7 @@ def check_steady_columns(plan: Plan, body: Body, options: Options, has_label: bo
         Answer("channels", plan.keys(values)),
     ]
     cause = (
-        f"The {plan.title(steady[0])} stays the same for whole stretches, so it may describe "
+        f"The {plan.title(steady[0])} stays the same for whole segments, so it may describe "
         "them. As a channel it could give their classes away. What is it?"
     )
     others = [column for column in values if column not in steady]
@@ -87,7 +87,7 @@ def _is_unnamed(plan: Plan, role: str) -> bool:
     return any(plan.name(column) not in NAMES[role] for column in plan.having(role))
 
 
-def _stretches(plan: Plan, body: Body) -> np.ndarray:
+def _segments(plan: Plan, body: Body) -> np.ndarray:
     """One code for each run of a recording's rows that share a label."""
     recordings = body.recordings(plan)
     labels = [each for each in plan.having("label") if not (body.cells(each) == "").any()]
@@ -97,14 +97,14 @@ def _stretches(plan: Plan, body: Body) -> np.ndarray:
     return runs[np.argsort(order)]
 
 
-def _steady(body: Body, columns: list[int], stretches: np.ndarray) -> list[int]:
-    """Those columns that differ between the stretches, and within none."""
-    if not 1 < count_distinct(stretches) < len(body) or not columns:
+def _steady(body: Body, columns: list[int], segments: np.ndarray) -> list[int]:
+    """Those columns that differ between the segments, and within none."""
+    if not 1 < count_distinct(segments) < len(body) or not columns:
         return []
 
     def are_steady(columns: list[int], rows: slice) -> pd.Series:
         values = pd.DataFrame({column: body.numbers(column)[rows] for column in columns})
-        grouped = values.groupby(stretches[rows])
+        grouped = values.groupby(segments[rows])
         return ~(grouped.max() > grouped.min()).any()
 
     at_first = are_steady(columns, slice(_FIRST_ROWS))

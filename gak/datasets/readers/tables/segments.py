@@ -1,6 +1,6 @@
 """The rows of a long table as series.
 
-A recording is the rows of one id. It becomes one series, or else one for each stretch: the points
+A recording is the rows of one id. It becomes one series, or else one for each segment: the points
 between two changes of label or blank lines. A whole recording may have a label for each point.
 """
 
@@ -99,7 +99,7 @@ def cut_into_series(
     if labels_points and options.is_to_label and not options.by_point:
         cause = (
             "The label changes within a recording, which gets one answer, so no accuracy is "
-            "given. Each stretch can get an answer of its own."
+            "given. Each segment can get an answer of its own."
         )
         raw.doubts.append(ask(cause, "window", ["runs"]))
     return _without_unlabelled(raw) if options.in_stretches and not options.is_to_label else raw
@@ -183,7 +183,7 @@ def _in_order(marks: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndar
         return np.r_[True, np.diff(marks[order], axis=0).any(axis=1)]
 
     orders = [np.lexsort((times, marks[:, 0]))]
-    if marks.shape[1] > 1:  # the clock may start again with each stretch
+    if marks.shape[1] > 1:  # the clock may start again with each segment
         as_filed = np.argsort(marks[:, 0], kind="stable")
         orders.append(as_filed[np.lexsort((times[as_filed], changes(as_filed).cumsum()))])
     candidates = [(order, np.flatnonzero(changes(order))) for order in orders]
@@ -221,7 +221,7 @@ def _check_for_clashes(
         cause += ", so it seems to be several series. Give them an id"
         if is_cut:
             raise DataError(f"{cause}.")
-        raise ask(f"{cause}, or take each stretch as one.", "window", ["runs"])
+        raise ask(f"{cause}, or take each segment as one.", "window", ["runs"])
 
 
 def _check_for_midnight(rows: pd.DataFrame, order: np.ndarray, starts: np.ndarray) -> None:
@@ -236,7 +236,7 @@ def _check_for_midnight(rows: pd.DataFrame, order: np.ndarray, starts: np.ndarra
 
 
 def _as_runs(texts: dict[str, list[str]], owners: np.ndarray) -> dict[str, list[str]]:
-    """Number each recording's stretches in their ids. `owners` has shape (stretches,)."""
+    """Number each recording's segments in their ids. `owners` has shape (segments,)."""
     runs = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
     ids = [f"{id} run {run}".strip() for id, run in zip(texts["ids"], runs, strict=True)]
     # A lone recording is no group, or nothing could be held out.
@@ -249,5 +249,5 @@ def _without_unlabelled(raw: RawSet) -> RawSet:
     if all(labels) or not any(labels):
         return raw
     labelled = raw.select([at for at, label in enumerate(labels) if label])
-    labelled.doubts = [DataError(f"Stretches without a label were left out: {labels.count('')}.")]
+    labelled.doubts = [DataError(f"Segments without a label were left out: {labels.count('')}.")]
     return labelled

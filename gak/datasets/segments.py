@@ -1,4 +1,4 @@
-"""A set's stretches: the points between two long gaps or changes of label. And cuts along them."""
+"""A set's segments: the points between two long gaps or changes of label. And cuts along them."""
 
 import re
 from dataclasses import replace
@@ -24,8 +24,8 @@ class Cuts(NamedTuple):
         return Cuts(self.owners[which], self.starts[which], self.stops[which])
 
 
-def stretches_of(data: "Dataset") -> Cuts:
-    """All stretches, but for those whose points have no label where others have one."""
+def segments_of(data: "Dataset") -> Cuts:
+    """All segments, but for those whose points have no label where others have one."""
     lengths = np.array([len(x) for x in data.series])
     offsets = lengths.cumsum() - lengths
     begins = np.zeros(lengths.sum(), bool)
@@ -40,16 +40,16 @@ def stretches_of(data: "Dataset") -> Cuts:
     firsts = np.flatnonzero(begins)
     owners = np.searchsorted(offsets, firsts, side="right") - 1
     stops = np.r_[firsts[1:], len(begins)]
-    stretches = Cuts(owners, firsts - offsets[owners], stops - offsets[owners])
-    return stretches if labels is None else stretches.select(labels[firsts] != "")
+    segments = Cuts(owners, firsts - offsets[owners], stops - offsets[owners])
+    return segments if labels is None else segments.select(labels[firsts] != "")
 
 
-def split_into_stretches(data: "Dataset") -> "Dataset":
-    """A series for each stretch. Like the reader's own cuts, this is no step of the recipe."""
-    stretches = stretches_of(data)
-    if len(stretches.owners) == len(data.series) and data.point_labels is None:
+def split_into_segments(data: "Dataset") -> "Dataset":
+    """A series for each segment. Like the reader's own cuts, this is no step of the recipe."""
+    segments = segments_of(data)
+    if len(segments.owners) == len(data.series) and data.point_labels is None:
         return data
-    return replace(replace(data, **cut(data, stretches)), recordings=None, starts=None)
+    return replace(replace(data, **cut(data, segments)), recordings=None, starts=None)
 
 
 def cut(data: "Dataset", cuts: Cuts) -> dict[str, Any]:
@@ -86,12 +86,12 @@ def recordings_of(data: "Dataset") -> list[str] | None:
 
 
 def _own_groups(data: "Dataset", cuts: Cuts) -> np.ndarray:
-    """Each recording is a group. Of a lone one, each stretch is."""
+    """Each recording is a group. Of a lone one, each segment is."""
     names = series_names(data).astype(str)
     if len(names) > 1:
         are_distinct = all(names) and len(set(names)) == len(names)
         return (names if are_distinct else np.arange(len(names)).astype(str))[cuts.owners]
-    starts = stretches_of(data).starts
+    starts = segments_of(data).starts
     if len(starts) == 1:
         return np.full(len(cuts.owners), names[0] or "0")
     return np.char.add("run ", np.searchsorted(starts, cuts.starts, side="right").astype(str))
