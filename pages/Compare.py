@@ -146,9 +146,9 @@ def contestants() -> None:
     st.markdown(
         "**Which of these do you expect to make the fewest errors?** Decide, then press Run.\n\n"
         "- **GA** adds up all alignments of two series. **TGA** adds up only those within a band.\n"
-        "- **Tempered** GA and TGA have one more parameter, which makes all series more alike.\n"
+        "- **Tempered** GA has one more parameter, which makes all series more alike.\n"
         "- **DTW** scores the best alignment alone, and **SC** the best one within a band.\n"
-        "- **DTAK** takes the alignment whose points are the most similar on average.\n"
+        "- **DTAK** takes the alignment with the greatest sum of similarities.\n"
         "- **1-NN DTW** uses no SVM, and gives each series the class of its nearest neighbour.\n"
         "- **Automatic** is the Classify page's model: GA on several views of each series."
     )

@@ -23,7 +23,7 @@ from gak.sound.spectra import BANDS, DEPTH, HOP, RATE, band_edges
 from gak.theory.weights import Alignment
 
 _SECONDS_A_FRAME = HOP / RATE
-_DEEP = {X_COLOUR: "#124a8c", Y_COLOUR: "#a33f00"}
+_DEEP = {X_COLOUR: "#1257e0", Y_COLOUR: "#e64a00"}
 _MARKED_PITCHES = {"300 Hz": 300, "1 kHz": 1000, "3 kHz": 3000}
 # Links are drawn in a few classes of weight, as a trace has one opacity. Fainter ones are left out.
 _WEIGHTS = np.array([0.02, 0.06, 0.15, 0.35, 0.7])
