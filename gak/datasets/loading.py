@@ -40,6 +40,7 @@ from gak.datasets.readers.raw import RawSet
 from gak.datasets.readers.source import Source, open_source
 from gak.datasets.readers.tables.frame import open_frame, with_names_of
 from gak.datasets.readers.tables.reader import read_table
+from gak.datasets.sounds import refuse_other_sound
 from gak.datasets.trials import asking_well
 
 _ARCHIVES = {".zip": read_zip, ".tar.gz": read_auslan, ".tgz": read_auslan}
@@ -250,6 +251,7 @@ def _as_members(files: Sequence[Upload]) -> list[Member]:
     members = []
     counts: Counter[str] = Counter()
     for name, content, label in files:
+        refuse_other_sound(name)
         if format_of(name) not in FORMATS:
             raise DataError(f"{name} holds a whole set. Upload it on its own.")
         path = PurePosixPath(name)
@@ -261,6 +263,7 @@ def _as_members(files: Sequence[Upload]) -> list[Member]:
 
 
 def _read_file(file: Source) -> RawSet:
+    refuse_other_sound(file.name)
     archive = next((each for each in _ARCHIVES if file.name.lower().endswith(each)), None)
     if archive is None and format_of(file.name) not in FORMATS:
         raise DataError(f"The file's name must end in one of {', '.join(SUFFIXES)}. {OWN_FORMAT}")

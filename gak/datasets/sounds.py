@@ -10,9 +10,7 @@ from gak.datasets.errors import DataError, located
 from gak.datasets.timing.spacing import usual_rate
 from gak.datasets.timing.units import SECONDS
 from gak.datasets.windows import has_seconds
-from gak.sound.files import Sound, SoundError
-from gak.sound.hearing import Heard
-from gak.sound.spectra import COEFFICIENTS
+from gak.sound import COEFFICIENTS, OTHER_SUFFIXES, SoundError
 from gak.step import Step
 
 if TYPE_CHECKING:
@@ -28,6 +26,11 @@ class MFCC(Step):
     trims = True
 
     def changes(self, data: "Dataset") -> dict[str, Any]:
+        from gak.sound.files import Sound
+        from gak.sound.hearing import Heard
+
+        if data.channel_names == CHANNELS:  # such as windows that were cut from a sound's frames
+            return {"series": data.series}
         if data.times is None or not has_seconds(data):
             raise DataError(
                 "A sound needs times in seconds, to know its pitch. Pass a WAV or FLAC file, "
@@ -51,6 +54,11 @@ class MFCC(Step):
 
     def as_code(self) -> str:
         return "mfcc()"
+
+
+def refuse_other_sound(file_name: str) -> None:
+    if file_name.lower().endswith(OTHER_SUFFIXES):
+        raise DataError(f"{file_name} is a sound that cannot be read. Convert it to WAV or FLAC.")
 
 
 @contextmanager

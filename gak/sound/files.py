@@ -7,14 +7,12 @@ from typing import IO, NamedTuple
 import numpy as np
 import soundfile
 
-SUFFIXES = (".wav", ".flac")
+from gak.sound import SoundError
+
 MAX_SECONDS = 600
 _MAX_SAMPLES = MAX_SECONDS * 48_000 * 2  # over all channels
+_UNKNOWN_LENGTH = 2**62
 _UNKNOWN_SIZE = 0x7FFF0000  # and more. Recorders write that when they cannot go back to the header.
-
-
-class SoundError(ValueError):
-    """A sound that cannot become a series."""
 
 
 class Sound(NamedTuple):
@@ -27,7 +25,7 @@ def read_sound(stream: IO[bytes]) -> Sound:
         with soundfile.SoundFile(stream) as file:
             _check_size(file)
             _check_whole(file)
-            samples = file.read(dtype="float32", always_2d=True)
+            samples = file.read(file.frames, dtype="float32", always_2d=True)
     except soundfile.LibsndfileError as error:
         reason = error.error_string.rstrip(".") or "it ends early"
         raise SoundError(
@@ -41,6 +39,8 @@ def read_sound(stream: IO[bytes]) -> Sound:
 def _check_size(file: soundfile.SoundFile) -> None:
     """By the header, as a small compressed file can hold hours."""
     most = min(MAX_SECONDS, _MAX_SAMPLES // (file.samplerate * file.channels))
+    if file.frames > _UNKNOWN_LENGTH:
+        raise SoundError("The file does not state its length, as if streamed. Export it again.")
     seconds = file.frames / file.samplerate
     if seconds > most:
         raise SoundError(
@@ -57,6 +57,12 @@ def _check_whole(file: soundfile.SoundFile) -> None:
         raise SoundError(
             f"The sound file is damaged: it ends after {share}% of its samples. Copy it again."
         )
+
+
+def is_plain_wav(content: bytes) -> bool:
+    """Whether a sound file is of the kind that every browser plays."""
+    info = soundfile.info(io.BytesIO(content))
+    return (info.format, info.subtype) == ("WAV", "PCM_16")
 
 
 def wav_bytes(samples: np.ndarray, rate: int) -> bytes:

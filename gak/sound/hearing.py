@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gak.sound.files import Sound, SoundError
+from gak.sound import SoundError
+from gak.sound.files import Sound
 from gak.sound.spectra import FRAME, HOP, RATE, at_standard_rate, mel_spectrogram, mfcc
 from gak.sound.trimming import audible
 
@@ -17,22 +18,26 @@ _CANCELLED = 0.25  # of the loudest channel's deviation
 
 @dataclass(frozen=True, eq=False)
 class Heard:
-    """samples: (samples,) at RATE. onset: the seconds of silence that came before them."""
+    """samples: (samples,) at RATE. onset: the seconds of silence that came before them.
+
+    pauses: the positions of the samples that part utterances.
+    """
 
     samples: np.ndarray
     onset: float
+    pauses: list[int]
 
     @classmethod
     def of(cls, sound: Sound) -> "Heard":
         _check_usable(sound)
         samples = at_standard_rate(_mono(sound.samples), sound.rate)
-        within = audible(samples)
-        return cls(samples[within], within.start / RATE)
+        start, stop, pauses = audible(samples)
+        return cls(samples[start:stop], start / RATE, [pause - start for pause in pauses])
 
     @cached_property
     def spectrogram(self) -> np.ndarray:
         """(frame, band), in decibels."""
-        return mel_spectrogram(self.samples)
+        return mel_spectrogram(self.samples, self.pauses)
 
     @cached_property
     def frames(self) -> np.ndarray:

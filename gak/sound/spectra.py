@@ -3,6 +3,7 @@
 Stored models rely on these figures. To change one, write a new step with a new name.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 
@@ -10,14 +11,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, signal
 
+from gak.sound import COEFFICIENTS
+
 RATE = 8000  # that of a telephone, which every usual recording can be brought down to
 FRAME = 200  # samples: 25 ms
 HOP = 80  # samples: 10 ms
 BANDS = 26
 LOWEST = 100  # Hz, above the hum of the mains
 HIGHEST = 3600  # Hz, below where resampling filters differ
-DEPTH = 50  # dB below the loudest band of any frame, where all counts as silence
-COEFFICIENTS = 13
+DEPTH = 50  # dB below the loudest band of an utterance, where all counts as silence
 _SIZE_OF_FFT = 256
 _RUMBLE = 70  # Hz
 _LIFTER = 22
@@ -32,12 +34,17 @@ def at_standard_rate(samples: np.ndarray, rate: float) -> np.ndarray:
     return signal.sosfilt(high_pass, samples, zi=at_rest)[0]
 
 
-def mel_spectrogram(samples: np.ndarray) -> np.ndarray:
-    """In decibels from -DEPTH to 0, as (frame, band). Frame k is centred on sample k · HOP."""
+def mel_spectrogram(samples: np.ndarray, pauses: Sequence[int] = ()) -> np.ndarray:
+    """In decibels from -DEPTH to 0, as (frame, band). Frame k is centred on sample k · HOP.
+
+    pauses: the samples that part utterances. Each has its own 0 dB, so a loud one drowns no other.
+    """
     frames = sliding_window_view(np.pad(samples, FRAME // 2), FRAME)[::HOP]
     spectra = fft.rfft(frames * signal.get_window("hann", FRAME), _SIZE_OF_FFT)
     power = np.abs(spectra) ** 2 @ _mel_filters().T
-    return 10 * np.log10((power / power.max()).clip(10 ** (-DEPTH / 10)))
+    utterances = np.split(power, [pause // HOP for pause in pauses])
+    relative = np.concatenate([each / each.max() for each in utterances])
+    return 10 * np.log10(relative.clip(10 ** (-DEPTH / 10)))
 
 
 def mfcc(spectrogram: np.ndarray) -> np.ndarray:

@@ -19,15 +19,13 @@ from gak.datasets.readers.members import Member, data_files, members_of_folder, 
 from gak.datasets.readers.sound import HISTORY, hear
 from gak.datasets.sounds import CHANNELS
 from gak.paths import SITE
-from gak.sound.files import wav_bytes
+from gak.sound.files import is_plain_wav, wav_bytes
 from gak.sound.hearing import Heard
 from gak.sound.spectra import RATE
 from gak.teaching.examples import Examples, tidy_name
 
 MAX_SECONDS = 4  # of a take, without the silence around it
-_MOST_BYTES = (
-    2 * RATE * MAX_SECONDS + 100
-)  # Only a larger file is trimmed and resampled to be kept.
+_MOST_BYTES = 2 * RATE * MAX_SECONDS + 100  # A file that is no larger can be kept as it is.
 SAMPLES = {"slow_maybe": "A slow “maybe”", "quick_yes": "A quick “yes”", "orchestra": "“Orchestra”"}
 _SYNTHESISED = SITE / "data" / "words"
 # What no folder's name may hold on some system, and what would hide the folder from `gak.load`.
@@ -51,7 +49,7 @@ class Take:
                 f"This sound lasts {seconds:.1f} seconds, and a word may last {MAX_SECONDS}. "
                 "Say one word at a time, in a quiet place."
             )
-        if len(content) <= _MOST_BYTES and content.startswith(b"RIFF"):
+        if len(content) <= _MOST_BYTES and is_plain_wav(content):
             return cls(content, heard)
         wav = wav_bytes(heard.samples, RATE)
         return cls(wav, hear(wav))
@@ -71,10 +69,13 @@ class Words(Examples[Take]):
     @classmethod
     def of_files(cls, members: list[Member]) -> Self:
         members, _ = data_files(members)
-        if not all(format_of(each.name) in SOUNDS and "/" in each.name for each in members):
+        depths = {len(each.path.parts) for each in members}
+        holders = {each.path.parent.parent for each in members}
+        are_sounds = all(format_of(each.name) in SOUNDS for each in members)
+        if not are_sounds or 1 in depths or len(holders) > 1:
             raise DataError(
-                "This page opens a .zip with a folder of WAV or FLAC files for each word. "
-                "Other sets open on the Data page."
+                "This page opens a .zip with a folder of WAV or FLAC files for each word, and "
+                "no folders within those. Other sets open on the Data page."
             )
         cls.check_room(len({each.path.parent.name for each in members}), len(members))
         size = sum(each.size for each in members)

@@ -154,3 +154,36 @@ def test_a_damaged_archive_and_options_for_tables_are_refused():
     for option in ({"rate": 8000}, {"label": "x"}):
         with pytest.raises(DataError, match="does not apply to a sound file"):
             gak.load("new.flac", **option)
+
+
+def test_a_model_of_whole_sounds_labels_windows():
+    talk()
+    model = gak.AutoClassifier().fit(gak.load("words"))
+    assert model.label("talk.wav", window="0.4s")["predicted"].iloc[[0, 5]].tolist() == ["ai", "iu"]
+
+
+def test_a_loud_utterance_changes_no_other():
+    quiet = np.pad(vowel() / 10, 4000)
+    alone = read_bytes("a.wav", as_file(quiet, subtype="FLOAT"))
+    both = read_bytes("a.wav", as_file(np.r_[quiet, vowel("iu")], subtype="FLOAT"))
+    assert both.times[0][0] == alone.times[0][0]
+    np.testing.assert_allclose(both.series[0][:38], alone.series[0][:38], atol=1e-6)
+
+
+def test_a_word_is_found_where_nothing_else_is_said():
+    takes = [np.pad(vowel("ua", pitch=pitch), 2000) for pitch in (100, 110, 130, 140)]
+    Path("talk.wav").write_bytes(as_file(np.concatenate(takes)))
+    assert len(gak.find("new.flac", "talk.wav")) == 4
+
+
+def test_a_voicemail_that_cannot_be_sought_in_is_read():
+    assert len(read_bytes("a.wav", as_file(vowel(), subtype="GSM610")).series[0]) > 35
+
+
+def test_another_format_must_be_converted_and_is_never_just_left_out():
+    Path("words/ai/0.m4a").write_bytes(b"the original of 0.wav")
+    assert len(gak.load("words").series) == 9
+    Path("words/ai/x.MP3").write_bytes(b"a take of its own")
+    for source in ("words", "words/ai/x.MP3"):
+        with pytest.raises(DataError, match=r"x\.MP3 is a sound .* Convert it to WAV"):
+            gak.load(source)

@@ -20,7 +20,7 @@ from gak.datasets.readers.tables.table import Table
 from gak.datasets.readers.tables.text import open_text, read_tagged
 from gak.datasets.readers.tables.workbook import open_sheet
 from gak.datasets.readers.ts import read_ts
-from gak.sound.files import SUFFIXES as SOUNDS
+from gak.sound import SUFFIXES as SOUNDS
 
 _TEXT = (".tsv", ".txt", ".csv", ".data", ".dat")
 _TABLES: dict[str, Callable[[Source], Table | None]] = {

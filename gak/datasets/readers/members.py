@@ -13,6 +13,7 @@ from gak.datasets.errors import OWN_FORMAT, DataError, damaged
 from gak.datasets.readers.formats import FORMATS, SOUNDS, format_of, unpacked, without_gz
 from gak.datasets.readers.options import Options
 from gak.datasets.readers.source import Source
+from gak.datasets.sounds import refuse_other_sound
 
 # Beside a set, the public archives hold its single channels, and copies of it that have equal
 # lengths or no missing values.
@@ -92,6 +93,8 @@ def data_files(members: list[Member]) -> tuple[list[Member], list[str]]:
         data = readable
     data = [member for member in data if not _DERIVED.search(member.path.stem)] or data
     data = _sounds_or_others(data)
+    if all(format_of(member.name) in SOUNDS for member in data):
+        _refuse_unconverted(shown, data)
     if not data:
         raise DataError(
             f"There is no data file in it. Their names end in {', '.join(FORMATS)}. {OWN_FORMAT}"
@@ -110,6 +113,14 @@ def _sounds_or_others(members: list[Member]) -> list[Member]:
         return others
     refuse_files_of_labels(others)
     return sounds
+
+
+def _refuse_unconverted(members: list[Member], sounds: list[Member]) -> None:
+    """A sound in another format would be lost, unless it has been converted."""
+    converted = {sound.path.with_suffix("") for sound in sounds}
+    for member in members:
+        if member.path.with_suffix("") not in converted:
+            refuse_other_sound(member.name)
 
 
 def _listed(names: list[str]) -> str:

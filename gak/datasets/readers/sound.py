@@ -1,7 +1,7 @@
 """WAV and FLAC files. Each becomes frames at once, so that a folder's samples are never held."""
 
 import io
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gak.datasets.errors import DataError, damaged
 from gak.datasets.readers.raw import RawSet
@@ -9,8 +9,9 @@ from gak.datasets.readers.source import Source
 from gak.datasets.readers.stamps import Stamps
 from gak.datasets.sounds import CHANNELS, MFCC, as_data_error
 from gak.datasets.timing.units import SECONDS
-from gak.sound.files import read_sound
-from gak.sound.hearing import Heard
+
+if TYPE_CHECKING:
+    from gak.sound.hearing import Heard
 
 HISTORY: dict[str, Any] = {"preparation": (MFCC(),), "raw_channels": ("sound",)}
 
@@ -27,6 +28,9 @@ def read_sound_file(source: Source) -> RawSet:
     return raw
 
 
-def hear(content: bytes) -> Heard:
+def hear(content: bytes) -> "Heard":
+    from gak.sound.files import read_sound
+    from gak.sound.hearing import Heard
+
     with as_data_error():
         return Heard.of(read_sound(io.BytesIO(content)))

@@ -91,9 +91,11 @@ class Recording:
         """A set of the points from one such time to another."""
         within = slice(self.position_at(start), self.position_at(end))
         if within.stop <= within.start:
+            first = self.start_of(np.array(0))
             last = self.end_of(np.array(len(self)))
             raise DataError(
-                f"No point lies from {start:g} to {end:g}. The recording runs from 0 to {last:g}."
+                f"No point lies from {start:g} to {end:g}. "
+                f"The recording runs from {first:g} to {last:g}."
             )
         points = self.data.points_at([self.at], [within])
         return replace(self.data.select([self.at]), series=[self.values[within]], **points)

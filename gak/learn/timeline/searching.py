@@ -29,6 +29,7 @@ _CLEAR_GAP = 0.3
 _BEFORE_GAP = 0.7  # times the mean of the next three
 _MANY_CHANNELS = 8
 _BEYOND_CHANCE = 0.6  # times the median distance
+_NEVER_BY_CHANCE = 0.85  # for recordings in which most matches are occurrences
 _LEVEL_HIDES = 3  # times the distance of the shape alone
 
 
@@ -115,7 +116,8 @@ class Search:
         count = count_occurrences(distances)
         if np.isfinite(self.units.spread).sum() < _MANY_CHANNELS or not len(distances):
             return count
-        return max(count, int(np.sum(distances < _BEYOND_CHANCE * np.median(distances))))
+        limit = max(_BEYOND_CHANCE * np.median(distances), _NEVER_BY_CHANCE)
+        return max(count, int(np.sum(distances < limit)))
 
     def table(self, n: int) -> pd.DataFrame:
         """The first n matches."""

@@ -199,4 +199,4 @@ def _say_what_was_repeated(recipe: Recipe) -> None:
         st.caption("The channels that were left out of the training set are left out here too.")
     others = recipe.on_needed_channels()
     if others.on_recordings or others.on_windows:
-        st.caption("The new series were resampled or normalised, as the training set was.")
+        st.caption("The new series were prepared as the training set was.")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from gak.datasets import Upload
 from gak.datasets.errors import located
-from gak.sound.files import SUFFIXES
+from gak.sound import SUFFIXES
 from gak.speech.words import SAMPLES, Take, Words, sample
 from gak.teaching.board import Board
 from gak.ui import browser, session, show
