@@ -62,9 +62,13 @@ def _ends(samples: np.ndarray, burst: range, threshold: float) -> range:
 
 
 def _noise(levels: np.ndarray, peak: float) -> float:
-    """The level of the quietest steady pause, or -inf if there is none."""
+    """The level of the quietest steady pause, or -inf if there is none.
+
+    A room's noise runs on into the loudest moment, with no digital silence in between.
+    """
+    pieces = np.cumsum(levels < peak - _DIGITAL)
+    levels = levels[(pieces == pieces[levels.argmax()]) & (levels >= peak - _DIGITAL)]
     highest = maximum_filter1d(levels, _SHORTEST_PAUSE, mode="constant", cval=np.inf)
     lowest = minimum_filter1d(levels, _SHORTEST_PAUSE)
-    depths = peak - highest
-    is_pause = (highest - lowest < _STEADY) & (depths > _LEAST_DEPTH) & (depths < _DIGITAL)
+    is_pause = (highest - lowest < _STEADY) & (highest < peak - _LEAST_DEPTH)
     return float(highest[is_pause].min()) if is_pause.any() else -np.inf
