@@ -39,7 +39,7 @@ def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
     open_link(page, f"{address}/Draw")
     page.get_by_role("textbox", name="Name of a new class").fill("line")
     page.get_by_role("button", name="Add a class").click()
-    expect(page.get_by_text("Now draw line on the pad")).to_be_attached()
+    expect(page.get_by_text("Now draw line, and press")).to_be_attached()
     for height in (0.3, 0.5, 0.7):
         draw(page, [(0.1, height), (0.9, height)])
         page.get_by_role("button", name="line").click()
