@@ -24,7 +24,7 @@ from gak import Dataset
 from gak.datasets import read_bytes
 from gak.sound.files import Sound, read_sound
 from gak.speech.nearest import WORD_SIGMA, is_strange
-from gak.teaching.nearest import NearestExample
+from gak.teaching.nearest import NearestExample, mismatch
 
 DRAWS = 7  # of two examples of each word, and no take is drawn twice
 WORDS_IN_RECORDING = 40
@@ -105,7 +105,8 @@ def rejecting(data: Dataset) -> None:
         words = rng.choice(np.unique(train.labels), 3, replace=False)
         examples = train.select(np.isin(train.labels, words))
         for x, label in zip(test.series, test.labels, strict=True):
-            (taught if label in words else others).append(is_strange(x, examples))
+            gaps = mismatch(x, examples.series)
+            (taught if label in words else others).append(is_strange(gaps, examples))
     table("Like none of the words", "Of taught words", "Of other words")
     row("Same speaker", f"{np.mean(taught):.1%}", f"{np.mean(others):.1%}")
 

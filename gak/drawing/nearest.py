@@ -33,7 +33,8 @@ class NearestStroke(NearestExample):
         replays = [at_pace(stroke, pace) for pace in PACES.values()]
         return np.exp(-self.distances(stroke, replays))
 
-    def between_examples(self) -> np.ndarray:
+    def between_examples(self, logs: np.ndarray) -> np.ndarray:
+        """The logs will not do, as they know nothing of loops that are begun elsewhere."""
         return np.array([self.match(each).distances for each in self.examples.series])
 
 

@@ -11,12 +11,11 @@ _MOST_ROOM = 290.0
 _BEYOND_SIBLING = 1.15
 
 
-def is_strange(frames: np.ndarray, examples: Dataset) -> bool:
-    """Whether even the nearest example, under DTW, is far.
+def is_strange(gaps: np.ndarray, examples: Dataset) -> bool:
+    """Whether even the nearest example, under DTW, is far. `gaps` is a sound's `mismatch` to each.
 
     An example that differs much from the others of its word, as when voices differ, has more room.
     """
-    gaps = mismatch(frames, examples.series)
     nearest = gaps.argmin()
     labels = np.asarray(examples.labels)
     is_sibling = labels == labels[nearest]

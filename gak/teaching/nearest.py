@@ -31,13 +31,14 @@ class NearestExample:
     @classmethod
     def fitted(cls, kernel: GA, examples: Dataset) -> Self:
         """The slope makes the probabilities fit the examples, each guessed from the others."""
-        temperature = median_log(kernel, log_normalised(kernel, examples.series))
+        logs = log_normalised(kernel, examples.series)
+        temperature = median_log(kernel, logs)
         model = cls(kernel, examples, temperature, slope=1.0)
         classes, codes = _coded(examples)
         if len(classes) < 2:
             return model
 
-        distances = model.between_examples()
+        distances = model.between_examples(logs)
         np.fill_diagonal(distances, np.inf)
         to_siblings = np.where(codes[:, None] == codes, distances, np.inf)
         has_sibling = np.isfinite(to_siblings).any(axis=1)
@@ -53,9 +54,9 @@ class NearestExample:
         distances = self.distances(series, self.examples.series)
         return Match(distances, self.examples.series[distances.argmin()])
 
-    def between_examples(self) -> np.ndarray:
-        """The distances that `match` gives for each example, (example, example)."""
-        return -log_normalised(self.kernel, self.examples.series) / self.temperature
+    def between_examples(self, logs: np.ndarray) -> np.ndarray:
+        """What `match` gives for each example, (example, example), from their log k̃."""
+        return -logs / self.temperature
 
     def probabilities(self, distances: np.ndarray) -> dict[str, float]:
         """Of each class, from one series' distances to the examples."""

@@ -42,10 +42,11 @@ class Guess:
         fitting = Call(NearestExample.fitted, kernel, loaded.as_saved(words))
         model = result(fitting.cached("Learning"))
         distances = model.match(frames).distances
+        gaps = mismatch(frames, words.dataset.series)
 
         # A take's alignment with itself would show nothing. DTW ranks those beyond the band.
         is_itself = np.array([take is board.latest for take in words.takes])
-        order = np.lexsort([mismatch(frames, words.dataset.series), distances, is_itself])
+        order = np.lexsort([gaps, distances, is_itself])
         nearest = words.takes[order[0]]
         shares = model.probabilities(distances)
         table = pd.DataFrame(
@@ -58,7 +59,7 @@ class Guess:
             words.class_of(nearest) or "",
             gak.theory.alignment(kernel, frames, nearest.heard.frames, resolution=1000),
             table if np.isfinite(distances).any() else None,
-            is_strange(frames, words.dataset),
+            is_strange(gaps, words.dataset),
         )
 
 
