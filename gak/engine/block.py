@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gak.engine import plain
-from gak.engine.distances import strip_height, with_norms
+from gak.engine.diagonal_sweep import diagonal_sweep
+from gak.engine.distances import FEW_CHANNELS, Side, strip_height, with_norms
 from gak.engine.elementary import LN2
-from gak.engine.near import kappa_polynomials
+from gak.engine.near import NO_LADDER, Ladder, ladder
 from gak.engine.recurrences import RECURRENCES, TILT, Local
-from gak.engine.sweeps import diagonal_sweep, row_sweep
+from gak.engine.row_sweep import form_of, row_sweep
 from gak.engine.tasks import raise_if_stopped, stop_flag
 from gak.engine.vector import LANES
 from gak.errors import ParameterError
@@ -35,14 +36,14 @@ class Spec(NamedTuple):
     lam: float = 1.0
     laplace: bool = False
 
-    def local(self, reach: float = math.inf, longest: int = 1) -> Local:
-        """`reach` bounds the distance between two scaled points."""
+    def local(self, least: float = math.inf, most: float = math.inf, longest: int = 1) -> Local:
+        """`least` and `most` are those of `ladder`, between scaled points."""
         sigma = 2 * math.frexp(self.sigma)[0]  # what is left of σ after `scaled`
         rate = 1 / (LN2 * (sigma if self.laplace else 2 * sigma**2))
-        furthest = reach**2 if self.lam == 1 and not self.laplace else math.inf
-        return Local(
-            rate, self.lam, self.laplace, TILT * kappa_polynomials(rate, furthest, self.T, longest)
-        )
+        if self.lam != 1 or self.laplace or least == math.inf:
+            return Local(rate, self.lam, self.laplace, NO_LADDER)
+        reaches, polynomials = ladder(rate, least, most, self.T, longest)
+        return Local(rate, self.lam, self.laplace, Ladder(reaches, TILT * polynomials))
 
     def allows_products(self, reach: float, channels: int, longest: int) -> bool:
         """Whether ‖x‖² + ‖y‖² - 2x·y is quicker than differences, and cancels too little to matter.
@@ -51,7 +52,7 @@ class Spec(NamedTuple):
         σ is from 1 to 2.
         """
         error = 2 * longest * self.lam * (channels + 4) * 2.0**-52 * reach**2
-        return channels > 2 and error <= MAX_PRODUCT_ERROR
+        return bool(channels > FEW_CHANNELS and error <= MAX_PRODUCT_ERROR)
 
     def band(self, longest: int) -> int:
         return min(self.T or 2 * longest, 2 * longest)
@@ -74,7 +75,10 @@ class Spec(NamedTuple):
         return np.multiply(points, 1 / self.unit, out=points)
 
     def triangles(self, longest: int) -> np.ndarray:
-        """log2 of ω = 1 - |i - j| / T, laid out as the sweeps read it."""
+        """log2 of ω = 1 - |i - j| / T, laid out so that the cells of an anti-diagonal are adjacent.
+
+        That for i - j = q - shape[1] is at [q % 2, q // 2].
+        """
         half = longest + 2 * LANES
         if self.T is None:
             return np.zeros((2, half))
@@ -181,32 +185,36 @@ def log_scaled_block(
     width = (int(m.max()) + 1) * LANES
     channels = x_points.shape[1]
     todo, cells = wanted.copy(), np.ones((2, *wanted.shape))
-    furthest, by_products = math.inf, False
+    xs = Side(x_points, _starts(n), np.zeros(len(x_points)))
+    ys = Side(y_points, _starts(m), np.zeros(len(y_points)))
+    local, by_products = spec.local(), False
     if spec.kind == "ga" and not spec.laplace:
-        *centred, furthest = with_norms(x_points, y_points)
-        if by_products := spec.allows_products(furthest, channels, longest):
-            x_points, y_points = centred
-    local = spec.local(furthest, longest)
-    strip = aligned(strip_height(channels), min(width, (2 * band + strip_height(channels)) * LANES))
+        x_centred, y_centred = with_norms(x_points, y_points)
+        np.sqrt(x_centred[:, 0], out=xs.radii)
+        np.sqrt(y_centred[:, 0], out=ys.radii)
+        least = np.maximum.reduceat(ys.radii, ys.starts[:-1]).min()
+        most = xs.radii.max() + ys.radii.max()
+        local = spec.local(least, most, longest)
+        if by_products := spec.allows_products(most, channels, longest):
+            xs, ys = xs._replace(points=x_centred), ys._replace(points=y_centred)
+    height = strip_height(channels)
+    in_strip = min(width, (2 * band + height) * LANES) if channels > FEW_CHANNELS else LANES
     arguments = (
-        x_points,
-        _starts(n),
-        y_points,
-        _starts(m),
-        local,
+        xs,
+        ys,
         band,
         spec.triangles(longest),
         by_products,
         lanes is not None,
-        aligned(1, width * y_points.shape[1]) if lanes is None else lanes,
-        strip,
+        aligned(1, width * ys.points.shape[1]) if lanes is None else lanes,
+        aligned(height, in_strip),
         aligned(2, width),
         todo,
         cells,
         stop_flag(),
     )
-    row_sweep(spec.kind, plain, local.polynomials.size > 0)(*arguments)
+    row_sweep(form_of(spec.kind, plain), local, *arguments)
     if todo.any():
-        row_sweep(spec.kind, recurrence.exact, False)(*arguments)
+        row_sweep(form_of(spec.kind, recurrence.exact), spec.local(), *arguments)
     raise_if_stopped()
     return np.where(wanted, recurrence.to_log(cells, n[:, None] + m), -np.inf)

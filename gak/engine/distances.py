@@ -3,104 +3,151 @@
 Here too are the layouts that make them quick.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from gak.engine.compiling import compiled
-from gak.engine.vector import LANES, inline, load, store
+from gak.engine.compiling import compiled, inline, routine
+from gak.engine.vector import LANES, Vector, load, spread, store
 
-_TILE_VECTORS = (
-    2560 // LANES
-)  # as many as stay in the fastest cache while a strip's rows pass over them
+# As many as stay in the fastest cache while a strip's rows pass over them.
+_TILE_VECTORS = 2560 // LANES
+
+FEW_CHANNELS = 3  # up to here, a distance is quicker to compute than to store and fetch
+
+Four = tuple[Vector, Vector, Vector, Vector]
+FourRows = tuple[int, int, int, int]
+
+
+class Side(NamedTuple):
+    """The series of a block's rows, or those of its columns, end to end."""
+
+    points: np.ndarray  # [point, channel]
+    starts: np.ndarray  # of each series, and the end of the last
+    radii: np.ndarray  # how far each point is from a centre that both sides share
 
 
 def strip_height(channels: int) -> int:
-    """Rows whose distances are computed together.
-
-    With many channels, fetching the points is most of the work.
-    """
-    return 4 * min(1 + channels // 16, 12)
+    """Rows that are filled together. With many channels, fetching points is most of the work."""
+    if channels <= FEW_CHANNELS:
+        return 16
+    return 4 if channels < 8 else 8 if channels < 48 else 32
 
 
 @inline
-def interleave(ys: np.ndarray, starts: np.ndarray, first: int, lanes: np.ndarray) -> int:
-    """Copy LANES series from `first` on to lanes[time, channel, lane].
-
-    It returns the greatest length.
-    """
-    last, channels, longest = min(first + LANES, len(starts) - 1) - 1, ys.shape[1], 0
-    for series in range(first, last + 1):
-        longest = max(longest, starts[series + 1] - starts[series])
-    for j in range(longest):
-        for lane in range(LANES):
-            series = min(first + lane, last)
-            point = min(starts[series] + j, starts[series + 1] - 1)
+def interleave(ys: Side, first: int, end: int, longest: int, lanes: np.ndarray) -> None:
+    """Copy the series from `first` to `end` to lanes[time, channel, lane]."""
+    channels = ys.points.shape[1]
+    for lane in range(LANES):
+        series = min(first + lane, end - 1)
+        for j in range(longest):
+            point = ys.points[min(ys.starts[series] + j, ys.starts[series + 1] - 1)]
             for channel in range(channels):
-                lanes[(j * channels + channel) * LANES + lane] = ys[point, channel]
-    return longest
+                lanes[np.uintp((j * channels + channel) * LANES + lane)] = point[np.uintp(channel)]
 
 
 @inline
-def strip_distances(
+def greatest(radii: np.ndarray, start: int, stop: int) -> float:
+    most = 0.0
+    for at in range(start, stop):
+        most = max(most, radii[np.uintp(at)])
+    return most
+
+
+@inline
+def _square(difference: Vector) -> Vector:
+    return difference * difference
+
+
+@inline
+def of_few_channels(x: np.ndarray, i: int, lanes: np.ndarray, j: int, channels: int) -> Vector:
+    """With no loop, whose counting would take as long as the sum."""
+    in_x, in_lanes = i * channels, j * channels * LANES
+    squared = _square(load(lanes, in_lanes) - spread(x, in_x))
+    if channels > 1:
+        squared = squared + _square(load(lanes, in_lanes + LANES) - spread(x, in_x + 1))
+    if channels > 2:
+        squared = squared + _square(load(lanes, in_lanes + 2 * LANES) - spread(x, in_x + 2))
+    return squared
+
+
+@inline
+def _by_differences(x: np.ndarray, rows: FourRows, lanes: np.ndarray, at: int) -> Four:
+    r0, r1, r2, r3 = rows
+    y = load(lanes, at)
+    s0, s1 = _square(y - spread(x, r0)), _square(y - spread(x, r1))
+    s2, s3 = _square(y - spread(x, r2)), _square(y - spread(x, r3))
+    for c in range(1, x.shape[1]):
+        y = load(lanes, at + c * LANES)
+        s0 = s0 + _square(y - spread(x, r0 + c))
+        s1 = s1 + _square(y - spread(x, r1 + c))
+        s2 = s2 + _square(y - spread(x, r2 + c))
+        s3 = s3 + _square(y - spread(x, r3 + c))
+    return s0, s1, s2, s3
+
+
+@inline
+def _by_products(x: np.ndarray, rows: FourRows, lanes: np.ndarray, at: int) -> Four:
+    """‖x‖² + ‖y‖² - 2x·y, from points that `with_norms` laid out."""
+    r0, r1, r2, r3 = rows
+    y = load(lanes, at)
+    s0, s1, s2, s3 = y + spread(x, r0), y + spread(x, r1), y + spread(x, r2), y + spread(x, r3)
+    for c in range(1, x.shape[1]):
+        y = load(lanes, at + c * LANES)
+        s0 = s0 + y * spread(x, r0 + c)
+        s1 = s1 + y * spread(x, r1 + c)
+        s2 = s2 + y * spread(x, r2 + c)
+        s3 = s3 + y * spread(x, r3 + c)
+    return s0, s1, s2, s3
+
+
+@routine
+def fill_distances(
     x: np.ndarray,
     top: int,
     lanes: np.ndarray,
     longest: int,
     band: int,
     by_products: bool,
-    squared: np.ndarray,
-) -> int:
-    """From a strip of x's points, `top` on, to the band's columns, into squared[row, column, lane].
+    strip: np.ndarray,
+) -> None:
+    """From x's points, `top` on, to the band's columns, into strip[row, column, lane].
 
-    It returns the first column. `by_products` takes ‖x‖² + ‖y‖² - 2x·y, from points that
-    `with_norms` laid out.
+    The strip begins at the band's left edge.
     """
-    channels, row, bottom = x.shape[1], squared.shape[1], min(top + len(squared), len(x))
-    first, tile, last = max(0, top - band + 1), max(1, _TILE_VECTORS // channels), channels - 1
-    for left in range(first, min(longest, bottom + band - 1), tile):
-        for i in range(top, bottom, 4):  # each loaded point serves four rows
-            x0, x1, x2, x3 = (
-                x[i],
-                x[min(i + 1, bottom - 1)],
-                x[min(i + 2, bottom - 1)],
-                x[min(i + 3, bottom - 1)],
+    channels = x.shape[1]
+    row = strip.shape[1]
+    last = min(top + len(strip), len(x)) - 1
+    first = max(0, top - band + 1)
+    tile = max(1, _TILE_VECTORS // channels)
+    for left in range(first, min(longest, last + band), tile):
+        right = min(left + tile, longest)
+        for i in range(top, last + 1, 4):  # each loaded point serves four rows
+            rows = (
+                i * channels,
+                min(i + 1, last) * channels,
+                min(i + 2, last) * channels,
+                min(i + 3, last) * channels,
             )
-            for j in range(max(left, i - band + 1), min(left + tile, longest, i + band + 3)):
-                y = load(lanes, (j * channels + last) * LANES)
+            for j in range(max(left, i - band + 1), min(right, i + band + 3)):
                 if by_products:
-                    s0, s1, s2, s3 = y + x0[last], y + x1[last], y + x2[last], y + x3[last]
-                    for c in range(last):
-                        y = load(lanes, (j * channels + c) * LANES)
-                        s0, s1, s2, s3 = (
-                            s0 + y * x0[c],
-                            s1 + y * x1[c],
-                            s2 + y * x2[c],
-                            s3 + y * x3[c],
-                        )
+                    squared = _by_products(x, rows, lanes, j * channels * LANES)
                 else:
-                    d0, d1, d2, d3 = y - x0[last], y - x1[last], y - x2[last], y - x3[last]
-                    s0, s1, s2, s3 = d0 * d0, d1 * d1, d2 * d2, d3 * d3
-                    for c in range(last):
-                        y = load(lanes, (j * channels + c) * LANES)
-                        d0, d1, d2, d3 = y - x0[c], y - x1[c], y - x2[c], y - x3[c]
-                        s0, s1, s2, s3 = s0 + d0 * d0, s1 + d1 * d1, s2 + d2 * d2, s3 + d3 * d3
+                    squared = _by_differences(x, rows, lanes, j * channels * LANES)
                 at = (i - top) * row + (j - first) * LANES
-                store(squared, at, s0)
-                store(squared, at + row, s1)
-                store(squared, at + 2 * row, s2)
-                store(squared, at + 3 * row, s3)
-    return first
+                store(strip, at, squared[0])
+                store(strip, at + row, squared[1])
+                store(strip, at + 2 * row, squared[2])
+                store(strip, at + 3 * row, squared[3])
 
 
-def with_norms(x_points: np.ndarray, y_points: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each x as (-2x, ‖x‖²) and each y as (y, ‖y‖²), about one centre.
-
-    It also returns a bound on the distance between two.
-    """
+def with_norms(x_points: np.ndarray, y_points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each x as (‖x‖², -2x) and each y as (‖y‖², y), about one centre."""
     centre = np.einsum("pc->c", y_points) / len(y_points)
-    xs, ys = (np.empty((len(points), len(centre) + 1)) for points in (x_points, y_points))
+    xs, ys = (np.empty((len(points), 1 + len(centre))) for points in (x_points, y_points))
     _centre(x_points, centre, -2.0, xs)
     _centre(y_points, centre, 1.0, ys)
-    return xs, ys, float(xs[:, -1].max() ** 0.5 + ys[:, -1].max() ** 0.5)
+    return xs, ys
 
 
 @compiled
@@ -109,5 +156,6 @@ def _centre(points: np.ndarray, centre: np.ndarray, factor: float, out: np.ndarr
         norm = 0.0
         for channel in range(len(centre)):
             offset = points[point, channel] - centre[channel]
-            out[point, channel], norm = factor * offset, norm + offset * offset
-        out[point, len(centre)] = norm
+            out[point, 1 + channel] = factor * offset
+            norm += offset * offset
+        out[point, 0] = norm

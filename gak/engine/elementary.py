@@ -7,7 +7,8 @@ import math
 
 from numpy.polynomial import Chebyshev, Polynomial
 
-from gak.engine.vector import Vector, inline, maximum, nearest_whole, polynomial, power_of_two
+from gak.engine.compiling import inline
+from gak.engine.vector import Vector, maximum, nearest_whole, polynomial, power_of_two
 
 LN2 = math.log(2)
 

@@ -1,20 +1,23 @@
-"""Where all points are near each other, κ is a short polynomial of the distance.
+"""Where points are near each other, κ is a short polynomial of the squared distance.
 
-That needs no exponential and no division.
+That needs no exponential and no division. The nearer the points, the fewer terms it needs, so a
+sweep gets a ladder of polynomials, and takes the lowest rung that reaches its points.
 """
 
 import functools
 import math
-from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from gak.engine.vector import Vector, inline, splat
+from gak.engine.compiling import inline
+from gak.engine.vector import Vector, spread
 
-SIZES = 8, 10, 12, 14, 16, 20  # numbers of terms. More would take as long as the exponential.
-MAX_TERMS = SIZES[-1]
+Two = tuple[Vector, Vector]
+
+MIN_TERMS, MAX_TERMS = 4, 20  # more would take as long as the exponential
+NO_RUNG = -1
 _ERROR_OF_PATH, _LEAST_ERROR_OF_CELL = 5e-11, 2e-15  # relative
 
 _NODES = 2 * MAX_TERMS
@@ -22,83 +25,113 @@ _ANGLES = np.pi * (np.arange(_NODES) + 0.5) / _NODES
 _TO_CHEBYSHEV = (
     np.cos(np.outer(_ANGLES, np.arange(_NODES))) * np.r_[1, np.full(_NODES - 1, 2)] / _NODES
 )
-_NOT_NEAR = np.zeros((1, 0))
+_SPANS_TO_TRY = np.geomspace(1e-6, 2, 160)
+
+
+class Ladder(NamedTuple):
+    """Each rung has one term more than the one before, and the last has them all."""
+
+    reaches: np.ndarray  # [rung]: the greatest distance for which it is exact
+    polynomials: np.ndarray  # [rung, power, i - j], with the main diagonal in the middle
+
+
+NO_LADDER = Ladder(np.zeros(0), np.zeros((0, 0, 0)))
+
+
+def _slope_series(span: float | np.ndarray, omega: float | np.ndarray) -> np.ndarray:
+    """Chebyshev's series for κ's slope from 0, as -log2 g goes from 0 to `span`.
+
+    It is the slope that is interpolated, so that κ is exact at 0.
+    """
+    shares = (1 + np.cos(_ANGLES)) / 2
+    fall = np.expm1(-span * math.log(2) * shares)  # g - 1
+    slopes = 2 * omega * fall / (2 - omega) / (2 - omega * (1 + fall)) / shares
+    return np.einsum("on,nk->ok", slopes, _TO_CHEBYSHEV)
+
+
+@functools.cache
+def _spans(tolerance: float) -> np.ndarray:
+    """For each number of terms, the greatest -log2 g that they serve. It is least where ω is 1."""
+    tried = _SPANS_TO_TRY[:, None]
+    least_kappa = 1 / (2 ** (1 + tried) - 1)
+    sizes = np.abs(_slope_series(tried, 1.0))
+    tails = sizes[:, :-1] + sizes[:, 1:]  # the terms fall so fast that two stand for all the rest
+    needed = 2 + ((tails > tolerance * least_kappa) * np.arange(_NODES - 1)).max(axis=1)
+    return (tried * (needed[:, None] <= np.arange(MAX_TERMS + 1))).max(axis=0)
 
 
 @functools.cache
 def _in_powers(degree: int) -> np.ndarray:
     """Chebyshev's polynomial, moved to [0, 1]."""
-    return np.pad(
-        Chebyshev.basis(degree, [0, 1]).convert(kind=Polynomial).coef, (0, MAX_TERMS - degree)
-    )
+    powers = Chebyshev.basis(degree, [0, 1]).convert(kind=Polynomial).coef
+    return np.pad(powers, (0, MAX_TERMS - degree))
 
 
-@functools.lru_cache(32)
-def _fitted(span: float, T: int | None, band: int, tolerance: float) -> np.ndarray:
-    """In powers of -log2 g, from 0 to `span`.
+@functools.lru_cache(64)
+def _fitted(terms: int, span: float, T: int | None, band: int) -> np.ndarray:
+    """κ in powers of -log2 g, as [|i - j|, power]."""
+    omega = 1 - np.arange(band + 1)[:, None] / float(T or 1)
+    basis = [_in_powers(degree)[: terms - 1] for degree in range(terms - 1)]
+    slope = np.einsum("ok,kp->op", _slope_series(span, omega)[:, : terms - 1], basis)
+    return np.hstack([omega / (2 - omega), slope]) / span ** np.arange(terms)
 
-    What is interpolated is the slope from 0, so κ is exact at 0.
+
+def ladder(rate: float, least: float, most: float, T: int | None, longest: int) -> Ladder:
+    """κ at λ = 1, for a sweep that will ask for reaches from `least` to `most`.
+
+    The ladder ends short of `most`, or has no rung at all, if MAX_TERMS are too few.
     """
-    omega = 1 - np.abs(np.arange(1 - band, band))[:, None] / float(T or 1)
-    shares = (1 + np.cos(_ANGLES)) / 2
-    fall = np.expm1(-span * math.log(2) * shares)  # g - 1
-    divisor = 2 - omega * (1 + fall)
-    series = np.einsum(
-        "on,nk->ok", 2 * omega * fall / (2 - omega) / divisor / shares, _TO_CHEBYSHEV
-    )
-    least = (omega * (1 + fall) / divisor).min(axis=1, keepdims=True)
-    degree = np.flatnonzero((np.abs(series) > tolerance * least).any(axis=0)).max(initial=0) + 1
-    if degree >= MAX_TERMS:
-        return _NOT_NEAR
-    degree = next(size for size in SIZES if size > degree) - 1
-    slope = np.einsum(
-        "ok,kp->op", series[:, :degree], [_in_powers(k)[:degree] for k in range(degree)]
-    )
-    powers = np.hstack([omega / (2 - omega), slope])
-    return powers / span ** np.arange(powers.shape[1])
-
-
-def kappa_polynomials(rate: float, furthest: float, T: int | None, longest: int) -> np.ndarray:
-    """κ at λ = 1 for distances up to `furthest`, as [i - j, power].
-
-    The main diagonal is in the middle. With no band, one row serves all cells. It has no terms if
-    MAX_TERMS are too few.
-    """
-    if not rate * furthest <= 2:
-        return _NOT_NEAR
-    # Both are rounded up, so that blocks share a fit.
-    span, length = (
-        2 ** (math.ceil(4 * math.log2(max(size, 1e-9))) / 4) for size in (rate * furthest, longest)
-    )
-    tolerance = max(_ERROR_OF_PATH / length, _LEAST_ERROR_OF_CELL)
-    powers = _fitted(span, T, min(T or 1, math.ceil(length)), tolerance)
-    return powers * rate ** np.arange(powers.shape[1])
+    length = 2 ** (math.ceil(4 * math.log2(longest)) / 4)  # rounded up, so that blocks share a fit
+    spans = _spans(max(_ERROR_OF_PATH / length, _LEAST_ERROR_OF_CELL))
+    reaches = np.sqrt(spans / rate)
+    first, last = np.searchsorted(reaches, [least, most]).clip(MIN_TERMS).tolist()
+    if first > MAX_TERMS:
+        return NO_LADDER
+    last = min(last, MAX_TERMS)
+    band = min(T or 1, math.ceil(length))
+    # Cells go in twos, so one may overhang the band. There ω is 0, and so is κ.
+    offsets = np.abs(np.arange(-band, band + 1)) if T else [0]
+    polynomials = np.zeros((last + 1 - first, last, len(offsets)))
+    for rung, terms in enumerate(range(first, last + 1)):
+        polynomials[rung, :terms] = _fitted(terms, spans[terms], T, band)[offsets].T
+    return Ladder(reaches[first : last + 1], polynomials * rate ** np.arange(last)[:, None])
 
 
 @inline
-def kappa_at(polynomials: np.ndarray, row: int, terms: int, squared: Vector) -> Vector:
-    """Horner's rule in two chains, of even and of odd powers, so that neither waits as long."""
-    c, fourth = polynomials[np.uintp(row)], squared * squared
-    even, odd = splat(c[terms - 2]), splat(c[terms - 1])
-    for pair in range(terms // 2 - 2, -1, -1):
-        even, odd = even * fourth + c[np.uintp(2 * pair)], odd * fourth + c[np.uintp(2 * pair + 1)]
-    return odd * squared + even
+def rung_for(ladder: Ladder, reach: float) -> int:
+    for rung in range(len(ladder.reaches)):
+        if reach <= ladder.reaches[rung]:
+            return rung
+    return NO_RUNG
 
 
-def unrolled(fill: Callable[..., None], sizes: tuple[int, ...] = SIZES) -> Callable[..., None]:
-    """`fill(terms, *arguments)` with a copy for each size.
+@inline
+def two_kappas(ladder: Ladder, rung: int, offset: int, squared: Two) -> Two:
+    """At these squared distances, for the cell with i - j = `offset` and the next in its column.
 
-    In each, `terms` is a constant, so its loop is unrolled.
+    They go in step, as each of Horner's steps has to wait for the one before.
     """
-    if not sizes:
-        return inline(lambda terms, *arguments: None)
-    size, larger = sizes[0], unrolled(fill, sizes[1:])
+    polynomials = ladder.polynomials
+    rungs, powers, offsets = polynomials.shape
+    degree = powers - rungs + rung
+    at = (rung * powers + degree) * offsets
+    if offsets == 1:  # no band, so half the loads will do
+        a = b = spread(polynomials, at)
+        for _ in range(degree):
+            at -= 1
+            term = spread(polynomials, at)
+            a, b = a * squared[0] + term, b * squared[1] + term
+        return a, b
+    at += offsets // 2 + offset
+    a, b = spread(polynomials, at), spread(polynomials, at + 1)
+    for _ in range(degree):
+        at -= offsets
+        a = a * squared[0] + spread(polynomials, at)
+        b = b * squared[1] + spread(polynomials, at + 1)
+    return a, b
 
-    @inline
-    def choose(terms: int, *arguments: Any) -> None:
-        if terms == size:
-            fill(size, *arguments)
-        else:
-            larger(terms, *arguments)
 
-    return choose
+@inline
+def kappa_at(ladder: Ladder, squared: Vector) -> Vector:
+    """By a ladder of one rung, with no band."""
+    return two_kappas(ladder, 0, 0, (squared, squared))[0]

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from gak.engine.compiling import compiled
-from gak.engine.vector import LANES, Vector, inline, load, maximum, minimum, splat, store
+from gak.engine.compiling import compiled, inline
+from gak.engine.vector import LANES, Vector, load, maximum, minimum, splat, store
 
 TAPS = 9
 _ROWS = 4  # patches that share each loaded vector of the bank

@@ -6,7 +6,8 @@
 from typing import Any
 
 from gak.engine import vector
-from gak.engine.vector import LANES, Vector, inline
+from gak.engine.compiling import inline
+from gak.engine.vector import LANES, Vector
 
 # Nothing falls below 2**-960, because subnormal numbers are many times slower on some CPUs.
 FLOOR_EXPONENT = -960.0
@@ -53,8 +54,7 @@ def settle(a: Vector) -> Vector:
 
 @inline
 def weighted_sum(weight: Vector, early: Vector, late: Vector) -> Vector:
-    """weight · (early + late), settled. Only one instruction has to wait for `late`."""
-    return weight * late + settle(weight * early)
+    return settle(weight * (early + late))
 
 
 @inline

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gak.engine import plain, wide
+from gak.engine.compiling import inline
 from gak.engine.elementary import LN2, exp2, log2_two_minus_exp2
-from gak.engine.vector import Vector, inline, splat, sqrt
+from gak.engine.near import Ladder
+from gak.engine.vector import Vector, splat, sqrt
 
 Number = Any
 
@@ -21,7 +23,7 @@ class Local(NamedTuple):
     rate: float  # -log2 g over the squared distance, or for Laplace over the distance
     lam: float
     laplace: bool
-    polynomials: np.ndarray  # tilted κ, with no terms unless the points are near
+    ladder: Ladder  # of tilted κ
 
 
 # Steps → and ↑ are multiplied by TILT, and ↗ by TILT². Every path then gains the same factor,

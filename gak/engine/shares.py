@@ -11,13 +11,13 @@ kernel's own step. Of each triple it uses only the first.
 """
 
 from gak.engine import plain
+from gak.engine.compiling import inline
 from gak.engine.elementary import exp2, log2_two_minus_exp2
 from gak.engine.near import kappa_at
 from gak.engine.recurrences import TILT, Local, ga_cell, tilted_kappa
 from gak.engine.vector import (
     Vector,
     exponent_of,
-    inline,
     mantissa_of,
     maximum,
     minimum,
@@ -47,12 +47,10 @@ def _flushed(share: Vector) -> Vector:
 def plain_step(
     local: Local, squared: Vector, triangle: Vector, diagonal: Triple, up: Triple, left: Triple
 ) -> Step:
-    terms = local.polynomials.shape[1]
-    kappa = (
-        kappa_at(local.polynomials, 0, terms, squared)
-        if terms
-        else tilted_kappa(plain, local, squared, triangle)
-    )
+    if len(local.ladder.reaches):
+        kappa = kappa_at(local.ladder, squared)
+    else:
+        kappa = tilted_kappa(plain, local, squared, triangle)
     cell = ga_cell(plain, kappa, diagonal[0], up[0], left[0])
     return (cell, cell, cell), (kappa, kappa, kappa), cell * (kappa * (1 / TILT) + 1.0)
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gak.engine.block import Spec, by_channel
+from gak.engine.diagonal_sweep import diagonal_sweep
 from gak.engine.recurrences import RECURRENCES
-from gak.engine.sweeps import diagonal_sweep
 from gak.engine.tasks import stop_flag
 from gak.engine.vector import LANES
 

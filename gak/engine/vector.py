@@ -13,10 +13,11 @@ from numba.extending import (
     intrinsic,
     lower_builtin,
     models,
-    register_jitable,
     register_model,
     type_callable,
 )
+
+from gak.engine.compiling import inline
 
 
 def _has_avx_512() -> bool:
@@ -36,7 +37,6 @@ LANES = 16 if _has_avx_512() else 8
 
 Vector = Any  # exists only inside compiled code
 _intrinsic: Any = intrinsic  # its stub does not know that the first argument is left out of calls
-inline = register_jitable(forceinline=True)
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(64), LANES)
@@ -141,7 +141,7 @@ def exponent_of(positive: Vector) -> Vector:
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(data, [arguments[1]]), _DOUBLES.as_pointer())
+    return builder.gep(data, [arguments[1]])
 
 
 @_intrinsic
@@ -149,7 +149,18 @@ def load(typing_context: Any, array: Any, at: Any) -> Any:
     """The LANES values from flat position `at` of a C-ordered array. Bounds are not checked."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=8)
+        address = _address(context, builder, signature, arguments)
+        return builder.load(builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
+
+    return _VECTOR(array, types.intp), lower
+
+
+@_intrinsic
+def spread(typing_context: Any, array: Any, at: Any) -> Any:
+    """The one value at that position, in every lane."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _broadcast(builder, builder.load(_address(context, builder, signature, arguments)))
 
     return _VECTOR(array, types.intp), lower
 
@@ -157,7 +168,8 @@ def load(typing_context: Any, array: Any, at: Any) -> Any:
 @_intrinsic
 def store(typing_context: Any, array: Any, at: Any, value: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
+        address = _address(context, builder, signature, arguments)
+        builder.store(arguments[2], builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
 
     return types.none(array, types.intp, _VECTOR), lower
 

@@ -15,7 +15,6 @@ def compile_all() -> None:
     for kind in RECURRENCES:
         log_block(Spec(kind), near_and_far, near_and_far, 0)
         log_self(Spec(kind), near_and_far)
-    log_block(Spec("ga"), near_and_far[::2], near_and_far[::2], 0)
     of_block(Spec("ga"), near_and_far[0], near_and_far[:2], 1)
     point = np.zeros((1, 1, 1))
     mean_responses(point, 1, np.zeros((TAPS, LANES)), np.zeros(LANES))

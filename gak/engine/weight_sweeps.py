@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gak.engine.compiling import compiled
+from gak.engine.compiling import compiled, inline
 from gak.engine.recurrences import Local
 from gak.engine.shares import (
     OUTSIDE,
@@ -24,7 +24,7 @@ from gak.engine.shares import (
     plain_step,
     plain_step_back,
 )
-from gak.engine.vector import LANES, inline, load, maximum, splat, sqrt, store
+from gak.engine.vector import LANES, load, maximum, splat, sqrt, store
 
 
 class Pairs(NamedTuple):
@@ -36,7 +36,7 @@ class Pairs(NamedTuple):
     n: int
     m: int
     band: int
-    triangles: np.ndarray  # as in `sweeps`, with each entry repeated for each pair
+    triangles: np.ndarray  # as `Spec.triangles` gives them, repeated for each pair
     local: Local
 
 

@@ -40,8 +40,10 @@ class BackwardPass:
 
         self.triangles = spec.triangles(max(n, m)).repeat(width, axis=1)
         # With a band, each cell of an anti-diagonal would need a polynomial of its own.
-        reach = math.inf if spec.T else with_norms(x, self.points)[2]
-        self.forms = ({True: spec.local(reach, max(n, m))} if spec.lam == 1 else {}) | {
+        reach = math.inf
+        if not spec.T:
+            reach = sum(each[:, 0].max() ** 0.5 for each in with_norms(x, self.points))
+        self.forms = ({True: spec.local(reach, reach, max(n, m))} if spec.lam == 1 else {}) | {
             False: spec.local()
         }
         self.xs, self.ys = (

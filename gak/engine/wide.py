@@ -8,7 +8,8 @@ A table keeps the mantissas in its first row and the exponents in its second.
 from typing import Any
 
 from gak.engine import vector
-from gak.engine.vector import Vector, inline
+from gak.engine.compiling import inline
+from gak.engine.vector import Vector
 
 Wide = tuple[Vector, Vector]
 

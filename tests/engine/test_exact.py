@@ -22,13 +22,13 @@ def check(kernel, X, Y):
 
 @pytest.fixture
 def row_sweeps(monkeypatch):
-    """The arithmetic of each row sweep that runs, and whether its block was near."""
+    """The arithmetic of each row sweep that runs."""
     calls = []
     real = block.row_sweep
 
-    def spy(kind, number, is_near):
-        calls.append((number, is_near))
-        return real(kind, number, is_near)
+    def spy(form, *arguments):
+        calls.append(wide if form.is_wide else plain)
+        real(form, *arguments)
 
     monkeypatch.setattr(block, "row_sweep", spy)
     return calls
@@ -63,7 +63,7 @@ def test_every_band_in_both_sweeps(count):
             oracle.assert_exact(kernel.log(X), oracle.log_gram(kernel, X, X))
 
 
-@pytest.mark.parametrize("channels", [15, 16, 50, 200])
+@pytest.mark.parametrize("channels", [3, 4, 7, 8, 47, 48, 200])
 def test_strips_and_tiles_of_many_channels(channels):
     X = walks(np.random.default_rng(channels), 5, 110, channels)
     for T in (1, 2, 5, 47, 60, None):
@@ -106,33 +106,37 @@ def test_errors_that_add_up_along_a_path_where_log_k_is_near_zero(lam, T):
 
 
 @pytest.mark.parametrize("T", [None, 1, 2, 40, 10**9])
-def test_each_size_of_polynomial_and_both_sides_of_near(row_sweeps, T):
-    """Constant series repeat the polynomial's largest error, at its far end, in every cell."""
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_both_sides_of_each_rung(T, channels):
+    """Constant series repeat a polynomial's largest error, at its far end, in every cell."""
     kernel = GA(1, T=T)
-    x = np.zeros(120)
-    sizes = set()
-    for gap in [0, 1e-7, *np.linspace(0.1, 1.8, 18)]:
-        found = kernel.log([x], [x + gap] * 4)[0, 0]
-        assert abs(found - oracle.log_k(kernel, x, x + gap)) < 1e-10
-        terms = kernel._spec.local(gap, 120).polynomials.shape[1]
-        assert row_sweeps.pop() == (plain, terms > 0)
-        sizes.add(terms)
-    assert sizes == {0, *near.SIZES}
+    x = np.zeros((121, channels))
+    reaches = kernel._spec.local(0, math.inf, len(x)).ladder.reaches
+    assert len(reaches) == near.MAX_TERMS + 1 - near.MIN_TERMS
+    for gap in [0, 1e-7, *(0.999 * reaches), *(1.001 * reaches), 1.5 * reaches[-1]]:
+        y = x + gap / math.sqrt(channels)
+        assert abs(kernel.log([x], [y] * 4)[0, 0] - oracle.log_k(kernel, x, y)) < 1e-10
+
+
+@pytest.mark.parametrize("T", [None, 1, 7])
+@pytest.mark.parametrize("channels", [1, 3, 9])
+def test_a_series_that_climbs_the_ladder_and_leaves_it(T, channels):
+    rng = np.random.default_rng(0)
+    x = np.sin(np.linspace(0, np.pi, 301))[:, None] ** 4 * np.full(channels, 3 / channels**0.5)
+    Y = [rng.normal(0, 0.02, (length, channels)) for length in (301, 300, 296, 305, 301)]
+    check(GA(1, T=T), [x, x[:-1]], Y)
 
 
 @pytest.mark.parametrize("longest", [1, 30, 1000, 10**6])
-def test_the_polynomials_hold_everywhere_in_their_span(longest):
+def test_the_polynomials_hold_everywhere_in_their_reach(longest):
     rate = 0.7
     T = 5
     tolerance = max(1.5 * near._ERROR_OF_PATH / longest, 1e-14)
-    for span in np.geomspace(1e-12, 2, 40):
-        polynomials = near.kappa_polynomials(rate, span / rate, T, longest)
-        if not polynomials.size:
-            continue
-        squared = np.linspace(0, span / rate, 99)
-        offsets = np.arange(len(polynomials)) - len(polynomials) // 2
+    for reach, polynomials in zip(*near.ladder(rate, 0, math.inf, T, longest), strict=True):
+        squared = np.linspace(0, reach**2, 99)
+        offsets = np.arange(polynomials.shape[1]) - polynomials.shape[1] // 2
         weighted = (1 - np.abs(offsets)[:, None] / T) * 2 ** (-rate * squared)
-        values = np.polynomial.polynomial.polyval(squared, polynomials.T)
+        values = np.polynomial.polynomial.polyval(squared, polynomials)
         np.testing.assert_allclose(values, weighted / (2 - weighted), rtol=tolerance)
 
 
@@ -160,7 +164,7 @@ def test_a_long_band_stays_plain_by_rescaling_its_rows(row_sweeps, sigma, number
     x = rng.normal(size=4000)
     Y = [rng.normal(size=length) for length in (4000, 3990, 4015, 3985)]
     check(GA(sigma, T=20), [x], Y)
-    assert [number for number, _ in row_sweeps] == numbers
+    assert row_sweeps == numbers
 
 
 @pytest.mark.parametrize("where", [10, 63, 64, 65, 200])
@@ -179,7 +183,7 @@ def test_rescaling_never_hides_a_row_that_touched_the_floor(where, height):
 def test_both_sides_of_the_proof_for_plain_arithmetic(row_sweeps, family, margin, numbers):
     gap = math.sqrt(-2 * (math.log(plain.PROVEN) + margin))
     check(family(1), [[0.0]], [[gap]] * 4)
-    assert [number for number, _ in row_sweeps] == numbers
+    assert row_sweeps == numbers
 
 
 @pytest.mark.parametrize("scale", [1e-250, 1e250])

@@ -42,7 +42,7 @@ def forms(monkeypatch):
     real = weights.BackwardPass._start
 
     def spy(self, is_plain, pairs):
-        calls.append((is_plain, pairs.local.polynomials.size > 0))
+        calls.append((is_plain, pairs.local.ladder.reaches.size > 0))
         real(self, is_plain, pairs)
 
     monkeypatch.setattr(weights.BackwardPass, "_start", spy)

@@ -6,8 +6,8 @@ import llvmlite.binding as llvm
 import numba
 import pytest
 
-from gak.engine import plain, wide
-from gak.engine.sweeps import diagonal_sweep, row_sweep
+from gak.engine.diagonal_sweep import diagonal_sweep
+from gak.engine.row_sweep import row_sweep
 from gak.engine.warm_up import compile_all
 from gak.engine.weight_sweeps import backward_sweep, forward_sweep
 
@@ -22,9 +22,7 @@ def test_every_sweep_compiles_to_neon():
         pytest.skip("This llvmlite was built without ARM.")
     compile_all()
     sweeps = [
-        row_sweep("ga", plain, True),
-        row_sweep("ga", plain, False),
-        row_sweep("ga", wide, False),
+        row_sweep,
         diagonal_sweep("ga"),
         forward_sweep(True),
         forward_sweep(False),
