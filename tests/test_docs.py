@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -63,6 +64,8 @@ def users_files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_python_examples_run_and_print_what_they_say(page, users_files):
     code = blocks(page, "python")
+    if "import torch" in code and not find_spec("torch"):
+        pytest.skip("PyTorch is not installed.")
     Path("example.py").write_text(code, "utf-8")
     result = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

@@ -148,9 +148,10 @@ def log_pairs(
     return RECURRENCES[spec.kind].to_log(cells, pairs[:, 1] + pairs[:, 3])
 
 
-def log_self(spec: Spec, xs: Series) -> np.ndarray:
+def log_each(spec: Spec, xs: Series, ys: Series) -> np.ndarray:
+    """log k of each x with its y."""
     each = np.arange(len(xs))
-    return log_pairs(spec, xs, xs, each, each)
+    return log_pairs(spec, xs, ys, each, each)
 
 
 def log_block(spec: Spec, xs: Series, ys: Series, reach: int) -> np.ndarray:

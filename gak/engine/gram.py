@@ -8,7 +8,7 @@ from itertools import starmap
 
 import numpy as np
 
-from gak.engine.block import Series, Spec, lengths_of, log_block, log_self
+from gak.engine.block import Series, Spec, lengths_of, log_block
 from gak.engine.compiling import compiled
 from gak.engine.tasks import Task, run_tasks
 
@@ -87,14 +87,3 @@ def _scatter(
                     out[rows[r], columns[c]] = block[r, c]
                 if symmetric or swapped:
                     out[columns[c], rows[r]] = block[r, c]
-
-
-def log_diagonal(spec: Spec, X: Series) -> np.ndarray:
-    """log k(x, x) for each series."""
-    out, n, channels = np.empty(len(X)), lengths_of(X), X[0].shape[1]
-    size = min(math.ceil(BLOCK_CELLS / 4 / pair_cost(n.mean(), n.mean(), channels, spec.T)), 1024)
-    are_long = is_long(min(size, len(X)), n.max(), n.max(), channels, spec.T)
-    parts = [slice(start, start + size) for start in range(0, len(X), size)]
-    tasks = ((part, log_self, (spec, X[part])) for part in parts)
-    run_tasks(tasks, len(parts), out.__setitem__, are_long=are_long)
-    return out

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from gak.engine.block import FEWEST_IN_LANES, Spec, interleaved, log_scaled_block
-from gak.engine.gram import block_shape, log_diagonal
+from gak.engine.gram import block_shape
+from gak.engine.pairs import log_diagonal
 from gak.engine.tasks import Task, run_tasks
 from gak.engine.vector import LANES
 

@@ -18,26 +18,38 @@ from gak.engine.compiling import compiled, inline
 from gak.engine.recurrences import Local
 from gak.engine.shares import (
     OUTSIDE,
+    Form,
     Triple,
     exact_step,
-    exact_step_back,
     plain_step,
     plain_step_back,
+    wide_step,
+    wide_step_back,
 )
 from gak.engine.vector import LANES, load, maximum, splat, sqrt, store
 
 
 class Pairs(NamedTuple):
-    """x against several series, which are padded to m points."""
+    """Each x with its y. They are padded to n and m points."""
 
     xs: np.ndarray  # [channel, (i - 1) · width + pair]
-    ys: np.ndarray  # [channel, (m - j) · width + pair]
-    lengths: np.ndarray
+    ys: np.ndarray  # [channel, (room - j) · width + pair]
+    x_lengths: np.ndarray
+    y_lengths: np.ndarray
     n: int
     m: int
+    room: int  # for points in ys
     band: int
     triangles: np.ndarray  # as `Spec.triangles` gives them, repeated for each pair
     local: Local
+
+
+class Sums(NamedTuple):
+    """Of P · ∂ log κ / ∂ log g · (x - y), over the cells of each point."""
+
+    pulls: np.ndarray  # room for the first two factors along one anti-diagonal
+    of_xs: np.ndarray  # laid out as xs
+    of_ys: np.ndarray  # laid out as ys, with no channels if they are not wanted
 
 
 @inline
@@ -46,7 +58,7 @@ def _span(pairs: Pairs, s: int) -> tuple[int, int]:
         max(1, s - pairs.m, (s - pairs.band + 2) // 2),
         min(pairs.n, s - 1, (s + pairs.band - 1) // 2),
     )
-    return low * len(pairs.lengths), (high + 1) * len(pairs.lengths)
+    return low * len(pairs.x_lengths), (high + 1) * len(pairs.x_lengths)
 
 
 @inline
@@ -64,9 +76,11 @@ def _store(table: np.ndarray, at: int, part: int, triple: Triple) -> None:
 
 
 @functools.cache
-def forward_sweep(is_plain: bool) -> Callable[..., None]:
+def forward_sweep(form: Form) -> Callable[..., None]:
     """Fill the table, and the notes unless they are empty. Each pair's last cell goes to `out`."""
-    step, in_note = (plain_step, 0) if is_plain else (exact_step, LANES)
+    step = {"plain": plain_step, "wide": wide_step, "exact": exact_step}[form]
+    is_plain = form == "plain"
+    in_note = 0 if is_plain else LANES
 
     def forward(
         pairs: Pairs, first: int, stop: int, table: np.ndarray, notes: np.ndarray, out: np.ndarray
@@ -75,7 +89,7 @@ def forward_sweep(is_plain: bool) -> Callable[..., None]:
             pairs.xs,
             pairs.ys,
             pairs.local,
-            len(pairs.lengths),
+            len(pairs.x_lengths),
             3 * table.shape[2],
         )
         nothing, half = (
@@ -91,7 +105,7 @@ def forward_sweep(is_plain: bool) -> Callable[..., None]:
             )
             _store(table, here + start - width, part, nothing)
             for at in range(start, end, LANES):
-                squared, to_x, to_y = splat(0.0), at - width, at + (pairs.m - s) * width
+                squared, to_x, to_y = splat(0.0), at - width, at + (pairs.room - s) * width
                 for c in range(len(xs)):
                     difference = load(xs, c * xs.shape[1] + to_x) - load(ys, c * ys.shape[1] + to_y)
                     squared = squared + difference * difference
@@ -106,32 +120,28 @@ def forward_sweep(is_plain: bool) -> Callable[..., None]:
                 cell, note, factor = step(local, squared, triangle, diagonal, up, left)
                 _store(table, here + at, part, cell)
                 if len(notes):
-                    store(
-                        notes,
-                        noted,
-                        factor / maximum(sqrt(squared), 1e-150) if local.laplace else factor,
-                    )
+                    store(notes, noted, factor)
+                    if local.laplace:  # a store of its own, or LLVM would divide in any case
+                        store(notes, noted, factor / maximum(sqrt(squared), 1e-150))
                     _store(notes, noted + LANES, in_note, note)
                     noted += 2 * (LANES + in_note)
             _store(table, here + end, part, nothing)
-            for pair in range(width if s > pairs.n else 0):
-                if s == pairs.n + pairs.lengths[pair]:
+            for pair in range(width):
+                if s == pairs.x_lengths[pair] + pairs.y_lengths[pair]:
                     for each in range(3):
-                        out[each, pair] = table[s % 3, each, pairs.n * width + pair]
+                        out[each, pair] = table[s % 3, each, pairs.x_lengths[pair] * width + pair]
 
-    return compiled(forward, "plain" if is_plain else "exact")
+    return compiled(forward, form)
 
 
 @functools.cache
 def backward_sweep(is_plain: bool) -> Callable[..., None]:
-    """Add P · ∂ log κ / ∂ log g · (x - y) to `sums`, laid out as xs.
-
-    The exact form leaves P in the factor's place.
+    """Add the cells to `sums`. All but the plain form leave P in the factor's place.
 
     `flows` is a table of what each cell hands to its diagonal, upper and left neighbour. It starts
     from `seeds`.
     """
-    step_back, in_note = (plain_step_back, 0) if is_plain else (exact_step_back, LANES)
+    step_back, in_note = (plain_step_back, 0) if is_plain else (wide_step_back, LANES)
 
     def backward(
         pairs: Pairs,
@@ -140,13 +150,13 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
         seeds: np.ndarray,
         flows: np.ndarray,
         notes: np.ndarray,
-        pulls: np.ndarray,
-        sums: np.ndarray,
+        sums: Sums,
     ) -> None:
+        pulls, of_xs, of_ys = sums
         xs, ys, width, slot, zero = (
             pairs.xs,
             pairs.ys,
-            len(pairs.lengths),
+            len(pairs.x_lengths),
             3 * flows.shape[2],
             splat(0.0),
         )
@@ -157,9 +167,9 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
             here, following, after = s % 3 * slot, (s + 1) % 3 * slot, (s + 2) % 3 * slot
             start, end = _span(pairs, s)
             noted = unread = unread - len(range(start, end, LANES)) * note_size
-            for pair in range(width if s > pairs.n else 0):
-                if s == pairs.n + pairs.lengths[pair]:
-                    flows[(s + 2) % 3, 0, (pairs.n + 1) * width + pair] = seeds[pair]
+            for pair in range(width):
+                if s == pairs.x_lengths[pair] + pairs.y_lengths[pair]:
+                    flows[(s + 2) % 3, 0, (pairs.x_lengths[pair] + 1) * width + pair] = seeds[pair]
             _store(flows, here + start - width, part, (zero, zero, zero))
             for at in range(start, end, LANES):
                 diagonal, up = (
@@ -175,10 +185,12 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
                 noted += note_size
             _store(flows, here + end, part, (zero, zero, zero))
             store(pulls, end - start, zero)
-            for c in range(len(sums)):
-                to_x, to_y = c * xs.shape[1] - width, c * ys.shape[1] + (pairs.m - s) * width
+            for c in range(len(xs)):
+                to_x, to_y = c * xs.shape[1] - width, c * ys.shape[1] + (pairs.room - s) * width
                 for at in range(start, end, LANES):
                     pull = load(pulls, at - start) * (load(xs, to_x + at) - load(ys, to_y + at))
-                    store(sums, to_x + at, load(sums, to_x + at) + pull)
+                    store(of_xs, to_x + at, load(of_xs, to_x + at) + pull)
+                    if len(of_ys):
+                        store(of_ys, to_y + at, load(of_ys, to_y + at) + pull)
 
-    return compiled(backward, "plain" if is_plain else "exact")
+    return compiled(backward, "plain" if is_plain else "wide")

@@ -11,9 +11,9 @@ import numpy as np
 from gak.checks import as_float, brief, is_number
 from gak.context import Progress, part, working
 from gak.engine.block import Spec
-from gak.engine.gram import log_diagonal, log_gram, pair_cost
+from gak.engine.gram import log_gram, pair_cost
+from gak.engine.pairs import gradients_of_pairs, log_diagonal
 from gak.engine.stacks import Stack, log_gram_of_stacks
-from gak.engine.weights import logs_and_gradients
 from gak.errors import ParameterError
 from gak.kernels.base import Batch, Kernel
 from gak.series import as_series, given_collection
@@ -182,7 +182,7 @@ class GA(AlignmentKernel):
         x = as_series(x, "x")
         Y = given_collection(Y, "Y", channels=x.shape[1])
         with working(executor, progress):
-            _, gradients = logs_and_gradients(self._spec, x, Y)
+            gradients = gradients_of_pairs(self._spec, [x] * len(Y), Y).by_x
         return gradients / self.temperature
 
 

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from gak.checks import as_weights
 from gak.context import Progress, part, report, working
 from gak.engine.block import lengths_of
-from gak.engine.weights import logs_and_gradients
+from gak.engine.pairs import gradients_of_pairs
 from gak.heuristics import median_length
 from gak.kernels import GA, log_normalised
 from gak.learn.inputs import as_dataset, by_id, without_fills
@@ -103,7 +103,8 @@ def _climb(
     def cost(move: np.ndarray) -> tuple[float, np.ndarray]:
         step = next(steps)
         with part(min(step / MAX_STEPS, 1), min((step + 1) / MAX_STEPS, 1)):
-            logs, gradients = logs_and_gradients(kernel._spec, moved(move), series)
+            averages = [moved(move)] * len(series)
+            logs, gradients, _ = gradients_of_pairs(kernel._spec, averages, series)
         return -shares @ logs, -kernel.sigma * np.tensordot(shares, gradients, 1).ravel()
 
     options = {"maxfun": MAX_STEPS, "gtol": 1e-4, "ftol": 1e-10}

@@ -115,7 +115,7 @@ def _alignment(kernel: GA, x: np.ndarray, y: np.ndarray, resolution: int) -> Ali
     if not has_path:
         return Alignment(local, cumulative, weights, np.empty((0, 2), int), block)
 
-    backward = BackwardPass(kernel._spec, x, [y])
+    backward = BackwardPass(kernel._spec, [x], [y])
     for run in backward.runs(is_exact=True):
         i, j = forward.cells(run)
         cells_by_diagonal = np.bincount(i + j - run.start, minlength=len(run))

@@ -1,4 +1,4 @@
-"""The gradient of log k beside the oracle, in both forms of the backward pass."""
+"""The gradient of log k beside the oracle, in each form of the backward pass."""
 
 import math
 import tracemalloc
@@ -9,6 +9,8 @@ import pytest
 
 from gak import GA
 from gak.engine import plain, weights
+from gak.engine.pairs import gradients_of_pairs
+from gak.engine.shares import LEAST_WIDE_EXPONENT
 from tests import oracle
 
 
@@ -31,19 +33,19 @@ def check(kernel, x, Y, step=None):
     np.testing.assert_allclose(
         kernel.gradient(x, Y), expected, atol=1e-6 * np.abs(expected).max() + 1e-9, rtol=0
     )
-    logs = weights.logs_and_gradients(kernel._spec, x, Y)[0] / kernel.temperature
+    logs = gradients_of_pairs(kernel._spec, [x] * len(Y), Y).logs / kernel.temperature
     oracle.assert_exact(logs, oracle.log_gram(kernel, [x], Y)[0])
 
 
 @pytest.fixture
 def forms(monkeypatch):
-    """For each start of a backward pass, whether it was plain and whether its points were near."""
+    """For each start of a backward pass, its form and whether its points were near."""
     calls = []
     real = weights.BackwardPass._start
 
-    def spy(self, is_plain, pairs):
-        calls.append((is_plain, pairs.local.ladder.reaches.size > 0))
-        real(self, is_plain, pairs)
+    def spy(self, form, group):
+        real(self, form, group)
+        calls.append((form, self.pairs.local.ladder.reaches.size > 0))
 
     monkeypatch.setattr(weights.BackwardPass, "_start", spy)
     return calls
@@ -106,16 +108,25 @@ def test_extremes_beside_differences_of_the_sum_over_paths(sigma, offset, local)
 )
 def test_both_sides_of_near(forms, gap, T, near):
     check(GA(1, T=T), np.zeros((9, 1)), [np.full((7, 1), gap)])
-    assert set(forms) == {(True, near)}
+    assert set(forms) == {("plain", near)}
 
 
 @pytest.mark.parametrize(
-    ("margin", "expected"), [(8, [True]), (-8, [True, False]), (-900, [True, False])]
+    ("margin", "expected"), [(8, ["plain"]), (-8, ["plain", "wide"]), (-900, ["plain", "wide"])]
 )
 def test_both_sides_of_the_proof_for_plain_arithmetic(forms, margin, expected):
     gap = math.sqrt(-(math.log(plain.PROVEN) + margin))
     check(GA(1), np.array([[0.0], [0.01]]), [np.full((2, 1), gap)])
-    assert [is_plain for is_plain, _ in forms] == 2 * expected
+    assert [form for form, _ in forms] == 2 * expected
+
+
+@pytest.mark.parametrize(("share", "last_form"), [(0.9, "wide"), (1.1, "exact"), (1e12, "exact")])
+def test_paths_of_equal_cost_keep_their_ratio_in_and_beyond_the_wide_form(forms, share, last_form):
+    """The middle point of x is as far from one y as from the other, so it is pulled nowhere."""
+    sigma = (-2 * math.log(2) * share * LEAST_WIDE_EXPONENT) ** -0.5
+    gradient = GA(sigma).gradient([1, 2, 3], [[1, 3]])
+    assert np.abs(gradient).max() < 1e-10 / sigma**2
+    assert forms[-1][0] == last_form
 
 
 def test_equal_points_pull_nowhere_under_laplace():

@@ -24,8 +24,7 @@ def test_every_sweep_compiles_to_neon():
     sweeps = [
         row_sweep,
         diagonal_sweep("ga"),
-        forward_sweep(True),
-        forward_sweep(False),
+        *map(forward_sweep, ("plain", "wide", "exact")),
         backward_sweep(False),
     ]
     for sweep in sweeps:
