@@ -8,6 +8,7 @@ import streamlit as st
 
 import gak
 from gak import formulas
+from gak.engine.warm_up import FOR_ONE_ALIGNMENT
 from gak.formulas import tex_of_log
 from gak.pages.alignment import pairs
 from gak.theory.weights import log_weight
@@ -41,6 +42,7 @@ page = shell.Page(
         "A band too narrow for these lengths": {"set": "JapaneseVowels", "sigma": 0.1, "T": 4},
     },
     banner=ways_in,
+    engine=FOR_ONE_ALIGNMENT,
 )
 
 

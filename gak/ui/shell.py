@@ -11,7 +11,7 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from gak.datasets import DataError
-from gak.engine.warm_up import compile_all
+from gak.engine.warm_up import ALL_PARTS, Parts
 from gak.errors import ParameterError
 from gak.ui import (
     browser,
@@ -23,6 +23,7 @@ from gak.ui import (
     quiz,
     session,
     show,
+    starting,
     state,
     visitors,
 )
@@ -49,15 +50,7 @@ def _set_up_server() -> None:
     internals.tell_all_downloads_apart()
     internals.ask_no_outside_service()
     forgetting.start_sweeping()
-
-
-@st.cache_resource(
-    show_spinner="Starting the engine. The very first time, it compiles for some 15 seconds."
-)
-def _start_engine() -> None:
-    # Visitors already fill the cores, and idle BLAS threads spin.
-    threadpool_limits(1, user_api="blas")
-    compile_all()
+    threadpool_limits(1, user_api="blas")  # visitors fill the cores, and idle BLAS threads spin
 
 
 class Part(NamedTuple):
@@ -89,6 +82,7 @@ class Page:
     sidebar: that of the tabs which name none of their own.
     route: gives the tab that the parameters imply, if it is not the one that they name.
     banner, lead: draw what stands above the title, and below the introduction.
+    engine: the parts of the engine that the page waits for, if they are not yet compiled.
     """
 
     name: str
@@ -98,6 +92,7 @@ class Page:
     route: Callable[[], str | None] | None = None
     banner: Callable[[], None] | None = None
     lead: Callable[[], None] | None = None
+    engine: Parts = field(default_factory=ALL_PARTS.copy)
     tabs: dict[str, Tab] = field(default_factory=dict, init=False)
     questions: list[quiz.Question] = field(default_factory=list, init=False)
 
@@ -150,6 +145,7 @@ class Page:
         with st.container(key="view"):
             if tab.under:
                 self._way_back(tab.label, tab.under)
+            starting.wait_for(self.engine)
             _guarded(partial(_draw, tab), "view")
         with st.container():
             mention_the_unwatched()
@@ -162,6 +158,7 @@ class Page:
         with menu:  # last, as its links hold the parameters, and so that the picture comes first
             navigation.menu()
         state.write_url(self.name)
+        starting.prepare_the_rest()
 
     def _chosen_tab(self) -> str:
         if state.get("view") not in (None, *self.tabs):
@@ -242,8 +239,6 @@ def _follow_other_tabs() -> None:
 
 
 def _draw(tab: Tab) -> None:
-    with st.empty():
-        _start_engine()
     sets = [chosen()] if tab.takes_set else []
     if tab.sidebar not in ("none", "set"):
         with st.sidebar:
