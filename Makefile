@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .peers/python/bin
 
-.PHONY: run test test-slow lint bench bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-diagnosis bench-speech bench-app animation
+.PHONY: run test test-slow lint bench bench-loss bench-accuracy bench-awkward bench-unlabelled bench-large bench-timeline bench-diagnosis bench-speech bench-app animation
 
 run: .venv/run.ready
 	$(BIN)/gak app
@@ -25,6 +25,10 @@ bench: .peers/ready
 	$(PEERS)/python -m benchmarks.scaling
 	$(PEERS)/python -m benchmarks.experiment
 	$(PEERS)/python -m benchmarks.files
+
+bench-loss: .peers/ready
+	$(PEERS)/python -m pip install --quiet torch pysdtw
+	$(PEERS)/python -m benchmarks.loss
 
 # Sets by name or file, and by default the bundled ones: make bench-accuracy SETS="Adiac Beef"
 bench-accuracy: .peers/ready

@@ -104,6 +104,9 @@ def print_memory() -> None:
 def print_start_up() -> None:
     first_matrix = "gak.GA(0.01)(gak.load('GunPoint').series[:40])"
     row("A new process to its first Gram matrix", start_up(first_matrix))
+    parts = "from gak.engine.warm_up import FOR_ONE_ALIGNMENT as parts"
+    first_page = f"{parts}; [part() for part in parts.values()]"
+    row("The same, compiling what the app's first page needs", start_up(first_page))
     every_kernel = "import gak.engine.warm_up; gak.engine.warm_up.compile_all()"
     row("The same, compiling every kernel", start_up(every_kernel))
 

@@ -321,6 +321,7 @@ def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["info small.csv", "classify small.csv small.csv"])
+@pytest.mark.slow
 def test_redirected_output_is_utf_8_whatever_the_systems_code_page(command, small):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     with program(*command.split(), stdout=subprocess.PIPE, env=environment) as process:

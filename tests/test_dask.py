@@ -99,6 +99,7 @@ def test_the_commands_agree_with_local_values(client, tmp_path):
     assert all(tasks_by_worker.values())
 
 
+@pytest.mark.slow
 def test_a_task_carries_only_its_series_and_survives_a_lost_worker(client, monkeypatch):
     X = gak.load("GunPoint").series
     killer = Killer(client)

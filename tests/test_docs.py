@@ -61,7 +61,14 @@ def users_files(tmp_path, monkeypatch):
         gak.generate("cbf", n=12, length=20, seed=seed).save(name)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=() if page in ("README.md", "docs/torch.md") else pytest.mark.slow)
+        for page in PAGES
+        if blocks(page, "python")
+    ],
+)
 def test_python_examples_run_and_print_what_they_say(page, users_files):
     code = blocks(page, "python")
     if "import torch" in code and not find_spec("torch"):
@@ -78,6 +85,7 @@ def test_commands_run(page, users_files):
         assert main(shlex.split(command, comments=True)[1:]) == 0
 
 
+@pytest.mark.slow
 def test_three_commands_lead_from_sensor_files_to_a_timeline(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("recordings").mkdir()

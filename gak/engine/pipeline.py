@@ -33,6 +33,12 @@ class _Library(JITCodeLibrary):
 
 
 class _HelperLibrary(_Library):
+    def add_ir_module(self, ir_module: Any) -> None:
+        for function in ir_module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(ir_module)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -78,9 +84,6 @@ def translate(helper: Any, argument_types: tuple[Any, ...], is_inlined: bool) ->
     flags.nrt = False
     contexts = cpu_target.typing_context, cpu_target.target_context
     library = _HelperLibrary(cpu_target.target_context.codegen(), helper.__name__)
-    result = compiler.compile_extra(
+    return compiler.compile_extra(
         *contexts, helper, argument_types, None, flags, {}, library, Pipeline
     )
-    if not is_inlined:
-        library.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
-    return result

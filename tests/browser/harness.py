@@ -18,10 +18,7 @@ CHROMIUM = (
 )
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-EVERY_DEVICE = pytest.mark.parametrize(
-    "device",
-    ["mouse", *(pytest.param(name, marks=pytest.mark.slow) for name in ("touch", "firefox"))],
-)
+EVERY_DEVICE = pytest.mark.parametrize("device", ["mouse", "touch", "firefox"])
 APP = [sys.executable, "-c", "from gak.cli import main; main()", "app", "--port"]
 
 

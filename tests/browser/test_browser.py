@@ -13,6 +13,8 @@ from gak.ui.navigation import PAGES
 from tests.browser import harness
 from tests.browser.harness import EVERY_DEVICE, drag, open_link, place_in, press_at
 
+pytestmark = pytest.mark.slow
+
 
 def cells(page, chart):
     """The heat map. Streamlit shows the old one until the new one, before it, is drawn."""
@@ -23,7 +25,6 @@ def click_cell(page, chart, across, down):
     press_at(cells(page, chart), across, down)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_a_deep_link_into_a_cold_server(page, name):
     path = "" if name == "Start" else name.replace(" ", "_")
@@ -55,7 +56,6 @@ def test_the_picture_follows_a_drag_before_the_release(page, address, path):
     expect(page.locator("output").first).to_contain_text("(0.001×)")
 
 
-@pytest.mark.slow
 def test_from_a_slider_to_the_gram_matrix_to_one_pair(page, address):
     open_link(page, f"{address}/Gram_spectra?set=cbf&n=6")
     before = cells(page, "gram").get_attribute("href")
@@ -91,7 +91,6 @@ def test_a_click_shows_one_step_of_the_recurrence(page, address):
 
 
 @EVERY_DEVICE
-@pytest.mark.slow
 def test_a_click_on_the_error_map_sets_the_sliders(page, address):
     open_link(page, f"{address}/Classify?view=error_map&set=cbf&length=20")
     click_cell(page, "map", 1.5 / 6, 0.5)
@@ -99,7 +98,6 @@ def test_a_click_on_the_error_map_sets_the_sliders(page, address):
 
 
 @EVERY_DEVICE
-@pytest.mark.slow
 def test_a_click_on_the_cluster_map_shows_that_series(page, address):
     open_link(page, f"{address}/Cluster?set=cbf&n=12")
     press_at(page.locator(".st-key-plane .scatterlayer .trace").nth(1).locator(".point").last)
@@ -120,7 +118,6 @@ def test_on_a_phone_the_open_sidebar_leaves_the_upper_half_free_to_scroll(page, 
 
 
 @pytest.mark.parametrize("device", ["touch"])
-@pytest.mark.slow
 def test_on_a_phone_the_sliders_are_on_the_page_and_the_plane_fills_its_figure(page, address):
     for link in (
         "Classify?view=result",
@@ -154,7 +151,6 @@ def luminance(colour):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.slow
 def test_captions_have_enough_contrast(page, address, theme):
     page.emulate_media(color_scheme=theme)
     open_link(page, f"{address}/Draw")
@@ -180,7 +176,6 @@ def test_uploaded_labels_stay_text(page, address):
     assert not caption.locator("p *").count()
 
 
-@pytest.mark.slow
 def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(page, address):
     open_link(page, f"{address}/Classify?view=result&set=cbf&n=200&length=8000")
     page.get_by_role("button", name="Start: training").click()
@@ -195,7 +190,6 @@ def test_a_long_call_is_a_job_that_outlasts_a_page_switch_and_can_be_cancelled(p
     expect(page.get_by_role("button", name="Start: training")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_the_page_is_drawn_again_when_its_job_ends(page, address):
     open_link(page, f"{address}/Gram_spectra?set=cbf&n=30&length=6000&whole=1")
     page.get_by_role("button", name="Start: computing").click()

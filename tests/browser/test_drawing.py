@@ -10,6 +10,8 @@ from tests.browser import harness
 from tests.browser.harness import EVERY_DEVICE, drag, draw, on_pad, open_link, press_at
 from tests.tracks import scribble, track
 
+pytestmark = pytest.mark.slow
+
 
 def verdict(page):
     return page.locator(".st-key-verdict h3")
@@ -32,7 +34,6 @@ def test_strokes_are_answered_and_do_not_scroll_the_page(page, address):
     assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth <= innerWidth")
 
 
-@pytest.mark.slow
 def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
     page, address, chromium, tmp_path
 ):
@@ -64,7 +65,6 @@ def test_a_taught_class_outlasts_a_reload_is_ones_own_and_can_be_saved(
     other.context.close()
 
 
-@pytest.mark.slow
 def test_a_pad_under_the_invisible_header_takes_strokes(page, address):
     open_link(page, f"{address}/Draw")
     page.locator(".st-key-pad svg").evaluate("pad => pad.scrollIntoView({block: 'start'})")
@@ -86,7 +86,6 @@ def slow_double_click(locator):
         harness.settle(page)
 
 
-@pytest.mark.slow
 def test_a_double_click_does_one_thing(page, address):
     open_link(page, f"{address}/Draw")
     rows = page.locator("[class*=st-key-class_]")
@@ -102,7 +101,6 @@ def test_a_double_click_does_one_thing(page, address):
 
 
 @EVERY_DEVICE
-@pytest.mark.slow
 def test_a_sketch_sets_the_values_of_the_pair(page, address):
     open_link(page, f"{address}/Alignment?pair=sketched")
     draw(page, [(0.02, 0.25), (0.25, 0.5), (0.5, 0.75)], "sketch_y")
@@ -113,7 +111,6 @@ def test_a_sketch_sets_the_values_of_the_pair(page, address):
     assert abs(values[0] - 1) + abs(values[-1] - 3) < 0.15
 
 
-@pytest.mark.slow
 def test_the_first_stroke_after_a_restart_is_answered(page):
     port = harness.free_port()
     with harness.server(port=port) as (address, _):

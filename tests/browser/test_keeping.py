@@ -10,6 +10,8 @@ from gak.datasets import to_bytes
 from tests.browser import harness
 from tests.browser.harness import open_link, press_at
 
+pytestmark = pytest.mark.slow
+
 
 def upload(page, address, length=64):
     open_link(page, f"{address}/Data?view=upload")
@@ -23,7 +25,6 @@ def upload(page, address, length=64):
     harness.settle(page)
 
 
-@pytest.mark.slow
 def test_an_upload_outlasts_a_reload_in_that_browser_alone(page, address, chromium):
     upload(page, address)
     page.reload()
@@ -38,7 +39,6 @@ def test_an_upload_outlasts_a_reload_in_that_browser_alone(page, address, chromi
     stranger.close()
 
 
-@pytest.mark.slow
 def test_an_upload_outlasts_a_click_in_another_tab(page, address):
     open_link(page, address)
     other = page.context.new_page()
@@ -50,7 +50,6 @@ def test_an_upload_outlasts_a_click_in_another_tab(page, address):
     expect(page.get_by_text("is now the set on every page")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_running_comparison_outlasts_a_reload_and_a_change_of_mode(page, address):
     open_link(page, f"{address}/Compare?set=GunPoint&mode=full")
     page.get_by_role("button", name="Run").click()
@@ -64,7 +63,6 @@ def test_a_running_comparison_outlasts_a_reload_and_a_change_of_mode(page, addre
 
 
 @pytest.mark.parametrize("pause", [0, 300])
-@pytest.mark.slow
 def test_saving_takes_a_number_that_was_typed_without_enter(page, address, pause, tmp_path):
     open_link(page, f"{address}/Data?set=cbf")
     page.get_by_role("spinbutton", name="Resample to").fill("17")
@@ -75,7 +73,6 @@ def test_saving_takes_a_number_that_was_typed_without_enter(page, address, pause
 
 
 @pytest.mark.parametrize("link", ["", "Classify?sigma=2&set=cbf", "Alignment?T=0"])
-@pytest.mark.slow
 def test_one_press_of_back_undoes_one_step(page, address, link):
     open_link(page, f"{address}/Data?set=Libras")
     here = f"{address}/{link}"
@@ -91,7 +88,6 @@ def test_one_press_of_back_undoes_one_step(page, address, link):
     expect(page).to_have_title(re.compile("Data"))
 
 
-@pytest.mark.slow
 def test_back_from_the_next_step_returns_to_the_upload(page, address):
     upload(page, address)
     here = page.url
@@ -103,7 +99,6 @@ def test_back_from_the_next_step_returns_to_the_upload(page, address):
     assert page.url == here
 
 
-@pytest.mark.slow
 def test_a_drag_that_a_restart_swallows_is_sent_again(page):
     port = harness.free_port()
     with harness.server(port=port) as (address, _):

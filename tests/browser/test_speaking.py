@@ -10,6 +10,8 @@ from tests.browser import harness
 from tests.browser.harness import open_link
 from tests.sound.signals import as_file
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def chromium(playwright, tmp_path_factory):

@@ -245,7 +245,9 @@ def written(layout, seed):
     return known, Upload(*layout(Writer(rng), known))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize(
+    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 25))]
+)
 @pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout.__name__)
 def test_it_comes_back_equal_or_the_right_answer_is_offered(layout, seed):
     known, upload = written(layout, seed)

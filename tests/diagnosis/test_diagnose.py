@@ -16,6 +16,7 @@ from gak.learn.diagnosis.stand_in import StandIn
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
+@pytest.mark.slow
 def test_a_sensor_that_misleads_is_to_be_left_out():
     data = worn_anyhow()
     report = gak.diagnose(data, folds=3)
@@ -108,6 +109,7 @@ def test_a_set_that_is_all_but_solved_gets_no_advice():
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))]
 )
+@pytest.mark.slow
 def test_noise_gets_no_advice(seed):
     for name, data in noises(seed):
         report = gak.diagnose(data, folds=2 if seed == 0 else None)

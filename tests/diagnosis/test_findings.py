@@ -64,6 +64,7 @@ def test_each_group_of_a_regression_has_its_error():
     np.testing.assert_allclose(found, expected.sort_values(ascending=False))
 
 
+@pytest.mark.slow
 def test_a_segmenter_counts_points():
     data = replace(gak.generate_workouts(4, seconds=20), n_train=None, groups=list("abab"))
     report = evaluate(gak.AutoSegmenter(window=16), data)

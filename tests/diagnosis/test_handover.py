@@ -70,6 +70,7 @@ def test_a_classifiers_page_has_every_part_and_no_series():
     assert len(own_part(gak.diagnose(longer, folds=2).html())) < 1.05 * len(page)
 
 
+@pytest.mark.slow
 def test_regressors_and_segmenters_get_the_parts_that_apply():
     waves = replace(gak.generate("cbf", n=20, length=16), labels=None, targets=np.arange(20))
     report = gak.evaluate(gak.AutoRegressor(), waves)
@@ -115,6 +116,7 @@ def awkward_file():
 
 
 @pytest.mark.parametrize("kind", ["file", "changed", "name"])
+@pytest.mark.slow
 def test_the_command_in_the_page_writes_the_same_page(kind, capsys):
     data = gak.load("GunPoint") if kind == "name" else awkward_file()
     if kind == "changed":

@@ -1,11 +1,13 @@
 """numba's cache can only ever cost a compilation."""
 
+import re
+
 import numba
 import numpy as np
 import pytest
 from numba.core.registry import cpu_target
 
-from gak.engine.compiling import compiled
+from gak.engine.compiling import compiled, inline, routine
 from gak.engine.vector import _has_avx_512
 
 
@@ -56,6 +58,29 @@ def test_the_private_option_leaves_out_the_counting_of_references():
     assert "NRT_decref" in code_of(numba.njit(first_row))
     uncached = numba.jit(**compiled(first_row).targetoptions)(first_row)
     assert "NRT_decref" not in code_of(uncached) and "cfunc." not in code_of(uncached)
+
+
+def test_helpers_are_copied_in_or_kept_and_no_other_code_can_see_them():
+    @inline
+    def twice(value):
+        return 2 * value
+
+    @routine
+    def add_to_all(out, value):
+        for at in range(len(out)):
+            out[at] += twice(value)
+
+    def entry(out):
+        add_to_all(out, 1.5)
+
+    dispatcher = compiled(entry)
+    dispatcher._cache.disable()
+    out = np.ones(3)
+    dispatcher(out)
+    assert out.tolist() == [4, 4, 4]
+    definitions = re.findall("^define .*", dispatcher.inspect_llvm(dispatcher.signatures[0]), re.M)
+    assert [each.split()[1] for each in definitions if "add_to_all" in each] == ["internal"]
+    assert not any("twice" in each for each in definitions)
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ def test_strips_and_tiles_of_many_channels(channels):
 
 
 @pytest.mark.parametrize(("factor", "T"), [(1e-3, None), (0.03, 300), (1, None), (1e3, 4000)])
+@pytest.mark.slow
 def test_five_thousand_points(factor, T):
     rng = np.random.default_rng(0)
     x = rng.normal(size=5000).cumsum() + 1e8
@@ -94,6 +95,7 @@ def gap_where_log_k_is_zero(x, lam, T):
 
 
 @pytest.mark.parametrize(("lam", "T"), [(1, None), (1, 2), (1e6, None)])
+@pytest.mark.slow
 def test_errors_that_add_up_along_a_path_where_log_k_is_near_zero(lam, T):
     """Constant series repeat one rounding error in every cell, and the bound is absolute."""
     kernel = GA(1, lam=lam, T=T)

@@ -105,6 +105,7 @@ def test_a_model_keeps_only_its_support_vectors():
     assert len(pickle.dumps(model)) < 0.3 * np.array(data.series).nbytes
 
 
+@pytest.mark.slow
 def test_predicting_many_series_takes_bounded_memory():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(100_000, 3))
@@ -346,6 +347,7 @@ def test_channels_without_names_are_matched_by_position():
     np.testing.assert_array_equal(model.decision_function(named), model.decision_function(series))
 
 
+@pytest.mark.slow
 def test_the_transformer_gives_a_frame_in_bounded_memory():
     values = np.random.default_rng(0).normal(size=(30_000, 3))
     frame = pd.DataFrame(values, index=np.arange(30_000) + 7)

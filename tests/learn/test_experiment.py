@@ -91,6 +91,7 @@ def plain_run(family, data, train, test, seed):
 
 
 @pytest.mark.parametrize("checked", [1, pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_each_row_is_its_own_kernels_result_in_a_plain_implementation(checked):
     whole = gak.generate("shifted", n=54, length=20, noise=0.25, seed=1)
     data = Dataset([x[: 20 - k % 4] for k, x in enumerate(whole.series)], whole.labels)

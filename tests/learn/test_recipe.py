@@ -172,6 +172,7 @@ def test_a_long_recording_is_explained_window_by_window(windowed):
     assert not found.evidence[64:].any()
 
 
+@pytest.mark.slow
 def test_python_and_the_commands_give_the_same_table_after_a_restart(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, table in (("train.csv", TRAINING), ("new.csv", NEW.drop(columns="doing"))):

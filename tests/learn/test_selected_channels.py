@@ -134,6 +134,7 @@ def test_a_saved_set_remembers_what_was_left_out(suffix, names, tmp_path):
     assert (gak.KernelSVC().fit(again).predict(new) == new.labels).all()
 
 
+@pytest.mark.slow
 def test_segmenters_and_searches_leave_the_channel_out_too():
     workouts = gak.generate_workouts(4, seconds=20)
     kept = workouts.select_channels([0, 2])

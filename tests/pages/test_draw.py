@@ -135,6 +135,7 @@ def test_the_set_is_the_visitors_own_and_its_code_reads_the_saved_file(
 
 
 @pytest.mark.parametrize(("page", "view"), FAST_TABS)
+@pytest.mark.slow
 def test_the_drawings_work_on_every_page(page, view):
     assert_answers(worked_through(page, view, set="drawings"), view)
 

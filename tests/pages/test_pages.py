@@ -59,7 +59,11 @@ PREPARED = {
 }
 
 
-@pytest.mark.parametrize("settings", [GENERATED, PREPARED], ids=["generated", "prepared"])
+@pytest.mark.parametrize(
+    "settings",
+    [GENERATED, pytest.param(PREPARED, marks=pytest.mark.slow)],
+    ids=["generated", "prepared"],
+)
 @pytest.mark.parametrize(
     ("page", "view"), [(page, view) for page, view in EVERY_TAB if view not in WITHOUT_FIGURES]
 )
@@ -112,6 +116,7 @@ def test_the_sliders_move_the_gram_matrix_and_hold_on_the_next_page(offered):
     assert visit("Classify", app).select_slider(key="T_widget").value == 8
 
 
+@pytest.mark.slow
 def test_classify_on_japanese_vowels():
     expected = gak.evaluate(gak.AutoClassifier(), gak.load("JapaneseVowels"))
     assert visit("Classify", set="JapaneseVowels").metric[0].value == f"{expected.accuracy:.1%}"
@@ -185,6 +190,7 @@ def test_the_preset_for_dtw_leaves_one_path(page, offered):
     np.testing.assert_allclose(weights, np.round(weights), atol=1e-3)
 
 
+@pytest.mark.slow
 def test_one_click_starts_all_the_long_calls_of_a_view_as_jobs(monkeypatch, offered):
     monkeypatch.setattr(compute, "MAX_UNASKED_COST", 1)
     app = visit("Positive definiteness", set="cbf", n=9, seed=77)

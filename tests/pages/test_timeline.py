@@ -78,6 +78,7 @@ def test_a_bad_example_leaves_the_figure(end, cause):
     assert rows(app) == ["predicted", "true"]
 
 
+@pytest.mark.slow
 def test_from_an_upload_to_new_recordings_and_a_saved_model():
     app = upload_set(visit("Timeline", view="upload"), OWN, "mine.npz")
     press(app, "Next: see the timeline")

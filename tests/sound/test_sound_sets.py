@@ -83,6 +83,7 @@ def test_find_gives_a_words_times_in_its_file():
     np.testing.assert_allclose(found[["start", "end"]], [[2, 2.38], [6, 6.5]], atol=0.06)
 
 
+@pytest.mark.slow
 def test_the_commands_take_sounds(capsys):
     talk()
     assert main(["classify", "words", "new.flac", "-o", "labels.csv"]) == 0

@@ -46,6 +46,7 @@ def test_the_score_is_that_of_counting_points(seed):
         np.testing.assert_allclose([row.error, row.mean_error], errors)
 
 
+@pytest.mark.slow
 def test_the_report_is_that_of_a_model_that_never_saw_the_recordings():
     report = gak.evaluate(gak.AutoSegmenter(), WORKOUTS)
     model = gak.AutoSegmenter().fit(WORKOUTS.select([0, 1]))

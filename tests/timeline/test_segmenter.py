@@ -80,6 +80,7 @@ def test_a_jittered_recording_at_another_rate_gets_a_label_for_each_of_its_own_p
 
 
 @pytest.mark.parametrize("step", [None, gak.views.Differences(), gak.views.ZNormalised()])
+@pytest.mark.slow
 def test_no_segment_crosses_a_gap_whatever_the_recipe(model, step):
     if step:
         model = gak.AutoSegmenter().fit(TRAIN.select([0, 1]).apply(step))
@@ -121,6 +122,7 @@ def test_other_units_are_unknown_and_warned_of(model):
 
 
 @pytest.mark.parametrize("activity", ["Badminton", "Running", "Standing"])
+@pytest.mark.slow
 def test_a_real_activity_that_was_left_out_is_unknown(activity):
     data = gak.load("BasicMotions")
     is_new = np.asarray(data.labels) == activity
