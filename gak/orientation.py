@@ -56,7 +56,7 @@ def _doubt_of_shape(X: Any, name: str, channels: int | None) -> str:
     else:
         shape = getattr(X, "shape", ())
         transposed = f"{name}.transpose(0, 2, 1)"
-    if len(shape) == 3 and has_channels_first(shape[1], shape[2], channels):
+    if len(shape) == 3 and _has_channels_first(shape[1], shape[2], channels):
         return f"If its channels come before time, as in aeon and sktime, pass {transposed}."
     if len(shape) == 2 and shape[0] > 1 and (shape[1] == channels or _runs_downwards(X)):
         return (
@@ -66,7 +66,7 @@ def _doubt_of_shape(X: Any, name: str, channels: int | None) -> str:
     return ""
 
 
-def has_channels_first(rows: int, columns: int, channels: int | None) -> bool:
+def _has_channels_first(rows: int, columns: int, channels: int | None) -> bool:
     """Whether a series of this shape is likely (channels, length)."""
     if rows == channels != columns:
         return True

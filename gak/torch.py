@@ -11,7 +11,6 @@ import numpy as np
 from gak.engine.batches import Batch, Derivatives, Measure, Wanted, log_kernels, losses
 from gak.engine.block import Spec
 from gak.kernels import GA
-from gak.orientation import has_channels_first
 
 try:
     import torch
@@ -24,6 +23,7 @@ __all__ = ["GALoss", "log_kernel"]
 
 Lengths = tuple[Tensor | Sequence[int], Tensor | Sequence[int]]
 
+_FEW_POINTS = 3
 _REDUCTIONS = {"mean": torch.mean, "sum": torch.sum, "none": lambda each: each}
 
 
@@ -48,7 +48,7 @@ class GALoss(torch.nn.Module):
     """−log of the normalised kernel. It is never negative, and is 0 where x equals y.
 
     Call it with x, y and perhaps `lengths`, which are those of `log_kernel`. `reduction` is "mean",
-    "sum" or "none". If `sigma` is a tensor, it gets a gradient too.
+    "sum" or "none". If `sigma` is a Parameter, it is learnt with the others.
     """
 
     def __init__(
@@ -67,9 +67,10 @@ class GALoss(torch.nn.Module):
         return _REDUCTIONS[self.reduction](each)
 
     def extra_repr(self) -> str:
-        return f"{_spec(self.sigma, self.T).sigma:g}, T={self.T}, reduction={self.reduction!r}"
+        return f"{_number(self.sigma):g}, T={self.T}, reduction={self.reduction!r}"
 
 
+@torch.compiler.disable  # or torch.compile would try to trace numba
 def _of_tensors(
     measure: Measure,
     x: Tensor,
@@ -97,26 +98,25 @@ class _Recorded(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, x: Tensor, y: Tensor, sigma: Any, found: Derivatives) -> Tensor:
-        context.found = found
+        values, *derivatives = found
+        context.save_for_backward(*(torch.from_numpy(np.asarray(each)) for each in derivatives))
         context.kinds = [_Kind.of(each) for each in (x, y, torch.as_tensor(sigma))]
-        dtype = torch.promote_types(x.dtype, y.dtype)
-        dtype = dtype if dtype.is_floating_point else torch.get_default_dtype()
-        return _Kind(found.values.shape, dtype, x.device).tensor(found.values)
+        # A sum over a whole series would overflow 16 bits.
+        dtype = torch.float64 if torch.float64 in (x.dtype, y.dtype) else torch.float32
+        return _Kind(values.shape, dtype, x.device).tensor(values)
 
     @staticmethod
     def backward(context: Any, by_values: Tensor) -> tuple[Tensor | None, ...]:
         if torch.is_grad_enabled():
-            raise NotImplementedError(
-                "gak.torch has no second derivatives. Leave out create_graph."
-            )
+            raise NotImplementedError("gak.torch has no second derivatives, so no create_graph.")
         weights = _as_array(by_values)
-        found = context.found
+        by_x, by_y, by_sigma = map(_as_array, context.saved_tensors)
         like_x, like_y, like_sigma = context.kinds
         wanted = Wanted(*context.needs_input_grad[:3])
         return (
-            like_x.tensor(_weighted(found.by_x, weights, like_x.shape)) if wanted.x else None,
-            like_y.tensor(_weighted(found.by_y, weights, like_y.shape)) if wanted.y else None,
-            like_sigma.tensor(weights @ found.by_sigma) if wanted.sigma else None,
+            like_x.tensor(_weighted(by_x, weights, like_x.shape)) if wanted.x else None,
+            like_y.tensor(_weighted(by_y, weights, like_y.shape)) if wanted.y else None,
+            like_sigma.tensor(weights @ by_sigma) if wanted.sigma else None,
             None,
         )
 
@@ -151,14 +151,16 @@ def _is_learnt(value: float | Tensor) -> bool:
 
 
 def _spec(sigma: float | Tensor, T: int | None) -> Spec:
-    if isinstance(sigma, Tensor):
-        if sigma.numel() != 1:
-            raise ValueError(
-                f"sigma must be one number, not {sigma.numel()}. "
-                "To weigh the channels, multiply x and y by the weights."
-            )
-        sigma = sigma.item()
-    return GA(sigma, T=T)._spec
+    if isinstance(sigma, Tensor) and sigma.numel() != 1:
+        raise ValueError(
+            f"sigma must be one number, not {sigma.numel()}. "
+            "To weigh the channels, multiply x and y by the weights."
+        )
+    return GA(_number(sigma), T=_number(T))._spec
+
+
+def _number(value: Any) -> Any:
+    return value.item() if isinstance(value, Tensor) and value.numel() == 1 else value
 
 
 def _check_shapes(x: Tensor, y: Tensor, has_lengths: bool) -> None:
@@ -169,16 +171,17 @@ def _check_shapes(x: Tensor, y: Tensor, has_lengths: bool) -> None:
         if len(shape) != 3:
             raise ValueError(
                 f"{name} has shape {shape}, not (batch, length, channels). "
-                f"For series of one channel, pass {name}[..., None]."
+                f"If it lacks the channels, pass {name}[..., None], and if the batch, {name}[None]."
             )
         if 0 in shape:
             raise ValueError(f"{name} is empty: it has shape {shape}.")
     shapes = f"x has shape {tuple(x.shape)} and y has shape {tuple(y.shape)}"
-    look_transposed = (has_channels_first(each.shape[1], each.shape[2], None) for each in (x, y))
-    if all(look_transposed) and not has_lengths:
+    length = max(x.shape[1], y.shape[1])
+    if length <= _FEW_POINTS and x.shape[2] >= 10 * length and not has_lengths:
         raise ValueError(
-            f"{shapes}. If their channels come before time, as in a Conv1d, pass "
-            "x.transpose(1, 2) and y.transpose(1, 2). If they are that short, give their lengths."
+            f"{shapes}, which leaves next to nothing to align. If their channels come before time, "
+            "as in a Conv1d, pass x.transpose(1, 2) and y.transpose(1, 2). If the series are "
+            f"that short, give lengths=([{x.shape[1]}] * {len(x)}, [{y.shape[1]}] * {len(y)})."
         )
     if len(x) != len(y) or x.shape[2] != y.shape[2]:
         raise ValueError(f"{shapes}, but of (batch, length, channels) only the length may differ.")

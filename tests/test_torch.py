@@ -128,8 +128,9 @@ def test_a_shorter_type_gives_the_result_of_doubles_rounded(function, dtype):
     for inputs in short, [each.double() for each in short]:
         values = function(*(each.requires_grad_() for each in inputs))
         results.append([values, *torch.autograd.grad(values.sum(), inputs)])
+    assert [each.dtype for each in results[0]] == [torch.float32, dtype, dtype, dtype]
     for found, of_doubles in zip(*results, strict=True):
-        torch.testing.assert_close(found, of_doubles.to(dtype))
+        torch.testing.assert_close(found, of_doubles.to(found.dtype))
 
 
 @pytest.fixture(scope="module")
@@ -235,6 +236,34 @@ ONES = torch.ones(2, 5, 1)
 def test_bad_input(function, changes, message):
     with pytest.raises(ValueError, match=message):
         function(**{"x": ONES, "y": ONES, "sigma": 1} | changes)
+
+
+def test_a_forecast_of_many_channels_and_a_band_that_is_a_tensor():
+    x, y = noise(2, 2, 12, 300)
+    assert torch.equal(log_kernel(x, y, 9, T=torch.tensor(3)), log_kernel(x, y, 9, T=3))
+
+
+def test_short_pairs_are_not_padded_to_a_long_one():
+    n = np.array([3000, 10, 3000, *[10] * 20])
+    m = np.array([3000, 3000, 10, *[12] * 20])
+    blocks = pairs._blocks(GA(1)._spec, n, m, 1)
+    assert sorted(block.pairs.tolist() for block in blocks) == [[0], [1], [2], [*range(3, 23)]]
+
+
+COMPILED = """
+import torch, gak.torch
+x, y = torch.randn(2, 4, 20, 2, requires_grad=True)
+loss = gak.torch.GALoss(1)
+values = [each(x, y) for each in (torch.compile(loss, backend="eager"), loss)]
+gradients = [torch.autograd.grad(each, x)[0] for each in values]
+print(torch.equal(*values), torch.equal(*gradients))
+"""
+
+
+@pytest.mark.slow
+def test_under_torch_compile_from_the_first_call():
+    result = subprocess.run([sys.executable, "-c", COMPILED], capture_output=True, text=True)
+    assert result.stdout == "True True\n", result.stderr
 
 
 def test_an_unknown_reduction():

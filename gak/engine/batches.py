@@ -30,7 +30,8 @@ class Batch:
             pair, point, _ = np.argwhere(~np.isfinite(self.points))[0]
             raise ValueError(
                 f"{name}[{pair}] has a NaN or an infinity at point {point}. "
-                "If that is padding, give lengths=(of x, of y)."
+                "If a network made it, its training has diverged. "
+                "If it is padding, give lengths=(of_x, of_y)."
             )
         self.series = [x[:n] for x, n in zip(self.points, lengths.tolist(), strict=True)]
 

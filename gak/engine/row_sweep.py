@@ -91,6 +91,7 @@ def row_sweep(
     `all_lanes` is room for `interleave`, or if `are_laid_out` its result for each vector. The sweep
     gives up once `stop[0]` is set.
     """
+    height = len(squared)
     for first in range(0, todo.shape[1], LANES):
         end = min(first + LANES, todo.shape[1])
         lanes = all_lanes[first // LANES if are_laid_out else 0]
@@ -109,10 +110,10 @@ def row_sweep(
             x = xs.points[start : xs.starts[series + 1]]
             _fill_row_zero(form, table, longest)
             shift = splat(0.0)
-            for top in range(0, len(x), len(squared)):
+            for top in range(0, len(x), height):
                 if stop[0]:
                     return
-                bottom = min(top + len(squared), len(x))
+                bottom = min(top + height, len(x))
                 x_radius = greatest(xs.radii, start + top, start + bottom)
                 rung = rung_for(local.ladder, x_radius + y_radius)
                 if x.shape[1] > FEW_CHANNELS:
@@ -125,7 +126,7 @@ def row_sweep(
                 if form.is_plain_ga and bottom % _ROWS_TO_RESCALE == 0:
                     low, high = columns(strip, bottom)
                     shift = shift - plain.rescale(table, low * LANES, (high + 1) * LANES)
-            store(squared, 0, shift)
+            store(squared, 0, shift)  # which is free now, to read the shifts one by one
 
             for other in range(first, end):
                 if todo[series, other]:

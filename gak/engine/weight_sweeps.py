@@ -85,38 +85,28 @@ def forward_sweep(form: Form) -> Callable[..., None]:
     def forward(
         pairs: Pairs, first: int, stop: int, table: np.ndarray, notes: np.ndarray, out: np.ndarray
     ) -> None:
-        xs, ys, local, width, slot = (
-            pairs.xs,
-            pairs.ys,
-            pairs.local,
-            len(pairs.x_lengths),
-            3 * table.shape[2],
-        )
-        nothing, half = (
-            (splat(OUTSIDE[0]), splat(OUTSIDE[1]), splat(OUTSIDE[2])),
-            pairs.triangles.shape[1] // width,
-        )
-        noted, part = 0, 0 if is_plain else table.shape[2]
+        xs, ys, local = pairs.xs, pairs.ys, pairs.local
+        width = len(pairs.x_lengths)
+        slot = 3 * table.shape[2]
+        part = 0 if is_plain else table.shape[2]
+        half = pairs.triangles.shape[1] // width
+        nothing = splat(OUTSIDE[0]), splat(OUTSIDE[1]), splat(OUTSIDE[2])
+        noted = 0
         for s in range(first, stop):
             here, previous, before = s % 3 * slot, (s - 1) % 3 * slot, (s - 2) % 3 * slot
-            (start, end), to_triangle = (
-                _span(pairs, s),
-                ((half - s) % 2 * half + (half - s) // 2) * width,
-            )
+            start, end = _span(pairs, s)
+            to_triangle = ((half - s) % 2 * half + (half - s) // 2) * width
             _store(table, here + start - width, part, nothing)
             for at in range(start, end, LANES):
-                squared, to_x, to_y = splat(0.0), at - width, at + (pairs.room - s) * width
+                to_x, to_y = at - width, at + (pairs.room - s) * width
+                squared = splat(0.0)
                 for c in range(len(xs)):
                     difference = load(xs, c * xs.shape[1] + to_x) - load(ys, c * ys.shape[1] + to_y)
                     squared = squared + difference * difference
-                diagonal, triangle = (
-                    _load(table, before + at - width, part),
-                    load(pairs.triangles, at + to_triangle),
-                )
-                up, left = (
-                    _load(table, previous + at - width, part),
-                    _load(table, previous + at, part),
-                )
+                triangle = load(pairs.triangles, at + to_triangle)
+                diagonal = _load(table, before + at - width, part)
+                up = _load(table, previous + at - width, part)
+                left = _load(table, previous + at, part)
                 cell, note, factor = step(local, squared, triangle, diagonal, up, left)
                 _store(table, here + at, part, cell)
                 if len(notes):
@@ -153,14 +143,13 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
         sums: Sums,
     ) -> None:
         pulls, of_xs, of_ys = sums
-        xs, ys, width, slot, zero = (
-            pairs.xs,
-            pairs.ys,
-            len(pairs.x_lengths),
-            3 * flows.shape[2],
-            splat(0.0),
-        )
-        unread, part, note_size = 0, 0 if is_plain else flows.shape[2], 2 * (LANES + in_note)
+        xs, ys = pairs.xs, pairs.ys
+        width = len(pairs.x_lengths)
+        slot = 3 * flows.shape[2]
+        part = 0 if is_plain else flows.shape[2]
+        note_size = 2 * (LANES + in_note)
+        zero = splat(0.0)
+        unread = 0
         for s in range(first, stop):
             unread += len(range(*_span(pairs, s), LANES)) * note_size
         for s in range(stop - 1, first - 1, -1):
@@ -172,10 +161,8 @@ def backward_sweep(is_plain: bool) -> Callable[..., None]:
                     flows[(s + 2) % 3, 0, (pairs.x_lengths[pair] + 1) * width + pair] = seeds[pair]
             _store(flows, here + start - width, part, (zero, zero, zero))
             for at in range(start, end, LANES):
-                diagonal, up = (
-                    load(flows, after + at + width),
-                    load(flows, following + part + at + width),
-                )
+                diagonal = load(flows, after + at + width)
+                up = load(flows, following + part + at + width)
                 left = load(flows, following + 2 * part + at)
                 flow, handed = step_back(_load(notes, noted + LANES, in_note), diagonal, up, left)
                 _store(flows, here + at, part, handed)

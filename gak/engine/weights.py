@@ -98,7 +98,7 @@ class BackwardPass:
     def runs(self, group: int = 0, *, is_exact: bool = False) -> Iterator[range]:
         """Runs of i + j from the last to the first.
 
-        As each is given in the exact form, `weights` has its cells.
+        With `is_exact`, `weights` can be read for each run until the next is asked for.
         """
         sums = Sums(
             self.pulls, self.xs.sums[group], self.ys.sums[group, : None if self.by_y else 0]
