@@ -14,7 +14,7 @@ from gak.engine.weights import BackwardPass, Gradients
 
 _CACHED_CELLS = 2**16
 _LEAST_BLOCK_CELLS = 2e5  # less work is done before another thread has started
-_MAX_BLOCK_PAIRS = 1024
+_MAX_BLOCK_PAIRS = 256  # so that a block of short series is laid out within the cache
 _SHORT = 64  # padding to this length costs less than another block
 
 
