@@ -107,6 +107,7 @@ def test_three_commands_lead_from_sensor_files_to_a_timeline(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("link", ADDRESSES)
+@pytest.mark.slow
 def test_links_into_the_app_open_as_written(link):
     address = urlsplit(link)
     page = address.path[1:].replace("_", " ") or "Start"

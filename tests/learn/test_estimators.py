@@ -48,6 +48,7 @@ NOT_APPLICABLE = {
     ],
     expected_failed_checks=lambda _: NOT_APPLICABLE,
 )
+@pytest.mark.slow
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

@@ -112,6 +112,7 @@ def test_a_job_runs_elsewhere_shares_its_results_and_reports_bad_input(tmp_path,
     assert str(run.error).startswith("shape must be one of")
 
 
+@pytest.mark.slow
 def test_a_job_is_shared_and_stops_once_each_run_is_cancelled_or_forgotten():
     cancelled = start(Call(for_ever))
     forgotten = start(Call(for_ever))
@@ -136,6 +137,7 @@ def test_a_job_is_shared_and_stops_once_each_run_is_cancelled_or_forgotten():
         (Call(id, threading.Lock()), "pickle"),
     ],
 )
+@pytest.mark.slow
 def test_a_job_that_fails_says_why(call, message):
     run = start(call)
     assert run.job.ended.wait(170)
@@ -143,6 +145,7 @@ def test_a_job_that_fails_says_why(call, message):
 
 
 @pytest.mark.parametrize("module", ["gak", "needed_by_the_call"])
+@pytest.mark.slow
 def test_a_job_that_dies_while_importing_ends_and_frees_its_turn(module, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "needed_by_the_call.py").write_text("def size(values): return len(values)")
@@ -178,6 +181,7 @@ def test_a_visitor_is_forgotten_only_an_hour_after_leaving():
     assert visitors.arrive(long_gone.secret, "") is not long_gone
 
 
+@pytest.mark.slow
 def test_a_job_stops_when_none_of_its_visitors_has_a_tab_open(monkeypatch):
     monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0)
     presence = visitors.Presence(("a tab",))

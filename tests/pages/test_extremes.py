@@ -151,7 +151,8 @@ def slow_if(condition, *values):
 
 
 @pytest.mark.parametrize(
-    ("page", "view"), [slow_if(page == "Compare", page, view) for page, view in EVERY_TAB]
+    ("page", "view"),
+    [slow_if(page == "Compare" or view == "tune", page, view) for page, view in EVERY_TAB],
 )
 @pytest.mark.parametrize("name", [slow_if(name not in QUICK_SETS, name) for name in AWKWARD])
 def test_awkward_sets(name, page, view):

@@ -179,6 +179,7 @@ def test_new_series_and_a_saved_model_outlast_a_look_at_another_view():
 
 
 @pytest.mark.parametrize(("page", "view"), EVERY_TAB)
+@pytest.mark.slow
 def test_labels_that_screen_readers_speak_have_no_markup(page, view):
     pair = "typed" if view == "matches" else "set"
     app = visit(page, view=view, set="cbf", n=12, length=8, pair=pair)
