@@ -87,6 +87,7 @@ def subjects_with_manners(subjects=10):
     )
 
 
+@pytest.mark.slow
 def test_the_curve_counts_whole_groups_and_asks_for_more():
     report = gak.diagnose(subjects_with_manners())
     curve = report.learning_curve

@@ -125,6 +125,7 @@ def test_a_large_set_is_searched_in_blocks(monkeypatch):
     assert set(evaluate(gak.AutoClassifier(), data).suspects.index[:4]) == set(wrong)
 
 
+@pytest.mark.slow
 def test_clean_sets_have_hardly_any_suspects():
     sets = [grouped(noise=noise, seed=seed) for seed in range(2) for noise in (0.1, 0.5, 1.2)]
     assert sum(len(evaluate(gak.AutoClassifier(), data).suspects) for data in sets) <= 2

@@ -25,6 +25,7 @@ def test_folds_are_stratified_thirds():
         assert (len(third), (labels[third] == "a").sum()) == (10, 3)
 
 
+@pytest.mark.slow
 def test_it_trains_on_one_third_and_is_seeded(monkeypatch):
     sizes = []
     fit = gak.TunedSVC.fit
@@ -126,6 +127,7 @@ def test_a_fixed_band():
 
 
 @pytest.mark.parametrize(("name", "mistakes"), [("GunPoint", 14), ("JapaneseVowels", 19)])
+@pytest.mark.slow
 def test_tuning_beats_the_nearest_neighbour(name, mistakes):
     data = gak.load(name)
     train = data.select(slice(data.n_train))

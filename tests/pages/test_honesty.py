@@ -116,6 +116,7 @@ def test_the_gram_matrix_is_downloaded_with_ids_in_the_figures_order(offered):
 
 
 @pytest.mark.parametrize("family", ["tempered", "TGA", "SC", "DTAK"])
+@pytest.mark.slow
 def test_what_tune_finds_is_applied_exactly(family):
     app = visit("Classify", view="tune", set="ItalyPowerDemand", keep=400, family=family, lam=2)
     press(app, "Tune")
@@ -150,6 +151,7 @@ def test_a_remedy_is_offered_only_for_its_cause():
 
 
 @pytest.mark.parametrize("in_a_job", [False, True])
+@pytest.mark.slow
 def test_an_error_brings_its_remedy_even_from_a_job(in_a_job, monkeypatch):
     if in_a_job:
         monkeypatch.setattr(compute, "MAX_UNASKED_COST", 1)

@@ -36,6 +36,7 @@ def accuracy(data):
     return f"{gak.evaluate(gak.AutoClassifier(), data, baseline=False).accuracy:.1%}"
 
 
+@pytest.mark.slow
 def test_suspects_are_corrected_in_turn_and_undone(downloads):
     first, second, third, *_ = gak.evaluate(gak.AutoClassifier(), DATA).suspects.index
     app = improving()
@@ -104,6 +105,7 @@ def test_corrections_hold_on_other_pages_until_the_set_is_cut_otherwise(tmp_path
     assert shown_set(visit("Data", data=DATA)).labels.tolist() == DATA.labels.tolist()
 
 
+@pytest.mark.slow
 def test_a_channel_that_is_left_out_is_in_the_models_recipe(downloads, tmp_path):
     data = replace(worn_anyhow(12, 9), n_train=45)
     app = improving(data)

@@ -27,6 +27,7 @@ def files(tmp_path, monkeypatch):
     frame_of(2).to_csv("new.csv", index=False)
 
 
+@pytest.mark.slow
 def test_evaluate_fit_and_predict(capsys):
     assert main(["evaluate", "walks", "--names", "{group}_*", "-o", "tested.csv"]) == 0
     assert capsys.readouterr().out.startswith("Points right: 9")
